@@ -1,0 +1,9 @@
+"""Errors whose message names the cause and what to do, fit to show to a user."""
+
+
+class UnreadableImageError(ValueError):
+    """The bytes are not an image that can be read; trying again will not help."""
+
+
+class SetupError(RuntimeError):
+    """Something that every image needs is missing, such as an OCR program or language."""

@@ -1,0 +1,93 @@
+"""What reading a figure gives. These are the public types behind `unchart.read`."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from pipeline.geometry import Box
+
+Kind = Literal[
+    "area", "bar", "box", "line", "map", "pareto", "pie", "radar", "scatter", "table", "venn",
+    "other",
+]  # fmt: skip
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+Status = Literal["read", "needs_review", "no_table", "not_a_chart", "failed"]
+Basis = Literal["printed", "measured", "corrected"]
+Orientation = Literal["vertical", "horizontal"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """One value of a chart's table, and where its mark is."""
+
+    series: str | None = None
+    label: str | None = None
+    group: str | None = None
+    x: float | None = None
+    date: str | None = None
+    value: float
+    unit: str | None = None
+    basis: Basis = "measured"
+    uncertainty: float = 0
+    measured: float | None = None
+    """What the mark shows, where that contradicts the printed `value`."""
+    min: float | None = None
+    q1: float | None = None
+    median: float | None = None
+    q3: float | None = None
+    max: float | None = None
+    size: float | None = None
+    low: float | None = None
+    high: float | None = None
+    box: Box | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    """One panel of a figure, or one kind of mark in a panel that mixes kinds."""
+
+    kind: Kind
+    orientation: Orientation | None = None
+    stacked: bool = False
+    histogram: bool = False
+    title: str | None = None
+    x_title: str | None = None
+    """The title of the horizontal axis, whichever way the bars run."""
+    y_title: str | None = None
+    rows: tuple[Row, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """All that the pixels of one image say. It holds no words that depend on a caption."""
+
+    kind: Kind
+    status: Status
+    reasons: tuple[str, ...] = ()
+    title: str | None = None
+    """The title of the whole figure; with one panel, that panel's."""
+    charts: tuple[Chart, ...] = ()
+    labels: tuple[str, ...] = ()
+    """For a figure without a table, the names printed in it: curves, regions or sets."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    alt_text: str | None
+    long_description: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One figure, as `unchart read --format jsonl` prints it."""
+
+    source: str
+    kind: Kind | None
+    """None only where the status is `failed`."""
+    status: Status
+    reasons: tuple[str, ...] = ()
+    error: str | None = None
+    title: str | None = None
+    alt_text: str | None = None
+    long_description: str | None = None
+    charts: tuple[Chart, ...] = ()
