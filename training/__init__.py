@@ -1,0 +1,1 @@
+"""Draws training charts, trains the two networks and exports them to ONNX."""

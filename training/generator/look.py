@@ -1,0 +1,211 @@
+"""The random look of one figure: fonts, colours, fills and strokes."""
+
+import colorsys
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import matplotlib
+from matplotlib import font_manager
+
+from training.generator.dice import Dice
+
+Colour = tuple[float, float, float]
+WHITE: Colour = (1, 1, 1)
+BLACK: Colour = (0, 0, 0)
+FAMILIES = {
+    "Liberation Sans": 9, "Open Sans": 7, "DejaVu Sans": 3, "Carlito": 4, "Nimbus Sans": 2,
+    "Liberation Serif": 4, "Roboto": 1, "Lato": 1, "Liberation Sans Narrow": 0.5, "Caladea": 0.6,
+    "Nimbus Sans Narrow": 0.6, "DejaVu Serif": 1, "STIXGeneral": 0.7, "CMU Serif": 0.4, "P052": 0.4,
+    "URW Gothic": 0.4, "DejaVu Sans Mono": 0.5, "Liberation Mono": 0.3, "Comic Neue": 0.2,
+}  # fmt: skip
+MARKERS = ["o", "s", "^", "D", "v", "x", "+", "*", "<", ">", "p"]
+DASHES = [(), (4, 2), (1, 1.5), (6, 2, 1, 2), (2, 2), (8, 3)]
+HATCHES = ["/", "\\", "x", "-", "|", "+", ".", "#"]
+GRADIENTS = ["along", "across", "tube"]
+
+
+@dataclass(frozen=True)
+class Font:
+    path: Path
+    size: int
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class Stroke:
+    colour: Colour
+    width: float
+    dashes: tuple[float, ...] = ()
+    alpha: float = 1
+
+
+@dataclass(frozen=True)
+class Paint:
+    colour: Colour | None
+    edge: Stroke | None = None
+    pattern: str | None = None
+    """One of HATCHES or GRADIENTS, in the `second` colour."""
+    second: Colour = BLACK
+    pitch: float = 6
+    alpha: float = 1
+
+
+@dataclass(frozen=True)
+class Marker:
+    shape: str
+    size: float
+    paint: Paint
+
+
+@dataclass(frozen=True)
+class Pen:
+    """How a series of a line or scatter chart is drawn."""
+
+    stroke: Stroke | None
+    marker: Marker | None
+
+
+@dataclass(frozen=True)
+class Look:
+    paper: Colour
+    plot: Colour
+    ink: Colour
+    font: Font
+    strong: Font
+    """For titles: often bold."""
+    axis: Stroke
+
+    @property
+    def em(self) -> int:
+        return self.font.size
+
+
+@cache
+def font_files() -> dict[str, dict[tuple[bool, bool], Path]]:
+    """For each installed family, its file by (bold, italic)."""
+    files: dict[str, dict[tuple[bool, bool], Path]] = {}
+    for entry in sorted(font_manager.fontManager.ttflist, key=lambda e: e.fname):
+        if entry.name in FAMILIES and entry.weight in (400, 500, 700):
+            style = (entry.weight == 700, entry.style != "normal")
+            files.setdefault(entry.name, {})[style] = Path(entry.fname)
+    return {name: styles for name, styles in files.items() if (False, False) in styles}
+
+
+def font_family(dice: Dice) -> str:
+    return dice.weighted({name: FAMILIES[name] for name in font_files()})
+
+
+def grey(level: float) -> Colour:
+    return level, level, level
+
+
+def mix(a: Colour, b: Colour, share: float) -> Colour:
+    red, green, blue = (x + (y - x) * share for x, y in zip(a, b, strict=True))
+    return red, green, blue
+
+
+def lightness(colour: Colour) -> float:
+    return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
+
+
+def any_colour(dice: Dice) -> Colour:
+    hue = dice.gauss(0.57, 0.05) % 1 if dice.chance(0.25) else dice.random()
+    return colorsys.hsv_to_rgb(hue, dice.uniform(0.25, 1), dice.uniform(0.35, 1))
+
+
+def random_look(dice: Dice) -> Look:
+    tint = mix(any_colour(dice), WHITE, dice.uniform(0.75, 0.96))
+    dark = mix(any_colour(dice), BLACK, dice.one_of(1, dice.uniform(0.6, 0.95)))
+    paper = dice.weighted({WHITE: 40, tint: 4, grey(dice.uniform(0.85, 0.98)): 2, dark: 2.5})
+    if lightness(paper) < 0.5:
+        ink, plot = grey(dice.uniform(0.8, 1)), mix(paper, WHITE, dice.one_of(0, 0, 0.15))
+    else:
+        coloured = mix(any_colour(dice), BLACK, 0.3)
+        ink = dice.weighted({BLACK: 5, grey(dice.uniform(0.1, 0.55)): 4, coloured: 1})
+        plot = dice.one_of(tint, WHITE, grey(dice.uniform(0.72, 0.97)), *[paper] * 12)
+    styles = font_files()[font_family(dice)]
+    regular, size = styles[False, False], round(dice.spread(9, 23))
+    font = Font(styles.get((dice.chance(0.2), dice.chance(0.03)), regular), size, ink)
+    strong = Font(styles.get((dice.chance(0.6), dice.chance(0.1)), regular), size, ink)
+    axis_colour = dice.one_of(ink, ink, mix(ink, paper, dice.uniform(0.3, 0.8)))
+    return Look(
+        paper, plot, ink, font, strong, Stroke(axis_colour, dice.spread(0.6, 1 + size / 10))
+    )
+
+
+def resized(font: Font, factor: float) -> Font:
+    return replace(font, size=max(8, round(font.size * factor)))
+
+
+def palette(dice: Dice, count: int) -> list[Colour]:
+    scheme = dice.weighted({"free": 5, "named": 3, "shades": 1.2, "greys": 2, "primary": 0.8})
+    if scheme == "named":
+        name = dice.one_of("tab10", "tab10", "Set1", "Set2", "Set3", "Dark2", "Paired", "Pastel1")
+        table, start = matplotlib.colormaps[name], dice.one_of(0, 0, dice.randrange(8))
+        picked = [table((start + i) % table.N) for i in range(count)]
+        return [(float(c[0]), float(c[1]), float(c[2])) for c in picked]
+    if scheme in ("shades", "greys"):
+        base = grey(dice.uniform(0, 0.3)) if scheme == "greys" else any_colour(dice)
+        top = dice.uniform(0.6, 0.85)
+        shades = [mix(base, WHITE, top * i / max(count - 1, 1)) for i in range(count + 1)]
+        return dice.sample(shades[:count], count) if dice.chance(0.5) else shades[:count]
+    pure: list[Colour] = [BLACK, (1, 0, 0), (0, 0, 1), (0, 0.7, 0), (1, 0, 1), (0, 0.9, 0.9)]
+    start_with = dice.sample(pure, len(pure)) if scheme == "primary" else []
+    return (start_with + [any_colour(dice) for _ in range(count)])[:count]
+
+
+def visible(colour: Colour, look: Look) -> Colour:
+    """The colour, moved towards the ink where it would vanish on the plot."""
+    faint = max(abs(a - b) for a, b in zip(colour, look.plot, strict=True)) < 0.16
+    return mix(colour, look.ink, 0.4) if faint else colour
+
+
+def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Paint]:
+    """Fills for the series of bars, boxes, slices or areas."""
+    style = dice.weighted({"flat": 14, "hatched": 2.5, "gradient": 2, "open": 2.5})
+    edge = None
+    if style in ("hatched", "open") or dice.chance(outlined):
+        edge = Stroke(dice.one_of(look.ink, look.ink, BLACK), dice.spread(0.6, 1.2 + look.em / 12))
+    elif dice.chance(0.25):
+        edge = Stroke(look.plot, dice.uniform(0.5, 2))
+    colours = [visible(colour, look) for colour in palette(dice, count)]
+    if style == "gradient":
+        pattern, towards = dice.choice(GRADIENTS), dice.one_of(WHITE, WHITE, BLACK)
+        share = dice.uniform(0.2, 0.7)
+        return [Paint(c, edge, pattern, mix(c, towards, share)) for c in colours]
+    fills = [Paint(c, edge) for c in colours]
+    if style == "open":
+        fills[dice.randrange(count)] = Paint(dice.one_of(look.plot, WHITE), edge)
+    if style == "hatched":
+        ground, pitch = dice.one_of("paper", "paper", "colour"), dice.uniform(3.5, 11)
+        ink = dice.one_of(look.ink, look.ink, None)
+        for i, hatch in enumerate(dice.sample(HATCHES, min(count, len(HATCHES)))):
+            if dice.chance(0.8) and ground == "paper":
+                fills[i] = Paint(look.plot, edge, hatch, ink or colours[i], pitch)
+            elif dice.chance(0.7):
+                fills[i] = Paint(colours[i], edge, hatch, ink or WHITE, pitch)
+    return fills
+
+
+def pens(dice: Dice, look: Look, count: int, lines: bool, markers: bool) -> list[Pen]:
+    """Strokes and markers for series that differ by colour, dash, shape or not at all."""
+    colours = [visible(colour, look) for colour in palette(dice, count)]
+    one_colour = dice.chance(0.22)
+    if one_colour:
+        colours = [dice.one_of(look.ink, look.ink, colours[0])] * count
+    width, size = dice.spread(0.8, 1.8 + look.em / 8), dice.spread(4, 7 + look.em / 2.5)
+    dashed = dice.chance(0.65 if one_colour and not markers else 0.15)
+    dashes = dice.sample(DASHES, len(DASHES)) if dashed else [()]
+    varied = dice.chance(0.85 if one_colour else 0.5)
+    shapes = dice.sample(MARKERS[: max(count + 1, 5)], max(count, 4)) if varied else ["o"]
+    hollow, rim = dice.one_of(0, 0, 0, 0.5, 1), dice.one_of(None, None, None, look.ink, look.plot)
+    made = []
+    for i, colour in enumerate(colours):
+        shape = shapes[i % len(shapes)]
+        paint = Paint(colour, Stroke(rim, 0.8) if rim else None)
+        if dice.chance(hollow) or shape in "x+":
+            paint = Paint(dice.one_of(look.plot, look.plot, None), Stroke(colour, size / 8 + 0.3))
+        stroke = Stroke(colour, width, dashes[i % len(dashes)]) if lines else None
+        made.append(Pen(stroke, Marker(shape, size, paint) if markers else None))
+    return made

@@ -1,0 +1,93 @@
+"""Scatter and bubble charts, and dot plots."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.geometry import Floats
+from training.generator import words
+from training.generator.dice import Dice
+from training.generator.frame import Panel, draw_axes, draw_ground
+from training.generator.legend import draw_legend
+from training.generator.lines import draw_errors, draw_series
+from training.generator.look import Pen, Stroke, any_colour, pens, resized
+from training.generator.notes import draw_remarks
+from training.generator.scene import look_of
+from training.generator.ticks import Ticks, category_ticks, number_ticks
+
+
+def _cloud(dice: Dice, count: int, shape: str) -> tuple[Floats, Floats]:
+    xs = dice.arrays.uniform(0.03, 0.97, count) ** dice.one_of(1, 1, 2)
+    if shape == "even":
+        xs = np.linspace(0.06, 0.94, count)
+    elif shape == "cluster":
+        xs = dice.arrays.normal(dice.uniform(0.25, 0.75), dice.uniform(0.07, 0.2), count)
+    start, end = dice.uniform(0.05, 0.95), dice.uniform(0.05, 0.95)
+    noise = dice.arrays.normal(0, dice.spread(0.008, 0.06 if shape == "even" else 0.25), count)
+    ys = start + (end - start) * np.abs(xs) ** dice.one_of(1, 1, 0.5, 2) + noise
+    return np.clip(xs, 0, 1), np.abs(1 - np.abs(1 - ys))
+
+
+def draw_points(panel: Panel) -> None:
+    dice, look = panel.dice, panel.look
+    if dice.chance(0.06):
+        _dot_plot(panel)
+        return
+    x, y = number_ticks(dice, panel.room(True), 0.2), number_ticks(dice, panel.room(False), 0.2)
+    shape = dice.weighted({"free": 4, "cluster": 2.5, "even": 3, "strips": 0.6})
+    strips = [(i + 0.5) / 4 for i in range(4)]
+    x = category_ticks(dice, strips) if shape == "strips" else x
+    draw_ground(panel, x, y)
+    styles = pens(dice, look, dice.one_of(1, 1, 1, 1, 2, 2, 3, 4, 6), lines=False, markers=True)
+    count = round(dice.spread(5, 30 if shape == "even" else 170 / len(styles)))
+    bubbles, fitted, errors = count < 30 and dice.chance(0.12), dice.chance(0.3), dice.chance(0.08)
+    named = count * len(styles) < 20 and dice.chance(0.3)
+    for pen in styles:
+        xs, ys = _cloud(dice, count, shape)
+        if shape == "strips":
+            xs = dice.arrays.choice(strips, count) + dice.arrays.normal(0, 0.02, count)
+        points = panel.path(xs, ys)
+        if errors and count < 30:
+            draw_errors(panel, points, look.ink)
+        if bubbles:
+            _bubbles(panel, points, pen)
+        else:
+            draw_series(panel, points, pen)
+        if fitted:
+            ends = np.array([xs.min(), xs.max()])
+            line = panel.path(ends, np.clip(np.polyval(np.polyfit(xs, ys, 1), ends), 0, 1))
+            colour = dice.one_of(look.ink, any_colour(dice))
+            panel.scene.stroke(
+                line, Stroke(colour, dice.uniform(0.7, 2), dice.one_of((), (), (4, 2)))
+            )
+        for px, py in points if named else []:
+            font = resized(look.font, 0.85)
+            panel.scene.text(words.code(dice), (px + 7, py), font, "other", (0, 0.8), if_free=True)
+    draw_axes(panel, x, y)
+    draw_remarks(panel)
+    if dice.chance(0.9 if len(styles) > 1 else 0.08):
+        draw_legend(panel, styles, inside=0.55)
+
+
+def _bubbles(panel: Panel, points: Floats, pen: Pen) -> None:
+    if not pen.marker:
+        return
+    largest, paint = panel.dice.uniform(16, 50), replace(pen.marker.paint, alpha=0.75)
+    for x, y in points:
+        size = panel.dice.spread(6, largest)
+        panel.scene.marker((x, y), replace(pen.marker, shape="o", size=size, paint=paint))
+        panel.scene.note("marker", [(x, y)], look_of(pen))
+
+
+def _dot_plot(panel: Panel) -> None:
+    """Dots piled over a number line."""
+    dice = panel.dice
+    pen = pens(dice, panel.look, 1, lines=False, markers=True)[0]
+    pitch = (pen.marker.size if pen.marker else 6) * dice.uniform(1.15, 1.8)
+    panel = replace(panel, height=pitch * 8)
+    x = number_ticks(dice, panel.room(True))
+    panel.scene.note("plot", panel.plot.corners)
+    for mark in x.marks:
+        pile = [(mark * panel.width, pitch * (7 - i)) for i in range(dice.randint(0, 7))]
+        draw_series(panel, np.array(pile), pen)
+    draw_axes(panel, x, Ticks())

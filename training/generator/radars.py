@@ -1,0 +1,60 @@
+"""Radar charts."""
+
+import numpy as np
+
+from pipeline.geometry import Floats
+from training.generator import words
+from training.generator.frame import Panel
+from training.generator.legend import draw_legend
+from training.generator.lines import draw_series
+from training.generator.look import Paint, Stroke, mix, pens, resized
+
+
+def draw_radar(panel: Panel) -> None:
+    dice, look, scene = panel.dice, panel.look, panel.scene
+    radius = min(panel.width, panel.height) / 2
+    centre = np.array(panel.plot.centre)
+    count, start = (
+        dice.one_of(3, 5, 5, 6, 6, 7, 8, 8, 10, 12, 16),
+        dice.one_of(-0.25, -0.25, -0.25, 0),
+    )
+    turns = 2 * np.pi * (start + np.arange(count + 1) / count)
+    rim = np.linspace(0, 2 * np.pi, 61) if dice.chance(0.4) else turns
+
+    def ring(angles: Floats, reach: Floats | float) -> Floats:
+        return np.asarray(centre + (np.array([np.cos(angles), np.sin(angles)]) * reach * radius).T)
+
+    grid = Stroke(mix(look.plot, look.ink, dice.spread(0.12, 0.9)), dice.uniform(0.6, 1.3))
+    scene.fill(ring(rim, 1), Paint(look.plot, grid))
+    scene.note("plot", ring(rim, 1))
+    rings, step = dice.randint(3, 7), words.round_step(dice)
+    for i in range(1, rings) if dice.chance(0.92) else []:
+        scene.stroke(ring(rim, i / rings), grid)
+    for tip in ring(turns, 1) if dice.chance(0.85) else []:
+        scene.stroke(np.array([centre, tip]), grid)
+    styles = pens(dice, look, dice.one_of(1, 1, 2, 2, 3, 4), lines=True, markers=dice.chance(0.4))
+    alpha = dice.one_of(0, 0, dice.uniform(0.1, 0.4), dice.uniform(0.3, 0.9))
+    for pen in styles:
+        reach = dice.arrays.uniform(dice.uniform(0.1, 0.6), 1, count)
+        corners = ring(turns, np.append(reach, reach[0]))
+        if alpha and pen.stroke:
+            scene.fill(corners, Paint(pen.stroke.colour, alpha=alpha))
+        draw_series(panel, corners[:-1], pen, corners)
+    for turn, name in zip(turns, words.names(dice, count, 2), strict=False):
+        x, y = ring(turn, 1 + 0.7 * look.em / radius)
+        anchor = np.clip(0.5 - 1.5 * np.array([np.cos(turn), np.sin(turn)]), 0, 1)
+        scene.text(
+            words.wrapped(name, 14),
+            (x, y),
+            look.font,
+            "x_tick",
+            (anchor[0], anchor[1]),
+            if_free=True,
+        )
+    show, small = words.number_format(dice, step), resized(look.font, 0.85)
+    turn, anchor_at = (turns[0], (1.2, 0.5)) if start else (-np.pi / 8, (0.0, 1.0))
+    for i in range(dice.randint(0, 1), rings + 1) if dice.chance(0.85) else []:
+        x, y = ring(np.array(turn), i / rings)
+        scene.text(show(i * step), (x, y), small, "y_tick", anchor_at, if_free=True)
+    if len(styles) > 1:
+        draw_legend(panel, styles, inside=0)

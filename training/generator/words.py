@@ -1,0 +1,114 @@
+"""Made-up texts with the lengths and letter shapes of real ones. Their sense does not matter."""
+
+import math
+import textwrap
+from collections.abc import Callable
+
+from training.generator.dice import Dice
+
+_WORDS = """
+of in by and the per for to with at on vs a from total number percent share rate average annual
+income price quantity cost revenue sales profit demand supply output growth market value index
+frequency relative population age year month time hours days score level ratio change weight
+length height speed force energy pressure volume mass density temperature concentration dose
+control treated patients cells expression activity response survival viability group sample model
+male female men women children adults students workers families households users people other
+north south east west urban rural public private high low middle small large none all yes no
+health education housing transport food retail services industry technology finance government
+Germany France Italy Spain China India Japan Brazil Canada Mexico Nigeria Egypt Kenya Australia
+United States Kingdom Europe Asia Africa America Republic Islands Texas Ohio Michigan Virginia
+apple wheat coffee copper oil gas coal wind solar water forest fish mobile online radio daily
+manufacturing communication unemployment distribution international pharmaceutical employment
+strongly agree disagree neither never often weekly million billion thousand dollars euros units
+equilibrium marginal fixed variable estimated observed predicted baseline before after wild type
+"""
+WORDS = _WORDS.split()
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+UNITS = ["(%)", "($)", "(mm)", "(µg/ml)", "(years)", "[s]", "(°C)", "(m^{2})", "(in millions)"]
+CAPITALS = "ABCDEFGHIKLMNPRSTUVWXYZ"
+
+
+def phrase(dice: Dice, least: int, most: int) -> str:
+    text = " ".join(dice.choices(WORDS, k=dice.randint(least, most)))
+    if dice.chance(0.06):
+        return text.upper()
+    return text.title() if dice.chance(0.3) else text[0].upper() + text[1:]
+
+
+def code(dice: Dice) -> str:
+    """An abbreviation such as a gene's or a sample's."""
+    stem = "".join(dice.choices(CAPITALS, k=dice.randint(1, 4)))
+    digit = dice.randint(0, 19)
+    return stem + dice.one_of("", "", "", f"{digit}", f"-{digit}", f"_{{{digit}}}", "+", "^{-/-}")
+
+
+def title(dice: Dice) -> str:
+    year = dice.randint(1950, 2020)
+    return phrase(dice, 1, 9) + dice.one_of("", "", "", f", {year}", f" ({year}–{year + 9})")
+
+
+def axis_title(dice: Dice) -> str:
+    if dice.chance(0.08):
+        return dice.one_of("x", "y", "t", "f(x)", "P", "Q", "%", code(dice))
+    return phrase(dice, 1, dice.one_of(1, 2, 3, 6)) + dice.one_of("", " " + dice.choice(UNITS))
+
+
+def wrapped(text: str, characters: float) -> str:
+    return "\n".join(textwrap.wrap(text, max(int(characters), 3), break_long_words=False)[:4])
+
+
+def names(dice: Dice, count: int, longest: int = 3) -> list[str]:
+    """Labels of one family, for categories or series."""
+    year, step = dice.randint(1900, 2020), dice.one_of(1, 1, 1, 2, 5, 10)
+    stem, first = dice.one_of(code(dice), phrase(dice, 1, 1) + " "), dice.randint(0, 1)
+    unit = dice.one_of(" h", " mg", " µM", "%", " days", "°C")
+    families: dict[Callable[[int], str], float] = {
+        lambda _: phrase(dice, 1, 1): 4,
+        lambda _: phrase(dice, 1, longest): 6,
+        lambda _: code(dice): 2,
+        lambda _: code(dice) + dice.one_of(" ", "+", " + ", "/") + code(dice): 0.7,
+        lambda i: str(year + i * step) + "*" * dice.chance(0.08): 2.5,
+        lambda i: str(first + i * step): 1.5,
+        lambda i: f"{stem}{i + 1}": 0.8,
+        lambda i: f"{(i + first) * step}{unit}": 0.6,
+        lambda i: f"{i * 5 * step}–{(i + 1) * 5 * step - 1}": 0.8,
+        lambda i: MONTHS[i % 12] + (f" '{year % 100:02}" if first else ""): 0.8,
+        lambda i: f"Q{i % 4 + 1} {year + i // 4}": 0.4,
+        lambda i: f"{year + i}/{(year + i + 1) % 100:02}": 0.4,
+        lambda i: f"{i % 12 + 1}/{step}/{year}": 0.2,
+        lambda i: CAPITALS[i % len(CAPITALS)]: 0.5,
+    }
+    family = dice.weighted(families)
+    return [family(i) for i in range(count)]
+
+
+def number_format(dice: Dice, step: float) -> Callable[[float], str]:
+    """A way to print multiples of `step`, with its separators, currency and suffix."""
+    decimals = len(f"{step:.6f}".rstrip("0").split(".")[1]) + dice.chance(0.1)
+    thousands, point = dice.weighted({("", "."): 5, (",", "."): 4, (" ", "."): 2, (".", ","): 1})
+    shape = dice.weighted({"{}": 14, "{}%": 4, "${}": 2, "{} €": 0.3, "£{}": 0.2, "{} %": 0.3})
+    suffix, minus = dice.one_of("", "", "", "k", " K", "M"), dice.one_of("-", "−", "–")
+    trim = dice.chance(0.4)
+
+    def show(value: float) -> str:
+        if suffix and step >= 1000 and value:
+            digits = f"{abs(value) / 1000:g}{suffix}"
+        else:
+            digits = f"{abs(value):,.{decimals}f}"
+            digits = digits.rstrip("0").rstrip(".") if trim and decimals else digits
+            digits = digits.translate({ord(","): thousands, ord("."): point})
+        return (minus if value < 0 else "") + shape.format(digits)
+
+    return show
+
+
+def round_step(dice: Dice) -> float:
+    power = dice.weighted({-3: 0.3, -2: 1, -1: 3, 0: 6, 1: 6, 2: 2, 3: 1.5, 4: 1, 5: 0.6, 6: 0.2})
+    return dice.one_of(1, 1, 2, 2, 5, 5, 2.5) * math.pow(10, power)
+
+
+def value_format(dice: Dice) -> Callable[[float], str]:
+    """A way to print the value of a mark that covers some fraction of its axis."""
+    top = dice.weighted({1: 1, 10: 3, 100: 8, 1000: 2, 20000: 2, 3000000: 0.4})
+    show = number_format(dice, 1 if top > 100 else dice.one_of(1, 0.1, 0.1, 0.01))
+    return lambda fraction: show(fraction * top)

@@ -1,0 +1,47 @@
+"""Trains the segmenter, continuing from the weights where there are some, and exports it."""
+
+import argparse
+import logging
+from pathlib import Path
+
+from pipeline.runtime import MODELS
+from training.segmenter.train import export, train
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.segmenter", description=__doc__)
+    parser.add_argument("--minutes", type=float, default=60, help="0 only exports")
+    parser.add_argument("--weights", type=Path, default=Path(__file__).with_name("weights.npz"))
+    parser.add_argument("--onnx", type=Path, default=MODELS / "segmenter.onnx")
+    parser.add_argument(
+        "--charts",
+        type=int,
+        nargs=2,
+        default=(0, 20_000),
+        metavar=("FIRST", "END"),
+        help="the seeds to draw",
+    )
+    parser.add_argument(
+        "--rates",
+        type=float,
+        nargs=2,
+        default=(2e-3, 0),
+        metavar=("FIRST", "LAST"),
+        help="learning rates",
+    )
+    parser.add_argument(
+        "--precision",
+        choices=["mixed_bfloat16", "float32"],
+        default="mixed_bfloat16",
+        help="float32 is faster on processors without bfloat16",
+    )
+    args = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("training").setLevel(logging.INFO)
+    if args.minutes:
+        train(args.weights, range(*args.charts), args.minutes, tuple(args.rates), args.precision)
+    export(args.weights, args.onnx)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""Endless training batches: cached drawings, rescaled, cropped and damaged afresh each time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import cv2
+import numpy as np
+
+from training.generator.cache import cached_chart
+from training.generator.dice import Dice
+from training.generator.truth import Drawing
+from training.segmenter.damage import damaged
+from training.segmenter.targets import layer_maps, look_points, text_points
+
+WIDTH, HEIGHT = 448, 352
+CAP_HEIGHTS = (5.8, 17.0)  # pixels; the reader scales pictures so that their text falls in here
+
+
+def cropped(dice: Dice, drawing: Drawing) -> Drawing:
+    picture = drawing.picture
+    heights = [float(np.hypot(*(t.lines[0, 3] - t.lines[0, 0]))) for t in drawing.texts]
+    cap = float(np.median(heights)) if heights else 10.0
+    scale = float(np.clip(dice.spread(0.62, 1.15), CAP_HEIGHTS[0] / cap, CAP_HEIGHTS[1] / cap))
+    scale = 1 if dice.chance(0.2) else scale
+    old = np.array(picture.shape[1::-1])
+    size = np.round(old * scale * (dice.uniform(0.92, 1.08) if scale != 1 else 1, 1)).astype(int)
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    resized = cv2.resize(picture, size.tolist(), interpolation=method)
+    # Crops favour the edges, where the labels are and where real pictures end.
+    spare = size - (WIDTH, HEIGHT)
+    shares = np.clip([dice.uniform(-0.4, 1.25), dice.uniform(-0.25, 1.4)], 0, 1)
+    x, y = -np.round(spare * shares)
+    paper = picture[0, 0].tolist()
+    shift = np.array([[1, 0, x], [0, 1, y]], np.float32)
+    window = cv2.warpAffine(
+        resized, shift, (WIDTH, HEIGHT), flags=cv2.INTER_NEAREST, borderValue=paper
+    )
+    factors = (size[0] / old[0], size[1] / old[1])
+    return Drawing(
+        drawing.kind,
+        damaged(dice, np.asarray(window, np.uint8), cap * scale),
+        tuple(shape.moved((x, y), factors) for shape in drawing.shapes),
+        tuple(text.moved((x, y), factors) for text in drawing.texts),
+    )
+
+
+def batches(seed: int, charts: range, size: int) -> Iterator[tuple[Any, ...]]:
+    """Pictures, layer maps, text points and look points, from the charts with these seeds."""
+    dice = Dice(seed)
+    while True:
+        crops = [cropped(dice, cached_chart(dice.choice(charts))) for _ in range(size)]
+        parts = [
+            (c.picture, layer_maps(c), text_points(dice, c), look_points(dice, c)) for c in crops
+        ]
+        yield tuple(np.stack(part) for part in zip(*parts, strict=True))

@@ -1,0 +1,56 @@
+"""A small U-Net. It has no normalisation layers, which are slow to train on a CPU."""
+
+from typing import Any
+
+import keras
+from keras import layers
+
+from pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, LOOK_SIZE, ROLES
+
+CHANNELS = len(COARSE_LAYERS) + len(FINE_LAYERS) * CELL**2
+RARE = -3.0  # the logit that every layer starts from: most pixels are paper
+
+
+def _conv(x: Any, width: int, kernel: Any = 3, stride: int = 1, dilation: int = 1) -> Any:
+    return layers.Conv2D(
+        width, kernel, stride, "same",
+        dilation_rate=dilation, activation="relu", kernel_initializer="he_normal",
+    )(x)  # fmt: skip
+
+
+def _residual(x: Any, kernel: Any = 3, second: Any = 3, dilation: int = 1) -> Any:
+    width, small = x.shape[-1], keras.initializers.VarianceScaling(0.05)
+    inner = _conv(x, width, kernel, dilation=dilation)
+    return x + layers.Conv2D(width, second, padding="same", kernel_initializer=small)(inner)
+
+
+def _up(deep: Any, skip: Any) -> Any:
+    width = skip.shape[-1]
+    return _conv(layers.UpSampling2D()(layers.Conv2D(width, 1)(deep)) + skip, width)
+
+
+def _head(x: Any, width: int, name: str, bias: float = 0) -> Any:
+    small, start = keras.initializers.VarianceScaling(0.1), keras.initializers.Constant(bias)
+    return layers.Conv2D(width, 1, kernel_initializer=small, bias_initializer=start, name=name)(x)
+
+
+def build() -> Any:
+    """Pictures of 0 to 255 in; layer logits, role logits with a direction, and looks out."""
+    pictures = keras.Input((None, None, 3), name="pictures")
+    half = _conv(layers.Rescaling(-1 / 100, 2.3)(pictures), 32, 6, 2)
+    quarter = _conv(_conv(half, 48, stride=2), 48)
+    eighth = _residual(_conv(quarter, 64, stride=2))
+    sixteenth = _residual(_conv(eighth, 96, stride=2))
+    # Long, thin kernels let a label see the rest of its row or column.
+    deep = _residual(_residual(_conv(sixteenth, 112, stride=2), (1, 9), (9, 1)), dilation=2)
+    eighth = _up(_residual(_up(deep, sixteenth), 1), eighth)
+    quarter = _up(_residual(eighth, 1), quarter)
+    half = _up(quarter, half)
+    return keras.Model(
+        pictures,
+        [
+            _head(half, CHANNELS, "layers", RARE),
+            _head(_conv(quarter, 48, 1), len(ROLES) + 2, "roles"),
+            _head(half, LOOK_SIZE, "looks"),
+        ],
+    )

@@ -1,0 +1,153 @@
+"""Turns a drawing's geometry into the maps and sample points that the segmenter learns."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.geometry import Box, Floats
+from pipeline.layers import (
+    BAR_INSET,
+    CELL,
+    COARSE_LAYERS,
+    FINE_LAYERS,
+    LAYERS,
+    ROLE_CELL,
+    ROLES,
+    TEXT_CORE,
+    TEXT_END,
+)
+from training.generator.dice import Dice
+from training.generator.truth import Drawing, Shape
+
+TEXT_POINTS = 128
+LOOK_POINTS = 96
+MARKER_SPREAD = 2.0  # pixels; markers more than twice this apart stay separate peaks
+SUBPIXEL = 4  # bits
+Mask = NDArray[np.uint8]
+
+
+def _fixed(points: Floats) -> NDArray[np.int32]:
+    """OpenCV's fixed-point coordinates, which count from pixel centres."""
+    return np.round((points - 0.5) * 2**SUBPIXEL).astype(np.int32)
+
+
+def text_core(line: Floats) -> Floats:
+    along, down = line[1] - line[0], line[3] - line[0]
+    length, height = np.hypot(*along), np.hypot(*down)
+    kept = max(length - 2 * TEXT_END * height, 0.5 * height)
+    # A filled polygon takes in its border, which adds about a pixel to each size.
+    half_along = along / max(length, 1e-6) * (kept - 1) / 2
+    half_down = down / height * (TEXT_CORE * height - 1) / 2
+    signs = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    return np.asarray(line.mean(axis=0) + signs @ np.array([half_along, half_down]))
+
+
+def _inside(box: Box, inset: float) -> tuple[slice, slice]:
+    """The pixels of a box less its rim; at least one each way."""
+    spans = []
+    for low, high in (box.span(1), box.span(0)):
+        start, stop = round(low + inset), round(high - inset)
+        if stop <= start:
+            start = int(np.floor((low + high) / 2))
+            stop = start + 1
+        spans.append(slice(max(start, 0), max(stop, 0)))
+    return spans[0], spans[1]
+
+
+def _stamp(mask: Mask, centre: Floats) -> None:
+    rows, columns = _inside(Box(*centre, *centre).grown(3 * MARKER_SPREAD), 0)
+    window = mask[rows, columns]
+    y = np.arange(window.shape[0])[:, None] + rows.start + 0.5 - centre[1]
+    x = np.arange(window.shape[1])[None] + columns.start + 0.5 - centre[0]
+    peak = np.minimum(290 * np.exp(-(x * x + y * y) / (2 * MARKER_SPREAD**2)), 255)
+    np.maximum(window, peak.astype(np.uint8), out=window)
+
+
+def _draw(mask: Any, shape: Shape, value: int) -> None:
+    if shape.layer in ("bar", "box", "swatch"):
+        box = Box(*shape.points.min(axis=0), *shape.points.max(axis=0))
+        mask[_inside(box, 0 if shape.layer == "swatch" else BAR_INSET)] = value
+    elif shape.layer in ("plot", "pie", "area"):
+        cv2.fillPoly(mask, [_fixed(shape.points)], value, shift=SUBPIXEL)
+    elif shape.layer == "marker":
+        mask[_inside(Box(*shape.points[0], *shape.points[0]).grown(2), 0)] = value
+    else:
+        cv2.polylines(mask, [_fixed(shape.points)], False, value, 2, shift=SUBPIXEL)
+
+
+def layer_maps(drawing: Drawing) -> Mask:
+    """Cells x cells x channels, 255 where a layer is."""
+    height, width = drawing.picture.shape[:2]
+    masks = {layer: np.zeros((height, width), np.uint8) for layer in LAYERS}
+    for shape in drawing.shapes:
+        if shape.layer == "marker":
+            _stamp(masks["marker"], shape.points[0])
+        else:
+            _draw(masks[shape.layer], shape, 255)
+    for text in drawing.texts:
+        cores = [_fixed(text_core(line)) for line in text.lines]
+        for core in cores:
+            cv2.fillConvexPoly(masks["text"], core, 255, shift=SUBPIXEL)
+        cv2.fillConvexPoly(
+            masks["block"], cv2.convexHull(np.concatenate(cores)), 255, shift=SUBPIXEL
+        )
+    cells = (width // CELL, height // CELL)
+    planes = [
+        cv2.resize(masks[layer], cells, interpolation=cv2.INTER_AREA) for layer in COARSE_LAYERS
+    ]
+    planes += [
+        masks[layer][y::CELL, x::CELL]
+        for layer in FINE_LAYERS
+        for y in range(CELL)
+        for x in range(CELL)
+    ]
+    return np.stack(planes, axis=-1).astype(np.uint8)
+
+
+def text_points(dice: Dice, drawing: Drawing) -> Floats:
+    """Rows of cell index, role, cosine, sine and weight, spread evenly over the texts."""
+    height, width = drawing.picture.shape[:2]
+    rows = np.zeros((TEXT_POINTS, 5), np.float32)
+    seen = [
+        (text.role, line) for text in drawing.texts for line in text.lines
+        if Box(0, 0, width, height).contains(line.mean(axis=0))
+    ]  # fmt: skip
+    counts = {role: sum(role == other for other, _ in seen) for role in ROLES}
+    weights = [counts[role] ** -0.5 for role, _ in seen]  # a title matters, though ticks are many
+    for row, (role, line) in zip(
+        rows, dice.choices(seen, weights, k=TEXT_POINTS) if seen else [], strict=False
+    ):
+        along = line[1] - line[0]
+        x, y = (
+            line[0]
+            + along * dice.uniform(0.05, 0.95)
+            + (line[3] - line[0]) * dice.uniform(0.25, 0.75)
+        )
+        if 0 <= x < width and 0 <= y < height:
+            cell = y // ROLE_CELL * (width // ROLE_CELL) + x // ROLE_CELL
+            row[:] = cell, ROLES.index(role), *along / max(np.hypot(*along), 1e-6), 1
+    return rows
+
+
+def look_points(dice: Dice, drawing: Drawing) -> Floats:
+    """Rows of cell index and look (0 for unused), from the visible parts of marks and keys."""
+    height, width = drawing.picture.shape[:2]
+    shapes = [shape for shape in drawing.shapes if shape.look]
+    owners = np.zeros((height, width), np.uint16)
+    for number, shape in enumerate(shapes, 1):
+        if shape.layer == "swatch":  # a line's key is only its middle
+            x, y = shape.points.mean(axis=0)
+            shape = Shape("marker", np.array([(x, y)]))
+        _draw(owners, shape, number)
+    cells = owners[1::CELL, 1::CELL].ravel()
+    marked = np.flatnonzero(cells)
+    rows = np.zeros((LOOK_POINTS, 2), np.float32)
+    if len(marked):
+        owner = cells[marked] - 1
+        favour = np.array([{"line": 6, "swatch": 3, "area": 4}.get(s.layer, 1) for s in shapes])
+        weights = favour[owner] / np.bincount(owner)[owner]
+        picked = dice.arrays.choice(len(marked), LOOK_POINTS, p=weights / weights.sum())
+        rows[:, 0], rows[:, 1] = marked[picked], [shapes[i].look for i in owner[picked]]
+    return rows
