@@ -1,0 +1,1 @@
+"""The tables, the views, and every query and change of state."""

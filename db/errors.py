@@ -1,0 +1,9 @@
+"""Errors that the command line reports without a traceback."""
+
+
+class UnavailableError(RuntimeError):
+    """A service cannot be used just now, which is the fault of no image."""
+
+
+class RequestError(ValueError):
+    """What was asked cannot be done, such as a query with a mistake or a job that is unknown."""

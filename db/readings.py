@@ -1,0 +1,86 @@
+"""What the stages have made of each image: one record for an image, a reader and its options."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select, update
+
+from db.engine import insert
+from db.jobs import encode_options
+from db.leases import Lease
+from db.records import Progress, decode_reading
+from db.tables import appearances, chart_rows, charts, readings, tasks
+from pipeline.options import READER_VERSION, Options
+from pipeline.result import Reading
+
+
+@dataclass(frozen=True)
+class Figure:
+    id: int
+    image_hash: str
+    caption: str | None
+    reading_id: int | None
+    progress: Progress
+
+
+def leased_figures(connection: Connection, lease: Lease) -> list[Figure]:
+    """Each figure under the lease, with whatever any job has already made of its image."""
+    ours = (
+        (readings.c.image_hash == appearances.c.image_hash)
+        & (readings.c.reader_version == READER_VERSION)
+        & (readings.c.options == encode_options(lease.job.options))
+    )
+    rows = connection.execute(
+        select(*appearances.c["id", "image_hash", "caption"], readings.c.id.label("reading_id"))
+        .add_columns(*readings.c["classification", "detection", "reading"])
+        .join_from(tasks, appearances)
+        .outerjoin(readings, ours)
+        .where(tasks.c.lease == lease.token)
+    )
+    return [
+        Figure(
+            row.id,
+            row.image_hash,
+            row.caption,
+            row.reading_id,
+            Progress(row.classification, row.detection, row.reading),
+        )
+        for row in rows
+    ]
+
+
+def save(connection: Connection, options: Options, made: Mapping[str, Progress]) -> None:
+    """Store stage outputs by image hash. Where another worker got there first, its work stands."""
+    for image_hash, progress in sorted(made.items()):  # one order of locking, so no deadlock
+        key = {
+            "image_hash": image_hash,
+            "reader_version": READER_VERSION,
+            "options": encode_options(options),
+        }
+        connection.execute(insert(connection, readings).on_conflict_do_nothing(), key)
+        reading_id = connection.scalar(
+            update(readings)
+            .filter_by(**key, reading=None)
+            .values({name: value for name, value in vars(progress).items() if value})
+            .returning(readings.c.id)
+        )
+        if reading_id and progress.reading:
+            _spell_out(connection, reading_id, decode_reading(progress.reading))
+
+
+def _spell_out(connection: Connection, reading_id: int, reading: Reading) -> None:
+    connection.execute(
+        update(readings)
+        .where(readings.c.id == reading_id)
+        .values(kind=reading.kind, title=reading.title, reasons="\n".join(reading.reasons) or None)
+    )
+    for panel, chart in enumerate(reading.charts):
+        key = {"reading_id": reading_id, "panel": panel}
+        fields = {name: value for name, value in vars(chart).items() if name != "rows"}
+        connection.execute(charts.insert(), fields | key)
+        rows = [
+            {**vars(row), **key, "row_index": index, "box": row.box and str(list(row.box))}
+            for index, row in enumerate(chart.rows)
+        ]
+        if rows:
+            connection.execute(chart_rows.insert(), rows)

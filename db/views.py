@@ -1,0 +1,60 @@
+"""The SQL that users rely on. A change here needs a migration, even an empty one, to apply it."""
+
+from sqlalchemy import Connection
+
+VIEWS = {
+    "job_progress": """
+        SELECT j.id AS job_id, j.name,
+            CASE WHEN j.cancelled_at IS NOT NULL THEN 'cancelled'
+                WHEN (SELECT t.id FROM tasks t
+                    WHERE t.job_id = j.id AND t.figure_id IS NULL) IS NOT NULL THEN 'listing'
+                WHEN (SELECT t.stage FROM tasks t
+                    WHERE t.job_id = j.id ORDER BY t.stage LIMIT 1) IS NOT NULL THEN 'running'
+                ELSE 'done' END AS state,
+            (SELECT count(*) FROM appearances a WHERE a.job_id = j.id) AS total,
+            (SELECT count(*) FROM appearances a
+                WHERE a.job_id = j.id AND a.finished_at IS NOT NULL) AS done,
+            (SELECT count(*) FROM appearances a
+                WHERE a.job_id = j.id AND a.status = 'failed') AS failed,
+            (SELECT count(*) FROM appearances a
+                WHERE a.job_id = j.id AND a.status = 'needs_review') AS needs_review
+        FROM jobs j
+    """,
+    "backlog": """
+        SELECT t.job_id, t.stage,
+            CASE WHEN t.stage IN ('classify', 'detect') THEN 'gpu' ELSE 'cpu' END AS queue
+        FROM tasks t JOIN jobs j ON j.id = t.job_id
+        WHERE j.cancelled_at IS NULL AND t.stage <> 'walk'
+    """,
+    "figures": """
+        SELECT a.id AS figure_id, a.job_id, f.source, a.location, a.image_hash, a.caption,
+            r.kind, a.status, false AS approved, r.title, a.alt_text, a.long_description,
+            a.error, r.reasons, r.reader_version
+        FROM appearances a
+        JOIN files f ON f.id = a.file_id
+        LEFT JOIN readings r ON r.id = a.reading_id
+        WHERE a.status IS NOT NULL
+    """,
+    "chart_values": """
+        SELECT a.id AS figure_id, a.job_id, f.source, a.location, c.panel, v.row_index,
+            c.kind, c.orientation, c.stacked, c.histogram, c.title, c.x_title, c.y_title,
+            a.status, false AS approved,
+            v.series, v.label, v."group", v.x, v.date, v.value, v.unit, v.basis, v.uncertainty,
+            v.measured, v.min, v.q1, v.median, v.q3, v.max, v.size, v.low, v.high, v.box
+        FROM appearances a
+        JOIN files f ON f.id = a.file_id
+        JOIN charts c ON c.reading_id = a.reading_id
+        JOIN chart_rows v ON v.reading_id = c.reading_id AND v.panel = c.panel
+    """,
+    "trusted_values": "SELECT * FROM chart_values WHERE status = 'read' OR approved",
+}
+
+
+def create_views(connection: Connection) -> None:
+    for name, query in VIEWS.items():
+        connection.exec_driver_sql(f"CREATE VIEW {name} AS {query}")
+
+
+def drop_views(connection: Connection) -> None:
+    for name in reversed(VIEWS):
+        connection.exec_driver_sql(f"DROP VIEW IF EXISTS {name}")

@@ -1,0 +1,3 @@
+from unchart.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The commands: functions from parsed arguments to an exit status."""

@@ -1,0 +1,43 @@
+"""From the environment and a user's words to services and jobs."""
+
+from pathlib import Path
+
+import migrations
+from db import jobs
+from db.engine import Database
+from db.errors import RequestError
+from db.jobs import BUCKET, Job
+from workers.services import Services
+from workers.settings import Settings
+from workers.sources import printable
+from workers.storage import open_storage
+
+MAX_ID_DIGITS = 18
+
+
+def open_database() -> Database:
+    database = Database(Settings.from_environment().database_url)
+    migrations.require_current(database)
+    return database
+
+
+def open_services() -> Services:
+    settings = Settings.from_environment()
+    return Services(settings, open_database(), open_storage(settings.storage_url))
+
+
+def job_name(source: str) -> str:
+    """The one name of a source, however it is spelt."""
+    if source.startswith(BUCKET):
+        return printable(source).rstrip("/")
+    return printable(Path(source).resolve())
+
+
+def find_job(database: Database, words: str) -> Job:
+    job = None
+    if words.isdecimal() and len(words) <= MAX_ID_DIGITS:
+        job = database.read(jobs.numbered, int(words))
+    job = job or database.read(jobs.named, job_name(words))
+    if job is None:
+        raise RequestError(f"There is no job {words}. `unchart status` lists the jobs.")
+    return job

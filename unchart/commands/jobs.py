@@ -1,0 +1,49 @@
+"""`unchart retry`, `reread`, `cancel` and `delete`."""
+
+import sys
+from argparse import Namespace
+
+from db import holds, jobs
+from db.errors import RequestError
+from unchart.commands.connect import find_job, open_database, open_services
+from unchart.commands.follow import follow
+from unchart.commands.ingest import chosen_options
+from unchart.terminal import Exit, count, say
+
+
+def retry(arguments: Namespace) -> Exit:
+    services = open_services()
+    job = find_job(services.database, arguments.job)
+    say(f"Queued {count(services.database.write(jobs.retry, job), 'failed figure')}.")
+    return follow(services, [job], arguments)
+
+
+def reread(arguments: Namespace) -> Exit:
+    services = open_services()
+    job = find_job(services.database, arguments.job)
+    queued = services.database.write(jobs.reread, job, chosen_options(arguments, services))
+    say(f"Queued {count(queued, 'figure')} with no reading by this reader and these options.")
+    return follow(services, [job], arguments)
+
+
+def cancel(arguments: Namespace) -> Exit:
+    database = open_database()
+    job = find_job(database, arguments.job)
+    if database.write(jobs.cancel, job):
+        say(f"Cancelled job {job.id}. Its results stay, and ingesting it again resumes it.")
+    else:
+        say(f"Job {job.id} was already done.")
+    return Exit.DONE
+
+
+def delete(arguments: Namespace) -> Exit:
+    services = open_services()
+    job = find_job(services.database, arguments.job)
+    if not arguments.yes:
+        say(f"Delete job {job.id} ({job.name}), its results and its stored images? [y/N]")
+        if not (sys.stdin.isatty() and input().strip().lower() in ("y", "yes")):
+            raise RequestError("Nothing was deleted. Answer y, or add --yes.")
+    while services.database.write(holds.delete_some, job.id, services.storage.erase):
+        pass
+    say(f"Deleted job {job.id}. Its source is untouched.")
+    return Exit.DONE

@@ -1,0 +1,85 @@
+"""`unchart db upgrade` and `unchart doctor`."""
+
+from argparse import Namespace
+from collections.abc import Callable
+
+import migrations
+from db import roster
+from db.engine import Database
+from db.errors import UnavailableError
+from pipeline.errors import SetupError
+from pipeline.options import READER_VERSION, Options
+from unchart.commands.connect import open_database
+from unchart.commands.status import unserved_queues
+from unchart.terminal import Exit, count, inert, say, without_passwords
+from workers.reader import Reader
+from workers.settings import Settings
+from workers.storage import check_storage, open_storage
+
+
+def upgrade(_: Namespace) -> Exit:
+    database = Database(Settings.from_environment().database_url)
+    database.read(migrations.revision)  # fails with a clear message if there is no such database
+    migrations.upgrade(database)
+    say(f"The database at {database} has schema {migrations.HEAD}.")
+    return Exit.DONE
+
+
+def doctor(_: Namespace) -> Exit:
+    """Every check runs, whatever the others find."""
+    settings = Settings.from_environment()
+    checks: dict[str, Callable[[Settings], str]] = {
+        "database": _database,
+        "storage": _storage,
+        "broker": _broker,
+        "workers": _workers,
+        "reader": _reader,
+    }
+    status = Exit.DONE
+    for name, check in checks.items():
+        try:
+            verdict, finding = "ok", check(settings)
+        except (SetupError, UnavailableError, OSError) as error:
+            verdict, finding, status = "FAIL", str(error), Exit.COULD_NOT_RUN
+        print(f"{verdict:4}  {name:8}  {inert(without_passwords(finding))}", flush=True)
+    return status
+
+
+def _database(_: Settings) -> str:
+    return f"{open_database()}, schema {migrations.HEAD}"
+
+
+def _storage(settings: Settings) -> str:
+    storage = open_storage(settings.storage_url)
+    check_storage(storage)
+    return f"{storage} can be written and read"
+
+
+def _broker(settings: Settings) -> str:
+    if not settings.broker_url:
+        return "none, so local processes do the work"
+    from workers.broker import Broker
+
+    broker = Broker(settings.broker_url)
+    broker.depth("cpu")
+    return f"{broker} answers"
+
+
+def _workers(settings: Settings) -> str:
+    if not settings.broker_url:
+        return "none needed"
+    alive = open_database().read(roster.alive)
+    return " ".join([f"{count(len(alive), 'worker')} alive.", *unserved_queues(alive)])
+
+
+def _reader(settings: Settings) -> str:
+    reader = Reader(settings.time_limit)
+    try:
+        found = f"version {READER_VERSION} on {reader.prepare(Options())}"
+        try:
+            reader.prepare(Options("tesseract"))
+        except SetupError:
+            return f"{found}; Tesseract, needed only for --ocr tesseract, is missing"
+        return f"{found}; Tesseract is there"
+    finally:
+        reader.stop()

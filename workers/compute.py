@@ -1,0 +1,145 @@
+"""The pipeline's stages on encoded images. This is all that a reading process runs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from db.records import Progress, Stage, decode_reading
+from pipeline import runtime, stages
+from pipeline.errors import SetupError, UnreadableImageError
+from pipeline.geometry import Picture
+from pipeline.load import load_picture
+from pipeline.options import Options
+from pipeline.overlay import draw_overlay
+from pipeline.result import Reading
+from workers.failures import Failure, unexpected
+
+MAX_BATCH_PIXELS = 30_000_000  # decoded at a time, so a batch of huge scans needs no more than one
+
+Step = Callable[[Sequence[Picture], Sequence[Progress], Options], list[Progress]]
+
+
+def prepare(options: Options) -> str:
+    """Check that images can be read here at all, and return the device that will do it."""
+    stages.check_options(options)
+    try:
+        return runtime.device()
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise SetupError(f"The models cannot be loaded: {error}") from error
+
+
+def run_stage(
+    stage: Stage, images: Sequence[bytes], before: Sequence[Progress], options: Options
+) -> list[Progress | Failure]:
+    """Take each image through one stage. One that raises fails alone."""
+    if stage != Stage.EXTRACT:
+        prepare(options)
+    outcomes: dict[int, Progress | Failure] = {}
+    for batch in _decoded(images, outcomes):
+        made = _apply(STEPS[stage], list(batch.values()), [before[i] for i in batch], options)
+        outcomes.update(zip(batch, made, strict=True))
+    return [outcomes[index] for index in range(len(images))]
+
+
+def read_whole(
+    image: bytes, options: Options, with_overlay: bool = False
+) -> tuple[Reading, bytes | None] | Failure:
+    """Take one image through every stage, and draw what was read where asked to."""
+    prepare(options)
+    picture, progress = _decode(image), Progress()
+    if isinstance(picture, Failure):
+        return picture
+    while not progress.reading:
+        [outcome] = _apply(STEPS[progress.next_stage], [picture], [progress], options)
+        if isinstance(outcome, Failure):
+            return outcome
+        progress = outcome
+    reading = decode_reading(progress.reading)
+    wanted = with_overlay and reading.status != "not_a_chart"
+    return reading, draw_overlay(picture, reading) if wanted else None
+
+
+def _decode(image: bytes) -> Picture | Failure:
+    try:
+        return load_picture(image)
+    except UnreadableImageError as error:
+        return Failure(str(error))
+    except Exception as error:
+        return unexpected(error)
+
+
+def _decoded(
+    images: Sequence[bytes], failures: dict[int, Progress | Failure]
+) -> Iterator[dict[int, Picture]]:
+    batch: dict[int, Picture] = {}
+    for index, image in enumerate(images):
+        picture = _decode(image)
+        if isinstance(picture, Failure):
+            failures[index] = picture
+        else:
+            batch[index] = picture
+        pixels = sum(p.shape[0] * p.shape[1] for p in batch.values())
+        if batch and (pixels > MAX_BATCH_PIXELS or index == len(images) - 1):
+            yield batch
+            batch.clear()
+
+
+def _apply(
+    step: Step, pictures: Sequence[Picture], before: Sequence[Progress], options: Options
+) -> Sequence[Progress | Failure]:
+    try:
+        return step(pictures, before, options)
+    except SetupError:
+        raise
+    except Exception as error:
+        if len(pictures) == 1:
+            return [unexpected(error)]
+    return [_apply(step, [p], [b], options)[0] for p, b in zip(pictures, before, strict=True)]
+
+
+def _classify(pictures: Sequence[Picture], _: Sequence[Progress], __: Options) -> list[Progress]:
+    return [
+        Progress(_encode(found), reading=_encode_reading(stages.dismiss(found)))
+        for found in stages.classify(pictures)
+    ]
+
+
+def _detect(
+    pictures: Sequence[Picture], before: Sequence[Progress], options: Options
+) -> list[Progress]:
+    classifications = [
+        msgspec.json.decode(b.classification or b"", type=stages.Classification) for b in before
+    ]
+    detections = stages.detect(pictures, classifications, options)
+    return [
+        replace(progress, detection=stages.encode_detection(detection))
+        for progress, detection in zip(before, detections, strict=True)
+    ]
+
+
+def _extract(pictures: Sequence[Picture], before: Sequence[Progress], _: Options) -> list[Progress]:
+    detections = [stages.decode_detection(b.detection or b"") for b in before]
+    return [
+        replace(progress, reading=_encode_reading(reading))
+        for progress, reading in zip(before, stages.extract(pictures, detections), strict=True)
+    ]
+
+
+def _encode(value: object) -> bytes:
+    return msgspec.json.encode(value, enc_hook=lambda numpy_scalar: numpy_scalar.item())
+
+
+def _encode_reading(reading: Reading | None) -> bytes | None:
+    if reading is None:
+        return None
+    record = _encode(reading)
+    decode_reading(record)  # a value that is not a number fails its own image here, not a commit
+    return record
+
+
+STEPS: dict[Stage, Step] = {
+    Stage.CLASSIFY: _classify,
+    Stage.DETECT: _detect,
+    Stage.EXTRACT: _extract,
+}

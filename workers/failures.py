@@ -1,0 +1,31 @@
+"""Why one image has no reading."""
+
+import logging
+from dataclasses import dataclass
+
+from pipeline.describe import describe
+from pipeline.result import Description, Reading
+
+MAX_DETAIL = 200
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Failure:
+    error: str
+
+
+def unexpected(error: Exception) -> Failure:
+    if isinstance(error, MemoryError):
+        return Failure("There was not enough memory for this image. Save it at a smaller size.")
+    log.debug("A stage raised an exception.", exc_info=error)
+    detail = f"{type(error).__name__}: {error}"[:MAX_DETAIL]
+    return Failure(f"This image met a fault in unchart ({detail}). Please report it.")
+
+
+def describe_or_fail(reading: Reading, caption: str | None = None) -> Description | Failure:
+    try:
+        return describe(reading, caption=caption)
+    except Exception as error:
+        return unexpected(error)

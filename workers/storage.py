@@ -1,0 +1,113 @@
+"""Copies of the ingested images, each under the SHA-256 of its bytes."""
+
+import hashlib
+import os
+import re
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol
+
+from db.errors import UnavailableError
+from db.jobs import BUCKET
+from pipeline.errors import SetupError
+
+COPY = re.compile(r"[0-9a-f]{2}[/\\][0-9a-f]{64}")
+
+
+class Storage(Protocol):
+    """Raises UnavailableError while a server is away, and SetupError for an unusable folder."""
+
+    def put(self, image_hash: str, data: bytes) -> None: ...
+
+    def get(self, image_hash: str) -> bytes | None: ...
+
+    def erase(self, hashes: Sequence[str]) -> None: ...
+
+    def contains(self, source: str) -> bool:
+        """Whether an absolute path or URL is one of the copies, which must not be ingested."""
+
+
+def hash_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def check_storage(storage: Storage) -> None:
+    """Store, read and erase a few bytes."""
+    probe = uuid.uuid4().bytes
+    name = hash_of(probe)
+    storage.put(name, probe)
+    found = storage.get(name)
+    storage.erase([name])
+    if found != probe:
+        raise UnavailableError(f"The storage at {storage} did not give back what was put there.")
+
+
+def open_storage(url: str) -> Storage:
+    if url.startswith(BUCKET):
+        from workers.s3 import BucketStorage  # boto3 is slow to import
+
+        return BucketStorage(url)
+    if "://" in url.removeprefix("file://"):
+        raise SetupError("UNCHART_STORAGE_URL must be a folder or s3://BUCKET/PREFIX.")
+    return FolderStorage(Path(url.removeprefix("file://")))
+
+
+class FolderStorage:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+
+    def __str__(self) -> str:
+        return str(self.folder)
+
+    def put(self, image_hash: str, data: bytes) -> None:
+        path = self._path(image_hash)
+        with self._reaching():
+            if path.exists():
+                return
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial = path.with_suffix(f".{uuid.uuid4().hex}")
+            try:
+                with partial.open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                partial.replace(path)
+            finally:
+                partial.unlink(missing_ok=True)
+
+    def get(self, image_hash: str) -> bytes | None:
+        path = self._path(image_hash)
+        with self._reaching():
+            self.folder.stat()  # with no folder at all, the setting or the mount is at fault
+            return path.read_bytes() if path.exists() else None
+
+    def erase(self, hashes: Sequence[str]) -> None:
+        with self._reaching():
+            for image_hash in hashes:
+                self._path(image_hash).unlink(missing_ok=True)
+
+    def contains(self, source: str) -> bool:
+        return is_copy(source, f"{self.folder}{os.sep}")
+
+    def _path(self, image_hash: str) -> Path:
+        return self.folder / key_of(image_hash)
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SetupError(
+                f"The storage folder {self} cannot be used: {error.strerror}."
+            ) from error
+
+
+def key_of(image_hash: str) -> str:
+    return f"{image_hash[:2]}/{image_hash}"
+
+
+def is_copy(source: str, storage_prefix: str) -> bool:
+    """By its name, so that a storage place may also hold a user's own files."""
+    return source.startswith(storage_prefix) and bool(COPY.match(source, len(storage_prefix)))
