@@ -38,6 +38,7 @@ DARK = (24, 24, 24)
 SAMPLE_SIDE = 1600  # pixels; the letters of a chart keep their shapes at this size
 MIN_INK_ALPHA = 64  # of 255; the strokes of small, smoothed text are seldom fainter
 MIN_LIGHT_INK = 170  # grey level; a stroke with nothing darker in it is hard to see on white
+MAX_BLACK_INK = 50  # grey level; such ink would be lost on the dark background
 MIN_STROKE_BEND = 2  # thicknesses; dashes and filled shapes are no wider than they are thick
 
 # EXIF orientation: whether to swap the axes of the upright picture, then the steps along its rows
@@ -189,7 +190,7 @@ def _background(image: Image.Image, greys: GreyRange | None) -> tuple[int, int, 
     """White, unless most of the letters and lines that stand on nothing are light.
 
     Each separate piece of ink has one vote. Filled shapes and dashes have none, and text on a
-    bar is part of that bar.
+    bar is part of that bar. Light ink must also outweigh the black ink that a dark page would hide.
     """
     sample = np.asarray(_to_colour(_sample(image), greys))
     ink = sample[..., 3] >= MIN_INK_ALPHA
@@ -206,4 +207,7 @@ def _background(image: Image.Image, greys: GreyRange | None) -> tuple[int, int, 
     breadth = np.minimum(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])
     strokes = (deepest > 0) & (breadth > MIN_STROKE_BEND * 2 * deepest)
     light = darkest >= MIN_LIGHT_INK
-    return DARK if (strokes & light).sum() > (strokes & ~light).sum() else WHITE
+    outvoted = (strokes & light).sum() > (strokes & ~light).sum()
+    black_outline = (ink & (depth == 1) & (grey <= MAX_BLACK_INK)).sum()
+    light_ink = stats[strokes & light, cv2.CC_STAT_AREA].sum()
+    return DARK if outvoted and light_ink > black_outline else WHITE

@@ -15,6 +15,7 @@ Colour = tuple[int, int, int]
 # All lengths are pixels of the overlay, which has one size whatever the picture's.
 PICTURE_SIDE = 1000
 TEXT_SIZE = 15
+TEXT_WEIGHT = 450
 LINE_HEIGHT = 21
 MARGIN = 12
 KEY_COLUMN_WIDTH = 380
@@ -104,7 +105,7 @@ def _mark(canvas: Picture, entries: Sequence[Entry], scale: float) -> None:
     # One wording for all, the fullest that leaves room for every tag, keeps the picture calm.
     wordings = (
         [_summary(entry) for entry, _ in marks],
-        [f"#{entry.number} {_value(entry.row)}" for entry, _ in marks],
+        [f"#{entry.number}: {_value(entry.row)}" for entry, _ in marks],
         [f"#{entry.number}" for entry, _ in marks],
     )
     for texts in wordings:
@@ -175,11 +176,11 @@ def _summary(entry: Entry) -> str:
     row = entry.row
     position = row.label or row.date or (None if row.x is None else f"x {row.x:.10g}")
     name = " / ".join(filter(None, (row.series, row.group, position)))
-    return f"#{entry.number} {name}: {_value(row)}" if name else f"#{entry.number} {_value(row)}"
+    return f"#{entry.number} {name}: {_value(row)}" if name else f"#{entry.number}: {_value(row)}"
 
 
 def _value(row: Row) -> str:
-    return f"{'~' if row.basis == 'measured' else ''}{row.value:.12g}"
+    return f"{row.value:.12g}"
 
 
 def _extras(row: Row) -> str:
@@ -202,10 +203,10 @@ def _wrapped(text: str, colour: Colour = BLACK, width: int = KEY_COLUMN_WIDTH) -
 
 
 def _length(text: str) -> int:
-    return int(cv2.getTextSize((0, 0), text, (0, 0), FONT, TEXT_SIZE)[2])
+    return int(cv2.getTextSize((0, 0), text, (0, 0), FONT, TEXT_SIZE, TEXT_WEIGHT)[2])
 
 
 def _write(canvas: Picture, lines: Sequence[Line], left: int, top: int) -> None:
     for index, line in enumerate(lines):
         baseline = top + index * LINE_HEIGHT + TEXT_SIZE + 1
-        cv2.putText(canvas, line.text, (left, baseline), line.colour, FONT, TEXT_SIZE)
+        cv2.putText(canvas, line.text, (left, baseline), line.colour, FONT, TEXT_SIZE, TEXT_WEIGHT)

@@ -12,7 +12,7 @@ from pipeline.describe.compare import bounds, by_series, direction, extremes, tu
 from pipeline.describe.places import Places
 from pipeline.describe.quantities import span, value_of, with_value
 from pipeline.describe.ranking import MAX_NAMED, Terms, leader, ranking
-from pipeline.describe.words import Wordings, counted, listed, sentences, unique
+from pipeline.describe.words import Wordings, counted, listed, sentences
 from pipeline.result import Chart, Row
 
 BIN = re.compile(r"([-−]?[\d,]*\.?\d+) ?(?:[-–]|to) ?([-−]?[\d,]*\.?\d+)")
@@ -105,11 +105,10 @@ def box_findings(chart: Chart) -> list[Wordings]:
         if row.q1 is not None and row.q3 is not None
     ]
     if len(spreads) == len(rows) and (widest := leader(spreads)):
-        series = widest.series if len(by_series(rows)) > 1 else None
-        names = unique([places.name(widest), series])
-        if names and widest.q1 is not None and widest.q3 is not None:
+        series = f" ({widest.series})" if widest.series and len(by_series(rows)) > 1 else ""
+        if places.at(widest) and widest.q1 is not None and widest.q3 is not None:
             extent = span(with_value(widest, widest.q1), with_value(widest, widest.q3))
-            where = f"the middle half is most spread out for {', '.join(names)}"
+            where = f"the middle half is most spread out{places.at(widest)}{series}"
             found.append(sentences(f"{where}, from {extent}", where))
     return found
 

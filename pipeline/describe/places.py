@@ -19,7 +19,7 @@ LIKELY_YEARS = (1700, 2100)  # on an axis whose title does not say that it is of
 YEAR_SLACK = 0.1  # years; a point measured this near a whole year is at that year
 MAX_YEARS_BY_MONTH = 12  # over a longer axis, pixels do not tell the month
 MAX_YEARS_BY_DAY = 0.5
-X_DIGITS = 4  # about what a chart's pixels tell apart
+X_DIGITS = 3  # of the range of x: about what a chart's pixels tell apart
 
 TIME_TITLE = re.compile(r"\b(years?|dates?|periods?|quarters?|months?|decades?)\b", re.IGNORECASE)
 NUMERIC = re.compile(r"[<>≤≥]? ?[-−$€£]?[\d.,]+[%+]?(?: ?(?:[-–]|to) ?[-−$€£]?[\d.,]+%?)?")
@@ -37,6 +37,7 @@ class Places:
 
     scale: Literal["categories", "periods", "years", "months", "days", "numbers"]
     title: str | None
+    digits: int = X_DIGITS
 
     @classmethod
     def of(cls, chart: Chart) -> "Places":
@@ -47,12 +48,15 @@ class Places:
         if labelled or not xs or len(xs) < len(chart.rows):
             in_time = not chart.histogram and _are_periods(chart.rows, title)
             return cls("periods" if in_time else "categories", title)
-        years = max(xs) - min(xs)
+        extent = max(xs) - min(xs)
         if all(row.date for row in chart.rows):
-            if years > MAX_YEARS_BY_MONTH or all(map(_is_whole_year, xs)):
+            if extent > MAX_YEARS_BY_MONTH or all(map(_is_whole_year, xs)):
                 return cls("years", title)
-            return cls("months" if years > MAX_YEARS_BY_DAY else "days", title)
-        return cls("years" if _are_years(xs, title) else "numbers", title)
+            return cls("months" if extent > MAX_YEARS_BY_DAY else "days", title)
+        if _are_years(xs, title):
+            return cls("years", title)
+        shared_digits = math.ceil(math.log10(max(map(abs, xs)) / extent)) if extent else 1
+        return cls("numbers", title, X_DIGITS + max(shared_digits, 0))
 
     @property
     def continuous(self) -> bool:
@@ -72,7 +76,7 @@ class Places:
                 return f"{row.label} ({row.group})"
             return row.label or row.group or ""
         if self.scale == "numbers":
-            return number(row.x, X_DIGITS)
+            return number(row.x, self.digits)
         if self.scale == "years" or not row.date:
             within = row.date and not _is_whole_year(row.x)
             return str(math.floor(row.x) if within else round(row.x))

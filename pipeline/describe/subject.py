@@ -32,7 +32,8 @@ FIGURE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 CREDIT = re.compile(
-    r"(?:\(\s*|^|(?<=[.;] ))(?:(?:data )?sources?:|credits?\b|attribution:|used with|adapted from|©).*",
+    r"(?:\(\s*|^|(?<=[.;] ))"
+    r"(?:(?:data )?sources?:|credits?\b|attribution:|used with|adapted from|©).*",
     re.IGNORECASE,
 )
 ANNOUNCEMENT = re.compile(

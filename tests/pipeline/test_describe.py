@@ -1,0 +1,343 @@
+import math
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pipeline.describe import describe
+from pipeline.describe.quantities import amount
+from pipeline.describe.subject import caption_subject
+from pipeline.geometry import Box
+from pipeline.result import Chart, Description, Reading, Row
+
+YEARS = ["2018", "2019", "2020", "2021", "2022"]
+
+
+def rows(labels, values, **fields):
+    fields = {"basis": "printed", **fields}
+    return [Row(label=label, value=v, **fields) for label, v in zip(labels, values, strict=True)]
+
+
+def points(pairs, **fields):
+    return [Row(x=x, value=value, **fields) for x, value in pairs]
+
+
+def reading(kind, table, status="read", **fields):
+    return Reading(
+        kind=kind, status=status, charts=(Chart(kind=kind, rows=tuple(table), **fields),)
+    )
+
+
+def alt(kind, table, **fields):
+    return describe(reading(kind, table, **fields)).alt_text
+
+
+PETS = reading("bar", rows(["Dogs", "Cats", "Fish"], [48, 31, 5], unit="%"), title="Pets")
+
+
+def test_bars():
+    description = describe(PETS)
+    assert description.alt_text == (
+        "Bar chart titled “Pets”. The highest value is 48% for Dogs, followed by 31% for Cats; "
+        "the lowest is 5% for Fish."
+    )
+    assert description.long_description.endswith("Values: Dogs, 48%; Cats, 31%; Fish, 5%.")
+    assert "about" not in description.long_description
+
+
+def test_measured_values_are_estimates():
+    description = describe(reading("bar", rows("ABC", [48, 31, 5], basis="measured")))
+    assert "about 48 for A" in description.alt_text
+    assert description.long_description.count("estimates") == 1
+
+
+@pytest.mark.parametrize(
+    ("values", "uncertainty", "claim"),
+    [
+        ([48, 47, 5], 0.4, "highest value is 48 for A, followed by 47 for B"),
+        ([48, 47, 5], 0.6, "highest values are 48 for A and 47 for B"),
+        ([48, 48, 5], 0, "highest value is 48 for A and B"),
+        ([48, 31, 30, 5], 0.6, "highest value is 48 for A; the lowest"),
+        ([9, 9, 9, 9, 1], 0, "four highest values are 9"),
+        ([7, 7, 7], 0, "All three values are 7"),
+        ([48, 47, 47.5], 1, "All three values lie between 47 and 48"),
+        ([4, -2, 9], 0, "negative for B"),
+    ],
+)
+def test_only_sure_differences_are_ranked(values, uncertainty, claim):
+    assert claim in alt("bar", rows("ABCDE"[: len(values)], values, uncertainty=uncertainty))
+
+
+@pytest.mark.parametrize(
+    ("values", "claim"),
+    [
+        ([1, 2, 3, 4, 5], "rise from 1 in 2018 to 5 in 2022."),
+        ([90, 70, 72, 40, 10], "fall overall from 90 in 2018 to 10 in 2022."),
+        ([1, 5, 9, 6, 4], "rise from 1 in 2018 to a peak of 9 in 2020, then fall to 4 in 2022."),
+        ([5, 9, 4, 1, 3], "a peak of 9 in 2019, fall to a low of 1 in 2021, then rise to 3"),
+        (
+            [2, 9, 3, 9, 2],
+            "fluctuate, going from 2 in 2018 to 2 in 2022, with a peak of 9 in 2019 and 2021",
+        ),
+        ([3, 3, 3, 3, 3], "stay at 3 between 2018 and 2022"),
+    ],
+)
+@pytest.mark.parametrize("kind", ["bar", "line", "area"])
+def test_time_runs_forwards_however_it_is_printed(kind, values, claim):
+    table = rows(YEARS, values)
+    assert claim in alt(kind, table)
+    assert claim in alt(kind, table[::-1])
+
+
+@pytest.mark.parametrize(
+    ("labels", "in_time"),
+    [
+        (["Nov", "Dec", "Jan"], True),
+        (["Q4 '19", "Q1 '20", "Q2 '20"], True),
+        (["2018/19", "2019/20", "2020/21*"], True),
+        (["Mars", "Juno", "Mayo"], False),
+        (["1000", "1500", "2000"], False),
+        (["2019", "2020", "Total"], False),
+    ],
+)
+def test_bars_have_a_trend_only_over_time(labels, in_time):
+    assert ("rise" in alt("bar", rows(labels, [1, 2, 3]))) == in_time
+
+
+def test_grouped_and_stacked_bars():
+    table = rows("ABC", [5, 9, 4], series="Men") + rows("ABC", [3, 1, 2], series="Women")
+    assert "9 for B (Men)" in alt("bar", table)
+    assert "higher for Men than for Women in every category" in alt("bar", table)
+    stacked = alt("bar", table, stacked=True)
+    assert "highest total is 10 for B" in stacked and "largest part of every bar is Men" in stacked
+
+
+def test_stacks_of_shares_have_no_highest_total():
+    table = rows("AB", [60, 30], series="Yes") + rows("AB", [41, 70], series="No")
+    assert "total" not in describe(reading("bar", table, stacked=True)).long_description
+
+
+def test_values_in_different_units_are_not_compared():
+    table = rows("AB", [900, 500], series="Pay", unit="$") + rows(
+        "AB", [2, 8], series="Idle", unit="%"
+    )
+    text = alt("bar", table)
+    assert "For Pay, the value is $900 for A, against $500 for B" in text
+    assert "For Idle, the value is 8% for B, against 2% for A" in text
+
+
+@pytest.mark.parametrize(
+    ("heights", "claim"),
+    [
+        ([1, 4, 9, 4, 1], "roughly symmetric"),
+        ([9, 6, 3, 2, 1], "skewed to the right"),
+        ([1, 2, 3, 6, 9], "skewed to the left"),
+        ([2, 9, 1, 8, 2], "more than one peak"),
+        ([1, 4, 9, 4, 1], "The tallest bar, for 20 to 30, reaches 9"),
+    ],
+)
+def test_histograms(heights, claim):
+    bins = [f"{low}-{low + 10}" for low in range(0, 50, 10)]
+    assert claim in alt("bar", rows(bins, heights), histogram=True)
+
+
+def test_pareto_pie_and_radar():
+    table = rows("ABCDE", [120, 50, 15, 10, 5])
+    assert "two largest of the five categories make up about 85%" in alt("pareto", table)
+    assert "largest slice is about 60% of the whole" in alt("pie", table)
+    assert "largest share is 70% for A" in alt("pie", rows("ABC", [70, 20, 10], unit="%"))
+    two = rows("ABC", [5, 6, 1], series="Old") + rows("ABC", [3, 4, 2], series="New")
+    assert "higher for Old than for New on two of the three axes" in alt("radar", two)
+
+
+def test_lines_cross_only_where_they_surely_change_places():
+    demand = points([(100, 9), (500, 1)], series="D")
+    supply = points([(100, 3), (500, 7)], series="S")
+    text = alt("line", demand + supply, x_title="Quantity")
+    assert "fall for D" in text and "cross at about 5 where Quantity is near 300" in text
+    grazing = points([(100, 3), (500, 1.1)], series="S", uncertainty=0.2)
+    assert "cross" not in describe(reading("line", demand + grazing)).long_description
+
+
+def test_a_dense_line_is_told_by_its_turning_points():
+    wave = points((x, round(100 * math.sin(x * math.pi / 100), 2)) for x in range(201))
+    listing = describe(reading("line", wave)).long_description.split("\n")[-1]
+    assert re.findall(r"at (\d+),", listing) == ["0", "50", "150", "200"]
+
+
+def test_dates():
+    table = [Row(x=2020 + (m - 1) / 12, date=f"2020-{m:02}-01", value=m) for m in (2, 6, 11)]
+    assert "about 2 around February 2020 to about 11 around November 2020" in alt("line", table)
+
+
+@pytest.mark.parametrize(
+    ("values", "claim"),
+    [
+        ([1, 3, 2, 5, 6, 6, 8, 9], "strong positive correlation"),
+        ([9, 8, 6, 6, 5, 2, 3, 1], "strong negative correlation"),
+        ([5, 1, 9, 3, 8, 2, 7, 4], "no clear upward or downward trend"),
+        ([1, 5, 8, 9, 9, 8, 5, 1], "rises, then falls"),
+    ],
+)
+def test_scatter(values, claim):
+    assert claim in alt("scatter", points(enumerate(values)))
+
+
+def test_one_far_point_is_not_a_correlation():
+    cloud = [*enumerate([5, 1, 9, 3, 8, 2, 7, 4]), (100, 100)]
+    assert "correlation" not in alt("scatter", points(cloud))
+
+
+def test_boxes():
+    narrow = Row(label="A", value=9, min=6, q1=8, q3=10, max=12, basis="printed")
+    wide = Row(label="B", value=5, min=0, q1=2, q3=8, max=11, basis="printed")
+    assert "median is 9; the middle half runs from 8 to 10; the whiskers run from 6 to 12" in alt(
+        "box", [narrow]
+    )
+    assert "most spread out for B, from 2 to 8" in alt("box", [narrow, wide])
+
+
+def test_panels_are_all_described():
+    charts = tuple(
+        Chart(kind="pie", title=title, rows=tuple(rows(["Yes", "No"], values, unit="%")))
+        for title, values in (("North", [70, 30]), ("South", [20, 80]))
+    )
+    text = describe(Reading(kind="pie", status="read", title="Votes", charts=charts)).alt_text
+    assert text.startswith("Two pie charts titled “Votes”.")
+    assert (
+        "“North”, the share is 70% for Yes" in text and "“South”, the share is 80% for No" in text
+    )
+
+
+def test_bars_and_a_line_in_one_panel():
+    charts = tuple(
+        Chart(kind=kind, rows=tuple(rows(YEARS[:2], values, box=Box(0, 0, 9, 9))))
+        for kind, values in (("bar", [1, 2]), ("line", [8, 3]))
+    )
+    text = describe(Reading(kind="bar", status="read", charts=charts)).alt_text
+    assert text.startswith("Combined bar and line chart. For the bars, values rise")
+    assert "For the line, values fall" in text
+
+
+def test_approval_releases_the_values():
+    unchecked = replace(PETS, status="needs_review")
+    assert (
+        describe(unchecked).alt_text
+        == "Bar chart titled “Pets”. Its labels include Cats, Dogs and Fish."
+    )
+    assert describe(unchecked, approved=True) == describe(PETS)
+
+
+def test_figures_without_tables():
+    axes = Chart(kind="line", x_title="Quantity", y_title="Price")
+    sketch = Reading(kind="line", status="no_table", charts=(axes,), labels=("D", "S"))
+    assert (
+        describe(sketch).alt_text
+        == "Schematic line chart of Price against Quantity. Its labels include D and S."
+    )
+    towns = tuple(f"Town {n}" for n in range(200))
+    description = describe(Reading(kind="map", status="no_table", title="Trade", labels=towns))
+    assert description.alt_text.startswith("Map titled “Trade”. Its labels include Town 0,")
+    assert len(description.alt_text) <= 250 and "Town 199" in description.long_description
+    photograph = describe(Reading(kind="other", status="not_a_chart"), caption="A dog")
+    assert photograph == Description(alt_text=None, long_description=None)
+
+
+@pytest.mark.parametrize(
+    ("caption", "subject"),
+    [
+        ("Figure 3.2 Pets in U.S. Homes. Dogs lead. (credit: a survey)", "Pets in U.S. Homes"),
+        ("Cats vs. Dogs,\n 2020 (data source: a survey)", "Cats vs. Dogs, 2020"),
+        ("Source: a survey", None),
+        ("Figure 7", None),
+        ("(a) Cats. (b) Dogs.", None),
+    ],
+)
+def test_caption_subject(caption, subject):
+    assert caption_subject(caption) == subject
+
+
+def test_a_caption_stands_in_for_a_missing_title():
+    untitled = reading("bar", PETS.charts[0].rows)
+    caption = "This graph shows pets in the town."
+    assert describe(untitled, caption=caption).alt_text.startswith(
+        "Bar chart showing pets in the town."
+    )
+    assert describe(PETS, caption=caption) == describe(PETS)
+
+
+@pytest.mark.parametrize(
+    ("value", "unit", "text"),
+    [
+        (0.1 + 0.2, None, "0.3"),
+        (-1.5, "$ per gallon", "−$1.50 per gallon"),
+        (1200.5, "billions of dollars", "1,200.5 billion dollars"),
+        (3, "million €", "€3 million"),
+        (2_500_000, None, "2.5 million"),
+        (2_500_001, "kg", "2,500,001 kg"),
+        (45, "% of GDP", "45% of GDP"),
+        (1.2e-9, "m", "1.2 × 10^−9 m"),
+    ],
+)
+def test_amount(value, unit, text):
+    assert amount(value, unit) == text
+
+
+NAMES = st.none() | st.sampled_from(["Oak", "Elm", "A name that goes on and on " * 12])
+NUMBERS = st.integers(-3, 3).map(float) | st.floats(-1e12, 1e12).map(lambda v: round(v, 6))
+KINDS = st.sampled_from(["area", "bar", "box", "line", "pareto", "pie", "radar", "scatter"])
+
+
+@st.composite
+def charts(draw):
+    row = st.builds(
+        Row,
+        value=NUMBERS,
+        series=NAMES,
+        label=draw(
+            st.sampled_from(
+                [NAMES, st.none(), st.sampled_from(YEARS), st.sampled_from(["0-5", "5-10"])]
+            )
+        ),
+        x=draw(st.sampled_from([st.none(), NUMBERS])),
+        unit=draw(st.sampled_from([st.none(), st.sampled_from(["%", "$"])])),
+        uncertainty=st.sampled_from([0, 0.6]),
+    )
+    flags = {"stacked": st.booleans(), "histogram": st.booleans()}
+    titles = {"title": NAMES, "x_title": NAMES, "y_title": NAMES}
+    return draw(
+        st.builds(Chart, kind=KINDS, rows=st.lists(row, max_size=12).map(tuple), **flags, **titles)
+    )
+
+
+@settings(max_examples=200, deadline=None, derandomize=True)
+@given(st.lists(charts(), min_size=1, max_size=3), NAMES)
+def test_any_table_fits_and_an_unchecked_one_gives_no_number(panels, caption):
+    figure = Reading(kind=panels[0].kind, status="read", charts=tuple(panels))
+    description = describe(figure, caption=caption)
+    assert 0 < len(description.alt_text) <= 250
+    assert not re.search(r"\b(None|nan|inf)\b", description.alt_text + description.long_description)
+    unchecked = describe(replace(figure, status="needs_review"), caption=caption)
+    assert len(unchecked.alt_text) <= 250
+    words = re.sub(r"Chart \d:", "", unchecked.alt_text + unchecked.long_description)
+    assert not re.search(r"\d|highest|lowest|rise|fall", words)
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(st.lists(st.tuples(st.integers(0, 20), st.sampled_from([0, 1, 3])), min_size=3, max_size=8))
+def test_a_lone_highest_is_above_every_other_beyond_doubt(measurements):
+    table = [
+        Row(label="ABCDEFGH"[i], value=v, uncertainty=u) for i, (v, u) in enumerate(measurements)
+    ]
+    claim = re.search(r"highest value is about (\d+) for (\w)(?:, followed|;)", alt("bar", table))
+    sure = [
+        a
+        for a in table
+        if all(a.value - a.uncertainty > b.value + b.uncertainty for b in table if b is not a)
+    ]
+    if claim:
+        assert [(str(row.value), row.label) for row in sure] == [claim.groups()]
+    elif sure:
+        assert "lie between" in alt("bar", table)
