@@ -1,0 +1,68 @@
+"""The kind of a figure, by a MobileNetV3 that gives each kind its own score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.geometry import Box, Picture
+from pipeline.result import KINDS, Kind
+from pipeline.runtime import MODELS, device, session
+
+MODEL = MODELS / "classifier.onnx"
+INPUT_SIDE = 224
+BATCH_SIZES = {"cuda": 64, "cpu": 1}  # on a CPU, a batch of 16 took twice as long a picture
+
+SURVEY_SIDE = 3 * INPUT_SIDE  # margins are sought at about this size, or the picture's if smaller
+MARGIN_TOLERANCE = 12  # levels of 255; JPEG noise on a plain page stays within it
+KEPT_MARGIN = 0.02  # of the content's size, so that a frame or an axis is not the picture's edge
+
+
+@dataclass(frozen=True)
+class Classification:
+    kind: Kind
+    scores: dict[Kind, float]
+    """From 0 to 1 each. They need not add up: bars with a line can score high for both."""
+
+
+def classify(pictures: Sequence[Picture]) -> list[Classification]:
+    results = []
+    size = BATCH_SIZES[device()]
+    for start in range(0, len(pictures), size):
+        batch = np.stack([network_input(picture) for picture in pictures[start : start + size]])
+        for row in np.asarray(session(MODEL).run(["scores"], {"pictures": batch})[0]):
+            scores = dict(zip(KINDS, row.tolist(), strict=True))
+            results.append(Classification(KINDS[int(row.argmax())], scores))
+    return results
+
+
+def network_input(picture: Picture) -> Picture:
+    """The picture without its plain margins, stretched to a square. Training sees the same."""
+    small = _survey(picture)
+    left, top, right, bottom = map(int, _content(small))
+    square = cv2.resize(
+        small[top:bottom, left:right], (INPUT_SIDE, INPUT_SIDE), interpolation=cv2.INTER_AREA
+    )
+    return np.asarray(square, np.uint8)
+
+
+def _survey(picture: Picture) -> Picture:
+    """Shrunk by a whole factor each way, which OpenCV does several times faster than any other."""
+    down, across = (max(side // SURVEY_SIDE, 1) for side in picture.shape[:2])
+    if down == across == 1:
+        return picture
+    small = cv2.resize(picture, None, fx=1 / across, fy=1 / down, interpolation=cv2.INTER_AREA)
+    return np.asarray(small, np.uint8)
+
+
+def _content(picture: Picture) -> Box:
+    """The part that differs from the colour of the top left corner, and a little around it."""
+    height, width = picture.shape[:2]
+    page = picture[0, 0].astype(float)
+    plain = cv2.inRange(picture, page - MARGIN_TOLERANCE, page + MARGIN_TOLERANCE)
+    left, top, across, down = cv2.boundingRect(cv2.bitwise_not(plain))
+    if not across:
+        return Box(0, 0, width, height)
+    box = Box(left, top, left + across, top + down).grown(round(KEPT_MARGIN * max(across, down)))
+    return Box(max(box.left, 0), max(box.top, 0), min(box.right, width), min(box.bottom, height))
