@@ -39,7 +39,6 @@ class Found(Fetched):
 
 def begin_listing(connection: Connection, lease: Lease) -> None:
     _listing(connection, lease)
-    turn_page(connection, lease, None)
     connection.execute(
         update(jobs).where(jobs.c.id == lease.job.id).values(listings=jobs.c.listings + 1)
     )

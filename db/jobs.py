@@ -11,6 +11,7 @@ from db.tables import appearances, jobs, readings, tasks
 from pipeline.options import READER_VERSION, Options
 
 BUCKET = "s3://"
+HEAD_START_SECONDS = 5  # for the command that asks for a listing, before workers take it over
 
 
 @dataclass(frozen=True)
@@ -46,14 +47,17 @@ def start(connection: Connection, name: str, options: Options | None) -> Job:
     return Job(job.id, name, options or job.options, cancelled=False)
 
 
-def ask_for_listing(connection: Connection, job: Job) -> None:
+def ask_for_listing(connection: Connection, job: Job) -> Stage:
     stage = Stage.LIST if job.name.startswith(BUCKET) else Stage.WALK
-    task = select(jobs.c.id, literal(stage.value), now()).where(jobs.c.id == job.id)
+    task = select(jobs.c.id, literal(stage.value), now() + HEAD_START_SECONDS).where(
+        jobs.c.id == job.id
+    )
     connection.execute(
         insert(connection, tasks)
         .from_select(["job_id", "stage", "due_at"], task)
         .on_conflict_do_nothing()
     )
+    return stage
 
 
 def named(connection: Connection, name: str) -> Job | None:
@@ -65,10 +69,9 @@ def numbered(connection: Connection, job_id: int) -> Job | None:
 
 
 def cancel(connection: Connection, job: Job) -> bool:
-    """Let no more of the job's work begin. False where there is none left."""
-    unfinished = exists().where(tasks.c.job_id == job.id)
-    change = update(jobs).where(jobs.c.id == job.id, unfinished).values(cancelled_at=now())
-    return connection.execute(change).rowcount > 0
+    """Let no more of the job's work begin, and end its watch. False where none was left."""
+    connection.execute(update(jobs).where(jobs.c.id == job.id).values(cancelled_at=now()))
+    return bool(connection.scalar(select(exists().where(tasks.c.job_id == job.id))))
 
 
 def retry(connection: Connection, job: Job) -> int:

@@ -74,6 +74,18 @@ def claim(
     return lease
 
 
+def claim_listing(connection: Connection, job: Job, seconds: float) -> Lease | None:
+    """Lease a listing of the job's source, unless someone else is at it now."""
+    lease = Lease(uuid.uuid4().hex, job, job_states.ask_for_listing(connection, job), alone=False)
+    free = tasks.c.lease.is_(None) | (tasks.c.due_at < now())
+    claimed = connection.execute(
+        update(tasks)
+        .where(tasks.c.job_id == job.id, tasks.c.figure_id.is_(None), free)
+        .values(lease=lease.token, due_at=now() + seconds, page=None)
+    )
+    return lease if claimed.rowcount else None
+
+
 def renew(connection: Connection, lease: Lease, seconds: float) -> None:
     connection.execute(
         update(tasks).where(tasks.c.lease == lease.token).values(due_at=now() + seconds)
@@ -126,15 +138,6 @@ def expire(connection: Connection) -> int:
     for token in tokens:
         blame(connection, token, "its worker vanished, perhaps for lack of memory")
     return len(tokens)
-
-
-def expire_listing(connection: Connection, job_id: int) -> None:
-    """Free a listing that nobody renewed, even where no sweeper runs."""
-    connection.execute(
-        update(tasks)
-        .where(tasks.c.job_id == job_id, tasks.c.figure_id.is_(None), tasks.c.due_at < now())
-        .values(lease=None)
-    )
 
 
 def advance(connection: Connection, figure_id: int, stage: Stage) -> None:

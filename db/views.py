@@ -5,12 +5,12 @@ from sqlalchemy import Connection
 VIEWS = {
     "job_progress": """
         SELECT j.id AS job_id, j.name,
-            CASE WHEN j.cancelled_at IS NOT NULL THEN 'cancelled'
+            CASE WHEN (SELECT t.stage FROM tasks t
+                    WHERE t.job_id = j.id ORDER BY t.stage LIMIT 1) IS NULL THEN 'done'
+                WHEN j.cancelled_at IS NOT NULL THEN 'cancelled'
                 WHEN (SELECT t.id FROM tasks t
                     WHERE t.job_id = j.id AND t.figure_id IS NULL) IS NOT NULL THEN 'listing'
-                WHEN (SELECT t.stage FROM tasks t
-                    WHERE t.job_id = j.id ORDER BY t.stage LIMIT 1) IS NOT NULL THEN 'running'
-                ELSE 'done' END AS state,
+                ELSE 'running' END AS state,
             (SELECT count(*) FROM appearances a WHERE a.job_id = j.id) AS total,
             (SELECT count(*) FROM appearances a
                 WHERE a.job_id = j.id AND a.finished_at IS NOT NULL) AS done,

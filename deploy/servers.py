@@ -79,8 +79,9 @@ class Servers:
 
     def __init__(self, folder: Path) -> None:
         self.password = secrets.token_hex(16)
-        self._ports = _free_ports(10)
+        self._ports = free_ports(10)
         self.postgres_port, self.redis_port, self.s3_port = self._ports[:3]
+        self.filer_port = self._ports[8]
         self.postgres = self._postgres(folder / "postgres")
         self.redis = self._redis(folder / "redis")
         self.seaweed = self._seaweed(folder / "seaweed")
@@ -196,7 +197,7 @@ def _program(name: str) -> Path:
     raise RuntimeError(f"{name} is not installed. Run: sh deploy/install-programs.sh cluster")
 
 
-def _free_ports(count: int) -> list[int]:
+def free_ports(count: int) -> list[int]:
     ports: list[int] = []
     while len(ports) < count:
         with socket.socket() as probe, suppress(OSError):

@@ -10,7 +10,7 @@ from typing import TypeVar
 from db import files, holds, jobs, leases
 from db.errors import UnavailableError
 from db.files import Fetched, Found, LeaseLostError
-from db.jobs import BUCKET, Job
+from db.jobs import Job
 from db.leases import Lease
 from db.records import Stage
 from pipeline.errors import UnreadableImageError
@@ -27,22 +27,19 @@ UPLOADS = 8  # at a time: a round trip to S3 takes far longer than the work on e
 PAUSE_SECONDS = 1
 
 
-def list_source(services: Services, job: Job, spelling: str) -> None:
+def list_source(services: Services, job: Job, spelling: str) -> bool:
     """List a job's source from its start, after anyone who is doing so now.
 
-    `spelling` is the source as the user gave it. Returns early if the job is cancelled.
+    `spelling` is the source as the user gave it. False where the job or the program is stopped.
     """
-    database, stage = services.database, Stage.LIST if job.name.startswith(BUCKET) else Stage.WALK
-    while not services.stopping.is_set():
-        current = database.read(jobs.numbered, job.id)
-        if current is None or current.cancelled:
-            return
-        database.write(jobs.ask_for_listing, job)
-        lease = database.write(leases.claim, job.id, stage, 1, services.settings.lease_seconds)
+    database = services.database
+    while (current := database.read(jobs.numbered, job.id)) and not current.cancelled:
+        lease = database.write(leases.claim_listing, job, services.settings.lease_seconds)
         if lease and _list_under(services, lease, spelling):
-            return
-        if not services.stopping.wait(PAUSE_SECONDS):
-            database.write(leases.expire_listing, job.id)
+            return True
+        if services.stopping.wait(PAUSE_SECONDS):
+            break
+    return False
 
 
 def list_bucket_page(services: Services, lease: Lease) -> bool:
@@ -82,7 +79,6 @@ def _list_under(services: Services, lease: Lease, spelling: str) -> bool:
         with services.renewing(lease):
             if lease.stage == Stage.WALK:
                 return _list_folder(services, lease, Path(spelling))
-            services.database.write(files.turn_page, lease, None)
             while not services.stopping.is_set():
                 if not _patiently(services, lease, partial(list_bucket_page, services, lease)):
                     return True

@@ -66,10 +66,9 @@ def _start(connection: Connection, names: list[str], options: Options | None) ->
 
 
 def _list(services: Services, sources: dict[Job, str], interval: float | None) -> None:
-    while True:
+    while sources:
         began = time.monotonic()
-        for job, spelling in sources.items():
-            list_source(services, job, spelling)
+        sources = {job: text for job, text in sources.items() if list_source(services, job, text)}
         took = time.monotonic() - began
         if interval is None or services.stopping.wait(max(interval, WATCH_IDLE_RATIO * took)):
             return

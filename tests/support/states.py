@@ -1,0 +1,53 @@
+"""Moving jobs through the database by hand, with no images and no workers."""
+
+import msgspec
+from sqlalchemy import text
+
+from db import files, holds, jobs, leases, readings
+from db.files import Found
+from db.records import Progress, Stage
+from pipeline.geometry import Box
+from pipeline.result import Chart, Reading, Row
+
+LONG, LAPSED = 600, -1  # lengths of a lease
+
+
+def sql(database, query):
+    return database.write(lambda connection: [tuple(r) for r in connection.execute(text(query))])
+
+
+def list_job(database, contents, name="/figures", options=None):
+    """List a source whose files have these contents, given by name; a content is its own hash."""
+    job = database.write(jobs.start, name, options)
+    lease = database.write(leases.claim_listing, job, LONG)
+    database.write(files.begin_listing, lease)
+    new = database.write(files.tick_off, lease, contents)
+    found = [
+        Found(name=n, source=f"{name}/{n}", version=c, content=c, image_hash=c)
+        for n, c in contents.items()
+        if n in new
+    ]
+    database.write(holds.hold, job.id, list(contents.values()))
+    database.write(files.register, lease, found)
+    database.write(files.finish_listing, lease)
+    return job
+
+
+def reading_of(value, status="read", label="Dogs"):
+    row = Row(label=label, value=value, unit="%", basis="printed", box=Box(1, 2, 3, 4))
+    chart = Chart(kind="bar", orientation="vertical", title="Pets", x_title="Pet", rows=(row,))
+    return Reading(kind="bar", status=status, title="Pets", charts=(chart,))
+
+
+def read_all(database, job, by_hash):
+    """Finish the job's figures with these readings."""
+
+    def finish(connection):
+        lease = leases.claim(connection, job.id, Stage.CLASSIFY, 1000, LONG)
+        made = {h: Progress(reading=msgspec.json.encode(r)) for h, r in by_hash.items()}
+        readings.save(connection, job.options, made)
+        for figure in readings.leased_figures(connection, lease):
+            status = by_hash[figure.image_hash].status
+            leases.finish(connection, figure.id, reading_id=figure.reading_id, status=status)
+
+    database.write(finish)
