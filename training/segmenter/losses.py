@@ -1,4 +1,4 @@
-"""What the segmenter is marked on. Each loss gives one number for each picture."""
+"""What the segmenter is marked on."""
 
 from typing import Any
 
@@ -6,32 +6,23 @@ from keras import ops
 
 from pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, ROLES
 
-# Thin layers cover few pixels, so their cross-entropy counts for more.
-PIXEL_WEIGHTS = {"plot": 1, "pie": 2, "area": 1.5, "bar": 8, "box": 5, "text": 16, "block": 10}
-THIN_WEIGHT = 16
-OVERLAP_WEIGHTS = {"plot": 0, "pie": 0, "area": 0, "leader": 0.15, "whisker": 0.15, "box": 0.15}
-OVERLAP_WEIGHT = 0.4
-SMOOTHING = 30.0  # cells; keeps a layer that a batch lacks from swamping the rest
-
-_SHARES = [(n, 1.0) for n in COARSE_LAYERS] + [
-    (n, CELL**-2) for n in FINE_LAYERS for _ in range(CELL**2)
+# What a wrong pixel costs. Layers that are thin, or that most values hang on, count for more.
+PIXEL_WEIGHTS = {
+    "text": 36, "block": 20, "plot": 2, "swatch": 70, "pie": 6, "cut": 40, "leader": 40,
+    "marker": 90, "area": 3, "box": 12, "whisker": 25, "bar": 20, "line": 40,
+}  # fmt: skip
+_WEIGHTS = [float(PIXEL_WEIGHTS[name]) for name in COARSE_LAYERS] + [
+    PIXEL_WEIGHTS[name] / CELL**2 for name in FINE_LAYERS for _ in range(CELL**2)
 ]
 
 
 def layer_loss(maps: Any, logits: Any) -> Any:
-    """Cross-entropy, plus the share of each layer that is missed or invented (soft Dice)."""
-    truth = ops.reshape(ops.cast(maps, "float32"), (-1, len(_SHARES))) / 255
-    logits = ops.reshape(ops.cast(logits, "float32"), (-1, len(_SHARES)))
-    chance = ops.sigmoid(logits)
-    # The error times the logit has cross-entropy's gradient, and needs no logarithms.
-    error = ops.stop_gradient(chance) - truth
-    wrong = ops.sum(error * error, axis=0)
-    total = ops.sum(truth, axis=0) + ops.sum(ops.stop_gradient(chance), axis=0) + SMOOTHING
-    pixel = ops.array([PIXEL_WEIGHTS.get(n, THIN_WEIGHT) * share for n, share in _SHARES])
-    overlap = ops.array([OVERLAP_WEIGHTS.get(n, OVERLAP_WEIGHT) * share for n, share in _SHARES])
-    weights = pixel / ops.cast(ops.shape(truth)[0], "float32") + overlap / total
-    steer = ops.sum(ops.sum(error * logits, axis=0) * weights)
-    return steer - ops.stop_gradient(steer) + ops.sum(wrong * weights)
+    """Has cross-entropy's gradient, which needs no logarithms, and the squared error's value."""
+    logits = ops.cast(logits, "float32")
+    error = ops.stop_gradient(ops.sigmoid(logits) - ops.cast(maps, "float32") * (1 / 255))
+    weighted = error * ops.array(_WEIGHTS)
+    steer = ops.mean(weighted * logits)
+    return (steer - ops.stop_gradient(steer) + ops.mean(weighted * error)) * len(_WEIGHTS)
 
 
 def _at(maps: Any, points: Any) -> Any:

@@ -36,7 +36,7 @@ def train(
     if weights.exists():
         load(model, weights)
     optimiser = KernelMuon(learning_rate=0.0, weight_decay=0.03, global_clipnorm=5.0)
-    model.compile(optimiser, [layer_loss, role_loss, look_loss], [1, 0.7, 0.5], jit_compile=False)
+    model.compile(optimiser, [layer_loss, role_loss, look_loss], [1, 0.7, 0.35], jit_compile=False)
     clock = _Clock(weights, minutes * 60, rates)
     seed = charts.start + round(minutes)
     examples = ((pictures, tuple(truths)) for pictures, *truths in batches(seed, charts, BATCH))

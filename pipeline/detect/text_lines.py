@@ -1,0 +1,110 @@
+"""Finds each line of text in the segmenter's maps, with its direction and likely roles."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.detect.maps import Maps, Pixels, blobs
+from pipeline.geometry import Floats
+from pipeline.layers import ROLES, TEXT_CORE, TEXT_END
+
+LEAST_AREA = 7  # pixels of core; a lone small digit has about 20
+LEAST_CHANCE = 0.6  # at its surest pixel
+LONG = 2.5  # cores this many times longer than high show their direction by their shape
+SQUARE_ON = 7  # degrees; text this near to level or upright is taken to be exactly so
+SHORT_SQUARE_ON = 22  # the same for a short text, whose direction the network only estimates
+
+
+@dataclass(frozen=True)
+class TextLine:
+    """In pixels of the picture, from the top of the capitals to the baseline."""
+
+    centre: Floats
+    length: float
+    height: float
+    angle: float
+    roles: Floats
+    block: int
+    """Shared by the lines of one wrapped text."""
+
+    @property
+    def along(self) -> Floats:
+        return np.array([np.cos(np.radians(self.angle)), -np.sin(np.radians(self.angle))])
+
+    @property
+    def down(self) -> Floats:
+        return np.array([-self.along[1], self.along[0]])
+
+    def corners(self, ends: float = 0, above: float = 0, below: float = 0) -> Floats:
+        """Clockwise from the top left as it is read, with margins given in heights."""
+        half = self.along * (self.length / 2 + ends * self.height)
+        top, bottom = (self.down * self.height * side for side in (-0.5 - above, 0.5 + below))
+        return np.asarray(
+            self.centre + np.array([top - half, top + half, bottom + half, bottom - half])
+        )
+
+
+def find_lines(maps: Maps) -> list[TextLine]:
+    chance = maps.chance("text")
+    core = chance > 0.5
+    _, blocks = cv2.connectedComponents((core | (maps.chance("block") > 0.5)).astype(np.uint8))
+    return [
+        _line(maps, pixels, int(blocks[pixels[0][0], pixels[1][0]]))
+        for blob in blobs(core, LEAST_AREA, connectivity=4)
+        if chance[blob].max() >= LEAST_CHANCE
+        for pixels in _parted(blob, chance)
+    ]
+
+
+def _parted(blob: Pixels, chance: Floats) -> list[Pixels]:
+    """Part texts that touch by a weak bridge, giving each pixel to the nearest sure core."""
+    top, left = blob[0].min(), blob[1].min()
+    rows, columns = blob[0] - top, blob[1] - left
+    sure = np.zeros((rows.max() + 1, columns.max() + 1), np.uint8)
+    sure[rows, columns] = chance[blob] > 0.75
+    cores = blobs(sure, max(LEAST_AREA, len(rows) * 0.02), connectivity=4)
+    if len(cores) < 2:
+        return [blob]
+    distances = []
+    for core in cores:
+        outside = np.ones_like(sure)
+        outside[core] = 0
+        distances.append(cv2.distanceTransform(outside, cv2.DIST_L2, 3)[rows, columns])
+    nearest = np.argmin(distances, axis=0)
+    return [(blob[0][nearest == i], blob[1][nearest == i]) for i in range(len(cores))]
+
+
+def _line(maps: Maps, pixels: Pixels, block: int) -> TextLine:
+    points = np.column_stack(pixels[::-1]) + 0.5
+    output = maps.text_output(pixels).mean(axis=0)
+    angle = _angle(points, float(np.degrees(np.arctan2(-output[-1], output[-2]))))
+    along = np.array([np.cos(np.radians(angle)), -np.sin(np.radians(angle))])
+    reach, middle = points @ along, points.mean(axis=0)
+    length = np.ptp(reach) + 1
+    height = (
+        min(np.std(points @ (-along[1], along[0])) * 12**0.5 + 0.2, 1.15 * len(points) / length)
+        / TEXT_CORE
+    )
+    centre = middle + along * ((reach.min() + reach.max()) / 2 - middle @ along)
+    odds = np.exp(output[: len(ROLES)] - output[: len(ROLES)].max())
+    return TextLine(
+        centre * maps.pixel,
+        float(length + 2 * TEXT_END * height) * maps.pixel,
+        float(max(height, 3)) * maps.pixel,
+        angle,
+        odds / odds.sum(),
+        block,
+    )
+
+
+def _angle(points: Floats, estimate: float) -> float:
+    spreads, directions = np.linalg.eigh(np.cov(points.T))
+    angle, slack = estimate, SHORT_SQUARE_ON
+    if spreads[1] > LONG**2 * spreads[0]:
+        axis = float(np.degrees(np.arctan2(-directions[1, 1], directions[0, 1])))
+        angle, slack = (axis + 90) % 180 - 90, SQUARE_ON
+        if abs(angle) > 90 - SQUARE_ON:
+            angle = 90 if estimate > -20 else -90  # text nearly always runs up the page
+    square = 90 * round(angle / 90)
+    return float(square if abs(angle - square) < slack else angle)

@@ -1,0 +1,130 @@
+"""Cuts out each line of text, has it read, and joins wrapped lines."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from pipeline.detect.maps import blobs, bounds
+from pipeline.detect.ocr import Read, read_lines
+from pipeline.detect.record import Text
+from pipeline.detect.text_lines import TextLine
+from pipeline.geometry import Box, Picture
+from pipeline.layers import ROLES
+from pipeline.options import Options
+
+MARGINS = (0.4, 0.38, 0.48)  # heights at the ends, above and below; descenders need the most
+SECOND_MARGINS = (0.22, 0.25, 0.3)  # tighter, for a line that neighbours may have spoiled
+SURE = 0.85  # a line read with less confidence is read a second way
+LEAST_CONFIDENCE = 0.25  # for a lone character; below it the text is usually a marker or an icon
+RUNNER_UP = 0.08
+MAX_LINES = 600  # no chart has more; a page of prose would take minutes
+POWER = re.compile(r"(.*10)\^?\s?([-−–]?\d{1,2})")
+SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
+RAISED = 0.22  # of the height of a number, by which an exponent's foot clears the baseline
+
+
+def cut_out(picture: Picture, line: TextLine, margins: tuple[float, float, float]) -> Picture:
+    """The line turned level."""
+    corners = line.corners(*margins)
+    zoom = max(1, 30 / line.height)  # enlarge once, while turning, not twice
+    width, height = (max(round(zoom * np.hypot(*(corners[i] - corners[0]))), 2) for i in (1, 3))
+    level = np.array([(0, 0), (width, 0), (width, height)], np.float32) - 0.5
+    matrix = cv2.getAffineTransform((corners[:3] - 0.5).astype(np.float32), level)
+    crop = cv2.warpAffine(
+        picture, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    return np.asarray(crop, np.uint8)
+
+
+def read_texts(picture: Picture, found: Sequence[TextLine], options: Options) -> tuple[Text, ...]:
+    lines = _in_step(sorted(found, key=lambda line: -line.height)[:MAX_LINES])
+    reads = read_lines([cut_out(picture, line, MARGINS) for line in lines], options)
+    retries = [
+        (i, other)
+        for i, line in enumerate(lines)
+        if reads[i][1] < SURE
+        for other in _other_ways(line)
+    ]
+    again = read_lines([cut_out(picture, line, SECOND_MARGINS) for _, line in retries], options)
+    for (i, line), read in zip(retries, again, strict=True):
+        if read[1] > reads[i][1] and len(read[0]) >= len(reads[i][0]) - 1:
+            lines[i], reads[i] = line, read
+    blocks = defaultdict(list)
+    for line, (text, confidence) in zip(lines, reads, strict=True):
+        if text and (len(text) > 1 or confidence >= LEAST_CONFIDENCE):
+            blocks[line.block].append((line, (_with_exponent(picture, line, text), confidence)))
+    texts = [_joined(part) for block in blocks.values() for part in _wrapped(block)]
+    return tuple(sorted(texts, key=lambda text: (text.box.top, text.box.left)))
+
+
+def _in_step(lines: list[TextLine]) -> list[TextLine]:
+    """Slanted tick labels all have one slant, which their longest show best."""
+    ticks = [line for line in lines if ROLES[line.roles.argmax()] == "x_tick"]
+    slanted = [line for line in ticks if line.angle]
+    if len(slanted) < max(3, 0.6 * len(ticks)):
+        return lines
+    longest = sorted(slanted, key=lambda line: -line.length)[: len(slanted) // 2 + 1]
+    slant = float(np.median([line.angle for line in longest]))
+    return [
+        replace(line, angle=slant) if line.angle and abs(line.angle - slant) < 25 else line
+        for line in lines
+    ]
+
+
+def _other_ways(line: TextLine) -> list[TextLine]:
+    return [line, replace(line, angle=-line.angle)] if abs(line.angle) == 90 else [line]
+
+
+def _with_exponent(picture: Picture, line: TextLine, text: str) -> str:
+    """`103` as `10³` where its last digit is raised."""
+    power = POWER.fullmatch(text)
+    if not power:
+        return text
+    grey = cv2.cvtColor(cut_out(picture, line, (0.25, 0.6, 0.25)), cv2.COLOR_RGB2GRAY)
+    light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[1]
+    glyphs = [bounds(blob) for blob in blobs(light != np.median(light))]
+    glyphs = sorted(
+        g for g in glyphs if g.height > 0.25 * len(grey) and g.width < grey.shape[1] * 0.9
+    )
+    if len(glyphs) < 2:
+        return text
+    tallest = max(glyphs[:-1], key=lambda glyph: glyph.height)
+    raised = tallest.bottom - glyphs[-1].bottom > RAISED * tallest.height
+    return power[1] + power[2].translate(SUPERSCRIPTS) if raised else text
+
+
+def _wrapped(block: list[tuple[TextLine, Read]]) -> list[list[tuple[TextLine, Read]]]:
+    """A block's lines in reading order. Lines that run different ways are different texts."""
+    ways = defaultdict(list)
+    for line, read in block:
+        ways[round(line.angle / 45)].append((line, read))
+    texts = []
+    for way in ways.values():
+        first = max((line for line, _ in way), key=lambda line: line.length)
+        way.sort(key=lambda pair: pair[0].centre @ first.down)
+        steps = np.diff([line.centre @ first.down for line, _ in way], prepend=-np.inf)
+        rows = np.cumsum(steps > 0.6 * first.height)
+        order = np.lexsort(([line.centre @ first.along for line, _ in way], rows))
+        texts.append([way[i] for i in order])
+    return texts
+
+
+def _joined(parts: list[tuple[TextLine, Read]]) -> Text:
+    lines = [line for line, _ in parts]
+    lengths = [line.length for line in lines]
+    roles = np.average([line.roles for line in lines], axis=0, weights=lengths)
+    second, first = np.argsort(roles)[-2:]
+    text = re.sub(r"(?<=\w-)\n", "", "\n".join(read[0] for _, read in parts))
+    return Text(
+        text=" ".join(text.split()),
+        role=ROLES[first],
+        box=Box.around(np.concatenate([line.corners() for line in lines])),
+        height=float(np.average([line.height for line in lines], weights=lengths)),
+        angle=lines[int(np.argmax(lengths))].angle,
+        confidence=min(read[1] for _, read in parts),
+        runner_up=ROLES[second] if roles[second] > RUNNER_UP else None,
+    )

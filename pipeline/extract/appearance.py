@@ -1,0 +1,124 @@
+"""How a mark looks, so that it can be matched to its like and to its legend key."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pipeline.detect.record import Look, Text
+from pipeline.extract.rules import window
+from pipeline.geometry import Box, Floats, Picture
+
+COLOUR_STEP = 14.0  # CIELAB distance at which two fills are plainly different
+INK_STEP = 24.0  # the same for thin strokes, whose colour resampling dilutes
+LOOK_WEIGHT = 0.55
+ALIKE = 1.0  # marks nearer than this may be of one series
+MAX_SAMPLES = 1500
+
+
+@dataclass(frozen=True)
+class Appearance:
+    colour: Floats
+    """In steps of plain difference."""
+    look: Floats | None = None
+
+    def distance(self, other: "Appearance") -> float:
+        colours = float(np.linalg.norm(self.colour - other.colour))
+        colours = min(colours, 2 + 0.3 * (colours - 2))
+        if self.look is None or other.look is None:
+            return colours
+        return 0.7 * colours + LOOK_WEIGHT * float(np.linalg.norm(self.look - other.look))
+
+
+def typical(appearances: Sequence[Appearance]) -> Appearance:
+    looks = [a.look for a in appearances if a.look is not None]
+    return Appearance(
+        np.median([a.colour for a in appearances], axis=0),
+        np.median(looks, axis=0) if looks else None,
+    )
+
+
+def distances(these: Sequence[Appearance], those: Sequence[Appearance]) -> Floats:
+    return np.array([[a.distance(b) for b in those] for a in these]).reshape(len(these), len(those))
+
+
+def lab(pixels: Picture | Floats) -> Floats:
+    """CIELAB of any array whose last dimension is RGB from 0 to 255."""
+    flat = np.asarray(pixels, np.float32).reshape(-1, 1, 3) / 255
+    return np.asarray(cv2.cvtColor(flat, cv2.COLOR_RGB2Lab), np.float32).reshape(pixels.shape)
+
+
+def sampled(picture: Picture, points: Floats) -> Picture:
+    """The pixels under points, whose last dimension is x and y."""
+    cells = np.clip(points.astype(int), 0, np.subtract(picture.shape[1::-1], 1))
+    return np.asarray(picture[cells[..., 1], cells[..., 0]])
+
+
+def paper_colour(picture: Picture, box: Box) -> Floats:
+    pixels = window(picture, box)[0]
+    step = 1 + max(pixels.shape) // 40
+    return np.asarray(
+        np.median(lab((pixels if pixels.size else picture)[::step, ::step]).reshape(-1, 3), axis=0)
+    )
+
+
+def fill_of(pixels: Picture, look: Look | None = None) -> Appearance:
+    """A fill by its colour and by how far its lightness ranges, which tells hatching from flat."""
+    colours = lab(pixels.reshape(-1, 3)[:: 1 + pixels.size // (3 * MAX_SAMPLES)])
+    low, high = np.percentile(colours[:, 0], (15, 85))
+    middle = (
+        np.median(colours, axis=0)
+        + colours.clip(*np.percentile(colours, (10, 90), axis=0)).mean(axis=0)
+    ) / 2
+    return Appearance(
+        np.append(middle, 0.35 * (high - low)) / COLOUR_STEP, np.array(look) if look else None
+    )
+
+
+def fill_in(
+    picture: Picture, box: Box, look: Look | None, texts: Sequence[Text] = ()
+) -> Appearance:
+    """The fill of a bar or a key, without its outline or any text on it."""
+    margin = min(0.24 * min(box.width, box.height), 5)
+    pixels, left, top = window(picture, box.grown(-margin - 0.3))
+    if not pixels.size:
+        return fill_of(sampled(picture, np.array([box.centre])), look)
+    clear = np.ones(pixels.shape[:2], bool)
+    for text in texts:
+        if text.box.gap(box) == 0:
+            hidden = np.maximum(
+                np.subtract(text.box.grown(0.4 * text.height), (left, top) * 2), 0
+            ).astype(int)
+            clear[hidden[1] : hidden[3], hidden[0] : hidden[2]] = False
+    return fill_of(pixels[clear] if clear.sum() > 8 else pixels, look)
+
+
+def ink_of(pixels: Picture, paper: Floats, look: Look | None) -> Appearance:
+    """A stroke or marker by the pixels that differ most from the paper."""
+    colours = lab(pixels.reshape(-1, 3))
+    contrast = np.linalg.norm(colours - paper, axis=1)
+    ink = np.median(colours[contrast >= 0.8 * np.percentile(contrast, 92)], axis=0)
+    return Appearance(np.append(ink * (0.75, 1, 1), 0) / INK_STEP, np.array(look) if look else None)
+
+
+def ink_along(
+    picture: Picture, points: Floats, reach: float, paper: Floats, look: Look | None
+) -> Appearance:
+    """The ink within `reach` pixels of some points."""
+    steps = np.unique(np.round(np.linspace(-reach, reach, 5)))
+    around = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    return ink_of(sampled(picture, points[:: 1 + len(points) // 60, None] + around), paper, look)
+
+
+def clusters(appearances: Sequence[Appearance], apart: float = ALIKE) -> list[int]:
+    """A number from 0 for each appearance, equal for those that are alike."""
+    leaders: list[Appearance] = []
+    numbers = []
+    for appearance in appearances:
+        gaps = [appearance.distance(leader) for leader in leaders]
+        if not gaps or min(gaps) > apart:
+            leaders.append(appearance)
+            gaps.append(0)
+        numbers.append(int(np.argmin(gaps)))
+    return numbers

@@ -1,0 +1,229 @@
+"""An axis: its labels, where they point, and the scale that they make."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.detect.record import Text
+from pipeline.extract.dates import date_readings
+from pipeline.extract.numbers import DECIMAL_MARKS, DecimalMark, parse_number
+from pipeline.extract.rules import grid_lines, snapped, tick_marks
+from pipeline.extract.scales import Fit, Scale, fit_scale
+from pipeline.geometry import Box, Floats, Picture
+
+LABEL_TOLERANCE = 0.6  # text heights by which a label's middle may miss its value
+SNAP_REACH = 0.9  # text heights from a label's middle to its tick mark
+LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
+RULED_ERROR = 0.35  # pixels; a scale fitted to tick marks or grid lines
+UNRULED_ERROR = 0.12  # text heights; a scale fitted to the labels alone
+
+
+@dataclass(frozen=True)
+class Axis:
+    dimension: int
+    """0 for a horizontal axis, 1 for a vertical one."""
+    labels: tuple[Text, ...] = ()
+    positions: tuple[float, ...] = ()
+    """Where each label points, in rising order."""
+    values: tuple[float | None, ...] = ()
+    """Each label's number, where it is one."""
+    scale: Scale | None = None
+    ruled: bool = False
+    """Whether the scale rests on tick marks or grid lines."""
+    dated: bool = False
+    decimal: DecimalMark = "."
+    symbol: str | None = None
+    """The unit printed on the labels themselves."""
+    factor: float = 1
+    title: str | None = None
+    doubts: tuple[str, ...] = ()
+    """What is uncertain about the scale."""
+
+
+@dataclass(frozen=True)
+class _Proposal:
+    values: Floats
+    fit: Fit | None
+    decimal: DecimalMark = "."
+    dated: bool = False
+
+    @property
+    def support(self) -> tuple[int, int]:
+        return sum(self.fit.agrees) if self.fit else 0, int(np.isfinite(self.values).sum())
+
+
+def pointing_at(label: Text, dimension: int, by_end: bool = True) -> float:
+    """A slanted label under an axis points with its upper end, or else with its middle."""
+    if dimension == 1 or not by_end or label.angle % 90 == 0:
+        return label.box.centre[dimension]
+    inset = label.height * abs(np.sin(np.radians(label.angle))) / 2
+    return float(label.box.right - inset if label.angle > 0 else label.box.left + inset)
+
+
+def read_axis(
+    picture: Picture, plot: Box, labels: Sequence[Text], dimension: int, factor: float = 1
+) -> Axis:
+    if not labels:
+        return Axis(dimension)
+    by_end = _points_by_end(labels, plot, dimension)
+    labels = sorted(labels, key=lambda label: pointing_at(label, dimension, by_end))
+    positions = np.array([pointing_at(label, dimension, by_end) for label in labels])
+    height = float(np.median([label.height for label in labels]))
+    texts = [label.text for label in labels]
+    best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, factor)
+    symbols = Counter(n.unit for text in texts if (n := parse_number(text, best.decimal)))
+    axis = Axis(
+        dimension,
+        tuple(labels),
+        tuple(positions.tolist()),
+        tuple(None if np.isnan(value) else value for value in best.values.tolist()),
+        dated=best.dated,
+        decimal=best.decimal,
+        symbol=next(
+            (unit for unit, count in symbols.most_common() if unit and 2 * count >= len(texts)),
+            None,
+        ),
+        factor=factor,
+    )
+    fit = best.fit and _with_lost_signs(best.fit, positions, best.values, height)
+    if not fit or sum(fit.agrees) < max(2, LEAST_AGREEING * len(labels)):
+        return axis
+    axis = _calibrated(picture, plot, axis, fit, height)
+    return replace(axis, doubts=axis.doubts + ((ambiguous,) if ambiguous else ()))
+
+
+def _points_by_end(labels: Sequence[Text], plot: Box, dimension: int) -> bool:
+    """Slanted labels are evenly spaced by the point that they hang from."""
+    if dimension or len(labels) < 3 or all(label.angle % 90 == 0 for label in labels):
+        return True
+    unevenness = []
+    for by_end in (True, False):
+        places = np.sort([pointing_at(label, 0, by_end) for label in labels])
+        lopsided = abs((places[0] + places[-1]) / 2 - plot.centre[0])
+        unevenness.append(
+            np.abs(np.diff(places, 2)).mean() + 0.1 * min(lopsided, 3 * labels[0].height)
+        )
+    return bool(unevenness[0] <= unevenness[1])
+
+
+def _best_reading(
+    texts: list[str], positions: Floats, tolerance: float, factor: float
+) -> tuple[_Proposal, str | None]:
+    """The decimal mark is decided once for the axis, by which one makes a scale."""
+    proposals = []
+    for decimal in DECIMAL_MARKS:
+        numbers = [parse_number(text, decimal) for text in texts]
+        values = np.array([n.value * factor if n else np.nan for n in numbers])
+        proposals.append(_Proposal(values, fit_scale(positions, values, tolerance), decimal))
+    for years in date_readings(texts):
+        values = np.array(years, float)
+        proposals.append(_Proposal(values, fit_scale(positions, values, tolerance), dated=True))
+    point, comma = proposals[:2]
+    dotted = [text for text in texts if re.search(r"\d\.\d", text)]
+    if (
+        dotted
+        and point.support == comma.support
+        and all(re.search(r"\.\d[05]0\b", text) for text in dotted)
+    ):
+        # 1.500, 2.000, 2.500: nobody prints three decimals for these beside a bare 0 or a euro sign
+        if len(dotted) < len(texts) or any("€" in text for text in texts):
+            return comma, None
+        return (
+            point,
+            f'It is unclear whether "{dotted[0]}" has a decimal point or a thousands separator.',
+        )
+    return max(proposals, key=lambda proposal: proposal.support), None
+
+
+def _with_lost_signs(fit: Fit, positions: Floats, values: Floats, height: float) -> Fit:
+    """A minus sign is easily missed, so a label may agree in size alone."""
+    if not any(value < 0 for value in values):
+        return fit
+    mirrored = [
+        bool(value > 0 and abs(fit.scale.position(-value) - position) < LABEL_TOLERANCE * height)
+        for position, value in zip(positions, values, strict=True)
+    ]
+    return replace(fit, agrees=tuple(a or b for a, b in zip(fit.agrees, mirrored, strict=True)))
+
+
+def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float) -> Axis:
+    """The axis with its scale, moved from the labels onto their tick marks or grid lines."""
+    positions, agrees = np.array(axis.positions), np.array(fit.agrees)
+    printed = np.array(axis.values, float)
+    expected = np.array([fit.scale.value(position) for position in positions])
+    values = np.where(
+        agrees, np.copysign(printed, np.where(printed > 0, expected, printed)), np.nan
+    )
+    reach = min(SNAP_REACH * height, 0.45 * float(np.median(np.diff(positions))))
+    ruled_fits = []
+    for lines in (
+        tick_marks(picture, _tick_strip(axis, plot, height), axis.dimension, height),
+        grid_lines(picture, plot, axis.dimension, height),
+    ):
+        places = snapped(positions, lines, reach)
+        found = np.isfinite(places) & agrees
+        ruled = fit_scale(places[found], values[found], max(1.2, 0.1 * height))
+        if ruled and sum(ruled.agrees) >= max(min(3, agrees.sum()), 0.6 * agrees.sum()):
+            ruled_fits.append(ruled)
+    if ruled_fits:
+        ruled = max(ruled_fits, key=lambda f: sum(f.agrees) - 3 * f.scatter)
+        scale = replace(ruled.scale, error=RULED_ERROR + ruled.scatter)
+    else:
+        scale = replace(fit.scale, error=UNRULED_ERROR * height + fit.scatter)
+    scale, doubts = _with_strays(axis, scale, agrees)
+    return replace(axis, scale=scale, ruled=bool(ruled_fits), doubts=doubts)
+
+
+def _tick_strip(axis: Axis, plot: Box, height: float) -> Box:
+    """From the labels to just inside the axis line."""
+    along, across = axis.dimension, 1 - axis.dimension
+    low, high = np.median([label.box.span(across) for label in axis.labels], axis=0)
+    inside = plot.span(across)[0] < low and high < plot.span(across)[1]
+    if (along == 1) if inside else (low + high) / 2 < plot.centre[across]:
+        start = max(label.box.span(across)[1] for label in axis.labels) + 0.15 * height + 1
+        span = start, start + 1.8 * height
+    else:
+        start = min(label.box.span(across)[0] for label in axis.labels) - 0.15 * height - 1
+        span = start - 1.8 * height, start
+    strip = plot.with_span(across, *span)
+    return strip.with_span(along, axis.positions[0] - 2 * height, axis.positions[-1] + 2 * height)
+
+
+def _with_strays(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple[str, ...]]:
+    """Labels beyond the ends of the scale that carry on in order show a broken axis. Others are
+    outvoted."""
+    name = ("horizontal", "vertical")[axis.dimension]
+    if agrees.sum() < 3:
+        return scale, (
+            f"Only two numbers on the {name} axis could be read, so its scale is unchecked.",
+        )
+    knots = dict(zip(scale.positions, scale.levels, strict=True))
+    inner = np.array(axis.positions)[agrees.astype(bool)]
+    outvoted = []
+    for label, position, value, agreed in zip(
+        axis.labels, axis.positions, axis.values, agrees, strict=True
+    ):
+        if agreed or value is None:
+            continue
+        end = -1 if position > inner[-1] else 0
+        in_order = ((value > scale.levels[end]) == scale.rises) == bool(end)
+        if (
+            not inner[0] <= position <= inner[-1]
+            and in_order
+            and label.confidence > 0.9
+            and not scale.logarithmic
+        ):
+            knots[position] = value
+        else:
+            outvoted.append(label.text)
+    positions, levels = zip(*sorted(knots.items()), strict=True)
+    steps = np.diff(levels)
+    if len(knots) > 2 and ((steps > 0).all() or (steps < 0).all()):
+        broken = Scale(positions, levels, error=scale.error)
+        return broken, (f"The {name} axis is broken or unevenly numbered.",)
+    if len(outvoted) > 0.2 * agrees.sum() or len(knots) > 2:
+        return scale, (f"Some numbers on the {name} axis do not fit its scale.",)
+    return scale, ()

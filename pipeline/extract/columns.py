@@ -1,0 +1,191 @@
+"""Tidies detected rectangles into columns: one bar or one stack each, measured from a baseline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.detect.record import Mark
+from pipeline.extract.appearance import Appearance, fill_in
+from pipeline.extract.edges import edge_near
+from pipeline.extract.panels import Panel
+from pipeline.geometry import Box, Point
+
+TOUCHING = 3.0  # segmenter pixels between the edges of bars that meet
+SLIVER = 0.55  # of the usual width, below which a rectangle is a fragment or a false find
+SAME_FILL = 0.45
+EDGE_REACH = 2.2  # segmenter pixels within which the true edge lies
+SURE = 0.72  # mean chance of a rectangle that needs no other evidence
+
+
+@dataclass(frozen=True)
+class Segment:
+    """`start` is the edge nearer the baseline."""
+
+    start: float
+    end: float
+    fill: Appearance
+    sharp: bool = True
+    """Whether its end was found in the picture itself."""
+
+
+@dataclass(frozen=True)
+class Column:
+    span: Point
+    segments: tuple[Segment, ...]
+
+    @property
+    def middle(self) -> float:
+        return (self.span[0] + self.span[1]) / 2
+
+    def box(self, segment: Segment, dimension: int) -> Box:
+        low, high = sorted((segment.start, segment.end))
+        return (
+            Box(self.span[0], low, self.span[1], high)
+            if dimension
+            else Box(low, self.span[0], high, self.span[1])
+        )
+
+
+def value_dimension(panel: Panel, marks: Sequence[Mark]) -> int:
+    """1 where bars stand upright, 0 where they lie. Bars are equally wide and share a baseline."""
+    slack = TOUCHING * panel.found.pixel
+
+    def evidence(dimension: int) -> float:
+        widths = np.array([mark.box.size(1 - dimension) for mark in marks])
+        edges = np.array([mark.box.span(dimension) for mark in marks])
+        equal = (np.abs(widths[:, None] - widths) < slack).mean(axis=1).max()
+        based = (
+            (np.abs(edges.ravel()[:, None, None] - edges) < slack).any(axis=2).mean(axis=1).max()
+        )
+        values, categories = panel.axis(dimension), panel.axis(1 - dimension)
+        return float(
+            equal
+            + 0.5 * based
+            + 0.6 * bool(values.scale)
+            + 0.3 * bool(categories.labels and not categories.scale)
+        )
+
+    return int(evidence(1) + 0.05 >= evidence(0))
+
+
+def usual_width(boxes: Sequence[Box], dimension: int) -> float:
+    """The width that half of all the bars' length has at most."""
+    widths = np.array([box.size(1 - dimension) for box in boxes])
+    weights = np.sqrt([box.area for box in boxes])[np.argsort(widths)]
+    return float(np.sort(widths)[np.searchsorted(np.cumsum(weights), weights.sum() / 2)])
+
+
+def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
+    edges = np.array([mark.box.span(dimension) for mark in marks]).ravel()
+    slack, scale = TOUCHING * panel.found.pixel, panel.axis(dimension).scale
+    votes = (np.abs(edges[:, None] - edges) < slack).sum(axis=1).astype(float)
+    floor = edges.max() if dimension else edges.min()
+    votes += 0.6 * (np.abs(edges - floor) < slack)
+    if scale and not scale.logarithmic:
+        votes *= 1 + (np.abs(edges - scale.position(0)) < slack + scale.error)
+    return float(np.median(edges[np.abs(edges - edges[votes.argmax()]) < slack]))
+
+
+def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
+    """The columns in order along the category axis, and the position of their baseline."""
+    baseline = find_baseline(panel, panel.found.bars, dimension)
+    marks = _whole_bars(panel, dimension, baseline)
+    stacks: list[list[Mark]] = []
+    for mark in sorted(marks, key=lambda mark: mark.box.centre[1 - dimension]):
+        last = stacks[-1][0].box if stacks else None
+        if last and last.overlap(mark.box, 1 - dimension) > 0.6 * min(
+            last.size(1 - dimension), mark.box.size(1 - dimension)
+        ):
+            stacks[-1].append(mark)
+        else:
+            stacks.append([mark])
+    reach = max(EDGE_REACH * panel.found.pixel, 2)
+    feet = [edge_near(panel.picture, stack[0].box, dimension, baseline, reach) for stack in stacks]
+    baseline = float(np.median([foot for foot in feet if foot is not None] or [baseline]))
+    columns = [_column(panel, stack, dimension, baseline) for stack in stacks]
+    return [column for column in columns if column.segments], baseline
+
+
+def _fill(panel: Panel, mark: Mark) -> Appearance:
+    return fill_in(panel.picture, mark.box, mark.look, panel.found.texts)
+
+
+def _whole_bars(panel: Panel, dimension: int, baseline: float) -> list[Mark]:
+    """Join bars that a line split lengthwise, part those that ran together, drop the rest."""
+    across, slack = 1 - dimension, TOUCHING * panel.found.pixel
+    width = usual_width([mark.box for mark in panel.found.bars], dimension)
+    joined: list[Mark] = []
+    for mark in sorted(panel.found.bars, key=lambda mark: mark.box[across]):
+        for i, other in enumerate(joined):
+            both = Box.union([mark.box, other.box])
+            narrow = min(mark.box.size(across), other.box.size(across)) < 0.75 * width
+            if (
+                narrow
+                and both.size(across) < 1.15 * width + 1
+                and mark.box.overlap(other.box, dimension)
+                > 0.5 * min(mark.box.size(dimension), other.box.size(dimension))
+            ):
+                larger = max(mark, other, key=lambda m: m.box.area)
+                joined[i] = replace(larger, box=larger.box.with_span(across, *both.span(across)))
+                break
+        else:
+            joined.append(mark)
+    kept = []
+    for mark in joined:
+        based = min(abs(edge - baseline) for edge in mark.box.span(dimension)) < slack
+        stacked = any(
+            o is not mark
+            and o.box.gap(mark.box) < slack
+            and o.box.overlap(mark.box, across) > 0.5 * width
+            for o in joined
+        )
+        wide = mark.box.size(across) >= SLIVER * width
+        if (wide and (based or stacked)) or (
+            mark.confidence > SURE + 0.12 and (based or wide) and mark.box.area > 12 * slack
+        ):
+            kept += _parted(mark, across, width)
+    return kept
+
+
+def _parted(mark: Mark, across: int, width: float) -> list[Mark]:
+    ratio = mark.box.size(across) / width
+    count = round(ratio) if abs(ratio - round(ratio)) < 0.2 else 1
+    edges = np.linspace(*mark.box.span(across), max(count, 1) + 1)
+    return [
+        replace(mark, box=mark.box.with_span(across, a, b))
+        for a, b in zip(edges, edges[1:], strict=False)
+    ]
+
+
+def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) -> Column:
+    pixel = panel.found.pixel
+    largest = max(stack, key=lambda mark: mark.box.area).box
+    segments: list[Segment] = []
+    for way in (-1, 1):
+        side = [mark for mark in stack if (mark.box.centre[dimension] - baseline) * way > 0]
+        reached, run = baseline, list[Segment]()
+        for mark in sorted(side, key=lambda mark: mark.box.centre[dimension] * way):
+            near, far = mark.box.span(dimension)[::way]
+            fill, length = _fill(panel, mark), abs(far - near)
+            reach = max(min(EDGE_REACH * pixel, abs(far - reached) * 0.6), 1)
+            end = edge_near(panel.picture, mark.box, dimension, far, reach)
+            gap = (near - reached) * way
+            segment = Segment(
+                near if gap > 2 * TOUCHING * pixel else reached,
+                far if end is None else end,
+                fill,
+                end is not None,
+            )
+            if run and fill.distance(run[-1].fill) < SAME_FILL and gap < 2.5 * panel.text_height:
+                longer = fill if length > abs(run[-1].end - run[-1].start) else run[-1].fill
+                run[-1] = replace(segment, start=run[-1].start, fill=longer)
+            elif mark.confidence > SURE or gap < TOUCHING * pixel:
+                run.append(segment)
+            reached = run[-1].end if run else baseline
+        segments += run
+    upwards = -1 if dimension else 1
+    return Column(
+        largest.span(1 - dimension),
+        tuple(sorted(segments, key=lambda s: (s.start + s.end) * upwards)),
+    )

@@ -1,0 +1,96 @@
+"""Measures the edge of a bar or box to a fraction of a pixel."""
+
+import numpy as np
+from scipy.signal import find_peaks
+
+from pipeline.extract.rules import window
+from pipeline.geometry import Box, Floats, Picture
+
+LEAST_CONTRAST = 10.0  # RGB distance between neighbouring pixels
+STRONG = 0.3  # of the strongest step nearby; weaker ones are grid lines or ringing
+OUTLINE = 14.0  # RGB distance by which an outline departs from both fills
+
+
+def profile(picture: Picture, box: Box, dimension: int) -> tuple[Floats, int]:
+    """The usual colour at each position along `dimension`, and the first of those positions."""
+    pixels, left, top = window(picture, box)
+    if not pixels.size:
+        return np.zeros((0, 3)), 0
+    lines = np.sort(pixels if dimension else pixels.transpose(1, 0, 2), axis=1)
+    quarter = lines.shape[1] // 4
+    return lines[:, quarter : lines.shape[1] - quarter].mean(axis=1), (left, top)[dimension]
+
+
+def edge_near(
+    picture: Picture, box: Box, dimension: int, guess: float, reach: float
+) -> float | None:
+    """The middle of the box's outline near `guess`, or else the step between two fills."""
+    low, high = box.span(1 - dimension)
+    inset = min(0.15 * (high - low), 4)
+    strip = box.with_span(1 - dimension, low + inset, high - inset)
+    colours, first = profile(
+        picture, strip.with_span(dimension, guess - 2 * reach - 1, guess + 2 * reach + 1), dimension
+    )
+    if len(colours) < 3:
+        return None
+    changes = np.diff(colours, axis=0)
+    steps, places = np.linalg.norm(changes, axis=1), first + 1.0 + np.arange(len(changes))
+    near = np.abs(places - guess) <= reach + 0.5
+    if not near.any() or steps[near].max() < LEAST_CONTRAST:
+        return None
+    main = int(
+        np.argmax(np.where(near, steps / (1 + 0.5 * (np.abs(places - guess) / reach) ** 2), 0))
+    )
+    start, end, middle = _ramp(changes, main)
+    # An outline is a step one way and then, within its width, a step back.
+    back = np.maximum(-changes @ changes[main] / steps[main], 0)
+    returns = [
+        i
+        for i in find_peaks(np.pad(back, 1), height=max(STRONG * steps[main] / 2, OUTLINE))[0] - 1
+        if abs(i - main) <= 1.3 * reach
+    ]
+    if returns:
+        other = max(
+            returns, key=lambda i: back[i] / (1 + abs((places[i] + places[main]) / 2 - guess))
+        )
+        if not _runs_on(
+            picture, box, dimension, (places[other] + places[main]) / 2, colours, first
+        ):
+            middle = (middle + _ramp(changes, other)[2]) / 2
+        elif steps[other] > steps[main]:
+            middle = _ramp(changes, other)[2]
+    return float(first + 1 + middle) if end >= start else None
+
+
+def _ramp(changes: Floats, peak: int) -> tuple[int, int, float]:
+    """The first and last of the steps that go the way of one step, and their centre of mass."""
+    along = changes @ changes[peak] / np.linalg.norm(changes[peak])
+    start = end = peak
+    while start > max(peak - 3, 0) and 0.04 * along[peak] < along[start - 1] <= 1.5 * along[start]:
+        start -= 1
+    while (
+        end < min(peak + 3, len(along) - 1)
+        and 0.04 * along[peak] < along[end + 1] <= 1.5 * along[end]
+    ):
+        end += 1
+    return start, end, float(np.average(np.arange(start, end + 1), weights=along[start : end + 1]))
+
+
+def _runs_on(
+    picture: Picture, box: Box, dimension: int, place: float, colours: Floats, first: int
+) -> bool:
+    """Whether a faint line at this place carries on beside the box, as a grid line does."""
+    index = int(np.clip(place - first, 0, len(colours) - 1))
+    if min(np.linalg.norm(colours[index] - colours[end]) for end in (0, -1)) > 90:
+        return False
+    low, high = box.span(1 - dimension)
+    for side in ((low - 6, low - 3), (high + 3, high + 6)):
+        beside = box.with_span(1 - dimension, *side).with_span(
+            dimension, first, first + len(colours)
+        )
+        others = profile(picture, beside, dimension)[0]
+        if len(others) == len(colours) and np.linalg.norm(
+            others[index] - colours[index]
+        ) < OUTLINE < np.linalg.norm(others[index] - others[0]):
+            return True
+    return False

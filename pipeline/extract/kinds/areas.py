@@ -1,0 +1,112 @@
+"""Reads area charts, plain and stacked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.extract.appearance import Appearance, distances, fill_of, sampled
+from pipeline.extract.kinds.lines import LONGEST_GAP, too_flat
+from pipeline.extract.naming import whole_lines
+from pipeline.extract.numbers import rounded, rounded_up
+from pipeline.extract.outcome import Outcome, doubt_if, illegible
+from pipeline.extract.panels import Panel
+from pipeline.extract.plotted import data_points, point_rows, unscaled
+from pipeline.extract.series import in_legend_order, key_fills
+from pipeline.extract.traces import Trace, trace_lines
+from pipeline.geometry import Floats
+from pipeline.result import Chart, Row
+
+BELOW = 4.0  # segmenter pixels under an edge at which its fill is sampled
+CROSSING = 4.0  # segmenter pixels by which one edge must pass another to show an overlap
+
+
+def read(panel: Panel) -> Outcome:
+    chart = Chart(kind="area", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    if outcome := unscaled(panel, chart):
+        return outcome
+    strands = [np.array(strand.points) for strand in panel.found.strands if len(strand.points) > 1]
+    edges, _ = trace_lines(panel, [Trace(points, _fill_under(panel, points)) for points in strands])
+    edges = whole_lines(edges, LONGEST_GAP * panel.plot.width)
+    if not edges:
+        return Outcome(chart, ("No areas were found.",))
+    xs = np.linspace(*panel.plot.span(0), 50)
+    edges.sort(key=lambda edge: -np.interp(xs, *edge.points.T).mean())  # from the bottom up
+    heights = np.array([np.interp(xs, *edge.points.T) for edge in edges])
+    stacked = len(edges) > 1 and bool(
+        (np.diff(heights, axis=0) > CROSSING * panel.found.pixel).mean(axis=1).max() < 0.1
+    )
+    names, doubts = _names(panel, edges)
+    places = _shared_places(panel, edges)
+    rows: list[Row] = []
+    below: list[Row] = []
+    for name, edge in zip(names, edges, strict=True):
+        points = (
+            np.column_stack([places, np.interp(places, *edge.points.T)])
+            if stacked
+            else data_points(panel, edge, np.zeros((0, 2)))
+        )
+        tops, more = point_rows(panel, name, points, panel.y)
+        rows += (
+            [_own_height(top, under) for top, under in zip(tops, below, strict=True)]
+            if stacked and below
+            else tops
+        )
+        below, doubts = tops, doubts + more
+    if not rows:
+        return Outcome(chart, ("No values could be measured.",))
+    if len(edges) > 1:
+        doubts.append(
+            "The areas were read as stacked: check that they do not overlap."
+            if stacked
+            else "The areas overlap, so parts of them may be hidden."
+        )
+    return Outcome(
+        replace(chart, stacked=stacked, rows=tuple(rows)), tuple(doubts + too_flat(rows))
+    )
+
+
+def _fill_under(panel: Panel, points: Floats) -> Appearance:
+    slope = np.abs(np.gradient(points[:, 1]) / np.maximum(np.gradient(points[:, 0]), 0.1))
+    drop = BELOW * panel.found.pixel * np.minimum(np.hypot(1, slope), 3)
+    fill = fill_of(sampled(panel.picture, points + np.column_stack([0 * drop, drop])))
+    return Appearance(fill.colour * (1, 1, 1, 0))
+
+
+def _shared_places(panel: Panel, edges: Sequence[Trace]) -> Floats:
+    """Where any of the edges has a point."""
+    xs = np.sort(
+        np.concatenate([data_points(panel, edge, np.zeros((0, 2)))[:, 0] for edge in edges])
+    )
+    runs = np.split(xs, np.flatnonzero(np.diff(xs) > 3 * panel.found.pixel) + 1)
+    return np.array([run.mean() for run in runs if len(run)])
+
+
+def _own_height(top: Row, under: Row) -> Row:
+    uncertainty = float(np.hypot(top.uncertainty, under.uncertainty))
+    return replace(
+        top,
+        value=rounded(max(top.value - under.value, 0), top.uncertainty),
+        uncertainty=rounded_up(uncertainty),
+    )
+
+
+def _names(panel: Panel, edges: Sequence[Trace]) -> tuple[list[str | None], list[str]]:
+    names: list[str | None] = [None] * len(edges)
+    texts = [key.text for key in panel.keys] or panel.texts("series_label")
+    if panel.keys:
+        order, _ = in_legend_order(
+            distances([edge.ink for edge in edges], key_fills(panel, panel.keys))
+        )
+        names = [texts[j].text if j >= 0 else None for j in order]
+    for text in [] if panel.keys else texts:
+        x, y = text.box.centre
+        above = [i for i, edge in enumerate(edges) if edge.height_at(x) < y]
+        names[above[0] if above else -1] = text.text
+    doubts = illegible(texts) + doubt_if(
+        (t.text for t in texts if t.text not in names), "No area was found for {}."
+    )
+    if len(edges) > 1 and None in names:
+        doubts.append("Some areas have no name.")
+        names = [name or f"Series {i + 1}" for i, name in enumerate(names)]
+    return names, doubts

@@ -1,0 +1,163 @@
+"""Reads scatter and bubble charts, and dot plots."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.extract.appearance import (
+    Appearance,
+    clusters,
+    distances,
+    ink_along,
+    lab,
+    paper_colour,
+    sampled,
+    typical,
+)
+from pipeline.extract.kinds.lines import marker_inks
+from pipeline.extract.numbers import roundest, shown
+from pipeline.extract.outcome import Outcome, doubt_if, illegible
+from pipeline.extract.panels import Panel
+from pipeline.extract.plotted import (
+    Place,
+    is_continuous,
+    numbered,
+    point_rows,
+    unscaled,
+    with_error_bars,
+)
+from pipeline.geometry import Box, Floats
+from pipeline.result import Chart, Row
+
+SURE = 0.6  # the height of a marker's peak that needs no second look
+CLEAR_WIN = 0.35  # appearance distance by which a marker must be nearer one key than any other
+APART = 2.0  # appearance distance between series that have no legend
+BUBBLES = 1.7  # the ratio of large to small radii from which size is a value
+MAX_RADIUS = 40  # segmenter pixels
+
+
+def read(panel: Panel) -> Outcome:
+    chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
+    if not panel.y.labels and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, centres)):
+        return Outcome(
+            replace(chart, rows=piles),
+            ("The values are counts of the dots in each pile: check them.",),
+        )
+    if outcome := unscaled(panel, chart):
+        return outcome
+    if not len(centres):
+        return Outcome(chart, ("No points were found.",))
+    names, doubts = _series(panel, marker_inks(panel))
+    radii = _radii(panel, centres)
+    sized = len(radii) > 3 and np.percentile(radii, 85) > BUBBLES * max(
+        np.percentile(radii, 15), 2 * panel.found.pixel
+    )
+    rows: list[Row] = []
+    for name in dict.fromkeys(names):
+        own = sorted(
+            (i for i, other in enumerate(names) if other == name), key=lambda i: centres[i, 0]
+        )
+        found, more = _rows(panel, name, centres[own])
+        if sized:
+            found = [
+                replace(row, size=round(100 * (radii[i] / radii.max()) ** 2))
+                for row, i in zip(found, own, strict=True)
+            ]
+        rows += with_error_bars(panel, found, panel.y)
+        doubts += more
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2) + np.eye(len(centres)) * 1e9
+    if (apart < radii[:, None] + radii).any() or min(
+        marker.confidence for marker in panel.found.markers
+    ) < SURE:
+        doubts.append("Some points overlap or are faint, so a few may be missing.")
+    return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
+
+
+def _rows(panel: Panel, name: str | None, points: Floats) -> tuple[list[Row], list[str]]:
+    if is_continuous(panel.x):
+        rows, doubts = point_rows(panel, name, points, panel.y)
+        return [replace(row, label=None) for row in rows], doubts
+    nearest = np.abs(points[:, :1] - panel.x.positions).argmin(axis=1)
+    rows = point_rows(panel, name, points, panel.y)[0]
+    spots = [Place(panel.x.labels[i].text) for i in nearest]
+    doubts = ["The horizontal axis has no scale, so each point is given the nearest label."]
+    return [
+        replace(row, label=spot.label, x=None) for row, spot in zip(rows, spots, strict=True)
+    ], doubts
+
+
+def _series(panel: Panel, inks: Sequence[Appearance]) -> tuple[list[str | None], list[str]]:
+    keys = panel.keys
+    if not keys:
+        numbers = clusters(inks, APART)
+        real = [n for n in set(numbers) if numbers.count(n) >= max(3, 0.1 * len(inks))]
+        if len(real) < 2:
+            return [None] * len(inks), []
+        models = [
+            typical([ink for ink, n in zip(inks, numbers, strict=True) if n == number])
+            for number in real
+        ]
+        return [f"Series {i + 1}" for i in distances(inks, models).argmin(axis=1)], [
+            "The points are of several kinds, but no legend was found."
+        ]
+    paper, reach = paper_colour(panel.picture, panel.plot), 2.5 * panel.found.pixel
+    models = [
+        ink_along(panel.picture, np.array([k.swatch.box.centre]), reach, paper, k.swatch.look)
+        for k in keys
+    ]
+    costs = distances(inks, models)
+    for _ in range(2):  # a key is one sample of its series; the points themselves are a better one
+        members = [
+            [ink for ink, n in zip(inks, costs.argmin(axis=1), strict=True) if n == k]
+            for k in range(len(keys))
+        ]
+        costs = (
+            distances(inks, models)
+            + 2
+            * distances(
+                inks, [typical([model, *own]) for model, own in zip(models, members, strict=True)]
+            )
+        ) / 3
+    chosen = costs.argmin(axis=1)
+    doubts = illegible(key.text for key in keys)
+    doubts += doubt_if(
+        (key.text.text for k, key in enumerate(keys) if k not in chosen),
+        "No points were found for {} of the legend.",
+    )
+    if len(keys) > 1 and np.diff(np.sort(costs, axis=1)[:, :2]).min() < CLEAR_WIN:
+        doubts.append("Some points could belong to more than one series.")
+    return [keys[k].text.text for k in chosen], doubts
+
+
+def _radii(panel: Panel, centres: Floats) -> Floats:
+    """How far each marker's own colour reaches in most directions."""
+    turns, steps = (
+        np.linspace(0, 2 * np.pi, 12, endpoint=False),
+        np.arange(0, MAX_RADIUS, 0.5) * panel.found.pixel,
+    )
+    rays = np.stack([np.cos(turns), np.sin(turns)], axis=1)[:, None] * steps[:, None]
+    colours = lab(sampled(panel.picture, centres[:, None, None] + rays))
+    changed = np.linalg.norm(colours - colours[:, :, :1], axis=3) > 18
+    changed[..., -1] = True
+    return np.asarray(np.percentile(steps[changed.argmax(axis=2)], 35, axis=1))
+
+
+def _dot_plot(panel: Panel, centres: Floats) -> tuple[Row, ...]:
+    """Dots piled over a number line, as the count at each number."""
+    scale, slack = panel.x.scale, 2.5 * panel.found.pixel
+    if not scale or len(centres) < 4:
+        return ()
+    centres = centres[np.argsort(centres[:, 0])]
+    piles = np.split(centres, np.flatnonzero(np.diff(centres[:, 0]) > slack) + 1)
+    if np.ptp([pile[:, 1].max() for pile in piles]) > 2 * slack:
+        return ()
+    xs = [
+        roundest(scale.value(pile[:, 0].mean()), scale.uncertainty(pile[0, 0], slack))
+        for pile in piles
+    ]
+    return tuple(
+        Row(label=shown(x), x=x, value=len(pile), box=Box.around(pile).grown(slack))
+        for x, pile in zip(xs, piles, strict=True)
+    )

@@ -1,0 +1,151 @@
+"""Names data lines by the legend, or by the labels written beside them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pipeline.detect.record import Text
+from pipeline.extract.appearance import Appearance, distances, ink_of, paper_colour
+from pipeline.extract.leaders import leader_tips
+from pipeline.extract.outcome import doubt_if, illegible
+from pipeline.extract.panels import Panel
+from pipeline.extract.printed import nearest_pairs
+from pipeline.extract.rules import window
+from pipeline.extract.series import NARROW_WIN, UNLIKE, in_legend_order
+from pipeline.extract.traces import Trace, continued
+from pipeline.geometry import Box
+
+LABEL_REACH = 5.0  # text heights, with penalties, from a line to its name
+CLEAR_LEAD = 1.0  # text heights by which a name must be nearer its own line than any other
+PIECE = 1.0  # appearance distance within which a stretch further along is the same line
+
+
+def ink_in(panel: Panel, box: Box, look: tuple[float, ...] | None = None) -> Appearance:
+    pixels = window(panel.picture, box)[0]
+    return ink_of(
+        pixels if pixels.size else panel.picture[:1, :1],
+        paper_colour(panel.picture, box.grown(panel.text_height)),
+        look,
+    )
+
+
+def key_inks(panel: Panel) -> list[Appearance]:
+    return [ink_in(panel, key.swatch.box, key.swatch.look) for key in panel.keys]
+
+
+def whole_lines(lines: Sequence[Trace], gap: float) -> list[Trace]:
+    """Join pieces that look alike and follow one another within a gap."""
+    whole: list[Trace] = []
+    for line in lines:
+        for i, other in enumerate(whole):
+            left, right = sorted((line, other), key=lambda trace: trace.points[0, 0])
+            step = right.points[0] - left.points[-1]
+            if (
+                step[0] > -0.1 * np.ptp(line.points[:, 0])
+                and np.hypot(*step) < gap
+                and line.ink.distance(other.ink) < PIECE
+            ):
+                whole[i] = continued(other, line)
+                break
+        else:
+            whole.append(line)
+    return whole
+
+
+def name_lines(
+    panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
+) -> tuple[list[tuple[str | None, Trace]], list[str]]:
+    """The lines that are data, each with its name."""
+    names, doubts = _by_legend(panel, lines, keys) if panel.keys else _by_labels(panel, lines)
+    if len(lines) == 1:
+        return [(names.get(0), lines[0])], doubts
+    unnamed = [i for i in range(len(lines)) if i not in names]
+    if unnamed and panel.keys and len(names) == len(panel.keys):
+        doubts.append("A line that is not in the legend was left out.")
+    elif unnamed:
+        doubts.append(f"No name was found for {len(unnamed)} of the {len(lines)} lines.")
+        unnamed.sort(key=lambda i: lines[i].points[:, 1].mean())
+        names |= {i: f"Series {number}" for number, i in enumerate(unnamed, 1)}
+    return [(name, lines[i]) for i, name in names.items()], doubts
+
+
+def _by_legend(
+    panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
+) -> tuple[dict[int, str], list[str]]:
+    costs = distances([line.ink for line in lines], keys)
+    shortness = 1 - np.array([line.length for line in lines]) / max(line.length for line in lines)
+    order, margin = in_legend_order(costs + shortness[:, None], prior=0)
+    names = {
+        i: panel.keys[j].text.text
+        for i, j in sorted(enumerate(order), key=lambda pair: pair[1])
+        if j >= 0
+    }
+    doubts = illegible(key.text for key in panel.keys)
+    doubts += doubt_if(
+        (k.text.text for j, k in enumerate(panel.keys) if j not in order),
+        "No line was found for {} of the legend.",
+    )
+    doubts += doubt_if(
+        (name for i, name in names.items() if costs[i, order[i]] > UNLIKE),
+        "The line for {} looks unlike its key in the legend.",
+    )
+    if margin < 3 * NARROW_WIN:
+        doubts.append("Two of the legend's keys look alike, so their series may be swapped.")
+    return names, doubts
+
+
+def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], list[str]]:
+    near = panel.plot.grown(LABEL_REACH * panel.text_height)
+    texts = panel.texts("series_label", "legend_entry")
+    if len(lines) > 1:
+        others = panel.texts("other", "slice_label", "title", "axis_title", "value_label")
+        texts += [
+            t
+            for t in others
+            if t.box.gap(near) == 0
+            and (t.role == "other" or t.runner_up == "series_label")
+            and any(c.isalpha() for c in t.text)
+        ]
+    tips = leader_tips(panel, texts)
+    costs = np.array(
+        [
+            [_label_cost(panel, line, text, tip) for text, tip in zip(texts, tips, strict=True)]
+            for line in lines
+        ]
+    )
+    pairs = nearest_pairs(costs, LABEL_REACH)
+    close = [
+        texts[j].text
+        for i, j in pairs
+        if len(lines) > 1
+        and (
+            np.delete(costs[:, j], i).min() < costs[i, j] + CLEAR_LEAD
+            or texts[j].role != "series_label"
+        )
+    ]
+    doubts = illegible(texts[j] for _, j in pairs) + doubt_if(
+        close, "Check which line is called {}."
+    )
+    spare = [
+        t.text
+        for j, t in enumerate(texts)
+        if t.role == "series_label" and j not in dict(pairs).values()
+    ]
+    return {i: texts[j].text for i, j in pairs}, doubts + doubt_if(
+        spare, "No line was found for the label {}."
+    )
+
+
+def _label_cost(panel: Panel, line: Trace, text: Text, tip: tuple[float, float] | None) -> float:
+    """Names stand close to their line, most often at one of its ends, and often share its colour."""
+    outside = np.maximum(np.maximum(text.box[:2] - line.points, line.points - text.box[2:]), 0)
+    gaps = np.hypot(*outside.T) / text.height
+    cost = min(gaps.min() + 0.7, 0.7 * gaps[-1], 0.7 * gaps[0] + 0.2)
+    if tip:
+        cost = min(cost + 1.5, float(line.distance_to(np.array([tip]))[0]) / text.height)
+    ink = ink_in(panel, text.box).colour
+    if np.hypot(*ink[1:3]) > 0.6:
+        cost += 0.6 * min(float(np.linalg.norm(ink[1:3] - line.ink.colour[1:3])), 3)
+    return float(
+        cost + 1.5 * (text.role != "series_label") + 0.8 * ("(" in text.text and "," in text.text)
+    )

@@ -1,0 +1,110 @@
+"""Numbers as charts print them: signs, currencies, separators, powers and suffixes."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+DecimalMark = Literal[".", ","]
+DECIMAL_MARKS: tuple[DecimalMark, ...] = (".", ",")
+
+SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
+CURRENCY = r"(?:US|A|C|R)?[$€£¥₹]"
+NUMBER = re.compile(
+    rf"(?P<minus>-)?\s?(?P<currency>{CURRENCY})?\s?(?P<late_minus>-)?\+?"
+    r"(?P<digits>\d(?:[\d.,' ]*\d)?|[.,]\d+)\.?"
+    r"(?:\s?[eE](?P<exponent>[-+]?\d{1,2})|\s?[x×*·]\s?10\^(?P<power>-?\d{1,2}))?"
+    rf"\s?(?P<suffix>(?:{'|'.join(SUFFIXES)})(?![A-Za-z]))?"
+    r"\s?(?P<unit>[%‰$€£¥°]C?|[A-Za-zµμ][A-Za-z/]{0,7})?"
+)
+BARE_POWER = re.compile(r"[x×*·]?\s?10\^(-?\d{1,2})")
+FRACTION = re.compile(r"(-?\d{1,4})/([1-9]\d{0,3})")
+RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
+PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–—‐’\u00a0\u2009", "0123456789-----'  ")
+LOOKALIKES = str.maketrans("OoIl|", "00111")
+MAX_LENGTH = 32
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+    unit: str | None = None
+    step: float = 1
+    """What one in the last printed digit is worth."""
+
+
+def parse_number(text: str, decimal: DecimalMark = ".") -> Number | None:
+    if len(text) > MAX_LENGTH:
+        return None
+    text = RAISED.sub(r"^\g<0>", text).translate(PLAIN).strip(" *†").rstrip("-_ ")
+    if re.fullmatch(r"[-$\d.,%Oo]*\d[\d.,%OoIl]*|[Oo]%?", text):
+        text = text.translate(LOOKALIKES)
+    if power := BARE_POWER.fullmatch(text):
+        return Number(10.0 ** int(power[1]), step=10.0 ** int(power[1]))
+    if fraction := FRACTION.fullmatch(text):
+        return Number(int(fraction[1]) / int(fraction[2]), step=1 / int(fraction[2]))
+    bracketed = re.fullmatch(rf"({CURRENCY})?\((.+)\)", text)  # an accountant's negative
+    match = NUMBER.fullmatch("-" + (bracketed[1] or "") + bracketed[2] if bracketed else text)
+    digits = match and _digits(match["digits"], decimal)
+    if not match or not digits:
+        return None
+    exponent = int(match["exponent"] or match["power"] or 0)
+    exponent += round(math.log10(SUFFIXES.get(match["suffix"], 1)))
+    sign = "-" if match["minus"] or match["late_minus"] else ""
+    unit = " ".join(part for part in (match["currency"], match["unit"]) if part)
+    step = 10.0 ** (exponent - len(digits.partition(".")[2]))
+    return Number(float(f"{sign}{digits}e{exponent}") + 0.0, unit or None, step)
+
+
+def _digits(printed: str, decimal: DecimalMark) -> str | None:
+    """The digits with a point for the decimal mark, where the grouping is a real one."""
+    whole, _, decimals = re.sub(r" ?([.,]) ?", r"\1", printed).partition(decimal)
+    grouped = re.fullmatch(r"\d*|[1-9]\d{0,3}(?:[ ',.]?\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}", whole)
+    if not grouped or not re.fullmatch(r"\d*", decimals):
+        return None
+    return (re.sub(r"\D", "", whole) or "0") + ("." + decimals if decimals else "")
+
+
+def readings_of(text: str) -> list[Number]:
+    """Each number that a text may be, the reading with a decimal point first."""
+    numbers = [parse_number(text, decimal) for decimal in DECIMAL_MARKS]
+    return list(dict.fromkeys(number for number in numbers if number))
+
+
+def axis_factor(text: str) -> float | None:
+    """The factor that a note such as `1e6` or `×10⁻³` puts on an axis."""
+    plain = RAISED.sub(r"^\g<0>", text).translate(PLAIN).replace(" ", "")
+    match = re.fullmatch(r"(?:[1lI]e|[xX×*]?10\^|[xX×]10)([-+]?\d{1,2})", plain)
+    return 10.0 ** int(match[1]) if match else None
+
+
+def rounded(value: float, uncertainty: float) -> float:
+    """The value with only the digits that its uncertainty supports."""
+    if uncertainty <= 0:
+        return value
+    return round(value, -math.floor(math.log10(uncertainty))) + 0.0
+
+
+def rounded_up(uncertainty: float) -> float:
+    """An uncertainty to two digits, widened by what rounding its value may add."""
+    if uncertainty <= 0:
+        return 0.0
+    step = 10.0 ** math.floor(math.log10(uncertainty))
+    return float(f"{math.hypot(uncertainty, step / 2):.2g}")
+
+
+def roundest(value: float, slack: float) -> float:
+    """The number with the fewest digits within `slack` of the value; halves count as round."""
+    if slack <= 0:
+        return value
+    power = math.ceil(math.log10(slack)) + 2
+    for exponent in range(power, power - 4, -1):
+        for step in (10.0**exponent, 10.0**exponent / 2):
+            nearest = round(round(value / step) * step, 1 - exponent) + 0.0
+            if abs(nearest - value) <= slack:
+                return nearest
+    return value
+
+
+def shown(value: float) -> str:
+    return f"{value:.10g}"

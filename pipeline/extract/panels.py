@@ -1,0 +1,266 @@
+"""Divides a figure into panels, each with its own texts, marks, axes and legend."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.detect.record import Detection, Mark, Text
+from pipeline.extract.axes import Axis, read_axis
+from pipeline.extract.numbers import axis_factor, readings_of
+from pipeline.extract.roles import Key, find_keys, settled_roles
+from pipeline.geometry import Box, Picture
+from pipeline.layers import Role
+
+MARK_MARGIN = 1.5  # text heights by which marks may stick out of their plot
+SHARED_AXIS = 0.85  # of their length, by which two plots must line up to share an axis
+PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
+
+
+@dataclass(frozen=True)
+class Panel:
+    picture: Picture
+    found: Detection
+    """What was detected in this panel alone."""
+    plot: Box
+    keys: tuple[Key, ...]
+    text_height: float
+    title: str | None = None
+    x: Axis = Axis(0)
+    y: Axis = Axis(1)
+    second_y: Axis = Axis(1)
+
+    def texts(self, *roles: Role) -> list[Text]:
+        return [text for text in self.found.texts if text.role in roles]
+
+    def axis(self, dimension: int) -> Axis:
+        return self.y if dimension else self.x
+
+
+def split_panels(
+    picture: Picture, detection: Detection, plots: Sequence[Box]
+) -> tuple[list[Panel], str | None]:
+    """The panels in reading order, without axes, and the title of the whole figure."""
+    keys = find_keys(detection)
+    texts = settled_roles(detection.texts, keys, plots)
+    height = float(np.median([text.height for text in texts] or [10 * detection.pixel]))
+    plots = _in_reading_order(plots)
+    headline = _headline(texts, plots)
+    homes = [-1 if text is headline else _home(text, plots) for text in texts]
+    legends = _legends(keys, plots, height)
+    panels = []
+    for i, plot in enumerate(plots):
+        own = tuple(text for text, home in zip(texts, homes, strict=True) if home == i)
+
+        def inside(marks: Sequence[Mark], plot: Box = plot) -> tuple[Mark, ...]:
+            return tuple(mark for mark in marks if _holds(plot, mark.box, plots, keys, height))
+
+        found = replace(
+            detection,
+            texts=own,
+            bars=inside(detection.bars),
+            boxes=inside(detection.boxes),
+            markers=inside(detection.markers),
+            strands=tuple(
+                s
+                for s in detection.strands
+                if _holds(plot, Box.around(s.points), plots, keys, height)
+            ),
+        )
+        panels.append(Panel(picture, found, plot, legends[i], height, _title(own, plot)))
+    return panels, headline.text if headline else panels[0].title if len(panels) == 1 else None
+
+
+def _in_reading_order(plots: Sequence[Box]) -> list[Box]:
+    def row_top(plot: Box) -> float:
+        return min(
+            other.top
+            for other in plots
+            if other.overlap(plot, 1) >= 0.5 * min(plot.height, other.height)
+        )
+
+    return sorted(plots, key=lambda plot: (row_top(plot), plot.left))
+
+
+def _holds(plot: Box, mark: Box, plots: Sequence[Box], keys: Sequence[Key], height: float) -> bool:
+    middle = Box(*mark.centre, *mark.centre)
+    in_legend = any(
+        key.swatch.box.grown(0.3 * height).contains(mark[:2])
+        and key.swatch.box.grown(0.3 * height).contains(mark[2:])
+        for key in keys
+    )
+    return (
+        not in_legend
+        and plot.gap(middle) <= MARK_MARGIN * height
+        and plot == min(plots, key=middle.gap)
+    )
+
+
+def _home(text: Text, plots: Sequence[Box]) -> int:
+    """The plot that a text belongs to. Labels and titles usually lie on one side of theirs."""
+
+    def cost(plot: Box) -> float:
+        x, y = text.box.centre
+        unusual = {
+            "y_tick": x > plot.right,
+            "x_tick": y < plot.top,
+            "axis_title": x > plot.right
+            if text.angle
+            else y < plot.top and x > plot.left + 0.25 * plot.width,
+            "title": (y > plot.bottom) != text.text.startswith("("),
+        }.get(text.role, False)
+        askew = max(-plot.overlap(text.box, int(text.role == "y_tick")), 0) * (
+            text.role in ("x_tick", "y_tick", "title")
+        )
+        return (plot.gap(text.box) + text.height) * (2.5 if unusual else 1) + 3 * askew
+
+    return int(np.argmin([cost(plot) for plot in plots]))
+
+
+def _headline(texts: Sequence[Text], plots: Sequence[Box]) -> Text | None:
+    """A title over several panels."""
+    titles = [
+        t for t in texts if t.role == "title" and t.box.bottom < min(plot.top for plot in plots)
+    ]
+    if len(plots) < 2 or not titles:
+        return None
+    first = min(titles, key=lambda text: text.box.top)
+    if any(other is not first and other.box.overlap(first.box, 1) > 0 for other in titles):
+        return None
+    beside = any(plot.overlap(plots[0], 1) > 0 for plot in plots[1:])
+    return first if beside or sum(text.role == "title" for text in texts) != len(plots) else None
+
+
+def _title(texts: Sequence[Text], plot: Box) -> str | None:
+    titles = [t for t in texts if t.role == "title" and not PANEL_LETTER.fullmatch(t.text)]
+    above = [text for text in titles if text.box.top < plot.centre[1]] or titles[:1]
+    return " ".join(text.text for text in above) or None
+
+
+def _legends(keys: Sequence[Key], plots: Sequence[Box], height: float) -> list[tuple[Key, ...]]:
+    """Each panel's legend: its own, or else the nearest."""
+    legends: list[list[Key]] = []
+    for key in keys:
+        near = [
+            legend for legend in legends
+            if all(other.text.text != key.text.text for other in legend)
+            and any(other.text.box.gap(key.swatch.box) < 9 * height for other in legend)
+        ]  # fmt: skip
+        legends = [legend for legend in legends if legend not in near]
+        legends.append([*(other for legend in near for other in legend), key])
+    if len(plots) == 1 or not legends:
+        return [tuple(keys)] * len(plots)
+    boxes = [Box.union(key.text.box for key in legend) for legend in legends]
+    return [
+        tuple(sorted(legends[int(np.argmin([plot.gap(box) for box in boxes]))], key=keys.index))
+        for plot in plots
+    ]
+
+
+def with_axes(panels: Sequence[Panel]) -> list[Panel]:
+    """The panels with their axes read, and borrowed where panels share them."""
+    panels = [_with_own_axes(panel) for panel in panels]
+
+    def shared(panel: Panel, dimension: int) -> Axis:
+        in_line = [
+            other for other in panels
+            if other.axis(dimension).labels
+            and other.plot.overlap(panel.plot, dimension) > SHARED_AXIS * max(other.plot.size(dimension), panel.plot.size(dimension))
+        ]  # fmt: skip
+        if panel.axis(dimension).labels or not in_line:
+            return panel.axis(dimension)
+        return min(in_line, key=lambda other: other.plot.gap(panel.plot)).axis(dimension)
+
+    return [replace(panel, x=shared(panel, 0), y=shared(panel, 1)) for panel in panels]
+
+
+def _with_own_axes(panel: Panel) -> Panel:
+    plot, height = panel.plot, panel.text_height
+    sides = panel.texts("y_tick")
+    left = _in_line([t for t in sides if t.box.centre[0] < plot.right - 0.1 * plot.width], 1)
+    right = _in_line([t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1)
+    if len(left) < 2 <= len(right):
+        left, right = right, []
+    under = _in_line(panel.texts("x_tick"), 0)
+    titles = _axis_titles(panel, bool(right))
+    corners = ((plot.right, plot.bottom), (plot.left, plot.top), (plot.right, plot.top))
+    axes = []
+    for labels, dimension, corner, title in zip(
+        (under, left, right), (0, 1, 1), corners, titles, strict=True
+    ):
+        notes = [
+            t
+            for t in panel.found.texts
+            if t.box.gap(Box(*corner, *corner)) < 4 * height
+            and (t not in labels or not t.text.startswith("10"))
+        ]
+        factors = {
+            t: f
+            for t in notes
+            if (f := axis_factor(t.text))
+            and (t.role != "x_tick" or not dimension)
+            and (
+                t.role not in ("x_tick", "y_tick")
+                or not any(axis_factor(o.text) for o in labels if o is not t)
+            )
+        }
+        kept = [label for label in labels if label not in factors]
+        axis = read_axis(panel.picture, plot, kept, dimension, next(iter(factors.values()), 1))
+        axes.append(replace(axis, title=title))
+    return replace(panel, x=axes[0], y=axes[1], second_y=axes[2])
+
+
+def _in_line(labels: Sequence[Text], dimension: int) -> list[Text]:
+    """The labels of the fullest row or column, with the pieces of one label joined."""
+    if not labels:
+        return []
+    across = 1 - dimension
+
+    def fellows(label: Text) -> list[Text]:
+        return [
+            other
+            for other in labels
+            if other.box.overlap(label.box, across) > -0.3 * label.height * dimension
+        ]
+
+    line = max((fellows(label) for label in labels), key=len)
+    for stray in (label for label in labels if label not in line):
+        for i, label in enumerate(line):
+            wrapped = stray.box.overlap(label.box, dimension) > 0.5 * min(
+                stray.box.size(dimension), label.box.size(dimension)
+            )
+            if (
+                wrapped
+                and stray.box.gap(label.box) < 1.1 * label.height
+                and not (readings_of(label.text) and dimension)
+            ):
+                first, second = sorted((label, stray), key=lambda text: text.box[across])
+                line[i] = replace(
+                    label, text=f"{first.text} {second.text}", box=Box.union([label.box, stray.box])
+                )
+                break
+    return line
+
+
+def _axis_titles(panel: Panel, two_sides: bool) -> list[str | None]:
+    """The titles of the horizontal, the first vertical and the second vertical axis."""
+    plot = panel.plot
+    titles: list[list[Text]] = [[], [], []]
+    for text in panel.texts("axis_title"):
+        x, y = text.box.centre
+        beside = text.angle != 0 or (x < plot.left and y < plot.bottom)
+        over = y < plot.top + panel.text_height and (
+            two_sides or x < plot.centre[0] - 0.15 * plot.width
+        )
+        titles[(1 + (two_sides and x > plot.centre[0])) * (beside or over)].append(text)
+    return [
+        " ".join(
+            text.text
+            for text in sorted(
+                side, key=lambda t: t.box.left * np.sign(t.angle) if t.angle else t.box.top
+            )
+        )
+        or None
+        for side in titles
+    ]

@@ -1,0 +1,39 @@
+"""The stages of reading, as every runner calls them. Each takes a list, so a GPU can be filled."""
+
+from collections.abc import Sequence
+
+from pipeline.classify import Classification, classify
+from pipeline.detect import detect_one
+from pipeline.detect.ocr import check_options
+from pipeline.detect.record import Detection, decode_detection, encode_detection
+from pipeline.extract import extract_one
+from pipeline.geometry import Picture
+from pipeline.options import Options
+from pipeline.result import Reading
+
+__all__ = [
+    "Classification",
+    "Detection",
+    "check_options",
+    "classify",
+    "decode_detection",
+    "detect",
+    "dismiss",
+    "encode_detection",
+    "extract",
+]
+
+
+def dismiss(classification: Classification) -> Reading | None:
+    """The final reading of an image that need go no further, else None."""
+    return Reading(kind="other", status="not_a_chart") if classification.kind == "other" else None
+
+
+def detect(
+    pictures: Sequence[Picture], classifications: Sequence[Classification], options: Options
+) -> list[Detection]:
+    return [detect_one(*pair, options) for pair in zip(pictures, classifications, strict=True)]
+
+
+def extract(pictures: Sequence[Picture], detections: Sequence[Detection]) -> list[Reading]:
+    return [extract_one(*pair) for pair in zip(pictures, detections, strict=True)]
