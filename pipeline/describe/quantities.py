@@ -13,6 +13,7 @@ LARGE_NUMBERS = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
 
 SCALE = re.compile(r"\b(?:in )?(thousand|million|billion|trillion)s?\b(?: of\b)?", re.IGNORECASE)
 CURRENCY = re.compile(r"^([A-Z]{0,3}[$€£¥₹₩₽])|(?<= )([A-Z]{0,3}[$€£¥₹₩₽])$")
+NUMBER_IN_UNIT = re.compile(r"^(?:\w+illion |thousand )?(?:[A-Z]{0,3}[$€£¥₹₩₽])?[ '’×]*\d")
 ATTACHED = ("%", "‰", "°", "/")  # units written with no space after the number
 
 
@@ -34,6 +35,8 @@ def rounded(value: float, digits: int = ESTIMATE_DIGITS) -> float:
 def amount(value: float, unit: str | None) -> str:
     """`45%`, `−$1.50 per gallon`, `$3 billion`, `12 million arrivals`."""
     unit = (unit or "").strip()
+    if NUMBER_IN_UNIT.search(unit):  # `5 1,000s` would be heard as one number
+        return f"{number(value)} ({unit})"
     symbol = ""
     if currency := CURRENCY.search(unit):
         symbol, unit = currency[0], CURRENCY.sub("", unit, count=1).strip(" ,")
