@@ -15,6 +15,9 @@ from db.tables import appearances, jobs, tasks
 MAX_ATTEMPTS = 3
 """How often an image may stop its reader, with no other image to blame, before it has failed."""
 
+MAX_VANISHINGS = 10
+"""The same for a whole worker, which is far more often lost with its machine than to an image."""
+
 
 @dataclass(frozen=True)
 class Lease:
@@ -110,7 +113,7 @@ def release(connection: Connection, lease: Lease, delay: float = 0) -> None:
     )
 
 
-def blame(connection: Connection, token: str, cause: str) -> int:
+def blame(connection: Connection, token: str, cause: str, limit: int = MAX_ATTEMPTS) -> int:
     """End a lease whose work died. Returns how many figures that made fail."""
     died = connection.execute(
         update(tasks)
@@ -118,17 +121,12 @@ def blame(connection: Connection, token: str, cause: str) -> int:
         .values(lease=None, due_at=0, suspect=True)
         .returning(tasks.c.figure_id, tasks.c.stage, tasks.c.attempts)
     ).all()
-    spent = [task for task in died if task.figure_id and task.attempts >= MAX_ATTEMPTS]
+    spent = [task for task in died if task.figure_id and task.attempts >= limit]
     for task in spent:
-        fail(connection, task.figure_id, stopped_its_reader(task.stage, cause))
+        error = f"This image stopped the {task.stage} stage {task.attempts} times: {cause}."
+        advice = "Run `unchart retry` with more memory or time, or replace the image."
+        fail(connection, task.figure_id, f"{error} {advice}")
     return len(spent)
-
-
-def stopped_its_reader(stage: str, cause: str) -> str:
-    return (
-        f"This image stopped the {stage} stage {MAX_ATTEMPTS} times: {cause}. "
-        "Run `unchart retry` with more memory or time, or replace the image."
-    )
 
 
 def expire(connection: Connection) -> int:
@@ -136,7 +134,7 @@ def expire(connection: Connection) -> int:
     lapsed = select(tasks.c.lease).where(tasks.c.lease.is_not(None), tasks.c.due_at < now())
     tokens = set(connection.scalars(lapsed.with_for_update(skip_locked=True)))
     for token in tokens:
-        blame(connection, token, "its worker vanished, perhaps for lack of memory")
+        blame(connection, token, "its worker vanished, perhaps for lack of memory", MAX_VANISHINGS)
     return len(tokens)
 
 

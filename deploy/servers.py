@@ -186,6 +186,8 @@ def running_servers() -> Iterator[Servers]:
         for server in (servers.postgres, servers.redis, servers.seaweed):
             stack.callback(server.stop)
             server.start()
+        # Data that is about to be deleted need not be written out first.
+        stack.callback(setattr, servers.postgres, "stop_signal", signal.SIGQUIT)
         yield servers
 
 

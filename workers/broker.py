@@ -33,11 +33,20 @@ class Broker:
             accept_content=["json"],
             broker_connection_max_retries=None,
             broker_connection_retry_on_startup=True,
-            broker_transport_options={"global_keyprefix": PREFIX, "max_retries": 0, **TIMEOUTS},
+            broker_transport_options={
+                # Messages need no restoring. And an acknowledgement that fails while Redis is
+                # away would keep its prefetch slot, which leaves a busy worker deaf for good.
+                "ack_emulation": False,
+                "global_keyprefix": PREFIX,
+                "max_retries": 0,
+                **TIMEOUTS,
+            },
             # Celery would otherwise accept any certificate.
             broker_use_ssl=url.startswith("rediss://") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
             task_ignore_result=True,
             task_publish_retry=False,
+            worker_cancel_long_running_tasks_on_connection_loss=False,
+            worker_enable_prefetch_count_reduction=False,
             worker_enable_remote_control=False,
             worker_hijack_root_logger=False,
             worker_prefetch_multiplier=1,

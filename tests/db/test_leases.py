@@ -47,6 +47,15 @@ def test_an_image_fails_at_its_third_death_alone(database):
     assert "classify stage 3 times: it hung" in error
 
 
+def test_an_image_outlasts_many_lost_machines_but_not_endlessly(database):
+    job = list_job(database, {"a": "1"})
+    deaths = 0
+    while claim(database, job, seconds=LAPSED):
+        deaths += database.write(leases.expire)
+    assert deaths == leases.MAX_VANISHINGS
+    assert "its worker vanished" in sql(database, "select error from figures")[0][0]
+
+
 def test_work_that_is_handed_back_uses_no_attempt(database):
     job = list_job(database, {"a": "1"})
     for _ in range(5):

@@ -22,6 +22,7 @@ from workers.settings import usable_cores
 
 POLL_SECONDS = 0.2
 POLL_IDLE_RATIO = 20  # counting a huge job takes at most a twentieth of the time
+MAX_POLL_SECONDS = 3  # an outage, too, makes a count slow
 LOG_SECONDS = 10  # between progress lines where standard error is no terminal
 MAX_JOBS_SHOWN = 10
 
@@ -91,7 +92,8 @@ def _wait(
             for obstacle in sorted(obstacles - told):
                 bar.write(inert(without_passwords(obstacle)), file=sys.stderr)
             told = obstacles
-            time.sleep(max(POLL_SECONDS, POLL_IDLE_RATIO * (time.monotonic() - began)))
+            rest = POLL_IDLE_RATIO * (time.monotonic() - began)
+            time.sleep(min(max(POLL_SECONDS, rest), MAX_POLL_SECONDS))
 
 
 def _show(bar: "tqdm[Any]", tallies: list[Tally]) -> None:

@@ -21,6 +21,7 @@ from workers.services import Services
 from workers.storage import check_storage
 
 WATCH_IDLE_RATIO = 4  # so that watching a huge source takes at most a fifth of the time
+MAX_WATCH_IDLE_SECONDS = 600  # an outage, too, makes a listing slow
 
 
 def run(arguments: Namespace) -> Exit:
@@ -69,6 +70,6 @@ def _list(services: Services, sources: dict[Job, str], interval: float | None) -
     while sources:
         began = time.monotonic()
         sources = {job: text for job, text in sources.items() if list_source(services, job, text)}
-        took = time.monotonic() - began
-        if interval is None or services.stopping.wait(max(interval, WATCH_IDLE_RATIO * took)):
+        rest = min(WATCH_IDLE_RATIO * (time.monotonic() - began), MAX_WATCH_IDLE_SECONDS)
+        if interval is None or services.stopping.wait(max(interval, rest)):
             return

@@ -1,0 +1,115 @@
+# A cluster on one machine. It starts only with three passwords in .env: see docs/cluster.md.
+name: unchart
+
+x-unchart: &unchart
+  image: unchart:cpu
+  pull_policy: build
+  build: { context: ., dockerfile: deploy/Dockerfile, target: cpu }
+  init: true
+  environment:
+    UNCHART_DATABASE_URL: postgresql://unchart:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/unchart
+    UNCHART_BROKER_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
+    UNCHART_STORAGE_URL: s3://unchart/images
+    AWS_ENDPOINT_URL: http://seaweedfs:8333
+    AWS_ACCESS_KEY_ID: unchart
+    AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?set it in .env}
+    AWS_DEFAULT_REGION: us-east-1
+
+x-worker: &worker
+  <<: *unchart
+  restart: unless-stopped
+  stop_grace_period: 30s
+  depends_on:
+    migrate: { condition: service_completed_successfully }
+    redis: { condition: service_healthy }
+    seaweedfs: { condition: service_healthy }
+  healthcheck:
+    test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 9464), 3)"]
+    interval: 30s
+    start_period: 60s
+
+services:
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    shm_size: 256mb
+    environment:
+      POSTGRES_USER: unchart
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    ports: ["127.0.0.1:5432:5432"]
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      # Over TCP, which the server that sets up a new volume does not listen on.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432", -U, unchart]
+      interval: 5s
+      start_period: 60s
+
+  redis: # holds nothing that needs to outlive it
+    image: redis:7.2
+    restart: unless-stopped
+    command: [redis-server, --port, "6379", --save, "", --requirepass, "${REDIS_PASSWORD:?set it in .env}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in .env}
+    ports: ["127.0.0.1:6379:6379"]
+    healthcheck:
+      test: [CMD, sh, -c, "redis-cli -p 6379 ping | grep -q PONG"]
+      interval: 5s
+
+  seaweedfs: # only S3 is reachable from outside the container: its other ports ask for no password
+    image: chrislusf/seaweedfs:4.18
+    restart: unless-stopped
+    command:
+      - server
+      - -dir=/data
+      - -ip=127.0.0.1
+      - -ip.bind=127.0.0.1
+      - -master.peers=none
+      - -master.telemetry=false
+      - -master.volumeSizeLimitMB=1024
+      - -volume.max=0
+      - -s3
+      - -s3.ip.bind=0.0.0.0
+      - -s3.port=8333
+      - -s3.port.iceberg=0
+    environment:
+      AWS_ACCESS_KEY_ID: unchart
+      AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?set it in .env}
+    ports: ["127.0.0.1:8333:8333"]
+    volumes: ["seaweedfs:/data"]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8333/healthz"]
+      interval: 5s
+      start_period: 60s
+
+  migrate:
+    <<: *unchart
+    command: [db, upgrade]
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  gpu-worker: # the networks, on this machine's CPU cores
+    <<: *worker
+    command: [worker, --queues, gpu, --metrics-host, 0.0.0.0, --metrics-port, "9464"]
+
+  cpu-worker:
+    <<: *worker
+    command: [worker, --queues, cpu, --concurrency, "2", --metrics-host, 0.0.0.0, --metrics-port, "9464"]
+
+  cuda-worker:
+    <<: *worker
+    profiles: [gpu]
+    image: unchart:cuda
+    build: { context: ., dockerfile: deploy/Dockerfile, target: cuda }
+    command: [worker, --queues, gpu, --concurrency, "4", --metrics-host, 0.0.0.0, --metrics-port, "9464"]
+    deploy:
+      resources:
+        reservations:
+          devices: [{ driver: nvidia, count: 1, capabilities: [gpu] }]
+
+  unchart: # for one command at a time: docker compose run --rm unchart status
+    <<: *unchart
+    profiles: [command]
+
+volumes:
+  postgres:
+  seaweedfs:

@@ -1,0 +1,143 @@
+"""The deployment files: checked by their own tools, and their commands run without containers."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import uuid
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+import yaml
+
+from deploy.servers import TOOLS, Server, free_ports
+from tests.support.site import wait_for
+
+ROOT = Path(__file__).parents[2]
+MANIFESTS = ROOT / "deploy" / "kubernetes"
+SECRETS = ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "S3_SECRET")
+PATH = os.pathsep.join([str(TOOLS), str(Path(sys.executable).parent), os.environ["PATH"]])
+
+
+def compose_config(**secrets):
+    words = ["--env-file", os.devnull, "--profile", "*", "config", "--format", "json"]
+    return subprocess.run(
+        [TOOLS / "docker-compose", *words], cwd=ROOT, env=secrets, capture_output=True, text=True
+    )
+
+
+def compose_services(password):
+    done = compose_config(**dict.fromkeys(SECRETS, password))
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["services"]
+
+
+def on_loopback(words, moves):
+    """Words from a container, with its addresses, ports and folders moved to this machine's."""
+    moves = {"0.0.0.0": "127.0.0.1", **moves}
+    pattern = "|".join(map(re.escape, moves))
+    return [re.sub(pattern, lambda found: str(moves[found[0]]), word) for word in words]
+
+
+def health_check(service, moves):
+    command = on_loopback(service["healthcheck"]["test"][1:], moves)
+    environment = {"PATH": PATH, **service["environment"]}
+    return lambda: subprocess.run(command, env=environment, capture_output=True, check=True)
+
+
+@pytest.mark.parametrize("missing", SECRETS)
+def test_compose_has_no_default_password(missing):
+    done = compose_config(**{name: "x" for name in SECRETS if name != missing})
+    assert done.returncode != 0
+    assert missing in done.stderr
+
+
+def test_compose_publishes_ports_on_loopback_only():
+    ports = [
+        port for service in compose_services("x").values() for port in service.get("ports", [])
+    ]
+    assert [port["host_ip"] for port in ports] == ["127.0.0.1"] * 3
+
+
+def test_the_commands_of_compose_make_a_working_cluster(site, servers, corpus):
+    services = compose_services(servers.password)
+    redis_port, s3_port, *spare = free_ports(11)
+    servers.create_database("unchart")
+    moves = {f"{host}:": "127.0.0.1:" for host in ("postgres", "seaweedfs")} | {
+        "@redis:": "@127.0.0.1:",
+        "5432": servers.postgres_port,
+        "6379": redis_port,
+        "8333": s3_port,
+        "/data": site.folder,
+    }
+    inner = ["s3.port.grpc"]
+    inner += [f"{part}.port{g}" for part in ("master", "volume", "filer") for g in ("", ".grpc")]
+    extra = [f"-{name}={spare.pop()}" for name in inner] + ["-volume.minFreeSpace=100MiB"]
+    extra += [f"-{part}.localSocket={part}.sock" for part in ("s3", "filer")]
+    commands = {
+        "redis": [*services["redis"]["command"], "--bind", "127.0.0.1"],
+        "seaweedfs": ["weed", *services["seaweedfs"]["command"], *extra],
+    }
+    health_check(services["postgres"], moves)()
+    with ExitStack() as stack:
+        for name, command in commands.items():
+            program, *words = on_loopback(command, moves | {servers.password: servers.password})
+            server = Server(
+                [shutil.which(program, path=PATH), *words],
+                site.folder,
+                health_check(services[name], moves),
+                environment=services[name]["environment"],
+            )
+            stack.callback(server.stop)
+            server.start()
+        settings = services["unchart"]["environment"]
+        kept = {servers.password: servers.password}
+        site.env |= zip(settings, on_loopback(settings.values(), kept | moves), strict=True)
+        site.run(*services["migrate"]["command"])
+        workers = {name: {"9464": spare.pop()} for name in ("gpu-worker", "cpu-worker")}
+        for name, port in workers.items():
+            site.start(*on_loopback(services[name]["command"], port))
+        site.run("ingest", corpus.folder / "fruit.png")
+        assert site.results() == corpus.results("fruit.png")
+        for name, port in workers.items():
+            health_check(services[name], port)()
+
+
+def test_the_manifests_fit_the_kubernetes_schemas():
+    native = [path for path in MANIFESTS.glob("*.yaml") if path.name != "scaling.yaml"]
+    checker = shutil.which("kubernetes-validate", path=PATH)
+    done = subprocess.run([checker, "--strict", *native], capture_output=True, text=True)
+    assert (done.returncode, done.stdout.count("passed for resource")) == (0, 3), (
+        done.stdout + done.stderr
+    )
+
+
+def test_the_manifests_commands_drain_the_backlog_that_scales_them(cluster, corpus):
+    def arguments(name):
+        manifest = yaml.safe_load((MANIFESTS / f"{name}.yaml").read_text())
+        words = manifest["spec"]["template"]["spec"]["containers"][0]["args"]
+        return on_loopback(words, {"9464": free_ports(1)[0]})
+
+    def backlogs():
+        return {
+            scaler["spec"]["scaleTargetRef"]["name"]: cluster.sql(trigger["metadata"]["query"])[0][
+                0
+            ]
+            for scaler in yaml.safe_load_all((MANIFESTS / "scaling.yaml").read_text())
+            for trigger in scaler["spec"]["triggers"]
+        }
+
+    cluster.env["UNCHART_DATABASE_URL"] = cluster.servers.create_database(uuid.uuid4().hex)
+    cluster.run(*arguments("migrate"))
+    cluster.put("fruit.png", (corpus.folder / "fruit.png").read_bytes())
+    cluster.run("ingest", cluster.source, "--no-wait")
+    assert backlogs() == {"unchart-cpu": 1, "unchart-gpu": 0}
+    cluster.start(*arguments("cpu-workers"))
+    wait_for(lambda: backlogs() == {"unchart-cpu": 0, "unchart-gpu": 1})
+    cluster.start(*arguments("gpu-workers"))
+    cluster.wait_until_done()
+    assert backlogs() == {"unchart-cpu": 0, "unchart-gpu": 0}
+    assert cluster.results() == corpus.results("fruit.png")
