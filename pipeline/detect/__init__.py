@@ -20,13 +20,14 @@ def detect_one(picture: Picture, classification: Classification, options: Option
     skew = find_skew(picture)
     picture = straightened(picture, skew)
     maps = segment(picture, segmenter_scale(picture))
+    swatches = find_swatches(maps)
     return Detection(
         classification,
         skew,
         maps.pixel,
-        texts=read_texts(picture, find_lines(maps), options),
+        texts=read_texts(picture, find_lines(maps), swatches, options),
         plots=find_plots(maps),
-        swatches=find_swatches(maps),
+        swatches=swatches,
         bars=find_rectangles(maps, "bar"),
         boxes=find_rectangles(maps, "box"),
         markers=find_markers(maps),

@@ -109,7 +109,9 @@ def _tesseract(crop: Picture, language: str) -> Read:
     grey = cv2.cvtColor(_at_height(crop, TESSERACT_HEIGHT), cv2.COLOR_RGB2GRAY)
     if np.median(grey) < grey.mean():  # Tesseract wants dark text on light paper
         grey = cv2.bitwise_not(grey)
-    padded = cv2.copyMakeBorder(grey, *[12] * 4, cv2.BORDER_CONSTANT, value=float(np.median(grey)))
+    padded = cv2.copyMakeBorder(
+        grey, 12, 12, 12, 12, cv2.BORDER_CONSTANT, value=float(np.median(grey))
+    )
     for mode in (7, 8):  # as a line, then as a word: a lone digit is no line to Tesseract
         data = pytesseract.image_to_data(padded, language, f"--psm {mode}", output_type="dict")
         words = [

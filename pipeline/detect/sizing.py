@@ -9,7 +9,7 @@ from pipeline.straighten import resized
 USUAL_PIXELS = 340_000  # at this size most charts' marks are as large as in training
 MAX_PIXELS = 1_500_000  # bounds the segmenter's time and memory
 MAX_ENLARGEMENT = 2.5
-TEXT_HEIGHTS = (8.0, 13.0)  # pixels, of digits and capitals
+TEXT_HEIGHTS = (8.0, 11.0)  # pixels, of digits and capitals
 SURVEY_PIXELS = 1_700_000
 INK_CONTRAST = 45  # grey levels
 MAX_GLYPHS = 700

@@ -10,7 +10,7 @@ import numpy as np
 
 from pipeline.detect.maps import blobs, bounds
 from pipeline.detect.ocr import Read, read_lines
-from pipeline.detect.record import Text
+from pipeline.detect.record import Mark, Text
 from pipeline.detect.text_lines import TextLine
 from pipeline.geometry import Box, Picture
 from pipeline.layers import ROLES
@@ -40,7 +40,9 @@ def cut_out(picture: Picture, line: TextLine, margins: tuple[float, float, float
     return np.asarray(crop, np.uint8)
 
 
-def read_texts(picture: Picture, found: Sequence[TextLine], options: Options) -> tuple[Text, ...]:
+def read_texts(
+    picture: Picture, found: Sequence[TextLine], swatches: Sequence[Mark], options: Options
+) -> tuple[Text, ...]:
     lines = _in_step(sorted(found, key=lambda line: -line.height)[:MAX_LINES])
     reads = read_lines([cut_out(picture, line, MARGINS) for line in lines], options)
     retries = [
@@ -57,7 +59,12 @@ def read_texts(picture: Picture, found: Sequence[TextLine], options: Options) ->
     for line, (text, confidence) in zip(lines, reads, strict=True):
         if text and (len(text) > 1 or confidence >= LEAST_CONFIDENCE):
             blocks[line.block].append((line, (_with_exponent(picture, line, text), confidence)))
-    texts = [_joined(part) for block in blocks.values() for part in _wrapped(block)]
+    texts = [
+        _joined(entry)
+        for block in blocks.values()
+        for part in _wrapped(block)
+        for entry in _entries(part, swatches)
+    ]
     return tuple(sorted(texts, key=lambda text: (text.box.top, text.box.left)))
 
 
@@ -111,6 +118,30 @@ def _wrapped(block: list[tuple[TextLine, Read]]) -> list[list[tuple[TextLine, Re
         order = np.lexsort(([line.centre @ first.along for line, _ in way], rows))
         texts.append([way[i] for i in order])
     return texts
+
+
+def _entries(
+    parts: list[tuple[TextLine, Read]], swatches: Sequence[Mark]
+) -> list[list[tuple[TextLine, Read]]]:
+    """Lines that have a key each are entries of a legend, and a value is never part of a note."""
+
+    def keyed(line: TextLine) -> bool:
+        left, middle = line.corners()[0, 0], line.centre[1]
+        return any(
+            abs(swatch.box.centre[1] - middle) < 0.5 * line.height
+            and -0.5 < (left - swatch.box.right) / line.height < 2.5
+            for swatch in swatches
+        )
+
+    entries = [parts[:1]]
+    for line, read in parts[1:]:
+        above = entries[-1][-1][0]
+        roles = {ROLES[other.roles.argmax()] for other in (line, above)}
+        value_apart = "value_label" in roles and not roles <= {"value_label", "slice_label"}
+        if value_apart or (keyed(line) and any(keyed(other) for other, _ in entries[-1])):
+            entries.append([])
+        entries[-1].append((line, read))
+    return entries
 
 
 def _joined(parts: list[tuple[TextLine, Read]]) -> Text:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -152,10 +153,7 @@ def _parted(mark: Mark, across: int, width: float) -> list[Mark]:
     ratio = mark.box.size(across) / width
     count = round(ratio) if abs(ratio - round(ratio)) < 0.2 else 1
     edges = np.linspace(*mark.box.span(across), max(count, 1) + 1)
-    return [
-        replace(mark, box=mark.box.with_span(across, a, b))
-        for a, b in zip(edges, edges[1:], strict=False)
-    ]
+    return [replace(mark, box=mark.box.with_span(across, a, b)) for a, b in pairwise(edges)]
 
 
 def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) -> Column:

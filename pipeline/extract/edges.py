@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.signal import find_peaks
 
-from pipeline.extract.rules import window
+from pipeline.extract.rules import hill, window
 from pipeline.geometry import Box, Floats, Picture
 
 LEAST_CONTRAST = 10.0  # RGB distance between neighbouring pixels
@@ -41,7 +41,7 @@ def edge_near(
     main = int(
         np.argmax(np.where(near, steps / (1 + 0.5 * (np.abs(places - guess) / reach) ** 2), 0))
     )
-    start, end, middle = _ramp(changes, main)
+    middle = _ramp(changes, main)
     # An outline is a step one way and then, within its width, a step back.
     back = np.maximum(-changes @ changes[main] / steps[main], 0)
     returns = [
@@ -56,24 +56,17 @@ def edge_near(
         if not _runs_on(
             picture, box, dimension, (places[other] + places[main]) / 2, colours, first
         ):
-            middle = (middle + _ramp(changes, other)[2]) / 2
+            middle = (middle + _ramp(changes, int(other))) / 2
         elif steps[other] > steps[main]:
-            middle = _ramp(changes, other)[2]
-    return float(first + 1 + middle) if end >= start else None
+            middle = _ramp(changes, int(other))
+    return float(first + 1 + middle)
 
 
-def _ramp(changes: Floats, peak: int) -> tuple[int, int, float]:
-    """The first and last of the steps that go the way of one step, and their centre of mass."""
-    along = changes @ changes[peak] / np.linalg.norm(changes[peak])
-    start = end = peak
-    while start > max(peak - 3, 0) and 0.04 * along[peak] < along[start - 1] <= 1.5 * along[start]:
-        start -= 1
-    while (
-        end < min(peak + 3, len(along) - 1)
-        and 0.04 * along[peak] < along[end + 1] <= 1.5 * along[end]
-    ):
-        end += 1
-    return start, end, float(np.average(np.arange(start, end + 1), weights=along[start : end + 1]))
+def _ramp(changes: Floats, peak: int) -> float:
+    """The centre of mass of the steps that go the way of one step."""
+    along = changes @ changes[peak]
+    steps = hill(along, peak, 3, 0.04)
+    return float(np.average(steps, weights=along[steps]))
 
 
 def _runs_on(

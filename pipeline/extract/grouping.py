@@ -22,8 +22,7 @@ def side_by_side(
     middles, looks = edges.mean(axis=1), clusters(fills, DISTINCT)
     if len(spans) < 2 or (max(looks) == 0 and keys < 2):
         return alone
-    gaps, width = edges[1:, 0] - edges[:-1, 1], float(np.median(np.ptp(edges, axis=1)))
-    by_gap = _runs(np.flatnonzero(gaps > gaps.min() + WIDE_GAP * width + 1), len(spans))
+    width, by_gap = float(np.median(np.ptp(edges, axis=1))), gap_runs(spans)
     proposals = [alone, by_gap]
     places = label_places(axis, np.array([middles[run].mean() for run in by_gap]))
     if len(places):
@@ -50,6 +49,14 @@ def side_by_side(
         return float(score + labelled / len(groups) + labelled / len(places))
 
     return max(proposals, key=merit)
+
+
+def gap_runs(spans: Sequence[Point]) -> list[list[int]]:
+    """The indexes of the spans, parted wherever the gap is wider than the narrowest."""
+    edges = np.array(spans)
+    gaps, width = edges[1:, 0] - edges[:-1, 1], float(np.median(np.ptp(edges, axis=1)))
+    narrowest = np.percentile(gaps, 20) if len(gaps) else 0
+    return _runs(np.flatnonzero(gaps > narrowest + WIDE_GAP * width + 1), len(spans))
 
 
 def _runs(breaks: np.ndarray, count: int) -> list[list[int]]:

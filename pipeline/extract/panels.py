@@ -10,11 +10,13 @@ from pipeline.detect.record import Detection, Mark, Text
 from pipeline.extract.axes import Axis, read_axis
 from pipeline.extract.numbers import axis_factor, readings_of
 from pipeline.extract.roles import Key, find_keys, settled_roles
+from pipeline.extract.spacing import numbers_apart
 from pipeline.geometry import Box, Picture
 from pipeline.layers import Role
 
 MARK_MARGIN = 1.5  # text heights by which marks may stick out of their plot
 SHARED_AXIS = 0.85  # of their length, by which two plots must line up to share an axis
+NO_AXES = (Axis(0), Axis(1))
 PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
 
 
@@ -27,9 +29,9 @@ class Panel:
     keys: tuple[Key, ...]
     text_height: float
     title: str | None = None
-    x: Axis = Axis(0)
-    y: Axis = Axis(1)
-    second_y: Axis = Axis(1)
+    x: Axis = NO_AXES[0]
+    y: Axis = NO_AXES[1]
+    second_y: Axis = NO_AXES[1]
 
     def texts(self, *roles: Role) -> list[Text]:
         return [text for text in self.found.texts if text.role in roles]
@@ -182,7 +184,7 @@ def _with_own_axes(panel: Panel) -> Panel:
     right = _in_line([t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1)
     if len(left) < 2 <= len(right):
         left, right = right, []
-    under = _in_line(panel.texts("x_tick"), 0)
+    under = numbers_apart(_in_line(panel.texts("x_tick"), 0))
     titles = _axis_titles(panel, bool(right))
     corners = ((plot.right, plot.bottom), (plot.left, plot.top), (plot.right, plot.top))
     axes = []

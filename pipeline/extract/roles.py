@@ -58,7 +58,7 @@ def find_keys(detection: Detection) -> list[Key]:
     rows = np.cumsum(
         np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
     )
-    return [keys[i] for i in np.lexsort(([key.swatch.box.left for key in keys], rows))]
+    return [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
 
 
 def _keys_in_step(keys: list[Key], texts: Sequence[Text]) -> list[Key]:

@@ -37,25 +37,24 @@ def _thin_lines(picture: Picture, box: Box, dimension: int, widest: float) -> tu
 
 
 def _peaks(profile: Floats, least: float, first: int) -> Floats:
-    found = []
-    for peak in (
-        find_peaks(np.pad(profile, 1), height=least, prominence=0.7 * least, distance=2)[0] - 1
-    ):
-        low = high = peak
-        while (
-            low > max(peak - 5, 0)
-            and 0.15 * profile[peak] < profile[low - 1] <= 1.05 * profile[low]
-        ):
-            low -= 1
-        while (
-            high < min(peak + 5, len(profile) - 1)
-            and 0.15 * profile[peak] < profile[high + 1] <= 1.05 * profile[high]
-        ):
-            high += 1
-        found.append(
-            first + 0.5 + np.average(np.arange(low, high + 1), weights=profile[low : high + 1])
-        )
-    return np.array(found)
+    """The centre of mass of each peak."""
+    peaks = find_peaks(np.pad(profile, 1), height=least, prominence=0.7 * least, distance=2)[0] - 1
+    slopes = [hill(profile, peak, 5, 0.15) for peak in peaks.tolist()]
+    return np.array([first + 0.5 + np.average(slope, weights=profile[slope]) for slope in slopes])
+
+
+def hill(heights: Floats, peak: int, reach: int, foot: float) -> list[int]:
+    """The indexes around a peak for as far as it falls, down to the share `foot` of its height."""
+    indexes = [peak]
+    for way in (-1, 1):
+        for i in range(peak + way, peak + way * (reach + 1), way):
+            if not (
+                0 <= i < len(heights)
+                and foot * heights[peak] < heights[i] <= 1.3 * heights[i - way]
+            ):
+                break
+            indexes.append(i)
+    return indexes
 
 
 def grid_lines(picture: Picture, plot: Box, dimension: int, text_height: float) -> Floats:

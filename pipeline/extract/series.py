@@ -28,7 +28,9 @@ def in_legend_order(costs: Floats, prior: float = ORDER_PRIOR) -> tuple[list[int
     apart = np.abs(np.linspace(0, 1, rows)[:, None] - np.linspace(0, 1, columns))
     trials = [costs + prior * np.sqrt(apart), costs + prior * (np.sqrt(apart[:, ::-1]) + 0.3)]
     best = min(trials, key=lambda trial: trial[linear_sum_assignment(trial)].sum())
-    chosen = dict(zip(*linear_sum_assignment(best), strict=True))
+    chosen = {
+        int(row): int(column) for row, column in zip(*linear_sum_assignment(best), strict=True)
+    }
     swaps = [
         costs[a, chosen[b]] + costs[b, chosen[a]] - costs[a, chosen[a]] - costs[b, chosen[b]]
         for a in chosen for b in chosen if a < b

@@ -173,9 +173,10 @@ def find_slices(panel: Panel, disc: Disc) -> list[Slice]:
         box = text.box.grown(0.35 * text.height)
         colours[((points > box[:2]) & (points < box[2:])).all(axis=2)] = np.nan
     step_length = TURN / STEPS * disc.radii.mean() * (inner + 1) / 2
-    cut = sampled(cv2.dilate(panel.found.stencil("cut"), np.ones((3, 3))), points / pixel).mean(
-        axis=0
-    )
+    cut = sampled(
+        np.asarray(cv2.dilate(panel.found.stencil("cut"), np.ones((3, 3))), np.uint8),
+        points / pixel,
+    ).mean(axis=0)
     borders = _borders(
         colours,
         cut,
@@ -213,7 +214,9 @@ def _is_paper(panel: Panel, fill: Appearance) -> bool:
 def _usual(values: Floats) -> Floats:
     """The median over the rings that text does not hide."""
     ordered, counts = np.sort(values, axis=0), (~np.isnan(values)).sum(axis=0, keepdims=True)
-    return np.nan_to_num(np.take_along_axis(ordered, np.maximum(counts - 1, 0) // 2, axis=0)[0])
+    return np.asarray(
+        np.nan_to_num(np.take_along_axis(ordered, np.maximum(counts - 1, 0) // 2, axis=0)[0])
+    )
 
 
 def _borders(colours: Floats, cut: Floats, half: int, width: float) -> list[float]:
@@ -262,7 +265,7 @@ def _by_area(
     colours = lab(pixels[::step, ::step])
     points = np.stack(
         np.meshgrid(*(np.arange(n) * step + 0.5 for n in colours.shape[1::-1])), axis=-1
-    ) + (left, top)
+    ) + np.array([left, top])
     turns = disc.polar(points)[0]
     off = np.array(
         [

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -178,7 +179,7 @@ def continued(first: Trace, second: Trace) -> Trace:
 def corners(points: Floats, tolerance: float, kept: Sequence[int] = ()) -> list[int]:
     """The indexes of few points that redraw a line within a tolerance (Douglas and Peucker)."""
     chosen = sorted({0, len(points) - 1, *kept})
-    spans = list(zip(chosen, chosen[1:], strict=False))
+    spans = list(pairwise(chosen))
     while spans:
         low, high = spans.pop()
         if high - low < 2:

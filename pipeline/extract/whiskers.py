@@ -17,7 +17,7 @@ def whisker_end(
     pixel = panel.found.pixel
     along, across = int(start[dimension] / pixel), int(start[1 - dimension] / pixel)
     rows = stencil if dimension else stencil.T
-    line = rows[:, max(across - 2, 0) : across + 3].any(axis=1)
+    line = rows[:, max(across - 2, 0) : across + 3].sum(axis=1)
     marked = np.flatnonzero(line[max(along, 0) :: way])
     breaks = np.flatnonzero(np.diff(marked, prepend=0) > BREAK)
     marked = marked[: breaks[0]] if len(breaks) else marked

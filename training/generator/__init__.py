@@ -9,7 +9,7 @@ from training.generator.truth import Drawing
 __all__ = ["Drawing", "draw_chart"]
 
 SHARES: dict[Kind, float] = {
-    "bar": 36, "line": 26, "pie": 12, "scatter": 10, "area": 5, "box": 5, "radar": 3, "pareto": 3,
+    "bar": 42, "line": 24, "pie": 12, "scatter": 10, "area": 5, "box": 5, "radar": 3, "pareto": 3,
 }  # fmt: skip
 STOCK_SHARE = 0.09  # Matplotlib's own layout is the slower and less varied renderer
 

@@ -24,7 +24,7 @@ from training.generator.look import (
     resized,
 )
 from training.generator.notes import callout, draw_remarks
-from training.generator.ticks import Ticks, category_ticks, number_ticks
+from training.generator.ticks import Ticks, category_ticks, edge_ticks, number_ticks
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Layout:
 
     def centres(self, series: int) -> list[float]:
         dice = self.panel.dice
-        pitch = max(self.panel.look.em * (0.9 if self.upright else 1.25), 4.5 * (series + 0.5))
+        pitch = max(self.panel.look.em * (0.9 if self.upright else 1.25), 4 * (series + 0.5))
         most = max(2, min(self.length / pitch, dice.one_of(6, 8, 12, 12, 24, 45)))
         count, pad = round(dice.uniform(1.3, most)), dice.one_of(0, 0, dice.uniform(0, 0.5))
         return [(i + 0.5 + pad) / (count + 2 * pad) for i in range(count)]
@@ -79,7 +79,9 @@ class Layout:
 
 def draw_bars(panel: Panel, pareto: bool = False) -> None:
     dice = panel.dice
-    form = "plain" if pareto else dice.weighted({"plain": 5, "grouped": 5, "stacked": 3, "bins": 2})
+    form = (
+        "plain" if pareto else dice.weighted({"plain": 4.5, "grouped": 6, "stacked": 3, "bins": 2})
+    )
     layout = Layout(panel, pareto or form == "bins" or dice.chance(0.68))
     series = dice.one_of(2, 2, 2, 3, 3, 4, 5, 7) if form in ("grouped", "stacked") else 1
     centres = layout.centres(series if form == "grouped" else 1)
@@ -88,7 +90,11 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     values = number_ticks(dice, panel.room(not layout.upright), 0 if pareto else 0.14)
     categories = category_ticks(dice, centres, 3 if layout.upright else dice.one_of(3, 8))
     if form == "bins" and dice.chance(0.7):
-        categories = number_ticks(dice, panel.room(True), 0)
+        categories = (
+            number_ticks(dice, panel.room(True), 0)
+            if dice.chance(0.6)
+            else edge_ticks(dice, centres)
+        )
     unscaled = not pareto and dice.chance(0.08)
     x, y = layout.ordered(categories, Ticks(zero=values.zero) if unscaled else values)
     fills = paints(dice, panel.look, series, 0.85 if form == "bins" else 0.35)
@@ -225,7 +231,7 @@ def _error_bars(layout: Layout, bars: list[Bar]) -> None:
     """Error bars, with the stars, brackets and sample points that papers add to them."""
     dice, look, scene = layout.panel.dice, layout.panel.look, layout.panel.scene
     stroke = Stroke(look.ink, dice.spread(0.7, 2.2))
-    both, cap, size = dice.chance(0.55), dice.one_of(0, 0.1, 0.2, 0.3), dice.spread(0.02, 0.2)
+    both, cap, size = dice.chance(0.55), dice.one_of(0, 0.1, 0.2, 0.3), dice.spread(0.02, 0.3)
     starred, dotted = dice.one_of(0, 0.3, 0.8), dice.chance(0.06)
     for bar in bars:
         error = (bar.end - bar.start) * size * dice.uniform(0.3, 2)

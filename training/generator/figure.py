@@ -39,7 +39,7 @@ def draw_figure(dice: Dice, kind: Kind) -> Drawing:
         columns = rows = 1
     width = dice.uniform(max(220, 15 * look.em), 600) / columns**0.6
     height = min(max(width * dice.uniform(0.42, 1), 9 * look.em), 430 / rows**0.7)
-    scene = Scene(dice.uniform(1.1, 1.4))
+    scene = Scene(dice.one_of(1.2, dice.uniform(1.05, 1.55)))
     top = 0.0
     for _ in range(rows):
         left = 0.0

@@ -130,11 +130,16 @@ def _bottom_labels(panel: Panel, ticks: Ticks, top: float) -> None:
         if max(text_width(text, font) for _, text in folded) < pitch - 3:
             labels = folded
     widest, angle = max(text_width(text, font) for _, text in labels), 0.0
-    crowded = widest > pitch - 0.35 * font.size
+    if 0.7 < pitch / (widest + 0.4 * font.size) < 1 and dice.chance(
+        0.6
+    ):  # shrunk until they just fit
+        font = resized(font, pitch / (widest + 0.5 * font.size))
+        widest = max(text_width(text, font) for _, text in labels)
+    crowded = widest > pitch - 0.25 * font.size
     if (crowded and (widest > 3 * font.size or dice.chance(0.6))) or dice.chance(0.06):
-        angle = dice.weighted({45: 6, 90: 3, dice.uniform(15, 80): 3.5, -45: 0.7, -90: 0.3})
+        angle = dice.weighted({45: 6, 90: 3, dice.uniform(15, 80): 3.5, -45: 1.2, -90: 0.3})
     needed = (
-        1.1 * font.size / abs(np.sin(np.radians(angle))) if angle else widest + 0.35 * font.size
+        1.1 * font.size / abs(np.sin(np.radians(angle))) if angle else widest + 0.25 * font.size
     )
     centred = dice.chance(0.25)
     for position, text in labels[:: int(np.ceil(needed / pitch))]:
@@ -168,7 +173,7 @@ def _side_axis(panel: Panel, ticks: Ticks, x: float, reach: Point, gap: float, s
         for y in (panel.at(0, mark)[1] for mark in marks if any(reach)):
             scene.stroke([(x + reach[0] * share, y), (x - reach[1] * share, y)], look.axis)
     pitch = panel.height / max(len(ticks.labels), 1)
-    turned = ticks.numeric and pitch > 4 * look.em and dice.chance(0.08)
+    turned = ticks.numeric and pitch > 3 * look.em and dice.chance(0.12)
     fold = dice.uniform(12, 34) if pitch > 2.5 * look.em else 45
     align, lift = dice.one_of(None, None, 0.5), dice.one_of(0, 0, 0, dice.uniform(-0.2, 0.3))
     for position, text in ticks.labels:

@@ -12,7 +12,7 @@ from training.generator.look import Marker, Paint, Pen, Stroke, mix, resized
 from training.generator.scene import Scene, look_of
 
 
-def draw_legend(panel: Panel, keys: Sequence[Paint | Pen], inside: float = 0.3) -> None:
+def draw_legend(panel: Panel, keys: Sequence[Paint | Pen], inside: float = 0.4) -> None:
     dice, look = panel.dice, panel.look
     place = (
         "inside" if dice.chance(inside) else dice.weighted({"right": 4, "below": 4, "above": 1.5})
@@ -65,12 +65,14 @@ def _legend_scene(panel: Panel, keys: Sequence[Paint | Pen], in_rows: bool) -> S
     em = font.size
     names = words.names(dice, len(keys), dice.one_of(2, 3, 5))
     names = [words.wrapped(name, 40 if in_rows else dice.one_of(14, 24, 40)) for name in names]
-    key_height = em * dice.uniform(0.45, 1.15)
+    key_height = em * dice.spread(0.4, 1.2)
     key_width = key_height * dice.one_of(1, 1, 1, dice.uniform(1.3, 3))
     if any(isinstance(key, Pen) and key.stroke for key in keys):
         key_width = em * dice.uniform(1.1, 3)
-    gap, space = em * dice.uniform(0.2, 0.8), em * dice.uniform(0.6, 2)
-    pitch = max(em * dice.uniform(1.15, 2), key_height + 3)
+    gap, space = em * dice.spread(0.15, 1.3), em * dice.uniform(0.5, 2)
+    pitch = max(em * dice.spread(1.1, 2.4), key_height + 3)
+    if dice.chance(0.08):  # keys that all but touch
+        key_height = key_width = pitch - 2
     round_keys, after = dice.chance(0.2), not in_rows and dice.chance(0.05)
     column = max(text_width(name, font) for name in names) if dice.chance(0.3) else 0
     if not in_rows and dice.chance(0.15):

@@ -163,7 +163,7 @@ def visible(colour: Colour, look: Look) -> Colour:
 
 def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Paint]:
     """Fills for the series of bars, boxes, slices or areas."""
-    style = dice.weighted({"flat": 14, "hatched": 2.5, "gradient": 2, "open": 2.5})
+    style = dice.weighted({"flat": 12, "hatched": 3, "gradient": 2, "open": 4})
     edge = None
     if style in ("hatched", "open") or dice.chance(outlined):
         edge = Stroke(dice.one_of(look.ink, look.ink, BLACK), dice.spread(0.6, 1.2 + look.em / 12))
@@ -178,7 +178,7 @@ def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Pa
     if style == "open":
         fills[dice.randrange(count)] = Paint(dice.one_of(look.plot, WHITE), edge)
     if style == "hatched":
-        ground, pitch = dice.one_of("paper", "paper", "colour"), dice.uniform(3.5, 11)
+        ground, pitch = dice.one_of("paper", "paper", "colour"), dice.spread(2.8, 12)
         ink = dice.one_of(look.ink, look.ink, None)
         for i, hatch in enumerate(dice.sample(HATCHES, min(count, len(HATCHES)))):
             if dice.chance(0.8) and ground == "paper":

@@ -15,7 +15,7 @@ from training.generator.scene import Glyphs, Scene
 
 def paint_scene(scene: Scene, width: int, height: int, paper: Colour, snap: bool) -> Picture:
     """`snap` moves level lines onto whole pixels, as screen renderers do."""
-    renderer: Any = RendererAgg(width, height, 72)
+    renderer: Any = RendererAgg(width, height, 72)  # type: ignore[no-untyped-call]
     pixels = np.asarray(renderer.buffer_rgba())
     pixels[:] = [*(round(255 * c) for c in paper), 255]
     flip = Affine2D().scale(1, -1).translate(0, height)
@@ -89,7 +89,9 @@ def _hatch(x: Floats, y: Floats, paint: Paint) -> Floats:
     if paint.pattern == ".":
         return stripes(x) * stripes(y)
     rising, falling = (x + y) * 0.707, (x - y) * 0.707
-    runs = {"/": [rising], "\\": [falling], "x": [rising, falling], "-": [y], "|": [x], "+": [x, y]}
+    runs: dict[str, list[Floats]] = {
+        "/": [rising], "\\": [falling], "x": [rising, falling], "-": [y], "|": [x], "+": [x, y],
+    }  # fmt: skip
     directions = runs[str(paint.pattern)]
     return np.maximum(stripes(directions[0]), stripes(directions[-1]))
 

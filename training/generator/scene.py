@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import Affine2D
 
 from pipeline.geometry import Box, Floats, Point
 from pipeline.layers import Layer, Role
@@ -71,7 +72,9 @@ class Scene:
 
     def marker(self, centre: Point, marker: Marker) -> None:
         style = MarkerStyle(marker.shape)
-        path = style.get_path().transformed(style.get_transform().scale(marker.size, -marker.size))
+        path = style.get_path().transformed(
+            style.get_transform() + Affine2D().scale(marker.size, -marker.size)
+        )
         for piece in path.to_polygons(closed_only=False):
             if style.is_filled():
                 self.fill(np.add(piece, centre), marker.paint)

@@ -62,3 +62,12 @@ def category_ticks(dice: Dice, centres: list[float], longest: int = 3) -> Ticks:
         middles = [sum(centres[i : i + size]) / size for i in range(0, len(centres), size)]
         groups = tuple(zip(middles, words.names(dice, len(middles), 1), strict=True))
     return Ticks(labels, dice.one_of(tuple(centres), between), groups=groups)
+
+
+def edge_ticks(dice: Dice, centres: list[float]) -> Ticks:
+    """A number at each edge of a histogram's bins."""
+    half = (centres[1] - centres[0]) / 2 if len(centres) > 1 else 0.3
+    marks = (centres[0] - half, *(centre + half for centre in centres))
+    first, step = dice.randint(0, 60), dice.one_of(1, 1, 1, 2, 5, 10, 0.5)
+    labels = tuple((mark, f"{(first + i) * step:g}") for i, mark in enumerate(marks))
+    return Ticks(labels, marks, numeric=True)

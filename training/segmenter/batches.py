@@ -13,7 +13,7 @@ from training.segmenter.damage import damaged
 from training.segmenter.targets import layer_maps, look_points, text_points
 
 WIDTH, HEIGHT = 448, 352
-CAP_HEIGHTS = (5.8, 17.0)  # pixels; the reader scales pictures so that their text falls in here
+CAP_HEIGHTS = (6.0, 13.5)  # pixels; the reader scales pictures so that their text falls in here
 
 
 def cropped(dice: Dice, drawing: Drawing) -> Drawing:

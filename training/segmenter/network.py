@@ -1,4 +1,5 @@
-"""A small U-Net. It has no normalisation layers, which are slow to train on a CPU."""
+"""A small U-Net. Only its deep layers are normalised: without that they die, and in the wide
+layers it would take as long as the convolutions."""
 
 from typing import Any
 
@@ -8,19 +9,21 @@ from keras import layers
 from pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, LOOK_SIZE, ROLES
 
 CHANNELS = len(COARSE_LAYERS) + len(FINE_LAYERS) * CELL**2
+DEEP_WIDTH = 64
 RARE = -3.0  # the logit that every layer starts from: most pixels are paper
 
 
-def _conv(x: Any, width: int, kernel: Any = 3, stride: int = 1, dilation: int = 1) -> Any:
-    return layers.Conv2D(
-        width, kernel, stride, "same",
-        dilation_rate=dilation, activation="relu", kernel_initializer="he_normal",
-    )(x)  # fmt: skip
+def _conv(x: Any, width: int, kernel: Any = 3, stride: int = 1) -> Any:
+    start = {"kernel_initializer": "he_normal"}
+    if width < DEEP_WIDTH:
+        return layers.Conv2D(width, kernel, stride, "same", activation="relu", **start)(x)
+    x = layers.Conv2D(width, kernel, stride, "same", **start)(x)
+    return layers.ReLU()(layers.BatchNormalization(momentum=0.97)(x))
 
 
-def _residual(x: Any, kernel: Any = 3, second: Any = 3, dilation: int = 1) -> Any:
+def _residual(x: Any, kernel: Any = 3, second: Any = 3) -> Any:
     width, small = x.shape[-1], keras.initializers.VarianceScaling(0.05)
-    inner = _conv(x, width, kernel, dilation=dilation)
+    inner = _conv(x, width, kernel)
     return x + layers.Conv2D(width, second, padding="same", kernel_initializer=small)(inner)
 
 
@@ -42,7 +45,7 @@ def build() -> Any:
     eighth = _residual(_conv(quarter, 64, stride=2))
     sixteenth = _residual(_conv(eighth, 96, stride=2))
     # Long, thin kernels let a label see the rest of its row or column.
-    deep = _residual(_residual(_conv(sixteenth, 112, stride=2), (1, 9), (9, 1)), dilation=2)
+    deep = _residual(_residual(_conv(sixteenth, 112, stride=2), (1, 9), (9, 1)), (7, 1), (1, 7))
     eighth = _up(_residual(_up(deep, sixteenth), 1), eighth)
     quarter = _up(_residual(eighth, 1), quarter)
     half = _up(quarter, half)

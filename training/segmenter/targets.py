@@ -30,7 +30,7 @@ Mask = NDArray[np.uint8]
 
 def _fixed(points: Floats) -> NDArray[np.int32]:
     """OpenCV's fixed-point coordinates, which count from pixel centres."""
-    return np.round((points - 0.5) * 2**SUBPIXEL).astype(np.int32)
+    return np.asarray(np.round((points - 0.5) * 2**SUBPIXEL), np.int32)
 
 
 def text_core(line: Floats) -> Floats:

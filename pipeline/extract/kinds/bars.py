@@ -2,25 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from pipeline.extract.appearance import distances
-from pipeline.extract.axes import Axis
+from pipeline.extract.axes import Axis, read_axis
 from pipeline.extract.categories import Category, bin_labels, name_categories
 from pipeline.extract.columns import TOUCHING, Column, Segment, find_columns, value_dimension
-from pipeline.extract.grouping import side_by_side
+from pipeline.extract.grouping import gap_runs, side_by_side
 from pipeline.extract.numbers import rounded, rounded_up
 from pipeline.extract.outcome import Outcome, doubt_if, measure, repeated
 from pipeline.extract.panels import Panel
 from pipeline.extract.printed import Printed, printed_values, with_printed, worth_of_a_pixel
 from pipeline.extract.roles import Key
+from pipeline.extract.rules import grid_lines
 from pipeline.extract.scales import Scale
 from pipeline.extract.series import UNLIKE, key_fills, name_series
 from pipeline.extract.slivers import with_slivers
+from pipeline.extract.spacing import apart_at
 from pipeline.extract.units import unit_of
 from pipeline.extract.whiskers import whisker_end
-from pipeline.geometry import Box, Floats
+from pipeline.geometry import Box, Floats, Point
 from pipeline.result import Chart, Row
 
 EDGE_ERROR = 0.55  # pixels, for an edge found in the picture
@@ -55,7 +58,7 @@ def read(panel: Panel) -> Outcome:
     printed = printed_values(panel.found.texts)
     gaps = _label_gaps(panel, bars, printed, dimension, chart.stacked)
     axis = panel.axis(dimension)
-    scale = _anchored(axis, baseline, panel.text_height)
+    scale = _anchored(panel, axis, baseline)
     if scale:
         rows = [_measured(panel, bar, scale, dimension, baseline) for bar in bars]
         doubts += axis.doubts
@@ -92,7 +95,7 @@ def _is_histogram(panel: Panel, columns: Sequence[Column]) -> bool:
         return False
     slack = np.maximum(TOUCHING * panel.found.pixel * 0.7, 0.08 * np.ptp(spans, axis=1)[1:])
     fills = [column.segments[0].fill for column in columns]
-    alike = np.median([a.distance(b) for a, b in zip(fills, fills[1:], strict=False)]) < 0.7
+    alike = np.median([a.distance(b) for a, b in pairwise(fills)]) < 0.7
     return bool(alike and (spans[1:, 0] - spans[:-1, 1] < slack).mean() >= 0.5)
 
 
@@ -118,6 +121,8 @@ def _named(
 ) -> tuple[list[Bar], list[str]]:
     axis, keys = panel.axis(1 - dimension), _bar_keys(panel, columns)
     spans = [column.span for column in columns]
+    if dimension and not histogram:
+        axis = _labels_apart(panel, axis, spans)
     groups = [[i] for i in range(len(columns))]
     if not histogram and sum(len(column.segments) > 1 for column in columns) < 0.3 * len(columns):
         groups = side_by_side(
@@ -150,13 +155,29 @@ def _named(
     return sorted(bars, key=lambda bar: order.index(bar.series) * in_rows), doubts + more
 
 
-def _anchored(axis: Axis, baseline: float, text_height: float) -> Scale | None:
+def _labels_apart(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
+    clusters = gap_runs(spans)
+    if len(clusters) * max(len(panel.keys), 2) > 1.3 * len(spans) or len(clusters) == 1:
+        clusters = [[i] for i in range(len(spans))] if len(panel.keys) < 2 else clusters
+    labels = apart_at(axis.labels, [(spans[run[0]][0] + spans[run[-1]][1]) / 2 for run in clusters])
+    if not len(axis.labels) < len(labels) <= len(clusters):
+        return axis
+    return read_axis(panel.picture, panel.plot, labels, 0)
+
+
+def _anchored(panel: Panel, axis: Axis, baseline: float) -> Scale | None:
     """A scale that rests on labels alone is moved so that the nearest one meets the baseline."""
     scale = axis.scale
     if not scale or axis.dated:
         return None
+    if axis.ruled:
+        return scale
+    lines = grid_lines(panel.picture, panel.plot, axis.dimension, panel.text_height)
+    lines = lines[np.abs(lines - baseline) < TOUCHING * max(panel.found.pixel, 1)]
+    baseline = float(lines[np.abs(lines - baseline).argmin()]) if len(lines) else baseline
     offset = min((baseline - scale.position(v) for v in axis.values if v is not None), key=abs)
-    if axis.ruled or abs(offset) > 0.8 * text_height:
+    # Labels are centred on their values exactly from side to side, but only roughly up and down.
+    if not (0.2, 0)[axis.dimension] <= abs(offset) / panel.text_height <= 0.8:
         return scale
     return replace(scale.shifted(offset), error=max(scale.error / 2, 0.5))
 

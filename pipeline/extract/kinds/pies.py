@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
@@ -26,6 +27,7 @@ LAST_AMOUNT = re.compile(
 LABEL_COST = 2.2  # radians and the like; a dearer pairing is no pairing
 HIDDEN_SHARE = 1.2  # percent; a slice this small may not show at all
 DRAWING_ERROR = 1.2  # percentage points by which an illustrator's slice may miss its number
+WRAPPED_GAP = 1.5  # text heights between the lines of one label
 STRAY_REACH = 1.45  # radii within which a text of another role may be a slice's label
 
 
@@ -109,7 +111,7 @@ def _labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> list
         and (t.role != "title" or (t.runner_up == "slice_label" and t.text != panel.title) or PERCENTAGE.search(t.text))
         and (disc.polar(np.clip(disc.centre, t.box[:2], t.box[2:]))[1] < STRAY_REACH or PERCENTAGE.search(t.text))
     ]  # fmt: skip
-    chosen = sure + strays
+    chosen = _rejoined(sure + strays, count)
     ending = sum(bool(split_label(t).amount and split_label(t).name) for t in chosen)
     keyed = len(panel.keys) >= max(count - 1, 2)
     labels = []
@@ -131,6 +133,31 @@ def _labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> list
         )
         labels.append(replace(label, turn=float(disc.polar(np.array(aim))[0]), inside=bool(inside)))
     return labels
+
+
+def _rejoined(texts: list[Text], count: int) -> list[Text]:
+    """While there are more names than slices, join the two that look most like wrapped lines."""
+    texts = sorted(texts, key=lambda text: text.box.top)
+    while sum(bool(split_label(text).name) for text in texts) > count:
+        pairs = [
+            ((b.box.top - a.box.bottom) / a.height + bool(split_label(a).percent), a, b)
+            for a, b in combinations(texts, 2)
+            if a.box.overlap(b.box, 0) > 0.6 * min(a.box.width, b.box.width)
+            and not (split_label(a).percent and split_label(b).percent)
+        ]
+        gap, first, second = min(
+            pairs, key=lambda pair: pair[0], default=(np.inf, texts[0], texts[0])
+        )
+        if gap > WRAPPED_GAP:
+            break
+        texts[texts.index(first)] = replace(
+            first,
+            text=f"{first.text} {second.text}",
+            box=Box.union([first.box, second.box]),
+            confidence=min(first.confidence, second.confidence),
+        )
+        texts.remove(second)
+    return texts
 
 
 def _assigned(

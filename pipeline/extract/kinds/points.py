@@ -52,7 +52,7 @@ def read(panel: Panel) -> Outcome:
     names, doubts = _series(panel, marker_inks(panel))
     radii = _radii(panel, centres)
     sized = len(radii) > 3 and np.percentile(radii, 85) > BUBBLES * max(
-        np.percentile(radii, 15), 2 * panel.found.pixel
+        float(np.percentile(radii, 15)), 2 * panel.found.pixel
     )
     rows: list[Row] = []
     for name in dict.fromkeys(names):

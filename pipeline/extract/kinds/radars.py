@@ -75,9 +75,7 @@ def _centre(panel: Panel, spokes: int) -> Floats:
     )
     rays = np.stack([np.cos(turns), np.sin(turns)], axis=1)[:, None] * reaches[:, None]
     for step in (4, 2, 1, 0.5):
-        trials = guess + step * panel.found.pixel * np.stack(np.mgrid[-2:3, -2:3], axis=-1).reshape(
-            -1, 2
-        )
+        trials = guess + step * panel.found.pixel * np.mgrid[-2:3, -2:3].reshape(2, -1).T
         profiles = np.median(
             sampled(panel.picture, trials[:, None, None] + rays).mean(axis=3), axis=1
         )
