@@ -16,6 +16,7 @@ BATCH_SIZES = {"cuda": 64, "cpu": 1}  # on a CPU, a batch of 16 took twice as lo
 
 SURVEY_SIDE = 3 * INPUT_SIDE  # margins are sought at about this size, or the picture's if smaller
 MARGIN_TOLERANCE = 12  # levels of 255; JPEG noise on a plain page stays within it
+MAX_STRETCH = 2  # a thinner picture is padded: stretched further, its circles and letters are lost
 KEPT_MARGIN = 0.02  # of the content's size, so that a frame or an axis is not the picture's edge
 
 
@@ -41,18 +42,31 @@ def network_input(picture: Picture) -> Picture:
     """The picture without its plain margins, stretched to a square. Training sees the same."""
     small = _survey(picture)
     left, top, right, bottom = map(int, _content(small))
-    square = cv2.resize(
-        small[top:bottom, left:right], (INPUT_SIDE, INPUT_SIDE), interpolation=cv2.INTER_AREA
+    content = _not_too_thin(small[top:bottom, left:right], page=small[0, 0].tolist())
+    # OpenCV averages over areas only if neither side grows; else thin strokes would drop out.
+    height, width = (min(side, INPUT_SIDE) for side in content.shape[:2])
+    shrunk = cv2.resize(content, (width, height), interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.resize(shrunk, (INPUT_SIDE, INPUT_SIDE)), np.uint8)
+
+
+def _not_too_thin(picture: Picture, page: list[int]) -> Picture:
+    height, width = picture.shape[:2]
+    down, across = (
+        max(max(height, width) // MAX_STRETCH - side, 0) // 2 for side in (height, width)
     )
-    return np.asarray(square, np.uint8)
+    padded = cv2.copyMakeBorder(
+        picture, down, down, across, across, cv2.BORDER_CONSTANT, value=page
+    )
+    return np.asarray(padded, np.uint8)
 
 
 def _survey(picture: Picture) -> Picture:
-    """Shrunk by a whole factor each way, which OpenCV does several times faster than any other."""
-    down, across = (max(side // SURVEY_SIDE, 1) for side in picture.shape[:2])
-    if down == across == 1:
+    """Shrunk by a whole factor, which OpenCV does several times faster than any other."""
+    factor = max(picture.shape[:2]) // SURVEY_SIDE
+    if factor <= 1:
         return picture
-    small = cv2.resize(picture, None, fx=1 / across, fy=1 / down, interpolation=cv2.INTER_AREA)
+    down, across = (1 / min(factor, side) for side in picture.shape[:2])
+    small = cv2.resize(picture, None, fx=across, fy=down, interpolation=cv2.INTER_AREA)
     return np.asarray(small, np.uint8)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from pipeline.geometry import Box, Picture
 from training.classifier.drawings.canvas import WHITE, Canvas, mix, pale, part_of, vivid
+from training.classifier.drawings.screens import draw_toolbar
 from training.classifier.drawings.tables import draw_cells
 from training.generator.dice import Dice
 
@@ -22,12 +23,12 @@ def damaged(dice: Dice, picture: Picture, strength: float, backdrops: Sequence[P
         _recoloured: 0.35,
         _faded: 0.15,
         _cropped: 0.2,
-        _repeated: 0.04,
+        _repeated: 0.05,
         lambda dice, picture: _tinted(dice, picture, dice.choice(backdrops)): 0.1,
-        _surrounded: 0.17,
+        _surrounded: 0.13,
         _watermarked: 0.05,
         _tilted: 0.06,
-        _thumbnail: 0.45,
+        _thumbnail: 0.35,
     }
     for change, chance in chances.items():
         if dice.chance(chance * strength):
@@ -67,7 +68,7 @@ def _cropped(dice: Dice, picture: Picture) -> Picture:
 
 def _repeated(dice: Dice, picture: Picture) -> Picture:
     """As panels of one figure."""
-    rows, columns = dice.one_of((1, 2), (1, 2), (2, 1), (2, 2), (1, 3), (2, 3))
+    rows, columns = dice.one_of((1, 2), (1, 2), (2, 1), (2, 2), (1, 3), (1, 3), (2, 3))
     small = _scaled(picture, 1 / max(rows, columns) ** 0.8)
     return np.vstack(
         [
@@ -117,7 +118,7 @@ def _surrounded(dice: Dice, picture: Picture) -> Picture:
             if min(room.width, room.height) > 30 and dice.chance(0.7):
                 draw_cells(canvas, room)
         if dice.chance(0.75):
-            _toolbar(canvas, Box(0, 0, canvas.width, top * dice.uniform(0.4, 0.95)))
+            draw_toolbar(canvas, Box(0, 0, canvas.width, top * dice.uniform(0.4, 0.95)))
     elif setting == "page":
         for y in range(8, canvas.height, canvas.em * 2):
             canvas.text(" ".join(canvas.words(4) for _ in range(dice.randint(0, 6))), (6, y), 0)
@@ -130,20 +131,6 @@ def _surrounded(dice: Dice, picture: Picture) -> Picture:
     if dice.chance(0.6):
         canvas.rectangle(Box(left, top, left + width, top + height), None, canvas.faint)
     return canvas.pixels
-
-
-def _toolbar(canvas: Canvas, room: Box) -> None:
-    dice = canvas.dice
-    canvas.rectangle(room, pale(dice), canvas.faint)
-    canvas.rectangle(part_of(room, 0, 0, 1, 0.2), dice.one_of(vivid(dice), pale(dice)))
-    for _ in range(dice.randint(15, 50)):
-        x, y = dice.uniform(0, room.right), room.bottom * dice.one_of(0.3, 0.55, 0.8)
-        if dice.chance(0.5):
-            canvas.rectangle(
-                Box(x, y, x, y).grown(dice.uniform(1, 4)), mix(vivid(dice), canvas.faint, 0.5)
-            )
-        else:
-            canvas.text(canvas.words(1), (x, y), size=5)
 
 
 def _watermarked(dice: Dice, picture: Picture) -> Picture:

@@ -18,11 +18,11 @@ BOOK_SHARES: dict[Kind, float] = {
     "table": 0.4, "area": 0.1,
 }  # fmt: skip
 QUICK_SHARES: dict[Kind, float] = {
-    "area": 4.5, "bar": 5, "box": 1.5, "line": 4, "map": 3, "pareto": 4.5, "pie": 3.5, "radar": 4,
-    "scatter": 4.5, "table": 5, "venn": 3.5, "other": 3,
+    "area": 3, "bar": 6, "box": 3, "line": 7, "map": 2.5, "pareto": 3, "pie": 3, "radar": 3,
+    "scatter": 6, "table": 6, "venn": 3, "other": 5.5,
 }  # fmt: skip
-GENERATOR_SHARE = 24
-CACHED_CHARTS = 4000  # the generator's first seeds, which the segmenter's training draws as well
+GENERATOR_SHARE = 19
+CACHED_CHARTS = 8000  # the generator's first seeds, which the segmenter's training draws as well
 SECOND_KIND = 0.5  # the score of a line over bars: it shows, and the figure is still a bar chart
 BOOK_DAMAGE = 0.8  # real figures have their own wear already
 

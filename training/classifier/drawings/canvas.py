@@ -56,7 +56,7 @@ def part_of(box: Box, left: float, top: float, right: float, bottom: float) -> B
 class Canvas:
     def __init__(self, dice: Dice, size: tuple[int, int] | None = None) -> None:
         self.dice = dice
-        aspect = dice.one_of(dice.spread(1.1, 1.9), dice.spread(0.65, 2.6))
+        aspect = dice.one_of(dice.spread(1.1, 1.9), dice.spread(0.55, 3.2))
         size = size or (round(380 * aspect**0.5), round(380 / aspect**0.5))
         self.width: int = size[0]
         self.height: int = size[1]
@@ -97,6 +97,19 @@ class Canvas:
         cv2.polylines(
             self.pixels, [_fixed(points)], closed, colour, width, cv2.LINE_AA, SUBPIXEL_BITS
         )
+
+    def dashes(self, points: Floats, colour: Colour, width: int) -> None:
+        reach = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
+        steps = np.arange(0, reach[-1], self.dice.uniform(3, 7))
+        ends = np.c_[np.interp(steps, reach, points[:, 0]), np.interp(steps, reach, points[:, 1])]
+        strokes = list(_fixed(ends[: len(ends) // 2 * 2].reshape(-1, 2, 2)))
+        cv2.polylines(self.pixels, strokes, False, colour, width, cv2.LINE_AA, SUBPIXEL_BITS)
+
+    def arrow(self, start: Floats, end: Floats, width: int = 1) -> None:
+        along = (end - start) / (np.linalg.norm(end - start) + 1e-9) * (5 + 2 * width)
+        side = along[::-1] * (0.45, -0.45)
+        self.line([start, end], self.ink, width)
+        self.fill([end, end - along + side, end - along - side], self.ink)
 
     def shape(
         self, points: ArrayLike, fill: Colour | None, edge: Colour | None, width: int = 1

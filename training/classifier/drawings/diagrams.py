@@ -6,18 +6,21 @@ import numpy as np
 
 from pipeline.geometry import Box, Floats
 from training.classifier.drawings.canvas import Canvas, Colour, arc, mix, part_of
+from training.classifier.drawings.screens import draw_dialog
 
 
 def draw_diagram(canvas: Canvas) -> None:
-    drawers = {_flow: 4, _cycle: 2, _geometry: 2, _prose: 2, _pyramid: 0.7, _blank: 0.1}
+    drawers = {
+        _flow: 4,
+        _cycle: 2,
+        _geometry: 2,
+        _prose: 2,
+        _pyramid: 0.5,
+        _formula: 1.2,
+        draw_dialog: 3.5,
+        _blank: 0.2,
+    }
     canvas.dice.weighted(drawers)(canvas)
-
-
-def _arrow(canvas: Canvas, start: Floats, end: Floats, width: int) -> None:
-    along = (end - start) / (np.linalg.norm(end - start) + 1e-9) * (5 + 2 * width)
-    side = along[::-1] * (0.45, -0.45)
-    canvas.line([start, end], canvas.ink, width)
-    canvas.fill([end, end - along + side, end - along - side], canvas.ink)
 
 
 def _nodes(canvas: Canvas, centres: Floats, links: list[tuple[int, int]], half: Floats) -> None:
@@ -27,7 +30,7 @@ def _nodes(canvas: Canvas, centres: Floats, links: list[tuple[int, int]], half: 
         step = centres[b] - centres[a]
         end = centres[b] - step / max(np.abs(step / half).max(), 1)
         if pointed:
-            _arrow(canvas, centres[a], end, width)
+            canvas.arrow(centres[a], end, width)
         else:
             canvas.line([centres[a], (centres[b][0], centres[a][1]), centres[b]], canvas.ink, width)
     fills: list[Colour] = [
@@ -49,13 +52,12 @@ def _flow(canvas: Canvas) -> None:
     """Boxes in tiers, each linked to one in the tier before."""
     dice = canvas.dice
     room = canvas.heading(0.3)
-    tiers = [dice.randint(1, 4) for _ in range(dice.randint(2, 5))]
+    widest = dice.one_of(1, 4, 4)
+    tiers = [dice.randint(1, widest) for _ in range(dice.randint(2, 6))]
     shares = np.array(
         [((i + 0.5) / n, (t + 0.5) / len(tiers)) for t, n in enumerate(tiers) for i in range(n)]
     )
-    half = np.array(
-        [dice.uniform(0.3, 0.45) / max(*tiers, 2), dice.uniform(0.2, 0.36) / len(tiers)]
-    )
+    half = np.array([dice.uniform(0.3, 0.45) / max(tiers), dice.uniform(0.2, 0.36) / len(tiers)])
     if dice.chance(0.4):
         shares, half = shares[:, ::-1], half[::-1]
     starts = np.r_[0, np.cumsum(tiers)]
@@ -97,7 +99,7 @@ def _geometry(canvas: Canvas) -> None:
         canvas.shape(outline, dice.one_of(None, mix(colour, canvas.paper, 0.5)), canvas.ink, 2)
     for _ in range(dice.randint(1, 6)):
         start, end = np.array([canvas.spot(room), canvas.spot(room)])
-        _arrow(canvas, start, end, dice.one_of(1, 2, 3))
+        canvas.arrow(start, end, dice.one_of(1, 2, 3))
         canvas.text(dice.choice("ABFvxθ"), tuple(end + 9), size=1.5 * canvas.em)
 
 
@@ -112,6 +114,20 @@ def _prose(canvas: Canvas) -> None:
         )
         if dice.chance(0.88):
             canvas.text(text[: int(room.width / size / 0.56)], (room.left, y), 0, size)
+
+
+def _formula(canvas: Canvas) -> None:
+    """An equation with a fraction, or a word or two set large."""
+    dice = canvas.dice
+    x, y = canvas.box.centre
+    size = canvas.width / dice.uniform(14, 26)
+    if dice.chance(0.3):
+        canvas.text(canvas.words()[:10], (x, y), size=2.5 * size)
+        return
+    canvas.text(canvas.words()[:14] + " = ", (x, y), 1, size)
+    canvas.line([(x, y), (1.9 * x, y)], canvas.ink, dice.one_of(1, 2))
+    for side in (-1, 1):
+        canvas.text(canvas.words(3)[:14], (1.45 * x, y + side * size), size=size)
 
 
 def _pyramid(canvas: Canvas) -> None:

@@ -4,20 +4,37 @@ from itertools import pairwise
 
 import numpy as np
 
-from pipeline.geometry import Floats
-from training.classifier.drawings.canvas import BLACK, WHITE, Canvas, arc, mix, pale
+from pipeline.geometry import Box, Floats
+from training.classifier.drawings.canvas import (
+    BLACK,
+    WHITE,
+    Canvas,
+    Colour,
+    arc,
+    mix,
+    pale,
+    part_of,
+)
 
 
 def draw_pie(canvas: Canvas) -> None:
     dice = canvas.dice
-    count = round(dice.spread(2, 14))
-    colours = canvas.colours(count)
+    pies = dice.weighted({1: 12, 2: 1, 3: 1, 5: 0.4})
+    colours = canvas.colours(round(dice.spread(2, 14 if pies == 1 else 5)))
     room = canvas.legend(canvas.heading(), colours)
-    solid = dice.chance(0.4)
+    look = dice.getstate()
+    for index in range(pies):
+        dice.setstate(look)  # the same look each time; the shares come from `dice.arrays`
+        _pie(canvas, part_of(room, index / pies, 0, (index + 1) / pies, 1), colours)
+
+
+def _pie(canvas: Canvas, room: Box, colours: list[Colour]) -> None:
+    dice, count = canvas.dice, len(colours)
+    solid = dice.chance(0.33)
     squash = dice.uniform(0.4, 0.8) if solid else 1
     across = min(room.width, room.height / (squash + 0.15 * solid)) / 2 * dice.uniform(0.65, 0.95)
     radii = np.array([across, across * squash])
-    hole = dice.uniform(0.3, 0.75) if dice.chance(0.2) else 0
+    hole = dice.uniform(0.3, 0.82) if dice.chance(0.3) else 0
     edges = (
         dice.one_of(-np.pi / 2, dice.uniform(0, 6))
         + 2 * np.pi * np.r_[0, dice.arrays.dirichlet([dice.spread(0.7, 9)] * count).cumsum()]
@@ -31,13 +48,15 @@ def draw_pie(canvas: Canvas) -> None:
             [arc(centre, tuple(radii), start, end), arc(centre, tuple(radii * hole), end, start)]
         )
         slices.append((outline, np.array(centre), heading))
-    for drop in range(round(across * dice.uniform(0.08, 0.3)) if solid else 0, 0, -2):
+    for drop in range(round(across * dice.spread(0.08, 0.5)) if solid else 0, 0, -2):
         for (outline, _, _), colour in zip(slices, colours, strict=True):
             canvas.fill(outline + np.array([0, drop]), mix(colour, BLACK, 0.35))
     edge, width = dice.one_of(None, WHITE, canvas.ink), dice.one_of(1, 1, 2)
     blank = edge is canvas.ink and dice.chance(0.1)
     for (outline, _, _), colour in zip(slices, colours, strict=True):
         canvas.shape(outline, None if blank else colour, edge, width)
+    if hole > 0.5 and dice.chance(0.6):
+        canvas.text(canvas.words(1), room.centre)
     if dice.chance(0.12):
         canvas.fill(
             arc(tuple(room.centre - radii * (0, 0.4)), tuple(radii * (0.75, 0.5))), WHITE, 0.3

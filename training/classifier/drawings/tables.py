@@ -10,6 +10,9 @@ from training.classifier.drawings.canvas import WHITE, Canvas, mix, part_of, viv
 
 def draw_table(canvas: Canvas) -> None:
     dice = canvas.dice
+    if dice.chance(0.25):
+        _statement(canvas)
+        return
     room = canvas.heading(0.45)
     if dice.chance(0.15):
         room = room._replace(bottom=room.top + room.height * dice.uniform(0.3, 0.6))
@@ -21,10 +24,43 @@ def draw_table(canvas: Canvas) -> None:
         draw_cells(canvas, room)
 
 
+def _statement(canvas: Canvas) -> None:
+    """Accounts: indented items at the left, amounts at the right, and hardly a rule."""
+    dice = canvas.dice
+    size = dice.spread(7, 20)
+    columns = dice.randint(1, max(min(int(canvas.width / size / 8), 6), 1))
+    rights = canvas.width - 8 - size * dice.uniform(4.5, 6) * np.arange(columns)
+    leading = size * dice.uniform(1.3, 1.8)
+    ys = np.arange(leading, canvas.height - size, leading)[: round(dice.spread(3, 24))]
+    if len(ys) > 4 and dice.chance(0.5):
+        lines = dice.randint(1, 3)
+        band = dice.one_of(None, vivid(dice), mix(vivid(dice), canvas.paper, 0.7))
+        canvas.rectangle(Box(2, 2, canvas.width - 3, ys[lines] - leading / 2), band)
+        canvas.rectangle(Box(2, 2, canvas.width - 3, ys[-1] + leading), None, band)
+        for y in ys[:lines]:
+            canvas.text(canvas.words(4), (canvas.width / 2, y), size=size)
+        ys = ys[lines:]
+    for right in rights if dice.chance(0.5) else []:
+        canvas.text(canvas.words(1)[:7], (right, ys[0] - size / 3), 1, size)
+    filled = dice.one_of(1, 0.85, 0.6)
+    for y in ys[1:] if len(ys) > 2 else ys:
+        indent = size * dice.one_of(0, 0, 1, 2)
+        longest = max(int((rights[-1] - indent) / size / 0.6) - 8, 4)
+        canvas.text(canvas.words(5)[:longest], (8 + indent, y), 0, size)
+        total = dice.chance(0.15)
+        for right in rights:
+            if dice.chance(filled):
+                canvas.text(f"{'$' * total}{round(dice.spread(10, 1e5)):,}", (right, y), 1, size)
+            if total:
+                canvas.line(
+                    [(right - 4 * size, y - leading / 2), (right, y - leading / 2)], canvas.ink
+                )
+
+
 def draw_cells(canvas: Canvas, room: Box) -> None:
     dice = canvas.dice
     rows = max(min(round(dice.spread(4, 30)), round(room.height / 8)), 2)
-    columns = max(min(round(dice.spread(2, 12)), round(room.width / 25)), 2)
+    columns = max(min(round(dice.spread(2, 16)), round(room.width / 20)), 2)
     widths = dice.arrays.uniform(1, dice.one_of(1, 1, 2.5), columns)
     widths[0] *= dice.one_of(1, 1, 2, 3.5)
     xs = room.left + room.width * np.r_[0, widths.cumsum()] / widths.sum()
@@ -46,6 +82,8 @@ def draw_cells(canvas: Canvas, room: Box) -> None:
     numbers = dice.one_of(0, 0.6, 1, 1)
     digits = [dice.randint(1, 6) if dice.chance(numbers) else 0 for _ in range(columns)]
     digits[0] *= dice.chance(0.35)
+    if dice.chance(0.12):  # a grid of small numbers
+        digits, xs = [2] * columns, np.linspace(room.left, room.right, columns + 1)
     align, prefix = dice.one_of(0, 0.5, 0.5, 1), dice.one_of("", "", "$")
     for i, (top, bottom) in enumerate(pairwise(ys)):
         for j, (left, right) in enumerate(pairwise(xs)):

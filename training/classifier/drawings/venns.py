@@ -19,9 +19,9 @@ def draw_venn(canvas: Canvas) -> None:
     outlines = [(outline - (low + high) / 2) * scale + room.centre for outline in outlines]
     colours = canvas.colours(len(outlines))
 
-    style = dice.weighted({"outline": 4, "clear": 5, "regions": 2, "one region": 0.7})
+    style = dice.weighted({"outline": 4, "clear": 5, "regions": 3, "one region": 1.3})
     if style == "clear":
-        opacity = dice.uniform(0.25, 0.7)
+        opacity = dice.uniform(0.25, 0.8)
         for outline, colour in zip(outlines, colours, strict=True):
             canvas.fill(outline, colour, opacity)
     elif style != "outline":
@@ -37,7 +37,14 @@ def draw_venn(canvas: Canvas) -> None:
             ],
             np.uint8,
         )
-        np.copyto(canvas.pixels, paints[regions], where=regions[..., None] > 0)
+        if style == "regions" and dice.chance(0.6):  # inks printed over one another
+            for region in range(1, 1 << len(colours)):
+                inks = [colour for index, colour in enumerate(colours) if region >> index & 1]
+                paints[region] = 255 * np.prod(np.array(inks) / 255, axis=0)
+        painted = regions > 0
+        if style == "one region" and dice.chance(0.4):
+            painted[:, np.arange(canvas.width) % 5 > 1] = False
+        np.copyto(canvas.pixels, paints[regions], where=painted[..., None])
     edge = dice.one_of(
         "ink", "ink", "own", *(["white", "none"] if style in ("clear", "regions") else [])
     )
@@ -71,7 +78,7 @@ def _sets(canvas: Canvas) -> list[Floats]:
         sizes = np.linspace(1, 0.3, count)
         return [arc((0, drift * squash * (1 - size)), (size, size * squash)) for size in sizes]
     turn = {2: 0, 3: dice.one_of(-np.pi / 2, np.pi / 2)}.get(count, dice.one_of(0, np.pi / 4))
-    reach, uneven = dice.uniform(0.4, 0.8), dice.one_of(0, 0, 0, 0.3)
+    reach, uneven = dice.uniform(0.3, 0.8), dice.one_of(0, 0, 0, 0.3)
     thin = dice.uniform(0.5, 0.7) if count > 3 and dice.chance(0.6) else 1
     outlines = []
     for angle in turn + np.arange(count) * 2 * np.pi / count:

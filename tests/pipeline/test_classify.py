@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from pipeline import classify as module
+from pipeline.classify import MODEL, classify, network_input
+from pipeline.load import load_picture
+from pipeline.result import KINDS
+from pipeline.runtime import session
+from training.classifier.damage import damaged
+from training.classifier.drawings import draw_quickly
+from training.draw_examples import EXAMPLES, FOLDER
+from training.generator.dice import Dice
+
+
+def example(name):
+    return load_picture(Path(FOLDER, name).read_bytes())
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("scale", [0.4, 1, 4])
+def test_examples_get_their_kind_at_any_size(name, scale):
+    picture = cv2.resize(example(name), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    [result] = classify([picture])
+    assert result.kind == EXAMPLES[name].kind
+    assert result.scores[result.kind] > 0.5
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_new_worn_drawings_of_every_kind(kind):
+    backdrops = [example("pie.png") // 8 + 220]
+    pictures = [
+        damaged(dice, draw_quickly(dice, kind), 1, backdrops) for dice in map(Dice, range(500, 510))
+    ]
+    assert sum(result.kind == kind for result in classify(pictures)) >= 8
+
+
+def test_batches_give_the_same_scores_as_single_pictures(monkeypatch):
+    pictures = [example(name) for name in EXAMPLES]
+    alone = classify(pictures)
+    monkeypatch.setattr(module, "BATCH_SIZES", {"cpu": 3, "cuda": 3})
+    for single, batched in zip(alone, classify(pictures), strict=True):
+        assert batched.scores == pytest.approx(single.scores, abs=1e-4)
+    assert classify([]) == []
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5000), (5000, 1), (300, 400)])
+@pytest.mark.parametrize("level", [0, 255])
+def test_a_blank_is_not_a_chart(shape, level):
+    assert classify([np.full((*shape, 3), level, np.uint8)])[0].kind == "other"
+
+
+def test_margins_make_no_difference():
+    picture = example("bars.png")
+    padded = np.pad(picture, ((30, 200), (300, 10), (0, 0)), constant_values=255)
+    assert np.array_equal(network_input(padded), network_input(picture))
+
+
+def test_the_maps_average_to_the_scores():
+    model = session(MODEL)
+    scores, maps = model.run(
+        ["scores", "maps"], {"pictures": network_input(example("pie.png"))[None]}
+    )
+    assert model.get_modelmeta().custom_metadata_map["kinds"].split() == list(KINDS)
+    assert 1 / (1 + np.exp(-maps.mean(axis=(2, 3)))) == pytest.approx(scores, abs=1e-4)
