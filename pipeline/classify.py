@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.geometry import Box, Picture
+from pipeline.geometry import Box, Floats, Picture
 from pipeline.result import KINDS, Kind
 from pipeline.runtime import MODELS, device, session
 
@@ -36,6 +36,19 @@ def classify(pictures: Sequence[Picture]) -> list[Classification]:
             scores = dict(zip(KINDS, row.tolist(), strict=True))
             results.append(Classification(KINDS[int(row.argmax())], scores))
     return results
+
+
+def activation_map(picture: Picture, kind: Kind) -> tuple[Floats, Box]:
+    """Grad-CAM: how much each cell speaks for a kind, and the part of the picture they cover."""
+    maps = session(MODEL).run(["maps"], {"pictures": network_input(picture)[None]})[0]
+    small = _survey(picture)
+    box = _content(small)
+    for dimension in (0, 1):
+        low, high = box.span(dimension)
+        pad = max(max(box.width, box.height) / MAX_STRETCH - (high - low), 0) / 2
+        box = box.with_span(dimension, low - pad, high + pad)
+    factor = picture.shape[1] / small.shape[1]
+    return np.asarray(maps)[0, KINDS.index(kind)], Box(*(side * factor for side in box))
 
 
 def network_input(picture: Picture) -> Picture:

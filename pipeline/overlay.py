@@ -7,42 +7,30 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from pipeline.drawing import (
+    BLACK,
+    COLOURS,
+    LINE_HEIGHT,
+    MARGIN,
+    WHITE,
+    Colour,
+    Line,
+    as_png,
+    faded,
+    status_lines,
+    text_length,
+    wrapped,
+    write,
+)
 from pipeline.geometry import Box, Picture
-from pipeline.result import Chart, Reading, Row, Status
-
-Colour = tuple[int, int, int]
+from pipeline.result import Chart, Reading, Row
 
 # All lengths are pixels of the overlay, which has one size whatever the picture's.
 PICTURE_SIDE = 1000
-TEXT_SIZE = 15
-TEXT_WEIGHT = 450
-LINE_HEIGHT = 21
-MARGIN = 12
 KEY_COLUMN_WIDTH = 380
 MAX_KEY_COLUMNS = 4  # a longer key grows downwards
 MAX_TAG_WIDTH = 260  # wider tags hide the chart
 MIN_MARK_SIDE = 8  # points and very small bars are outlined at this size
-FADE = 0.3  # towards white, so that outlines stand out from the chart's own ink
-
-WHITE: Colour = (255, 255, 255)
-BLACK: Colour = (20, 20, 20)
-# Each has a contrast of at least 4.5 to 1 with white.
-SERIES_COLOURS: tuple[Colour, ...] = (
-    (0, 90, 181), (190, 60, 0), (0, 120, 80), (150, 40, 150), (125, 95, 0), (190, 20, 80),
-    (0, 115, 135), (85, 85, 85),
-)  # fmt: skip
-STATUS_COLOURS: dict[Status, Colour] = {
-    "read": (0, 120, 80),
-    "needs_review": (190, 60, 0),
-    "failed": (190, 20, 80),
-}
-FONT = cv2.FontFace("sans")  # built into OpenCV, so that no font need be installed
-
-
-@dataclass(frozen=True)
-class Line:
-    text: str
-    colour: Colour = BLACK
 
 
 @dataclass(frozen=True)
@@ -56,7 +44,7 @@ def draw_overlay(picture: Picture, reading: Reading) -> bytes:
     """A PNG of the picture with its marks outlined and tagged, the status above, a key beside."""
     scale = PICTURE_SIDE / max(picture.shape[:2])
     panels = _entries(reading.charts)
-    marked = _faded(picture, scale)
+    marked = faded(picture, scale)
     _mark(marked, [entry for panel in panels for entry in panel], scale)
 
     key = list(_key(reading, panels))
@@ -64,16 +52,16 @@ def draw_overlay(picture: Picture, reading: Reading) -> bytes:
     columns = [key[start : start + per_column] for start in range(0, len(key), per_column)]
     key_left = max(marked.shape[1], KEY_COLUMN_WIDTH) + 2 * MARGIN
     width = key_left + len(columns) * (KEY_COLUMN_WIDTH + MARGIN)
-    heading = list(_heading(reading, width - 2 * MARGIN))
+    heading = list(status_lines(reading, width - 2 * MARGIN))
     top = len(heading) * LINE_HEIGHT + 2 * MARGIN
     height = top + max(marked.shape[0], min(per_column, len(key)) * LINE_HEIGHT) + MARGIN
 
     page = np.full((height, width, 3), WHITE, np.uint8)
     page[top : top + marked.shape[0], MARGIN : MARGIN + marked.shape[1]] = marked
-    _write(page, heading, MARGIN, MARGIN)
+    write(page, heading, MARGIN, MARGIN)
     for index, column in enumerate(columns):
-        _write(page, column, key_left + index * (KEY_COLUMN_WIDTH + MARGIN), top)
-    return cv2.imencode(".png", cv2.cvtColor(page, cv2.COLOR_RGB2BGR))[1].tobytes()
+        write(page, column, key_left + index * (KEY_COLUMN_WIDTH + MARGIN), top)
+    return as_png(page)
 
 
 def _entries(charts: Sequence[Chart]) -> list[list[Entry]]:
@@ -84,16 +72,9 @@ def _entries(charts: Sequence[Chart]) -> list[list[Entry]]:
         panel = []
         for number, row in enumerate(chart.rows, start=1 + sum(map(len, panels))):
             index = order.setdefault(row.series, len(order))
-            panel.append(Entry(number, row, SERIES_COLOURS[index % len(SERIES_COLOURS)]))
+            panel.append(Entry(number, row, COLOURS[index % len(COLOURS)]))
         panels.append(panel)
     return panels
-
-
-def _faded(picture: Picture, scale: float) -> Picture:
-    size = max(round(picture.shape[1] * scale), 1), max(round(picture.shape[0] * scale), 1)
-    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-    resized = cv2.resize(picture, size, interpolation=method)
-    return (resized * (1 - FADE) + 255 * FADE).astype(np.uint8)
 
 
 def _mark(canvas: Picture, entries: Sequence[Entry], scale: float) -> None:
@@ -116,7 +97,7 @@ def _mark(canvas: Picture, entries: Sequence[Entry], scale: float) -> None:
         if tag:
             left, top, right, bottom = map(int, tag)
             canvas[top:bottom, left:right] = entry.colour
-            _write(canvas, [Line(text, WHITE)], left + 2, top)
+            write(canvas, [Line(text, WHITE)], left + 2, top)
 
 
 def _outline(box: Box, scale: float) -> Box:
@@ -133,7 +114,7 @@ def _place_tags(
     tags: list[Box | None] = []
     for text, mark in zip(texts, marks, strict=True):
         tags.append(None)
-        length = _length(text) + 4
+        length = text_length(text) + 4
         if length > min(MAX_TAG_WIDTH, width):
             continue
         x, y = mark.centre
@@ -151,25 +132,18 @@ def _place_tags(
     return tags
 
 
-def _heading(reading: Reading, width: int) -> Iterator[Line]:
-    colour = STATUS_COLOURS.get(reading.status, BLACK)
-    yield Line(f"{reading.kind}: {reading.status}", colour)
-    for reason in reading.reasons:
-        yield from _wrapped(f"• {reason}", colour, width)
-
-
 def _key(reading: Reading, panels: Sequence[Sequence[Entry]]) -> Iterator[Line]:
     if reading.title and all(chart.title != reading.title for chart in reading.charts):
-        yield from _wrapped(f"Figure: {reading.title}")
+        yield from _in_key(f"Figure: {reading.title}")
     for number, (chart, entries) in enumerate(zip(reading.charts, panels, strict=True), start=1):
-        yield from _wrapped(f"Chart {number}, {chart.kind}: {chart.title or 'no title'}")
+        yield from _in_key(f"Chart {number}, {chart.kind}: {chart.title or 'no title'}")
         for axis, title in (("x", chart.x_title), ("y", chart.y_title)):
             if title:
-                yield from _wrapped(f"{axis}: {title}")
+                yield from _in_key(f"{axis}: {title}")
         for entry in entries:
-            yield from _wrapped(_summary(entry) + _extras(entry.row), entry.colour)
+            yield from _in_key(_summary(entry) + _extras(entry.row), entry.colour)
     for label in reading.labels:
-        yield from _wrapped(f"Label: {label}")
+        yield from _in_key(f"Label: {label}")
 
 
 def _summary(entry: Entry) -> str:
@@ -192,21 +166,5 @@ def _extras(row: Row) -> str:
     return text
 
 
-def _wrapped(text: str, colour: Colour = BLACK, width: int = KEY_COLUMN_WIDTH) -> Iterator[Line]:
-    line = ""
-    for word in text.split():
-        if line and _length(f"{line} {word}") > width:
-            yield Line(line, colour)
-            line = "   "
-        line = f"{line} {word}" if line else word
-    yield Line(line, colour)
-
-
-def _length(text: str) -> int:
-    return int(cv2.getTextSize((0, 0), text, (0, 0), FONT, TEXT_SIZE, TEXT_WEIGHT)[2])
-
-
-def _write(canvas: Picture, lines: Sequence[Line], left: int, top: int) -> None:
-    for index, line in enumerate(lines):
-        baseline = top + index * LINE_HEIGHT + TEXT_SIZE + 1
-        cv2.putText(canvas, line.text, (left, baseline), line.colour, FONT, TEXT_SIZE, TEXT_WEIGHT)
+def _in_key(text: str, colour: Colour = BLACK) -> Iterator[Line]:
+    return wrapped(text, KEY_COLUMN_WIDTH, colour)

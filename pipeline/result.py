@@ -14,6 +14,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 Status = Literal["read", "needs_review", "no_table", "not_a_chart", "failed"]
 Basis = Literal["printed", "measured", "corrected"]
 Orientation = Literal["vertical", "horizontal"]
+Course = Literal["rising", "falling", "level", "upright", "peak", "trough", "wavy"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +59,29 @@ class Chart:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Curve:
+    name: str | None
+    course: Course
+    """Which way it runs, from left to right."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crossing:
+    first: int
+    second: int
+    """Indexes of the two curves."""
+    label: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sketch:
+    """The curves of a panel that has no numbers."""
+
+    curves: tuple[Curve, ...] = ()
+    crossings: tuple[Crossing, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Reading:
     """All that the pixels of one image say. It holds no words that depend on a caption."""
 
@@ -69,6 +93,10 @@ class Reading:
     charts: tuple[Chart, ...] = ()
     labels: tuple[str, ...] = ()
     """For a figure without a table, the names printed in it: curves, regions or sets."""
+    sketches: tuple[Sketch, ...] = ()
+    """For line charts without numbers, one for each chart."""
+    cells: tuple[tuple[str, ...], ...] = ()
+    """For a picture of a table, its texts by row and column."""
 
 
 @dataclass(frozen=True, kw_only=True)

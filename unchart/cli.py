@@ -63,6 +63,11 @@ def _parser() -> argparse.ArgumentParser:
     _add_ocr(read)
     _add_workers(read)
 
+    explain = command("explain", "explain.run", "draw how one image was read, step by step")
+    explain.add_argument("image", type=Path, metavar="IMAGE")
+    explain.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png")
+    _add_ocr(explain)
+
     ingest = command("ingest", "ingest.run", "read images into the database, as a job")
     ingest.add_argument(
         "sources", nargs="+", metavar="SOURCE", help="an image, a folder or s3://BUCKET/PREFIX"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain, product, zip_longest
 
-from pipeline.describe import bars, distributions, listing, pies, scatter, trends
+from pipeline.describe import bars, cells, distributions, listing, pies, scatter, sketches, trends
 from pipeline.describe.compare import by_series, grouped
 from pipeline.describe.subject import chart_name, figure_name, is_combined, opening
 from pipeline.describe.words import (
@@ -91,19 +91,26 @@ def _without_values(reading: Reading, title: str | None, openings: Wordings) -> 
     if reading.status == "needs_review":
         labels = [name for name in labels if _is_named(name)]
     names = [
-        *_panel_titles(charts, title),
         *_some_of("its series include", series),
         *_some_of("its labels include", labels or sorted(categories)),
     ]
+    told = [sketches.findings(sketch) for sketch in reading.sketches] if not rows else []
+    main = _panel_titles(charts, title) + names
+    if reading.cells:
+        names = main = cells.summary(reading.cells)
+    elif any(told):
+        main = told[0] if len(charts) == 1 else _panel_findings(charts, title, told) + names
     paragraphs = [openings[0]]
     for number, chart in enumerate(charts, start=1):
         parts = [*_panel_heading(charts, number, title), *listing.axis_titles(chart)]
+        parts += [wordings[0] for found in told[number - 1 : number] for wordings in found]
         paragraphs.append(" ".join(parts))
-    paragraphs.append(" ".join(w[0] for w in names[len(_panel_titles(charts, title)) :]))
+    paragraphs.append(" ".join(wordings[0] for wordings in names))
+    paragraphs += cells.rows(reading.cells) if reading.cells else []
     if reading.status == "needs_review" and reading.kind in FINDINGS:
         paragraphs.append(UNCHECKED)
     return Description(
-        alt_text=_fitted(openings, names[:2]),
+        alt_text=_fitted(openings, main[:2]),
         long_description="\n\n".join(filter(None, paragraphs)),
     )
 

@@ -78,7 +78,7 @@ def _strand(maps: Maps, chance: NDArray[np.floating], chain: list[Run]) -> Stran
 def _with_tips(
     middles: NDArray[np.floating], tops: NDArray[np.floating], bottoms: NDArray[np.floating]
 ) -> NDArray[np.floating]:
-    """At a sharp peak or trough, or a steep end, the line reaches beyond the middle of its column."""
+    """At a sharp peak or trough, or a steep end, the line reaches past its column's middle."""
     ys = middles.copy()
     for i in np.flatnonzero(bottoms - tops > 1.5):
         near = slice(max(i - 2, 0), i + 3)

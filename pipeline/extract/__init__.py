@@ -1,69 +1,81 @@
 """The extract stage: from what was detected to tables, checks and a status."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pipeline.detect.record import Detection
-from pipeline.extract.kinds import READERS
+from pipeline.extract.cells import find_cells
+from pipeline.extract.kinds import read_panel
 from pipeline.extract.layout import find_plots, settle_kind
-from pipeline.extract.outcome import Outcome
-from pipeline.extract.panels import Panel, split_panels, with_axes
+from pipeline.extract.outcome import LEGIBLE, Outcome
+from pipeline.extract.panel_axes import with_axes
+from pipeline.extract.panels import Panel, split_panels
+from pipeline.extract.sketches import find_sketch
 from pipeline.geometry import Picture
-from pipeline.result import Chart, Kind, Reading, Status
+from pipeline.result import Chart, Kind, Reading
 from pipeline.straighten import box_in_original, straightened
 
 WITHOUT_NUMBERS: tuple[Kind, ...] = ("map", "table", "venn")
 MAX_LABELS = 40
 
 
+def lay_out(picture: Picture, detection: Detection) -> tuple[Kind, list[Panel], str | None]:
+    """The figure's kind, its panels on the straightened picture, and its title."""
+    kind, straight = settle_kind(detection), straightened(picture, detection.skew)
+    panels, title = split_panels(straight, detection, find_plots(straight, detection, kind))
+    return (
+        kind,
+        panels if kind in ("pie", "radar", "other", *WITHOUT_NUMBERS) else with_axes(panels),
+        title,
+    )
+
+
 def extract_one(picture: Picture, detection: Detection) -> Reading:
-    kind = settle_kind(detection)
+    kind, panels, title = lay_out(picture, detection)
     if kind == "other":
         return Reading(kind=kind, status="not_a_chart")
-    straight = straightened(picture, detection.skew)
-    panels, title = split_panels(straight, detection, find_plots(straight, detection, kind))
     if kind in WITHOUT_NUMBERS:
-        labels = [
-            t.text
-            for t in detection.texts
-            if t.role != "title" and t.confidence > 0.8 and not t.text[0].isdigit()
-        ]
-        return Reading(
-            kind=kind,
-            status="no_table",
-            title=title,
-            labels=tuple(dict.fromkeys(labels))[:MAX_LABELS],
-        )
-    if kind not in ("pie", "radar"):
-        panels = with_axes(panels)
-    outcomes = [_read(panel, kind) for panel in panels]
-    reasons = [
-        f"Panel {number}: {doubt}" if len(outcomes) > 1 else doubt
-        for number, outcome in enumerate(outcomes, 1)
-        for doubt in dict.fromkeys(outcome.doubts)
-    ]
-    charts = tuple(_in_original(outcome.chart, picture, detection.skew) for outcome in outcomes)
-    tables = sum(bool(chart.rows) for chart in charts)
-    if 0 < tables < len(charts) and not reasons:
-        reasons.append("Some panels gave no table.")
-    status: Status = "needs_review" if reasons else "read" if tables else "no_table"
-    names = (
-        []
-        if tables
-        else [t.text for panel in panels for t in panel.texts("series_label", "legend_entry")]
+        return _texts_alone(detection, kind, title)
+    outcomes = [read_panel(panel, kind) for panel in panels]
+    reasons = _reasons(outcomes)
+    charts = tuple(
+        _in_original(outcome.chart, picture, detection.skew) for own in outcomes for outcome in own
     )
-    return Reading(
-        kind=kind,
-        status=status,
-        reasons=tuple(reasons),
-        title=title,
-        charts=charts,
+    reading = Reading(kind=kind, status="read", reasons=reasons, title=title, charts=charts)
+    if any(chart.rows for chart in charts):
+        return replace(reading, status="needs_review") if reasons else reading
+    names = (t.text for panel in panels for t in panel.texts("series_label", "legend_entry"))
+    curved = kind in ("line", "area") and not reasons
+    return replace(
+        reading,
+        status="needs_review" if reasons else "no_table",
         labels=tuple(dict.fromkeys(names)),
+        sketches=tuple(find_sketch(panel) for panel in panels) if curved else (),
     )
 
 
-def _read(panel: Panel, kind: Kind) -> Outcome:
-    outcome = READERS[kind](panel)
-    return replace(outcome, chart=replace(outcome.chart, kind=kind))
+def _texts_alone(detection: Detection, kind: Kind, title: str | None) -> Reading:
+    texts = [
+        text for text in detection.texts if text.role != "title" or text.text not in (title or "")
+    ]
+    if kind == "table":
+        return Reading(kind=kind, status="no_table", title=title, cells=find_cells(texts))
+    names = (t.text for t in texts if t.confidence > LEGIBLE and t.text[0].isalpha())
+    labels = tuple(dict.fromkeys(names))[:MAX_LABELS]
+    return Reading(kind=kind, status="no_table", title=title, labels=labels)
+
+
+def _reasons(panels: Sequence[Sequence[Outcome]]) -> tuple[str, ...]:
+    reasons = [
+        f"Panel {number}: {doubt}" if len(panels) > 1 else doubt
+        for number, outcomes in enumerate(panels, 1)
+        for outcome in outcomes
+        for doubt in outcome.doubts
+    ]
+    tables = sum(bool(outcomes[0].chart.rows) for outcomes in panels)
+    if 0 < tables < len(panels) and not reasons:
+        reasons.append("Some panels gave no table.")
+    return tuple(dict.fromkeys(reasons))
 
 
 def _in_original(chart: Chart, picture: Picture, skew: float) -> Chart:

@@ -52,11 +52,18 @@ def whole_lines(lines: Sequence[Trace], gap: float) -> list[Trace]:
     return whole
 
 
+def line_names(
+    panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
+) -> tuple[dict[int, str], list[str]]:
+    """The names that were found, by the index of their line."""
+    return _by_legend(panel, lines, keys) if panel.keys else _by_labels(panel, lines)
+
+
 def name_lines(
     panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
 ) -> tuple[list[tuple[str | None, Trace]], list[str]]:
     """The lines that are data, each with its name."""
-    names, doubts = _by_legend(panel, lines, keys) if panel.keys else _by_labels(panel, lines)
+    names, doubts = line_names(panel, lines, keys)
     if len(lines) == 1:
         return [(names.get(0), lines[0])], doubts
     unnamed = [i for i in range(len(lines)) if i not in names]
@@ -137,7 +144,7 @@ def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], li
 
 
 def _label_cost(panel: Panel, line: Trace, text: Text, tip: tuple[float, float] | None) -> float:
-    """Names stand close to their line, most often at one of its ends, and often share its colour."""
+    """Names stand close to their line, most often at one end, and often share its colour."""
     outside = np.maximum(np.maximum(text.box[:2] - line.points, line.points - text.box[2:]), 0)
     gaps = np.hypot(*outside.T) / text.height
     cost = min(gaps.min() + 0.7, 0.7 * gaps[-1], 0.7 * gaps[0] + 0.2)

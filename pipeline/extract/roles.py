@@ -101,7 +101,7 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
 def _neighbours(
     text: Text, texts: Sequence[Text], role: Role, dimension: int, plots: Sequence[Box]
 ) -> int:
-    """How many tick labels along one axis this text is in line with, where it lies beside a plot."""
+    """How many tick labels of one axis this text is in line with, if it lies beside a plot."""
     across, middle = 1 - dimension, text.box.centre[dimension]
     plot = min(plots, key=lambda plot: plot.gap(text.box), default=None)
     slack = (1.2 + 2 * (text.angle % 90 != 0)) * text.height

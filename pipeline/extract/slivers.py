@@ -59,7 +59,7 @@ def _strip(span: Point, reach: Point, dimension: int) -> Box:
 def _ink_length(
     panel: Panel, span: Point, fill: Appearance, dimension: int, baseline: float
 ) -> float:
-    """How many pixels of the fill's colour lie here that do not lie just beside, with their side."""
+    """How many pixels of the fill's colour lie here and not just beside, signed by side."""
     reach = (baseline - LONGEST * panel.found.pixel, baseline + LONGEST * panel.found.pixel)
     inset = 0.15 * (span[1] - span[0])
     here, first = profile(

@@ -41,7 +41,7 @@ def test_marks_are_outlined_in_the_same_place_at_any_scale():
         for s in (1, 4)
     )
     assert np.array_equal(small, large)
-    ys, xs = np.nonzero((small[:, :1000] == overlay.SERIES_COLOURS[0]).all(axis=2))
+    ys, xs = np.nonzero((small[:, :1000] == overlay.COLOURS[0]).all(axis=2))
     assert (xs.min() - overlay.MARGIN, np.ptp(xs), np.ptp(ys)) == pytest.approx(
         (200, 100, 400), abs=3
     )

@@ -18,6 +18,7 @@ from training.generator.points import draw_points
 from training.generator.radars import draw_radar
 from training.generator.scene import Scene
 from training.generator.sketches import draw_sketch
+from training.generator.tables import draw_table
 from training.generator.truth import Drawing
 
 DRAWERS: dict[Kind, dict[Callable[[Panel], None], float]] = {
@@ -29,13 +30,14 @@ DRAWERS: dict[Kind, dict[Callable[[Panel], None], float]] = {
     "pie": {draw_pie: 1},
     "radar": {draw_radar: 1},
     "scatter": {draw_points: 1},
+    "table": {draw_table: 1},
 }
 
 
 def draw_figure(dice: Dice, kind: Kind) -> Drawing:
     look, drawer = random_look(dice), dice.weighted(DRAWERS[kind])
     columns, rows = dice.weighted({(1, 1): 30, (2, 1): 2.5, (1, 2): 1, (2, 2): 0.6, (3, 1): 0.3})
-    if look.em > 15:
+    if look.em > 15 or kind == "table":
         columns = rows = 1
     width = dice.uniform(max(220, 15 * look.em), 600) / columns**0.6
     height = min(max(width * dice.uniform(0.42, 1), 9 * look.em), 430 / rows**0.7)
@@ -61,7 +63,7 @@ def _name_panel(panel: Panel, several: bool) -> None:
     dice, scene = panel.dice, panel.scene
     middle = (
         scene.shapes[0].points[:, 0].mean()
-        if scene.shapes[0].layer == "plot"
+        if scene.shapes and scene.shapes[0].layer == "plot"
         else scene.bounds.centre[0]
     )
     if several and dice.chance(0.45):

@@ -53,7 +53,7 @@ def draw_ground(panel: Panel, x: Ticks, y: Ticks) -> None:
         for low, high in zip(x.marks[::2], x.marks[1::2], strict=False):
             band = Box.around([panel.at(low, 0), panel.at(high, 1)])
             scene.fill(band.corners, Paint(mix(look.plot, shade, 0.4)))
-    colour = mix(look.plot, look.ink, dice.spread(0.08, 0.9))
+    colour = mix(look.plot, look.ink, dice.spread(0.05, 0.9))
     if look.plot != look.paper and dice.chance(0.5):
         colour = WHITE
     grid = Stroke(colour, dice.spread(0.5, 1.5), dice.one_of((), (), (), (1, 2), (3, 2)))
@@ -69,7 +69,7 @@ def draw_ground(panel: Panel, x: Ticks, y: Ticks) -> None:
 def draw_axes(panel: Panel, x: Ticks, y: Ticks, right: Ticks | None = None) -> None:
     """What lies over and around the marks."""
     dice, look, scene = panel.dice, panel.look, panel.scene
-    spines = dice.weighted({"both": 5, "frame": 3, "one": 2.5, "none": 1, "arrows": 0.7})
+    spines = dice.weighted({"both": 5, "frame": 3, "one": 2.8, "none": 1.2, "arrows": 0.6})
     level = y.zero if dice.chance(0.45) else 0
     upright = x.zero if dice.chance(0.45) else 0
     lines = [(panel.at(0, level), panel.at(1, level)), (panel.at(upright, 0), panel.at(upright, 1))]

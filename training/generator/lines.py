@@ -71,7 +71,7 @@ def _heights(dice: Dice, xs: Floats, shape: str) -> Floats:
 
 def _positions(panel: Panel, dense: bool) -> tuple[Ticks, Floats]:
     dice = panel.dice
-    count = round(dice.spread(50, 260) if dense else dice.spread(3, min(40, panel.width / 11)))
+    count = round(dice.spread(50, 260) if dense else dice.spread(2.3, min(40, panel.width / 11)))
     if not dense and dice.chance(0.45):
         xs = (np.arange(count) + 0.5) / count if dice.chance(0.7) else np.linspace(0, 1, count)
         return category_ticks(dice, list(xs), 1), xs
@@ -102,7 +102,7 @@ def draw_lines(panel: Panel) -> None:
             "peaks": 1.5,
         }
     )
-    curved, stairs = not dense and dice.chance(0.2), not dense and dice.chance(0.03)
+    curved, stairs = not dense and dice.chance(0.2), not dense and dice.chance(0.04)
     errors, printed = not dense and dice.chance(0.18), not dense and count < 3 and dice.chance(0.25)
     naming = dice.weighted({"legend": 7, "end": 1.3, "beside": 1.2, "callout": 0.7, "none": 0.5})
     naming = naming if count > 1 or dice.chance(0.2) else "none"
@@ -110,7 +110,7 @@ def draw_lines(panel: Panel) -> None:
     for pen, name in zip(styles, words.names(dice, count), strict=True):
         span = dice.uniform(0.5, 0.92) if count == 1 else dice.uniform(0.15, 0.85)
         own = likeness * shared + (1 - likeness) * _heights(dice, xs, shape)
-        points = panel.path(xs, dice.uniform(0.01, 0.97 - span) + span * own)
+        points = panel.path(xs, dice.uniform(0, 0.97 - span) * dice.chance(0.85) + span * own)
         points = points[: dice.randint(len(xs) // 2 + 1, len(xs))] if dice.chance(0.1) else points
         path = smoothed(points) if curved else points
         if stairs:
@@ -159,10 +159,12 @@ def _print_values(panel: Panel, points: Floats) -> None:
     dice, look = panel.dice, panel.look
     font = resized(dice.one_of(look.font, look.strong), dice.uniform(0.8, 1))
     show, gap = words.value_format(dice), font.size * dice.uniform(0.5, 1)
-    halo = look.plot if dice.chance(0.5) else None
+    halo, under = look.plot if dice.chance(0.5) else None, dice.one_of(0, 0, 0.3)
     for x, y in points:
         text = show(1 - y / panel.height)
-        panel.scene.text(text, (x, y - gap), font, "value_label", (0.5, 1), halo=halo, if_free=True)
+        below = dice.chance(under)
+        at, anchor = (x, y + (gap if below else -gap)), (0.5, float(not below))
+        panel.scene.text(text, at, font, "value_label", anchor, halo=halo, if_free=True)
 
 
 def draw_areas(panel: Panel) -> None:

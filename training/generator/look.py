@@ -121,14 +121,15 @@ def random_look(dice: Dice) -> Look:
     if lightness(paper) < 0.5:
         ink, plot = grey(dice.uniform(0.8, 1)), mix(paper, WHITE, dice.one_of(0, 0, 0.15))
     else:
-        coloured = mix(any_colour(dice), BLACK, 0.3)
-        ink = dice.weighted({BLACK: 5, grey(dice.uniform(0.1, 0.55)): 4, coloured: 1})
+        coloured = mix(any_colour(dice), BLACK, dice.uniform(0.1, 0.35))
+        coloured = mix(coloured, BLACK, 0.4 * (lightness(coloured) > 0.55))
+        ink = dice.weighted({BLACK: 5, grey(dice.uniform(0.1, 0.55)): 4, coloured: 1.5})
         plot = dice.one_of(tint, WHITE, grey(dice.uniform(0.72, 0.97)), *[paper] * 12)
     styles = font_files()[font_family(dice)]
     regular, size = styles[False, False], round(dice.spread(9, 23))
     font = Font(styles.get((dice.chance(0.2), dice.chance(0.03)), regular), size, ink)
     strong = Font(styles.get((dice.chance(0.6), dice.chance(0.1)), regular), size, ink)
-    axis_colour = dice.one_of(ink, ink, mix(ink, paper, dice.uniform(0.3, 0.8)))
+    axis_colour = dice.one_of(ink, ink, mix(ink, paper, dice.uniform(0.3, 0.9)))
     return Look(
         paper, plot, ink, font, strong, Stroke(axis_colour, dice.spread(0.6, 1 + size / 10))
     )
@@ -147,7 +148,7 @@ def palette(dice: Dice, count: int) -> list[Colour]:
         return [(float(c[0]), float(c[1]), float(c[2])) for c in picked]
     if scheme in ("shades", "greys"):
         base = grey(dice.uniform(0, 0.3)) if scheme == "greys" else any_colour(dice)
-        top = dice.uniform(0.6, 0.85)
+        top = dice.uniform(0.55, 0.9)
         shades = [mix(base, WHITE, top * i / max(count - 1, 1)) for i in range(count + 1)]
         return dice.sample(shades[:count], count) if dice.chance(0.5) else shades[:count]
     pure: list[Colour] = [BLACK, (1, 0, 0), (0, 0, 1), (0, 0.7, 0), (1, 0, 1), (0, 0.9, 0.9)]
@@ -157,7 +158,7 @@ def palette(dice: Dice, count: int) -> list[Colour]:
 
 def visible(colour: Colour, look: Look) -> Colour:
     """The colour, moved towards the ink where it would vanish on the plot."""
-    faint = max(abs(a - b) for a, b in zip(colour, look.plot, strict=True)) < 0.16
+    faint = max(abs(a - b) for a, b in zip(colour, look.plot, strict=True)) < 0.11
     return mix(colour, look.ink, 0.4) if faint else colour
 
 
@@ -194,7 +195,8 @@ def pens(dice: Dice, look: Look, count: int, lines: bool, markers: bool) -> list
     one_colour = dice.chance(0.22)
     if one_colour:
         colours = [dice.one_of(look.ink, look.ink, colours[0])] * count
-    width, size = dice.spread(0.8, 1.8 + look.em / 8), dice.spread(4, 7 + look.em / 2.5)
+    width = dice.spread(0.6 if markers else 0.8, 1.8 + look.em / 8)
+    size = max(dice.spread(4, 7 + look.em / 2.5), 1.9 * width)
     dashed = dice.chance(0.65 if one_colour and not markers else 0.15)
     dashes = dice.sample(DASHES, len(DASHES)) if dashed else [()]
     varied = dice.chance(0.85 if one_colour else 0.5)

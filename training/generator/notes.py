@@ -9,13 +9,26 @@ from pipeline.layers import Role
 from training.generator import words
 from training.generator.dice import Dice
 from training.generator.frame import Panel
-from training.generator.look import Look, Marker, Paint, Stroke, any_colour, mix, resized
+from training.generator.look import (
+    Look,
+    Marker,
+    Paint,
+    Stroke,
+    any_colour,
+    font_family,
+    font_files,
+    mix,
+    resized,
+)
 from training.generator.scene import Scene
 
 
 def draw_title(dice: Dice, look: Look, scene: Scene, middle: float) -> None:
     around, font = scene.bounds, resized(look.strong, dice.uniform(0.95, 1.55))
-    x, side = (around.left, 0.0) if dice.chance(0.25) else (middle, 0.5)
+    if dice.chance(0.12):  # a quiet, slanted title
+        slanted = font_files()[font_family(dice)].get((False, True), font.path)
+        font = replace(font, path=slanted, colour=mix(look.ink, look.paper, dice.uniform(0, 0.45)))
+    x, side = (around.left, 0.0) if dice.chance(0.3) else (middle, 0.5)
     bottom = around.top - look.em * dice.uniform(0.5, 2)
     if dice.chance(0.1):
         subtitle = words.wrapped(words.phrase(dice, 3, 12), 2 * around.width / look.em)
@@ -57,7 +70,9 @@ def _icons(dice: Dice, look: Look, scene: Scene, around: Box) -> None:
     ink, rim = mix(look.ink, look.paper, dice.uniform(0.2, 0.6)), mix(look.ink, look.paper, 0.92)
     for y in around.top + size * 1.3 * np.arange(dice.randint(2, 6)):
         scene.marker((x, y), Marker("s", size * 1.4 / 1.3, Paint(look.paper, Stroke(rim, 1.5))))
-        scene.marker((x, y), Marker(dice.choice("*o^pD<"), size * 0.45, Paint(ink)))
+        shape, part = dice.choice("*o^pD<sX"), size * dice.uniform(0.25, 0.5)
+        for dx, dy in dice.one_of([(0, 0)], [(0, 0)], [(-0.3, 0), (0.3, 0)], [(0, -0.2), (0, 0.3)]):
+            scene.marker((x + dx * part * 2, y + dy * part * 2), Marker(shape, part, Paint(ink)))
 
 
 def guide_stroke(panel: Panel) -> Stroke:
@@ -81,7 +96,8 @@ def callout(panel: Panel, target: Point, text: str, role: Role) -> None:
         if dice.chance(0.5):
             scene.arrow((start[0], start[1]), (end[0], end[1]), stroke, "leader")
         else:
-            scene.stroke(np.array([start, end]), stroke, "leader")
+            knee = start - np.array([np.sign(direction[0]) * dice.one_of(0, 0.6 * look.em), 0])
+            scene.stroke(np.array([start, knee, end]), stroke, "leader")
 
 
 def draw_remarks(panel: Panel) -> None:
@@ -97,6 +113,8 @@ def draw_remarks(panel: Panel) -> None:
     if dice.chance(0.05):
         tip = panel.at(x + dice.uniform(-0.15, 0.15), y + dice.uniform(-0.15, 0.1))
         scene.arrow(panel.at(x, y), tip, Stroke(look.ink, dice.uniform(0.8, 2)))
+    if dice.chance(0.03):
+        draw_brace(panel)
     if dice.chance(0.13):
         figures = (
             f"R^{{2}} = {dice.random():.3f}",
@@ -106,3 +124,17 @@ def draw_remarks(panel: Panel) -> None:
         text = dice.one_of(*figures, f"y = {x * 9:.2f}x + {y:.2f}", words.phrase(dice, 2, 6))
         at = panel.at(x, dice.uniform(0.75, 0.97))
         scene.text(words.wrapped(text, 22), at, look.font, "other", if_free=True)
+
+
+def draw_brace(panel: Panel) -> None:
+    """A level brace or bracket, with a remark on it."""
+    dice, look = panel.dice, panel.look
+    x, y = panel.at(dice.uniform(0.3, 0.7), dice.uniform(0.2, 0.85))
+    half, depth = panel.width * dice.uniform(0.07, 0.25), dice.one_of(-1, 1) * dice.uniform(3, 6)
+    tip = dice.one_of(1, 2, 2) * depth
+    side = np.array([(-half, 0), (2 - half, depth * 0.8), (5 - half, depth), (-4, depth), (0, tip)])
+    points = np.concatenate([side, side[::-1] * (-1, 1)]) + np.array([x, y])
+    panel.scene.stroke(points, Stroke(look.ink, dice.uniform(0.8, 2.2)))
+    text = words.wrapped(words.phrase(dice, 2, 6), 16)
+    at = (x, y + tip + 1.5 * depth)
+    panel.scene.text(text, at, look.font, "other", (0.5, float(depth < 0)), if_free=True)

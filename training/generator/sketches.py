@@ -1,4 +1,4 @@
-"""The line charts of textbooks: supply and demand, bell curves, and other curves with few numbers."""
+"""The line charts of textbooks: supply and demand, bell curves, and others with few numbers."""
 
 from dataclasses import replace
 
@@ -7,8 +7,8 @@ import numpy as np
 from training.generator import words
 from training.generator.frame import Panel, draw_axes, draw_ground
 from training.generator.lines import draw_series, mark_point, name_line, smoothed
-from training.generator.look import Paint, Pen, any_colour, pens
-from training.generator.notes import callout, draw_remarks
+from training.generator.look import BLACK, Marker, Paint, Pen, Stroke, any_colour, pens
+from training.generator.notes import callout, draw_brace, draw_remarks
 from training.generator.ticks import Ticks, number_ticks
 
 
@@ -31,8 +31,9 @@ def _curves(panel: Panel) -> None:
         x, y = number_ticks(dice, panel.room(True)), number_ticks(dice, panel.room(False))
     draw_ground(panel, x, y)
     count = dice.one_of(1, 2, 2, 3, 3, 4)
-    styles = pens(dice, panel.look, count, lines=True, markers=dice.chance(0.4))
-    styles = styles[:1] * count if dice.chance(0.55) else styles
+    styles = pens(dice, panel.look, count, lines=True, markers=dice.chance(0.55))
+    if dice.chance(0.55):
+        styles = [_in_ink(panel, styles[0]) if dice.chance(0.6) else styles[0]] * count
     for i, pen in enumerate(styles):
         along = np.linspace(0, 1, dice.randint(4, 8))
         left, right = dice.uniform(0, 0.4), dice.uniform(0.55, 0.95)
@@ -48,8 +49,21 @@ def _curves(panel: Panel) -> None:
         name = dice.one_of(f"{dice.one_of('S', 'D', 'AD', 'MC')}_{{{i}}}", words.phrase(dice, 1, 3))
         if dice.chance(0.85):
             name_line(panel, path, pen, name, dice.one_of("end", "end", "beside", "callout"))
-        if dice.chance(0.5):
+        if count == 1 and dice.chance(0.5):
+            for letter, (px, py) in zip("ABCDEFGH", points, strict=False):
+                at = (px + 4, py - 7)
+                panel.scene.text(letter, at, panel.look.font, "other", (0, 1), if_free=True)
+        elif dice.chance(0.5):
             mark_point(panel, points[dice.randrange(1, len(points))])
+        if dice.chance(0.15):  # a shift of the curve
+            px, py = points[len(points) // 2]
+            way = dice.one_of(-1, 1)
+            tip = (px + way * dice.uniform(25, 60), py)
+            panel.scene.arrow(
+                (px + way * 8, py), tip, Stroke(dice.one_of(BLACK, panel.look.ink), 1)
+            )
+    if dice.chance(0.2):
+        draw_brace(panel)
     draw_axes(panel, x, y)
     draw_remarks(panel)
 
@@ -75,3 +89,10 @@ def _distribution(panel: Panel) -> None:
         scene.stroke([panel.at(0.5, 0), (path[50, 0], path[50, 1])], panel.look.axis)
     draw_series(panel, path, Pen(pens(dice, panel.look, 1, True, False)[0].stroke, None))
     draw_axes(panel, x, Ticks(numeric=True))
+
+
+def _in_ink(panel: Panel, pen: Pen) -> Pen:
+    """A solid pen in the colour of the axes and the text."""
+    ink = panel.look.ink
+    marker = pen.marker and Marker("o", pen.marker.size, Paint(ink))
+    return Pen(pen.stroke and Stroke(ink, pen.stroke.width), marker)

@@ -1,4 +1,4 @@
-"""The second renderer: Matplotlib's own layout, styles and text, with truth read off its artists."""
+"""The second renderer: Matplotlib's own layout, styles and text; its artists give the truth."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Muon for convolution kernels, which Keras's own Muon leaves to Adam. It about halves the steps."""
+"""Muon for convolution kernels, which Keras's own Muon leaves to Adam. It halves the steps."""
 
 from typing import Any
 

@@ -11,6 +11,7 @@ from pipeline.extract.axes import Axis, read_axis
 from pipeline.extract.categories import Category, bin_labels, name_categories
 from pipeline.extract.columns import TOUCHING, Column, Segment, find_columns, value_dimension
 from pipeline.extract.grouping import gap_runs, side_by_side
+from pipeline.extract.kinds.lines import runs_over_bars
 from pipeline.extract.numbers import rounded, rounded_up
 from pipeline.extract.outcome import Outcome, doubt_if, measure, repeated
 from pipeline.extract.panels import Panel
@@ -101,19 +102,11 @@ def _is_histogram(panel: Panel, columns: Sequence[Column]) -> bool:
 
 def _bar_keys(panel: Panel, columns: Sequence[Column]) -> list[Key]:
     """The legend without the keys of any lines drawn over the bars."""
-    if not has_line(panel):
+    if not runs_over_bars(panel):
         return list(panel.keys)
     fills = [segment.fill for column in columns for segment in column.segments]
     nearest = distances(key_fills(panel, panel.keys), fills).min(axis=1, initial=np.inf)
     return [key for key, distance in zip(panel.keys, nearest, strict=True) if distance < UNLIKE / 2]
-
-
-def has_line(panel: Panel) -> bool:
-    """Whether a data line runs over the bars."""
-    return (
-        sum(np.ptp([x for x, _ in s.points]) for s in panel.found.strands if len(s.points) > 12)
-        > 0.35 * panel.plot.width
-    )
 
 
 def _named(
@@ -309,7 +302,7 @@ def _doubts(
         doubts += doubt_if(
             names(measured), "There is no axis, and no printed value was found for {}."
         )
-    if panel.second_y.scale and dimension and not has_line(panel):
+    if panel.second_y.scale and dimension and not runs_over_bars(panel):
         doubts.append("There are two value axes; all bars were measured on the left one.")
     if len({r.series for r in rows}) > 1 and len(rows) < len({r.series for r in rows}) * len(
         {(r.group, r.label) for r in rows}

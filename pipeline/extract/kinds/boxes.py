@@ -72,7 +72,7 @@ def read(panel: Panel) -> Outcome:
 
 
 def _bodies(panel: Panel, dimension: int) -> list[Mark]:
-    """One rectangle for each box, whose halves the network may have found apart or taken for bars."""
+    """One rectangle for each box. The network may part its halves, or take them for bars."""
     across, marks = 1 - dimension, panel.found.boxes + panel.found.bars
     bodies: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: -mark.box.area):
@@ -90,7 +90,7 @@ def _bodies(panel: Panel, dimension: int) -> list[Mark]:
 
 
 def _five_places(panel: Panel, body: Box, dimension: int) -> tuple[list[float], bool]:
-    """The whiskers' ends, the box's edges and its median in rising order, and whether all showed."""
+    """The whiskers' ends, the box's edges and its median in order, and whether all showed."""
     pixel = panel.found.pixel
     low, high = (
         edge_near(panel.picture, body, dimension, edge, EDGE_REACH * pixel) or edge

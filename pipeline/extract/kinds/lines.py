@@ -26,6 +26,7 @@ from pipeline.result import Chart, Row
 LOOSE = 0.04  # share of the ink that may belong to no line
 FINEST = 0.013  # of the data's span; a table less certain than this is not published unseen
 LONGEST_GAP = 0.25  # of the plot's width, across which a hidden line is carried on
+OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be data
 
 
 def read(panel: Panel) -> Outcome:
@@ -49,6 +50,34 @@ def read(panel: Panel) -> Outcome:
     rows, more = _with_printed(panel, rows)
     doubts += more + _doubts(panel, rows, [line for _, line in named], loose, stray)
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
+
+
+def runs_over_bars(panel: Panel) -> bool:
+    """Whether the panel has both a row of bars and a data line."""
+    drawn = sum(np.ptp([x for x, _ in s.points]) for s in panel.found.strands if len(s.points) > 12)
+    return (
+        bool(drawn > OVER_BARS * panel.plot.width)
+        and sum(
+            bar.confidence > 0.8 and bar.box.area > 2 * panel.text_height**2
+            for bar in panel.found.bars
+        )
+        >= 3
+    )
+
+
+def read_over_bars(panel: Panel, bar_series: set[str | None]) -> Outcome:
+    """Such a line takes the second value axis where there is one, and the keys that are left."""
+    keys = tuple(key for key in panel.keys if key.text.text not in bar_series)
+    axis = panel.second_y if panel.second_y.scale else panel.y
+    texts = tuple(
+        text for text in panel.found.texts if text.role not in ("value_label", "legend_entry")
+    )
+    found = replace(panel.found, texts=texts)
+    outcome = read(replace(panel, found=found, keys=keys, y=axis, second_y=Axis(1)))
+    if axis is panel.second_y and not (axis.title and panel.y.title):
+        doubt = "There are two value axes: check that the line belongs to the right-hand one."
+        return replace(outcome, doubts=(*outcome.doubts, doubt))
+    return outcome
 
 
 def marker_inks(panel: Panel) -> list[Appearance]:
@@ -130,10 +159,16 @@ def _with_printed(panel: Panel, rows: list[Row]) -> tuple[list[Row], list[str]]:
         value for value in printed_values(panel.found.texts) if value.text.role == "value_label"
     ]
     boxes = [row.box or Box(0, 0, 0, 0) for row in rows]
-    gaps = np.array([
-        [(box.gap(p.text.box) + 0.7 * abs(box.centre[0] - p.text.box.centre[0])) / panel.text_height for p in printed]
-        for box in boxes
-    ])  # fmt: skip
+    gaps = np.array(
+        [
+            [
+                (box.gap(p.text.box) + 0.7 * abs(box.centre[0] - p.text.box.centre[0]))
+                / panel.text_height
+                for p in printed
+            ]
+            for box in boxes
+        ]
+    )
     return with_printed(rows, printed, gaps)
 
 

@@ -106,11 +106,21 @@ def _labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> list
     named = {key.text.box for key in panel.keys}
     sure = [t for t in texts if t.role in ("slice_label", "value_label") and t.box not in named]
     strays = [
-        t for t in texts
-        if t not in sure and t.box not in named and not PANEL_LETTER.fullmatch(t.text)
-        and (t.role != "title" or (t.runner_up == "slice_label" and t.text != panel.title) or PERCENTAGE.search(t.text))
-        and (disc.polar(np.clip(disc.centre, t.box[:2], t.box[2:]))[1] < STRAY_REACH or PERCENTAGE.search(t.text))
-    ]  # fmt: skip
+        t
+        for t in texts
+        if t not in sure
+        and t.box not in named
+        and not PANEL_LETTER.fullmatch(t.text)
+        and (
+            t.role != "title"
+            or (t.runner_up == "slice_label" and t.text != panel.title)
+            or PERCENTAGE.search(t.text)
+        )
+        and (
+            disc.polar(np.clip(disc.centre, t.box[:2], t.box[2:]))[1] < STRAY_REACH
+            or PERCENTAGE.search(t.text)
+        )
+    ]
     chosen = _rejoined(sure + strays, count)
     ending = sum(bool(split_label(t).amount and split_label(t).name) for t in chosen)
     keyed = len(panel.keys) >= max(count - 1, 2)
@@ -250,7 +260,8 @@ def _checked(rows: Sequence[Row], disc: Disc, panel: Panel) -> tuple[list[Row], 
     doubts = []
     if wrong:
         cases = (
-            f"{row.label or 'a slice'} is printed as {shown(row.value)} but drawn as about {shown(rounded((row.measured or 0) * worth, error * worth))}"
+            f"{row.label or 'a slice'} is printed as {shown(row.value)} "
+            f"but drawn as about {shown(rounded((row.measured or 0) * worth, error * worth))}"
             for row in wrong[:3]
         )
         doubts.append(f"A printed value contradicts its slice: {'; '.join(cases)}.")

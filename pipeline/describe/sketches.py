@@ -1,0 +1,53 @@
+"""Words for a chart without numbers: which way its curves run, and where they cross."""
+
+from pipeline.describe.words import Wordings, counted, listed, sentence, sentences
+from pipeline.result import Course, Crossing, Sketch
+
+COURSES: dict[Course, tuple[str, str]] = {
+    "rising": ("slopes upward", "slope upward"),
+    "falling": ("slopes downward", "slope downward"),
+    "level": ("is horizontal", "are horizontal"),
+    "upright": ("is vertical", "are vertical"),
+    "peak": ("rises to a peak and then falls", "rise to a peak and then fall"),
+    "trough": ("falls to a low point and then rises", "fall to a low point and then rise"),
+    "wavy": ("rises and falls by turns", "rise and fall by turns"),
+}
+"""In the singular and the plural."""
+
+
+def findings(sketch: Sketch) -> list[Wordings]:
+    if not sketch.curves:
+        return []
+    return [wordings for wordings in ((_courses(sketch),), _crossings(sketch)) if wordings]
+
+
+def _courses(sketch: Sketch) -> str:
+    parts = []
+    for course in dict.fromkeys(curve.course for curve in sketch.curves):
+        curves = [curve for curve in sketch.curves if curve.course == course]
+        names = [curve.name for curve in curves if curve.name]
+        subjects = [f"the {listed(names)} curve{'s' * (len(names) > 1)}"] if names else []
+        if unnamed := len(curves) - len(names):
+            alone = len(sketch.curves) == 1
+            other = "other curve" if names else "curve"
+            subjects.append("the curve" if alone else counted(unnamed, other))
+        parts.append(f"{' and '.join(subjects)} {COURSES[course][len(curves) > 1]}")
+    return sentence("; ".join(parts) if len(parts) > 2 else ", and ".join(parts))
+
+
+def _crossings(sketch: Sketch) -> Wordings:
+    def place(crossing: Crossing) -> str:
+        label = crossing.label
+        if label and label.lower() == "equilibrium":
+            return " at the equilibrium"
+        return f" at point {label}" if label else ""
+
+    if len(sketch.curves) == 2 and sketch.crossings:
+        return sentences(f"they cross{place(sketch.crossings[0])}")
+    told = [
+        f"{first} crosses {second}{place(crossing)}"
+        for crossing in sorted(sketch.crossings, key=lambda crossing: not crossing.label)
+        if (first := sketch.curves[crossing.first].name)
+        and (second := sketch.curves[crossing.second].name)
+    ]
+    return tuple(f"{listed(told[:count])}." for count in range(len(told), 0, -1))

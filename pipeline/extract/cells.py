@@ -1,0 +1,50 @@
+"""Sets the texts of a picture of a table in rows and columns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pipeline.detect.record import Text
+from pipeline.geometry import Point
+
+SURE = 0.8  # the least OCR confidence of a cell that is passed on
+UNCLEAR = "(unclear)"
+
+
+def find_cells(texts: Sequence[Text]) -> tuple[tuple[str, ...], ...]:
+    """Rows of equal length, with an empty text where a row has nothing in a column."""
+    rows: list[list[Text]] = []
+    for text in sorted(texts, key=lambda text: text.box.centre[1]):
+        if rows and any(_side_by_side(text, other) for other in rows[-1]):
+            rows[-1].append(text)
+        else:
+            rows.append([text])
+    columns = _columns(rows)
+    return tuple(_filled(row, columns) for row in rows)
+
+
+def _side_by_side(a: Text, b: Text) -> bool:
+    return a.box.overlap(b.box, 1) > 0.3 * min(a.height, b.height)
+
+
+def _columns(rows: Sequence[Sequence[Text]]) -> list[Point]:
+    """The fullest rows set the columns, so that a heading across several does not join them."""
+    columns: list[Point] = []
+    for row in sorted(rows, key=len, reverse=True):
+        for left, right in (text.box.span(0) for text in row):
+            met = [i for i, (low, high) in enumerate(columns) if left < high and low < right]
+            if not met:
+                columns.append((left, right))
+            elif len(met) == 1 and len(row) > 1:
+                columns[met[0]] = min(left, columns[met[0]][0]), max(right, columns[met[0]][1])
+    return sorted(columns)
+
+
+def _filled(row: Sequence[Text], columns: Sequence[Point]) -> tuple[str, ...]:
+    cells = [""] * len(columns)
+    for text in sorted(row, key=lambda text: (text.box.left, text.box.top)):
+        shared = [min(high, text.box.right) - max(low, text.box.left) for low, high in columns]
+        column = int(np.argmax(shared))
+        words = text.text if text.confidence >= SURE else UNCLEAR
+        cells[column] = f"{cells[column]} {words}".strip()
+    return tuple(cells)

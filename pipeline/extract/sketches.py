@@ -1,0 +1,89 @@
+"""What can be said of a chart that has no numbers: its curves, their ways, and where they meet."""
+
+import re
+from itertools import combinations
+
+import numpy as np
+
+from pipeline.extract.naming import key_inks, line_names, whole_lines
+from pipeline.extract.outcome import LEGIBLE
+from pipeline.extract.panels import Panel
+from pipeline.extract.traces import Trace, corners, inked_strands, trace_lines
+from pipeline.geometry import Box, Floats
+from pipeline.result import Course, Crossing, Curve, Sketch
+
+STEADY = 0.08  # of the plot's size; a curve that moves less this way does not move
+LEAST_UNNAMED = 0.3  # of the plot's width; a shorter stroke with no name is a guide or an arrow
+MAX_CURVES = 8  # with more, the tracing is too doubtful to speak of
+POINT_REACH = 2.0  # text heights from a crossing to its name
+POINT_NAME = re.compile(r"([A-Z]['′]?[\d₀-₉]?)(?: ?\(.*)?|([Ee]quilibrium)")
+
+
+def find_sketch(panel: Panel) -> Sketch:
+    lines = whole_lines(trace_lines(panel, inked_strands(panel))[0], 2 * panel.text_height)
+    if not 0 < len(lines) <= MAX_CURVES:
+        return Sketch()
+    names, _ = line_names(panel, lines, key_inks(panel))
+    kept = [
+        i
+        for i, line in enumerate(lines)
+        if i in names or line.length > LEAST_UNNAMED * panel.plot.width
+    ]
+    crossings = [
+        Crossing(first=a, second=b, label=_point_name(panel, at, set(names.values())))
+        for a, b in combinations(range(len(kept)), 2)
+        for at in _meetings(lines[kept[a]], lines[kept[b]], panel.text_height)[:1]
+    ]
+    curves = (Curve(name=names.get(i), course=_course(lines[i], panel.plot)) for i in kept)
+    return Sketch(curves=tuple(curves), crossings=tuple(crossings))
+
+
+def _course(line: Trace, plot: Box) -> Course:
+    heights = -line.points[:, 1] / plot.height
+    across, rise = np.ptp(line.points[:, 0]) / plot.width, np.ptp(heights)
+    if across < STEADY * rise:
+        return "upright"
+    if rise < STEADY * across / 2:
+        return "level"
+    ways: list[bool] = []  # of each stretch, whether it rises
+    extreme, least = heights[0], max(STEADY * rise, STEADY / 3)
+    for height in heights:
+        if ways and (height > extreme) == ways[-1]:
+            extreme = height
+        elif abs(height - extreme) > least:
+            ways.append(bool(height > extreme))
+            extreme = height
+    if len(ways) > 2:
+        return "wavy"
+    if len(ways) == 2:
+        return "peak" if ways[0] else "trough"
+    return "rising" if heights[-1] > heights[0] else "falling"
+
+
+def _meetings(first: Trace, second: Trace, margin: float) -> list[Floats]:
+    """Where two lines cross, further than `margin` from the ends of both."""
+    a, b = (line.points[corners(line.points, 0.1 * margin)] for line in (first, second))
+    along, other = np.diff(a, axis=0)[:, None], np.diff(b, axis=0)[None]
+    apart = b[None, :-1] - a[:-1, None]
+
+    def cross(u: Floats, v: Floats) -> Floats:
+        return np.asarray(u[..., 0] * v[..., 1] - u[..., 1] * v[..., 0])
+
+    turn = np.where(cross(along, other) == 0, np.nan, cross(along, other))
+    s, t = cross(apart, other) / turn, cross(apart, along) / turn
+    points = (a[:-1, None] + s[..., None] * along)[(s >= 0) & (s <= 1) & (t >= 0) & (t <= 1)]
+    ends = np.concatenate([a[[0, -1]], b[[0, -1]]])
+    return [point for point in points if np.linalg.norm(ends - point, axis=1).min() > margin]
+
+
+def _point_name(panel: Panel, point: Floats, taken: set[str]) -> str | None:
+    spot = Box.around([point])
+    near = [
+        (text.box.gap(spot), name[1] or name[2])
+        for text in panel.found.texts
+        if text.text not in taken
+        and text.confidence >= LEGIBLE
+        and text.box.gap(spot) < POINT_REACH * text.height
+        and (name := POINT_NAME.fullmatch(text.text))
+    ]
+    return min(near)[1] if near else None

@@ -1,0 +1,36 @@
+"""`unchart explain`: a picture of how one image was read."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from db.errors import RequestError
+from pipeline import stages
+from pipeline.errors import UnreadableImageError
+from pipeline.explain import draw_explanation
+from pipeline.load import load_picture
+from unchart.library import options_for
+from unchart.terminal import Exit
+from workers.sources import read_image
+
+
+def run(arguments: Namespace) -> Exit:
+    image: Path = arguments.image
+    output: Path = arguments.output
+    if output.suffix.lower() != ".png":
+        raise RequestError(f"The explanation is a PNG image, so {output} should end in .png.")
+    if output.exists() and output.samefile(image):
+        raise RequestError(f"The explanation would overwrite {image}. Choose another name.")
+    options = options_for(arguments.ocr or "ppocr", arguments.language)
+    stages.check_options(options)
+    try:
+        with image.open("rb") as file:
+            picture = load_picture(read_image(None, image.stat().st_size, file.read) or b"")
+    except UnreadableImageError as error:
+        raise RequestError(f"{image}: {error}") from None
+    [classification] = stages.classify([picture])
+    reading, detection = stages.dismiss(classification), None
+    if reading is None:
+        [detection] = stages.detect([picture], [classification], options)
+        [reading] = stages.extract([picture], [detection])
+    output.write_bytes(draw_explanation(picture, classification, detection, reading))
+    return Exit.DONE
