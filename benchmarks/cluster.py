@@ -4,8 +4,11 @@ import os
 import subprocess
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
+
+import psutil
 
 import migrations
 from db.engine import Database
@@ -21,10 +24,27 @@ def empty_cluster() -> Iterator[tuple[Servers, Database]]:
         yield servers, database
 
 
-def seconds_for(words: Sequence[str | Path], settings: Mapping[str, str]) -> float:
-    """The time that a command takes on the clock, starting up included."""
-    started = time.monotonic()
+class Cost(NamedTuple):
+    """Seconds, starting up included."""
+
+    clock: float
+    cpu: float
+    """Of the command and of every server and worker that this process started."""
+
+
+def cost_of(words: Sequence[str | Path], settings: Mapping[str, str]) -> Cost:
+    started, used = time.monotonic(), _cpu_of_children()
     done = subprocess.run([*UNCHART, *words], env={**os.environ, **settings}, capture_output=True)
     if done.returncode not in (0, 1):
         raise RuntimeError(done.stderr.decode())
-    return time.monotonic() - started
+    return Cost(time.monotonic() - started, _cpu_of_children() - used)
+
+
+def _cpu_of_children() -> float:
+    """A process that has ended counts in its parent's times."""
+    seconds = os.times().children_user + os.times().children_system
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            times = child.cpu_times()
+            seconds += times.user + times.system + times.children_user + times.children_system
+    return seconds

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import text
 
-from benchmarks.cluster import empty_cluster, seconds_for
+from benchmarks.cluster import cost_of, empty_cluster
 from db.engine import Database
 from deploy.local_cluster import running_workers
 
@@ -18,7 +18,7 @@ POLL_SECONDS = 0.05
 
 def main() -> None:
     with empty_cluster() as (servers, database), tempfile.TemporaryFile() as log:
-        seconds_for(["ingest", EXAMPLES, "--no-wait"], servers.settings)
+        cost_of(["ingest", EXAMPLES, "--no-wait"], servers.settings)
         with running_workers(servers.settings, WORKER, log) as [worker]:
             while not _ask(database, "SELECT id FROM tasks WHERE lease IS NOT NULL"):
                 time.sleep(POLL_SECONDS)

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, true, update
 
 from db import jobs as job_states
 from db.engine import now
@@ -51,15 +51,21 @@ def next_work(
 
 
 def claim(
-    connection: Connection, job_id: int, stage: Stage, limit: int, seconds: float
+    connection: Connection,
+    job_id: int,
+    stage: Stage,
+    limit: int,
+    seconds: float,
+    figure_ids: Collection[int] | None = None,
 ) -> Lease | None:
-    """Lease up to `limit` tasks that are due, or one suspect."""
+    """Lease up to `limit` tasks that are due, or one suspect, of these figures or of any."""
     job = job_states.numbered(connection, job_id)
     if job is None or job.cancelled:
         return None
     due = connection.execute(
         select(tasks.c.id, tasks.c.suspect)
         .where(tasks.c.job_id == job_id, *_due(stage))
+        .where(true() if figure_ids is None else tasks.c.figure_id.in_(figure_ids))
         .order_by(tasks.c.due_at, tasks.c.id)
         .limit(limit)
         .with_for_update(skip_locked=True)

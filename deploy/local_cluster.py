@@ -27,7 +27,11 @@ def running_workers(
     workers = [
         # In a session of its own, a worker gets one signal to stop and not Ctrl-C as well.
         subprocess.Popen(
-            [*UNCHART, "worker", *words], env=environment, stderr=log, start_new_session=True
+            [*UNCHART, "worker", *words],
+            env=environment,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
         )
         for words in arguments
     ]
@@ -46,18 +50,20 @@ def running_workers(
             worker.wait()
 
 
+def two_workers() -> list[list[str]]:
+    """Both on both queues, which is quickest without a GPU, and either can finish a job alone."""
+    cores = usable_cores()
+    shares = (cores - cores // 2, max(1, cores // 2))
+    return [["--queues", "gpu,cpu", "--concurrency", str(share)] for share in shares]
+
+
 def main() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, _stop_once)
-    cores = usable_cores()
-    arguments = [
-        ["--queues", "gpu", "--concurrency", str(cores)],
-        ["--queues", "cpu", "--concurrency", str(max(1, cores // 4))],
-    ]
     with suppress(KeyboardInterrupt), running_servers() as servers:
         settings = servers.settings
         subprocess.run([*UNCHART, "db", "upgrade"], env={**os.environ, **settings}, check=True)
-        with running_workers(settings, arguments):
+        with running_workers(settings, two_workers()):
             print("# The cluster is up. Paste these into another shell, then run `unchart ingest`.")
             print(*(f"export {name}={value}" for name, value in settings.items()), sep="\n")
             print("# Ctrl-C stops it and deletes its data: `unchart export` first.", flush=True)

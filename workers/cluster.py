@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -37,7 +36,8 @@ class ClusterWorker:
         self._services, self._broker = services, broker
         self._queues, self._concurrency = tuple(queues), concurrency
         self._readers = Readers(concurrency, services.settings.time_limit)
-        self._runner = Runner(services, self._readers)
+        stages = [stage for queue in queues for stage in QUEUES[queue]]
+        self._runner = Runner(services, self._readers, stages)
         self.metrics = Metrics(services.database, broker)
         self._asked_to_stop = False
 
@@ -90,9 +90,8 @@ class ClusterWorker:
         if lease:
             with suppress(UnavailableError):
                 self._wake(next(queue for queue in QUEUES if stage in QUEUES[queue]))
-            started = time.monotonic()
-            report = self._runner.run(lease)
-            self.metrics.observe(stage, report, time.monotonic() - started)
+            for report in self._runner.run(lease):
+                self.metrics.observe(report)
         with suppress(UnavailableError):  # the sweeper reports it, and sends what was not sent
             self._wake_all()
 

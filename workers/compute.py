@@ -19,6 +19,9 @@ MAX_BATCH_PIXELS = 30_000_000  # decoded at a time, so a batch of huge scans nee
 
 Step = Callable[[Sequence[Picture], Sequence[Progress], Options], list[Progress]]
 
+_decoded: dict[bytes, Picture] = {}
+"""The latest batch, which usually comes back for its next stage."""
+
 
 def prepare(options: Options) -> str:
     """Check that images can be read here at all, and return the device that will do it."""
@@ -36,9 +39,13 @@ def run_stage(
     if stage != Stage.EXTRACT:
         prepare(options)
     outcomes: dict[int, Progress | Failure] = {}
-    for batch in _decoded(images, outcomes):
-        made = _apply(STEPS[stage], list(batch.values()), [before[i] for i in batch], options)
+    for done_with in _decoded.keys() - set(images):
+        del _decoded[done_with]
+    for batch in _batches(images, outcomes):
+        pictures = [_decoded[images[index]] for index in batch]
+        made = _apply(STEPS[stage], pictures, [before[index] for index in batch], options)
         outcomes.update(zip(batch, made, strict=True))
+        del pictures
     return [outcomes[index] for index in range(len(images))]
 
 
@@ -69,20 +76,31 @@ def _decode(image: bytes) -> Picture | Failure:
         return unexpected(error)
 
 
-def _decoded(
+def _batches(
     images: Sequence[bytes], failures: dict[int, Progress | Failure]
-) -> Iterator[dict[int, Picture]]:
-    batch: dict[int, Picture] = {}
+) -> Iterator[list[int]]:
+    """The indices of as many images at a time as `_decoded` has room for."""
+    batch: list[int] = []
     for index, image in enumerate(images):
+        if error := _remember(image):
+            failures[index] = error
+            continue
+        batch.append(index)
+        if sum(p.shape[0] * p.shape[1] for p in _decoded.values()) > MAX_BATCH_PIXELS:
+            yield batch
+            batch = []
+            _decoded.clear()
+    if batch:
+        yield batch
+
+
+def _remember(image: bytes) -> Failure | None:
+    if image not in _decoded:
         picture = _decode(image)
         if isinstance(picture, Failure):
-            failures[index] = picture
-        else:
-            batch[index] = picture
-        pixels = sum(p.shape[0] * p.shape[1] for p in batch.values())
-        if batch and (pixels > MAX_BATCH_PIXELS or index == len(images) - 1):
-            yield batch
-            batch.clear()
+            return picture
+        _decoded[image] = picture
+    return None
 
 
 def _apply(

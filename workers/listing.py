@@ -22,7 +22,7 @@ Key = TypeVar("Key")
 T = TypeVar("T")
 
 PAGE_FILES = 100
-MAX_UNSTORED_BYTES = 32_000_000
+MAX_IN_HAND_BYTES = 32_000_000
 UPLOADS = 8  # at a time: a round trip to S3 takes far longer than the work on either side
 PAUSE_SECONDS = 1
 
@@ -62,15 +62,15 @@ def list_bucket_page(services: Services, lease: Lease) -> bool:
     return page is not None
 
 
-def fetch(services: Services, lease: Lease) -> list[Fetched]:
-    """Copy the objects under a lease from their bucket into storage."""
+def fetch(services: Services, lease: Lease, in_hand: dict[str, bytes]) -> dict[int, Fetched]:
+    """Copy the objects under a lease into storage. `in_hand` keeps the last few, by hash."""
     from workers import s3
 
     sources = services.database.read(files.to_fetch, lease)
     downloads = {figure_id: partial(s3.download, url) for figure_id, url in sources.items()}
-    outcomes = _store(services, lease.job, downloads)
+    outcomes = _store(services, lease.job, downloads, in_hand)
     services.database.write(files.fetched, lease, outcomes)
-    return list(outcomes.values())
+    return outcomes
 
 
 def _list_under(services: Services, lease: Lease, spelling: str) -> bool:
@@ -98,7 +98,7 @@ def _list_folder(services: Services, lease: Lease, root: Path) -> bool:
             return False
         new = database.write(files.tick_off, lease, {file.name: file.version for file in page})
         reads = {file: file.read for file in page if file.name in new}
-        outcomes = _patiently(services, lease, partial(_store, services, lease.job, reads))
+        outcomes = _patiently(services, lease, partial(_store, services, lease.job, reads, {}))
         database.write(files.register, lease, [_found(*item) for item in outcomes.items()])
     database.write(files.finish_listing, lease)
     return True
@@ -127,10 +127,12 @@ def _patiently(services: Services, lease: Lease, step: Callable[[], T]) -> T:
 
 
 def _store(
-    services: Services, job: Job, reads: Mapping[Key, Callable[[], bytes | None]]
+    services: Services,
+    job: Job,
+    reads: Mapping[Key, Callable[[], bytes | None]],
+    in_hand: dict[str, bytes],
 ) -> dict[Key, Fetched]:
     outcomes: dict[Key, Fetched] = {}
-    unstored: dict[str, bytes] = {}
     for key, read in reads.items():
         try:
             data = read()
@@ -141,11 +143,11 @@ def _store(
             outcomes[key] = Fetched(passed_over=True)
             continue
         image_hash = hash_of(data)
-        outcomes[key], unstored[image_hash] = Fetched(image_hash=image_hash), data
-        if sum(map(len, unstored.values())) > MAX_UNSTORED_BYTES:
-            _upload(services, job, unstored)
-            unstored.clear()
-    _upload(services, job, unstored)
+        outcomes[key], in_hand[image_hash] = Fetched(image_hash=image_hash), data
+        if sum(map(len, in_hand.values())) > MAX_IN_HAND_BYTES:
+            _upload(services, job, in_hand)
+            in_hand.clear()
+    _upload(services, job, in_hand)
     return outcomes
 
 

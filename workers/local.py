@@ -23,7 +23,7 @@ def local_pool(
 ) -> Iterator[list[Future[None]]]:
     """Work on these jobs while the context lasts. A future ends early only with an error."""
     readers = Readers(size, services.settings.time_limit)
-    runner, looking = Runner(services, readers), threading.Lock()
+    runner, looking = Runner(services, readers, STAGES), threading.Lock()
 
     def work() -> None:
         while not services.stopping.is_set():
@@ -33,7 +33,7 @@ def local_pool(
                 if not lease:
                     services.stopping.wait(IDLE_SECONDS)
                     continue
-            if isinstance(error := runner.run(lease).put_off_by, SetupError):
+            if isinstance(error := runner.run(lease)[-1].put_off_by, SetupError):
                 raise error  # no other worker will do better, and the job can be resumed
 
     worker = Worker(worker_name(), tuple(QUEUES), size, device="local")

@@ -10,7 +10,6 @@ from prometheus_client.registry import Collector
 from db import progress
 from db.engine import Database
 from db.errors import UnavailableError
-from db.records import Stage
 from pipeline.errors import SetupError
 from workers.broker import Broker
 from workers.runner import QUEUES, Report
@@ -40,9 +39,11 @@ class Metrics:
         except (OSError, OverflowError) as error:
             raise SetupError(f"Metrics cannot be served on {host}:{port}: {error}") from error
 
-    def observe(self, stage: Stage, report: Report, seconds: float) -> None:
-        self._seconds.labels(stage).observe(seconds)
-        self._images.labels(stage).inc(report.images)
+    def observe(self, report: Report) -> None:
+        stage = report.stage
+        if report.seconds:
+            self._seconds.labels(stage).observe(report.seconds)
+        self._images.labels(stage).inc(len(report.figure_ids))
         self._failures.labels(stage).inc(report.failed)
         self._deaths.labels(stage).inc(report.died)
         self._put_off.labels(stage).inc(report.put_off_by is not None)

@@ -53,6 +53,12 @@ def split(url: str) -> tuple[str, str]:
     return bucket, key
 
 
+def check_listable(url: str) -> None:
+    bucket, prefix = split(url)
+    with _reaching(url):
+        client().list_objects_v2(Bucket=bucket, Prefix=prefix, MaxKeys=1)
+
+
 def list_page(url: str, page: str | None) -> tuple[list[Entry], str | None]:
     """Some of the objects at or below `url`, and the token of the next page if there is one.
 

@@ -12,7 +12,7 @@ from db.roster import Worker
 from pipeline.errors import SetupError
 from tests.support.states import LAPSED, list_job, reading_of, sql
 from workers.reader import StoppedError
-from workers.runner import Runner
+from workers.runner import QUEUES, Runner
 from workers.services import Services
 from workers.settings import Settings
 from workers.storage import FolderStorage
@@ -41,10 +41,19 @@ def services(database, tmp_path):
     return Services(Settings("", ""), database, storage)
 
 
-def classify(services, job, answer):
-    runner = Runner(services, Scripted(answer))
+def classify(services, job, answer, stages=()):
+    reader = Scripted(answer)
+    runner = Runner(services, reader, stages)
     runner.run(runner.claim(job.id, Stage.CLASSIFY))
-    return runner.readers.images
+    return reader.images
+
+
+@pytest.mark.parametrize(("queues", "left"), [(["gpu"], [("extract",)]), (["gpu", "cpu"], [])])
+def test_a_batch_goes_on_as_far_as_the_worker_s_queues_reach(services, database, queues, left):
+    answers = iter([Progress(b"kind"), Progress(b"kind", b"marks"), DONE])
+    stages = [stage for queue in queues for stage in QUEUES[queue]]
+    classify(services, list_job(database, {"a": "stored"}), lambda: next(answers), stages)
+    assert sql(database, "select stage from tasks") == left
 
 
 def test_a_repeated_image_is_read_once(services, database):

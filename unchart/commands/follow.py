@@ -20,9 +20,10 @@ from workers.local import local_pool
 from workers.services import Services
 from workers.settings import usable_cores
 
-POLL_SECONDS = 0.2
-POLL_IDLE_RATIO = 20  # counting a huge job takes at most a twentieth of the time
+POLL_SECONDS = 0.25
+POLL_IDLE_RATIO = 50  # so that counting takes little from the work
 MAX_POLL_SECONDS = 3  # an outage, too, makes a count slow
+OBSTACLE_SECONDS = 2
 LOG_SECONDS = 10  # between progress lines where standard error is no terminal
 MAX_JOBS_SHOWN = 10
 
@@ -68,7 +69,7 @@ def _wait(
     services: Services, job_ids: list[int], helpers: list[Future[None]], *, until_read: bool
 ) -> None:
     told: set[str] = set()
-    logged = time.monotonic()
+    logged = looked = time.monotonic()
     with tqdm(total=0, unit=" figures", disable=None, leave=False, dynamic_ncols=True) as bar:
         while True:
             began, listed = time.monotonic(), helpers[0].done()
@@ -88,10 +89,11 @@ def _wait(
             ):
                 logged = began
                 say(f"{bar.n:,} of {bar.total:,} figures done.")
-            obstacles = _obstacles(services, job_ids, unread=unread)
-            for obstacle in sorted(obstacles - told):
-                bar.write(inert(without_passwords(obstacle)), file=sys.stderr)
-            told = obstacles
+            if began - looked > OBSTACLE_SECONDS:
+                looked, obstacles = began, _obstacles(services, job_ids, unread=unread)
+                for obstacle in sorted(obstacles - told):
+                    bar.write(inert(without_passwords(obstacle)), file=sys.stderr)
+                told = obstacles
             rest = POLL_IDLE_RATIO * (time.monotonic() - began)
             time.sleep(min(max(POLL_SECONDS, rest), MAX_POLL_SECONDS))
 

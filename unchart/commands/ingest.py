@@ -55,7 +55,7 @@ def _check_source(source: str) -> None:
     if source.startswith(BUCKET):
         from workers import s3
 
-        s3.list_page(job_name(source), None)
+        s3.check_listable(job_name(source))
     elif "://" in source and not Path(source).exists():
         raise RequestError("A source is a file, a folder or s3://BUCKET/PREFIX, and no other URL.")
     elif not source or not (Path(source).is_file() or Path(source).is_dir()):
