@@ -13,7 +13,7 @@ demo: .venv/.installed
 
 test: .venv/.installed-dev
 	sh deploy/install-programs.sh test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

@@ -1,5 +1,5 @@
 import os
-import uuid
+import signal
 
 import pytest
 from hypothesis import settings
@@ -7,6 +7,8 @@ from hypothesis import settings
 from workers.reader import use_one_thread
 
 use_one_thread()
+# A shell's background jobs ignore Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -39,8 +41,11 @@ def empty_database(request, tmp_path):
     if request.param == "sqlite":
         url = f"sqlite:///{tmp_path}/unchart.db"
     else:
-        url = request.getfixturevalue("servers").create_database(uuid.uuid4().hex)
+        url = request.getfixturevalue("servers").database_url("postgres")
     database = Database(url)
+    if not database.embedded:  # far quicker than making and deleting a database for each test
+        afresh = "DROP SCHEMA public CASCADE; CREATE SCHEMA public"
+        database.write(lambda connection: connection.exec_driver_sql(afresh))
     yield database
     database.close()
 

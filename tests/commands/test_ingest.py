@@ -19,7 +19,7 @@ from tests.support.site import FAULTY, PATIENCE, wait_for
 
 
 def test_a_folder_goes_to_sql_and_exports_as_read_gives_it(site, corpus):
-    done = site.run("ingest", corpus.folder, status=1)
+    done = site.run("ingest", corpus.folder, "--workers", 1, status=1)
     assert done.stdout == ""
     assert "6 of 6 figures done" in done.stderr
     assert site.calls("detect") == {"pets.png": 1, "fruit.png": 1, "travel.png": 1, "photo.jpg": 0}

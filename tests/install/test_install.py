@@ -62,7 +62,7 @@ def test_an_installed_copy_does_the_main_job(origin, wheel, repository, site, co
     python, command = prefix / "bin" / "python", prefix / "bin" / "unchart"
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
     target = wheel if origin == "wheel" else f"git+{repository.as_uri()}"
-    how = {"cwd": site.folder, "env": site.env}
+    how = {"cwd": site.folder, "env": site.env | {"PYTHONPATH": ""}}
     run(python, "-m", "pip", "install", *offline, target, **how)
 
     where = run(python, "-c", "import pipeline; print(pipeline.__file__)", **how)
