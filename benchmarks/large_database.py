@@ -27,9 +27,9 @@ FILL = f"""
     INSERT INTO chart_rows (reading_id, panel, row_index, label, value, basis, uncertainty, box)
         SELECT n, 0, r, 'Label ' || n / 100, r, 'printed', 0, '[88.0, 61.0, 160.0, 402.0]'
         {EACH}, generate_series(0, {ROWS_EACH - 1}) r;
-    INSERT INTO appearances
-        (id, job_id, file_id, image_hash, reading_id, status, error, alt_text, finished_at)
-        SELECT n, 1, n, lpad(n::text, 64, '0'), n,
+    INSERT INTO appearances (id, job_id, file_id, image_hash, figure_key, machine_id, reading_id,
+            status, error, alt_text, finished_at)
+        SELECT n, 1, n, lpad(n::text, 64, '0'), md5(n::text), n, n,
             CASE WHEN n % 1000 = 0 THEN 'failed' WHEN n % 5 = 0 THEN 'needs_review' ELSE 'read' END,
             CASE WHEN n % 1000 = 0 THEN 'Cause ' || n % 7 END, repeat('Alt text. ', 15), n {EACH};
 """

@@ -7,3 +7,7 @@ class UnavailableError(RuntimeError):
 
 class RequestError(ValueError):
     """What was asked cannot be done, such as a query with a mistake or a job that is unknown."""
+
+
+class ConflictError(RequestError):
+    """Someone else changed a figure first, so a correction of it was not made."""

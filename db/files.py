@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, exists, select, update
 
-from db import leases
+from db import books, leases
 from db.engine import now
+from db.jobs import Job
 from db.leases import Lease
-from db.records import Stage
-from db.tables import appearances, files, jobs, tasks
+from db.records import Stage, address, figure_key
+from db.tables import appearances, documents, files, jobs, tasks
 
 FILE_COLUMNS = ("name", "source", "version", "content", "passed_over")
 
@@ -20,9 +21,10 @@ class LeaseLostError(Exception):
 
 @dataclass(frozen=True, kw_only=True)
 class Fetched:
-    """What came of opening a file: one of these three, or none while it has yet to be opened."""
+    """What came of opening a file: one of these four, or none while it has yet to be opened."""
 
     image_hash: str | None = None
+    book_hash: str | None = None
     error: str | None = None
     passed_over: bool = False
 
@@ -90,7 +92,7 @@ def register(connection: Connection, lease: Lease, found: Sequence[Found]) -> No
     )
     images = {file_id: by_name[name] for file_id, name in added if not by_name[name].passed_over}
     if images:
-        _add_figures(connection, job_id, images)
+        _add_figures(connection, lease.job, images)
 
 
 def finish_listing(connection: Connection, lease: Lease) -> None:
@@ -119,6 +121,7 @@ def to_fetch(connection: Connection, lease: Lease) -> dict[int, str]:
 
 def fetched(connection: Connection, lease: Lease, outcomes: Mapping[int, Fetched]) -> None:
     """Record what came of fetching each figure's file."""
+    sources = to_fetch(connection, lease)
     for figure_id in outcomes.keys() & leases.lock(connection, lease):
         file, figure = outcomes[figure_id], appearances.c.id == figure_id
         if file.error:
@@ -126,15 +129,26 @@ def fetched(connection: Connection, lease: Lease, outcomes: Mapping[int, Fetched
         elif file.passed_over:
             _change_file(connection, figure_id, passed_over=True)
             connection.execute(delete(appearances).where(figure))
+        elif file.book_hash:
+            file_id = connection.execute(select(appearances.c.file_id).where(figure)).scalar_one()
+            books.add(connection, file_id, file.book_hash)
+            leases.advance(connection, figure_id, Stage.UNPACK)
         else:
-            connection.execute(update(appearances).where(figure).values(image_hash=file.image_hash))
+            key = figure_key(sources[figure_id], file.image_hash)
+            stored = update(appearances).values(image_hash=file.image_hash, figure_key=key)
+            connection.execute(stored.where(figure))
             leases.advance(connection, figure_id, Stage.CLASSIFY)
 
 
 def lose(connection: Connection, figure_id: int, error: str) -> None:
     """Fail a figure whose bytes are not to be had, so that the next listing tries its file anew."""
-    leases.finish(connection, figure_id, status="failed", error=error, image_hash=None)
+    leases.finish(
+        connection, figure_id, status="failed", error=error, image_hash=None, figure_key=None
+    )
     _change_file(connection, figure_id, version=None)
+    whole = appearances.c.id == figure_id, appearances.c.position.is_(None)
+    book = documents.c.file_id.in_(select(appearances.c.file_id).where(*whole))
+    connection.execute(update(documents).where(book).values(book_hash=None))
 
 
 def _change_file(connection: Connection, figure_id: int, **changes: object) -> None:
@@ -142,25 +156,35 @@ def _change_file(connection: Connection, figure_id: int, **changes: object) -> N
     connection.execute(update(files).where(files.c.id == file_id).values(changes))
 
 
-def _add_figures(connection: Connection, job_id: int, images: Mapping[int, Found]) -> None:
+def _add_figures(connection: Connection, job: Job, found: Mapping[int, Found]) -> None:
+    def key(file: Found) -> str | None:
+        holder = address(job.name, file.name, file.source)
+        return file.image_hash and figure_key(holder, file.image_hash)
+
     added = connection.execute(
         appearances.insert().returning(appearances.c.id, appearances.c.file_id),
         [
-            {"job_id": job_id, "file_id": file_id, "image_hash": file.image_hash}
-            for file_id, file in images.items()
+            {"job_id": job.id, "file_id": i, "image_hash": file.image_hash, "figure_key": key(file)}
+            for i, file in found.items()
         ],
     )
-    figures = {figure_id: images[file_id] for figure_id, file_id in added}
+    figures = {figure_id: found[file_id] for figure_id, file_id in added}
     connection.execute(
-        tasks.insert().values(job_id=job_id, due_at=connection.scalar(select(now()))),
-        [
-            {"figure_id": figure_id, "stage": Stage.CLASSIFY if file.image_hash else Stage.FETCH}
-            for figure_id, file in figures.items()
-        ],
+        tasks.insert().values(job_id=job.id, due_at=connection.scalar(select(now()))),
+        [{"figure_id": i, "stage": _first_stage(file)} for i, file in figures.items()],
     )
+    for file_id, file in found.items():
+        if file.book_hash:
+            books.add(connection, file_id, file.book_hash)
     for figure_id, file in figures.items():
         if file.error:
             leases.fail(connection, figure_id, file.error)
+
+
+def _first_stage(file: Found) -> Stage:
+    if file.book_hash:
+        return Stage.UNPACK
+    return Stage.CLASSIFY if file.image_hash else Stage.FETCH
 
 
 def _listing(connection: Connection, lease: Lease) -> int:

@@ -42,7 +42,8 @@ def delete_some(connection: Connection, job_id: int, erase: Callable[[list[str]]
         connection.execute(delete(jobs).where(jobs.c.id == job_id))
         return False
     unwanted = [image_hash for image_hash, is_shared in held if not is_shared]
-    connection.execute(delete(readings).where(readings.c.image_hash.in_(unwanted)))
+    by_machine = readings.c.options.is_not(None)  # what people corrected or approved stays
+    connection.execute(delete(readings).where(readings.c.image_hash.in_(unwanted), by_machine))
     connection.execute(delete(holds).where(ours, holds.c.image_hash.in_([h for h, _ in held])))
     erase(unwanted)
     return True

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, case, exists, literal, null, select, true, update
+from sqlalchemy import ColumnElement, Connection, case, exists, literal, null, select, update
 
 from db.engine import insert, now
-from db.records import Stage
-from db.tables import appearances, jobs, readings, tasks
+from db.records import BUCKET, Stage
+from db.tables import appearances, documents, jobs, readings, tasks
 from pipeline.options import READER_VERSION, Options
 
-BUCKET = "s3://"
 HEAD_START_SECONDS = 5  # for the command that asks for a listing, before workers take it over
 
 
@@ -89,7 +88,7 @@ def reread(connection: Connection, job: Job, options: Options | None) -> int:
         connection.execute(update(tasks).where(*in_progress).values(lease=None, due_at=now()))
     _resume(connection, job)
     current = exists().where(
-        readings.c.id == appearances.c.reading_id,
+        readings.c.id == appearances.c.machine_id,
         readings.c.reader_version == READER_VERSION,
         readings.c.options == wanted,
     )
@@ -122,7 +121,10 @@ def _queue_again(connection: Connection, job: Job, condition: ColumnElement[bool
     """A figure keeps its old reading in the views until the new one is there."""
     figure = appearances.c
     stored = figure.image_hash.is_not(None)
-    within_reach = true() if job.name.startswith(BUCKET) else stored
+    whole_file = figure.position.is_(None)
+    copied = documents.c.file_id == figure.file_id, documents.c.book_hash.is_not(None)
+    book = whole_file & exists().where(*copied)
+    within_reach = stored | (whole_file if job.name.startswith(BUCKET) else book)
     queued = connection.execute(
         update(appearances)
         .where(figure.job_id == job.id, figure.finished_at.is_not(None), within_reach, condition)
@@ -132,7 +134,9 @@ def _queue_again(connection: Connection, job: Job, condition: ColumnElement[bool
             status=case((figure.status == "failed", null()), else_=figure.status),
         )
     ).rowcount
-    stage = case((stored, Stage.CLASSIFY.value), else_=Stage.FETCH.value)
+    stage = case(
+        (stored, Stage.CLASSIFY.value), (book, Stage.UNPACK.value), else_=Stage.FETCH.value
+    )
     idle = select(figure.job_id, figure.id, stage, now()).where(
         figure.job_id == job.id,
         figure.finished_at.is_(None),

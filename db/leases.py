@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, true, update
 
 from db import jobs as job_states
+from db import standing
 from db.engine import now
 from db.jobs import Job
 from db.records import Stage
@@ -129,8 +130,9 @@ def blame(connection: Connection, token: str, cause: str, limit: int = MAX_ATTEM
     ).all()
     spent = [task for task in died if task.figure_id and task.attempts >= limit]
     for task in spent:
-        error = f"This image stopped the {task.stage} stage {task.attempts} times: {cause}."
-        advice = "Run `unchart retry` with more memory or time, or replace the image."
+        what = "book" if task.stage == Stage.UNPACK else "image"
+        error = f"This {what} stopped the {task.stage} stage {task.attempts} times: {cause}."
+        advice = f"Run `unchart retry` with more memory or time, or replace the {what}."
         fail(connection, task.figure_id, f"{error} {advice}")
     return len(spent)
 
@@ -153,14 +155,18 @@ def advance(connection: Connection, figure_id: int, stage: Stage) -> None:
 
 
 def finish(connection: Connection, figure_id: int, **result: object) -> None:
-    """Give a figure its one result, in place of any earlier one."""
+    """Give a figure its one result, in place of any earlier one but not of a person's."""
     blank = dict.fromkeys(("reading_id", "error", "alt_text", "long_description"))
     connection.execute(delete(tasks).where(tasks.c.figure_id == figure_id))
-    connection.execute(
+    standing.take_turn(connection, correcting=False)
+    image_hash = connection.scalar(
         update(appearances)
         .where(appearances.c.id == figure_id)
-        .values({**blank, **result, "finished_at": now()})
+        .values({**blank, **result, "machine_id": result.get("reading_id"), "finished_at": now()})
+        .returning(appearances.c.image_hash)
     )
+    if standing.is_corrected(connection, image_hash):
+        standing.settle(connection, figure_id)
 
 
 def fail(connection: Connection, figure_id: int, error: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import Connection, select, update
 
@@ -15,7 +16,7 @@ from pipeline.result import Reading
 
 
 @dataclass(frozen=True)
-class Figure:
+class Leased:
     id: int
     image_hash: str
     caption: str | None
@@ -23,7 +24,7 @@ class Figure:
     progress: Progress
 
 
-def leased_figures(connection: Connection, lease: Lease) -> list[Figure]:
+def leased_figures(connection: Connection, lease: Lease) -> list[Leased]:
     """Each figure under the lease, with whatever any job has already made of its image."""
     ours = (
         (readings.c.image_hash == appearances.c.image_hash)
@@ -38,7 +39,7 @@ def leased_figures(connection: Connection, lease: Lease) -> list[Figure]:
         .where(tasks.c.lease == lease.token)
     )
     return [
-        Figure(
+        Leased(
             row.id,
             row.image_hash,
             row.caption,
@@ -66,6 +67,32 @@ def save(connection: Connection, options: Options, made: Mapping[str, Progress])
         )
         if reading_id and progress.reading:
             _spell_out(connection, reading_id, decode_reading(progress.reading))
+
+
+def stored_reading(connection: Connection, image_hash: str, options: Options) -> Reading | None:
+    """What this reader has made of the image with these options, in any job."""
+    key = {"reader_version": READER_VERSION, "options": encode_options(options)}
+    record = connection.scalar(select(readings.c.reading).filter_by(image_hash=image_hash, **key))
+    return decode_reading(record) if record else None
+
+
+def keep(
+    connection: Connection,
+    image_hash: str,
+    original_id: int | None,
+    reading: bytes | None = None,
+    detection: bytes | None = None,
+) -> int:
+    """A person's copy of a reading, with these parts replaced. It belongs to no job."""
+    parts = readings.c["reader_version", "classification", "detection", "reading"]
+    original = connection.execute(select(*parts).where(readings.c.id == original_id)).first()
+    row: dict[str, Any] = original._asdict() if original else {"reader_version": READER_VERSION}
+    row |= {name: new for name, new in {"reading": reading, "detection": detection}.items() if new}
+    copy_id: int = connection.execute(
+        readings.insert().returning(readings.c.id), row | {"image_hash": image_hash}
+    ).scalar_one()
+    _spell_out(connection, copy_id, decode_reading(row["reading"]))
+    return copy_id
 
 
 def _spell_out(connection: Connection, reading_id: int, reading: Reading) -> None:

@@ -1,11 +1,15 @@
 """The stored outputs of the stages. Reading processes import this, so it needs no SQLAlchemy."""
 
+import hashlib
 from dataclasses import dataclass
 from enum import StrEnum
 
 import msgspec
 
+from pipeline.books.book import BookImage, Facts, Place
 from pipeline.result import Description, Reading, Result
+
+BUCKET = "s3://"
 
 
 class Stage(StrEnum):
@@ -15,6 +19,7 @@ class Stage(StrEnum):
     """List and copy local files, which only the `ingest` command can see."""
     LIST = "list"
     FETCH = "fetch"
+    UNPACK = "unpack"
     CLASSIFY = "classify"
     DETECT = "detect"
     EXTRACT = "extract"
@@ -34,6 +39,36 @@ class Progress:
         if self.detection:
             return Stage.EXTRACT
         return Stage.DETECT if self.classification else Stage.CLASSIFY
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """Where the unpacking of a book goes on."""
+
+    part: int = 0
+    skip: int = 0
+    """Images of that part that are done."""
+    images: int = 0
+    """Those of the whole book."""
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    facts: Facts
+    images: list[BookImage]
+    rest: Bookmark | None
+    """None at the end of the book."""
+
+
+def address(job_name: str, name: str, source: str) -> str:
+    """A file's absolute path or URL, whichever job found it and however that was spelt."""
+    return source if job_name.startswith(BUCKET) else f"{job_name}/{name}".rstrip("/")
+
+
+def figure_key(holder: str, image_hash: str | None, place: Place | None = None) -> str:
+    """What corrections know a figure by. `holder` is an EPUB's identity, else a file's address."""
+    within = place and (place.location, place.image_name, place.repeat)
+    return hashlib.sha256(msgspec.json.encode([holder, image_hash, within])).hexdigest()[:32]
 
 
 def decode_reading(record: bytes) -> Reading:

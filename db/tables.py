@@ -73,7 +73,20 @@ files = Table(
     sqlite_autoincrement=True,
 )
 
-holds = Table(  # a stored image stays while any job holds it
+documents = Table(  # the files that are books
+    "documents",
+    metadata,
+    Column("file_id", Id, ForeignKey("files.id", ondelete="CASCADE"), primary_key=True),
+    Column("book_hash", Text),  # of the stored copy, while there is one
+    Column("format", Text),
+    Column("title", Words),
+    Column("language", Words),
+    Column("part", Integer, nullable=False),  # these three are where unpacking goes on
+    Column("skip", Integer, nullable=False),
+    Column("images", Integer, nullable=False),
+)
+
+holds = Table(  # a stored image or book stays while any job holds it
     "holds",
     metadata,
     Column("job_id", Id, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
@@ -86,7 +99,7 @@ readings = Table(  # what each stage made of an image, shared by all of its appe
     Column("id", Id, primary_key=True),
     Column("image_hash", Text, nullable=False),
     Column("reader_version", Integer, nullable=False),
-    Column("options", Text, nullable=False),
+    Column("options", Text),  # null for a copy that a person corrected or approved
     Column("classification", LargeBinary),
     Column("detection", LargeBinary),
     Column("reading", LargeBinary),  # JSON; the columns and tables below repeat it for SQL
@@ -146,18 +159,57 @@ appearances = Table(  # a figure: one appearance of an image in a file
     metadata,
     Column("id", Id, primary_key=True),
     Column("job_id", Id, ForeignKey("jobs.id", ondelete="CASCADE"), nullable=False),
-    Column("file_id", Id, ForeignKey("files.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("file_id", Id, ForeignKey("files.id", ondelete="CASCADE"), nullable=False),
+    Column("position", Integer),  # in a book, from 1; null for a whole file
     Column("location", Words),
+    Column("image_name", Words),
     Column("caption", Words),
+    Column("present_alt_text", Words),
+    Column("has_alternative", Boolean, nullable=False, server_default=text("false")),
+    Column("figure_key", Text, index=True),  # what corrections know it by
     Column("image_hash", Text, index=True),  # null until the image is stored
+    Column("machine_id", Id, ForeignKey("readings.id"), index=True),  # the reader's own reading
+    # From here on, what the views show, with corrections applied.
     Column("reading_id", Id, ForeignKey("readings.id"), index=True),
     Column("status", Text),  # null until there is a result
+    Column("approved", Boolean, nullable=False, server_default=text("false")),
+    Column("decorative", Boolean, nullable=False, server_default=text("false")),
     Column("error", Words),
     Column("alt_text", Words),
     Column("long_description", Words),
     Column("finished_at", Double),  # null exactly while the figure has a task
-    Index(None, "job_id", "status"),
+    UniqueConstraint("file_id", "position"),
+    Index(None, "job_id", "status", "approved", "decorative"),
     Index(None, "job_id", "finished_at"),
+    sqlite_autoincrement=True,
+)
+
+corrections = Table(  # only ever added to, and tied to no job
+    "corrections",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("figure_key", Text, nullable=False),
+    Column("image_hash", Text, nullable=False),
+    Column("author", Words, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("summary", Text, nullable=False),
+    Column("undoes", Id, ForeignKey("corrections.id")),
+    Column("origin", Words),
+    Column("origin_cells", LargeBinary),
+    # The image's corrected reading, after and before.
+    Column("table_id", Id, ForeignKey("readings.id"), index=True),
+    Column("earlier_table_id", Id, ForeignKey("readings.id"), index=True),
+    # The figure's state, as in `db.standing.Decisions`.
+    Column("alt_text", Words),
+    Column("long_description", Words),
+    Column("decorative", Boolean, nullable=False),
+    Column("replaced_alt_text", Words),
+    Column("approved", Boolean, nullable=False),
+    Column("approved_id", Id, ForeignKey("readings.id"), index=True),
+    Column("approved_alt_text", Words),
+    Column("approved_long_description", Words),
+    Index(None, "figure_key", "id"),
+    Index(None, "image_hash", "id"),
     sqlite_autoincrement=True,
 )
 

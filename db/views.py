@@ -2,8 +2,10 @@
 
 from sqlalchemy import Connection
 
+TO_REVIEW = "a.status = 'needs_review' AND a.approved = false AND a.decorative = false"
+
 VIEWS = {
-    "job_progress": """
+    "job_progress": f"""
         SELECT j.id AS job_id, j.name,
             CASE WHEN (SELECT t.stage FROM tasks t
                     WHERE t.job_id = j.id ORDER BY t.stage LIMIT 1) IS NULL THEN 'done'
@@ -17,7 +19,7 @@ VIEWS = {
             (SELECT count(*) FROM appearances a
                 WHERE a.job_id = j.id AND a.status = 'failed') AS failed,
             (SELECT count(*) FROM appearances a
-                WHERE a.job_id = j.id AND a.status = 'needs_review') AS needs_review
+                WHERE a.job_id = j.id AND {TO_REVIEW}) AS needs_review
         FROM jobs j
     """,
     "backlog": """
@@ -28,17 +30,38 @@ VIEWS = {
     """,
     "figures": """
         SELECT a.id AS figure_id, a.job_id, f.source, a.location, a.image_hash, a.caption,
-            r.kind, a.status, false AS approved, r.title, a.alt_text, a.long_description,
-            a.error, r.reasons, r.reader_version
+            r.kind, a.status, a.approved, r.title, a.alt_text, a.long_description,
+            CASE WHEN a.status = 'failed' THEN a.error END AS error, r.reasons, r.reader_version,
+            a.decorative, d.title AS book, a.position, a.image_name, a.present_alt_text
         FROM appearances a
         JOIN files f ON f.id = a.file_id
+        LEFT JOIN documents d ON d.file_id = a.file_id
         LEFT JOIN readings r ON r.id = a.reading_id
         WHERE a.status IS NOT NULL
+    """,
+    "books": f"""
+        SELECT f.job_id, f.source, d.title, count(a.position) AS images,
+            count(*) FILTER (WHERE r.kind <> 'other') AS charts,
+            count(*) FILTER (WHERE {TO_REVIEW}) AS needs_review,
+            count(a.position) FILTER (WHERE a.status IS NOT NULL AND a.alt_text IS NULL
+                AND NOT a.has_alternative AND NOT a.decorative) AS undescribed,
+            count(a.position) FILTER (WHERE a.status = 'failed') AS failed,
+            d.format, d.language, max(a.error) FILTER (WHERE a.position IS NULL) AS error
+        FROM documents d
+        JOIN files f ON f.id = d.file_id
+        LEFT JOIN appearances a ON a.file_id = d.file_id
+        LEFT JOIN readings r ON r.id = a.reading_id
+        GROUP BY d.file_id, f.job_id, f.source, d.title, d.format, d.language
+    """,
+    "correction_history": """
+        SELECT c.id AS correction_id, a.id AS figure_id, a.job_id, c.image_hash, c.author,
+            c.created_at, c.summary, c.undoes
+        FROM corrections c LEFT JOIN appearances a ON a.figure_key = c.figure_key
     """,
     "chart_values": """
         SELECT a.id AS figure_id, a.job_id, f.source, a.location, c.panel, v.row_index,
             c.kind, c.orientation, c.stacked, c.histogram, c.title, c.x_title, c.y_title,
-            a.status, false AS approved,
+            a.status, a.approved,
             v.series, v.label, v."group", v.x, v.date, v.value, v.unit, v.basis, v.uncertainty,
             v.measured, v.min, v.q1, v.median, v.q3, v.max, v.size, v.low, v.high, v.box
         FROM appearances a

@@ -5,5 +5,9 @@ class UnreadableImageError(ValueError):
     """The bytes are not an image that can be read; trying again will not help."""
 
 
+class UnreadableBookError(UnreadableImageError):
+    """The same of a book or an archive, or of one file in it."""
+
+
 class SetupError(RuntimeError):
     """Something that every image needs is missing, such as an OCR program or language."""

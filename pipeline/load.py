@@ -16,9 +16,10 @@ from pipeline.errors import UnreadableImageError
 from pipeline.geometry import Picture
 
 IMAGE_SUFFIXES = frozenset(
-    {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".webp", ".tif", ".tiff", ".bmp"}
+    {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".webp", ".tif", ".tiff", ".bmp", ".svg"}
 )
 MAX_PIXELS = 150_000_000
+HEAD_BYTES = 1024  # an SVG may begin with a declaration, comments and a DTD
 
 SIGNATURES = {
     "PNG": re.compile(rb"\x89PNG\r\n\x1a\n"),
@@ -28,6 +29,10 @@ SIGNATURES = {
     "TIFF": re.compile(rb"II[*+]\0|MM\0[*+]"),
     # Plain text can begin with "BM" too, so the length of a known header must follow.
     "BMP": re.compile(rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0", re.DOTALL),
+    "SVG": re.compile(
+        rb"(?:\xef\xbb\xbf)?(?>\s+|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+svg|(?:\w+:)?svg)\b",
+        re.DOTALL,
+    ),
 }
 
 STRIP_PIXELS = 1 << 20  # converted at a time, so that no step copies a large image whole
@@ -60,7 +65,7 @@ class GreyRange(NamedTuple):
 
 
 def looks_like_image(head: bytes) -> bool:
-    """Whether a file that begins with these 32 bytes is in a format that can be loaded."""
+    """Whether a file that begins with these HEAD_BYTES is in a format that can be loaded."""
     return _format_of(head) is not None
 
 
@@ -95,8 +100,12 @@ def _decode(data: bytes) -> Image.Image:
     name = _format_of(data)
     if name is None:
         raise UnreadableImageError(
-            "The file is not a PNG, JPEG, GIF, WebP, TIFF or BMP image. Save it as one of those."
+            "The file is not a PNG, JPEG, GIF, WebP, TIFF, BMP or SVG image. Save it as one."
         )
+    if name == "SVG":
+        from pipeline.svg import svg_to_png
+
+        return _decode(svg_to_png(data))
     too_large = UnreadableImageError(
         f"The image is larger than the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down."
     )

@@ -110,11 +110,21 @@ class Result:
     """One figure, as `unchart read --format jsonl` prints it."""
 
     source: str
+    location: str | None = None
+    """Within a book: the file, or the page."""
+    image_name: str | None = None
+    """Within an EPUB: the image's own file."""
+    caption: str | None = None
+    present_alt_text: str | None = None
+    """What the book already says of the image."""
     kind: Kind | None
     """None only where the status is `failed`."""
     status: Status
     reasons: tuple[str, ...] = ()
     error: str | None = None
+    approved: bool = False
+    decorative: bool = False
+    """These two are a person's word, which only stored results can have."""
     title: str | None = None
     alt_text: str | None = None
     long_description: str | None = None

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from unchart.library import Box, Chart, Result, Row, SetupError, read
+    from unchart.library import Box, Chart, Result, Row, SetupError, read, read_book
 
-__all__ = ["Box", "Chart", "Result", "Row", "SetupError", "read"]
+__all__ = ["Box", "Chart", "Result", "Row", "SetupError", "read", "read_book"]
 
 
 def __getattr__(name: str) -> object:

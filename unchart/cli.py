@@ -24,6 +24,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     use_one_thread()
     logs.configure(as_json=arguments.command == "worker")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    return run(arguments)
+
+
+def run(arguments: argparse.Namespace) -> int:
     module, function = arguments.handler.split(".")
     try:
         status = getattr(import_module(f"unchart.commands.{module}"), function)(arguments)
@@ -56,8 +60,10 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(handler=handler)
         return added
 
-    read = command("read", "read.run", "print the tables and alt text of images; stores nothing")
-    read.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="an image or a folder")
+    read = command("read", "read.run", "print the tables and alt text of figures; stores nothing")
+    read.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH", help="an image, a book or a folder"
+    )
     read.add_argument("--format", choices=["text", "jsonl", "csv"], default="text")
     read.add_argument("--overlay", type=Path, metavar="DIR", help="draw what was read, into DIR")
     _add_ocr(read)
@@ -68,9 +74,9 @@ def _parser() -> argparse.ArgumentParser:
     explain.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png")
     _add_ocr(explain)
 
-    ingest = command("ingest", "ingest.run", "read images into the database, as a job")
+    ingest = command("ingest", "ingest.run", "read images and books into the database, as a job")
     ingest.add_argument(
-        "sources", nargs="+", metavar="SOURCE", help="an image, a folder or s3://BUCKET/PREFIX"
+        "sources", nargs="+", metavar="SOURCE", help="a file, a folder or s3://BUCKET/PREFIX"
     )
     waiting = ingest.add_mutually_exclusive_group()
     _add_no_wait(waiting)
@@ -93,8 +99,23 @@ def _parser() -> argparse.ArgumentParser:
     export = command("export", "answers.export", "write the results of one job, or all, to a file")
     export.add_argument("job", nargs="?", metavar="JOB", help=JOB)
     export.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="FILE", help="a .csv or .jsonl file"
+        "-o", "--output", type=Path, required=True, metavar="FILE", help=".csv, .jsonl or .xlsx"
     )
+    export.add_argument("--book", metavar="NAME", help="only this book: its file or its title")
+
+    review = command("import", "review.take_back", "take a reviewed workbook back as corrections")
+    review.add_argument("file", type=Path, metavar="FILE", help="an exported .xlsx file")
+    review.add_argument("--author", metavar="NAME", help="who edited it (default: your user name)")
+
+    describe = command("describe", "describe.run", "write alt text and tables into copies of EPUBs")
+    describe.add_argument("source", metavar="BOOK", help="an EPUB, a folder of them, or a job")
+    describe.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help="an .epub file or a folder"
+    )
+    describe.add_argument("--replace", action="store_true", help="replace people's alt text too")
+    describe.add_argument("--approved-only", action="store_true", help="leave other figures alone")
+    _add_ocr(describe)
+    _add_workers(describe)
 
     retry = command("retry", "jobs.retry", "run a job's failures again")
     reread = command("reread", "jobs.reread", "read a job again with this reader or other options")

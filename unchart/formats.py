@@ -21,7 +21,7 @@ ROW_FIELDS = [field.name for field in fields(Row)]
 CHART_FIELDS = ["kind", "title", "x_title", "y_title"]
 CSV_COLUMNS = [
     "source", "status", "panel", "row_index", *CHART_FIELDS, *ROW_FIELDS,
-    "alt_text", "reasons", "error",
+    "alt_text", "reasons", "error", "location", "image_name", "caption", "approved",
 ]  # fmt: skip
 FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?%?")
@@ -93,7 +93,8 @@ def results_as_text(out: TextIO, results: Iterable[Result]) -> None:
         body = [inert(line) for line in lines if line]
         for chart in result.charts:
             body += _chart_lines(chart)
-        out.write(f"{inert(result.source)}: {verdict}\n")
+        where = ", ".join(filter(None, [result.source, result.location, result.image_name]))
+        out.write(f"{inert(where)}: {verdict}\n")
         out.write(textwrap.indent("".join(f"{line}\n" for line in body), "  ") + "\n")
         out.flush()
 

@@ -1,18 +1,25 @@
-"""Reading one image from Python."""
+"""Reading an image or a book from Python."""
 
+import io
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
 from db.records import failed_result, result_of
+from pipeline.books.book import Place
 from pipeline.errors import SetupError, UnreadableImageError
 from pipeline.geometry import Box
 from pipeline.options import OcrEngine, Options
 from pipeline.result import Chart, Reading, Result, Row
+from workers.direct import batches
 from workers.failures import Failure, describe_or_fail
-from workers.sources import printable, read_image
+from workers.sources import BookCopy, printable, read_content
 
-__all__ = ["Box", "Chart", "Result", "Row", "SetupError", "read"]
+__all__ = ["Box", "Chart", "Result", "Row", "SetupError", "read", "read_book"]
 
 
 def read(
@@ -26,27 +33,55 @@ def read(
     from workers.compute import read_whole  # loads OpenCV and ONNX Runtime
 
     options = options_for(ocr, language)
-    if isinstance(image, bytes | bytearray | memoryview):
-        source, data = "<bytes>", bytes(image)
-    else:
-        path = Path(image)
-        source = printable(os.fspath(image))
-        try:
-            with path.open("rb") as file:
-                data = read_image(None, path.stat().st_size, file.read) or b""
-        except UnreadableImageError as error:
-            return failed_result(source, str(error))
-    outcome = read_whole(data, options)
+    try:
+        with _opened(image) as (source, content):
+            if isinstance(content, BookCopy):
+                return failed_result(source, "This is a book. Use unchart.read_book.")
+            outcome = read_whole(content, options)
+    except UnreadableImageError as error:
+        return failed_result(_source(image), str(error))
     return described(source, outcome if isinstance(outcome, Failure) else outcome[0])
 
 
-def described(source: str, reading: Reading | Failure) -> Result:
-    if isinstance(reading, Failure):
-        return failed_result(source, reading.error)
-    words = describe_or_fail(reading)
+def read_book(
+    book: str | os.PathLike[str] | bytes, *, ocr: OcrEngine = "ppocr", language: str | None = None
+) -> Iterator[Result]:
+    """Like `read`, with a result for each figure of an EPUB, a PDF or a ZIP archive of images.
+
+    PDFs must be read by one thread at a time.
+    """
+    from workers.compute import read_whole, unpack
+
+    options = options_for(ocr, language)
+    try:
+        with _opened(book) as (source, content):
+            images: Iterable[tuple[Place | None, bytes | Failure]]
+            if isinstance(content, BookCopy):
+                images = (
+                    (image.place, Failure(image.error) if image.error else image.data)
+                    for batch in batches(partial(unpack, content.path, source))
+                    for image in batch.images
+                )
+            else:
+                images = [(None, content)]
+            for place, data in images:
+                outcome = data if isinstance(data, Failure) else read_whole(data, options)
+                reading = outcome if isinstance(outcome, Failure) else outcome[0]
+                yield described(source, reading, place)
+    except UnreadableImageError as error:
+        yield failed_result(_source(book), str(error))
+
+
+def described(source: str, reading: Reading | Failure, place: Place | None = None) -> Result:
+    caption = place.caption if place else None
+    words = reading if isinstance(reading, Failure) else describe_or_fail(reading, caption)
     if isinstance(words, Failure):
-        return failed_result(source, words.error)
-    return result_of(source, reading, words)
+        result = failed_result(source, words.error)
+    else:
+        assert isinstance(reading, Reading)
+        result = result_of(source, reading, words)
+    shown = ("location", "image_name", "caption", "present_alt_text")
+    return replace(result, **{name: getattr(place, name) for name in shown}) if place else result
 
 
 def options_for(ocr: OcrEngine, language: str | None) -> Options:
@@ -55,3 +90,22 @@ def options_for(ocr: OcrEngine, language: str | None) -> Options:
     if language and ocr != "tesseract":
         raise SetupError("Only Tesseract takes a language: choose it with --ocr tesseract.")
     return Options(ocr, language or None)
+
+
+def _source(given: str | os.PathLike[str] | bytes) -> str:
+    return printable(os.fspath(given)) if isinstance(given, str | os.PathLike) else "<bytes>"
+
+
+@contextmanager
+def _opened(given: str | os.PathLike[str] | bytes) -> Iterator[tuple[str, bytes | BookCopy]]:
+    source = _source(given)
+    if isinstance(given, str | os.PathLike):
+        with Path(given).open("rb") as file:
+            content = read_content(source, os.fstat(file.fileno()).st_size, file.read, named=True)
+    else:
+        content = read_content(source, len(given), io.BytesIO(given).read, named=True)
+    try:
+        yield source, content or b""
+    finally:
+        if isinstance(content, BookCopy):
+            content.close()

@@ -1,13 +1,18 @@
 """The pipeline's stages on encoded images. This is all that a reading process runs."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import msgspec
 
-from db.records import Progress, Stage, decode_reading
+from db.records import Bookmark, Progress, Stage, Unpacked, decode_reading
 from pipeline import runtime, stages
-from pipeline.errors import SetupError, UnreadableImageError
+from pipeline.books import limits
+from pipeline.books.book import Book, BookImage
+from pipeline.books.formats import open_book
+from pipeline.errors import SetupError, UnreadableBookError, UnreadableImageError
 from pipeline.geometry import Picture
 from pipeline.load import load_picture
 from pipeline.options import Options
@@ -16,6 +21,8 @@ from pipeline.result import Reading
 from workers.failures import Failure, unexpected
 
 MAX_BATCH_PIXELS = 30_000_000  # decoded at a time, so a batch of huge scans needs no more than one
+# A book is opened anew for each batch of this size, which frees what PDFium has cached.
+UNPACK_SECONDS, UNPACK_BYTES, UNPACK_IMAGES = 2, 4_000_000, 500
 
 Step = Callable[[Sequence[Picture], Sequence[Progress], Options], list[Progress]]
 
@@ -65,6 +72,36 @@ def read_whole(
     reading = decode_reading(progress.reading)
     wanted = with_overlay and reading.status != "not_a_chart"
     return reading, draw_overlay(picture, reading) if wanted else None
+
+
+def unpack(path: Path, name: str, at: Bookmark) -> Unpacked | Failure:
+    """The next few images of the book in a file."""
+    try:
+        with path.open("rb") as file, open_book(file, name) as book:
+            return _unpack(book, at)
+    except UnreadableBookError as error:
+        return Failure(str(error))
+    except Exception as error:
+        return unexpected(error)
+
+
+def _unpack(book: Book, at: Bookmark) -> Unpacked:
+    images: list[BookImage] = []
+    size, deadline = 0, time.monotonic() + UNPACK_SECONDS
+    for part in range(at.part, book.parts):
+        if part > at.part and time.monotonic() > deadline:
+            return Unpacked(book.facts, images, Bookmark(part, 0, at.images + len(images)))
+        skip = at.skip if part == at.part else 0
+        for done, image in enumerate(book.images(part, skip), start=skip + 1):
+            images.append(image)
+            size += len(image.data)
+            if at.images + len(images) > limits.MAX_IMAGES:
+                raise UnreadableBookError(
+                    f"It has more than {limits.MAX_IMAGES:,} images. Split it."
+                )
+            if size > UNPACK_BYTES or len(images) >= UNPACK_IMAGES:
+                return Unpacked(book.facts, images, Bookmark(part, done, at.images + len(images)))
+    return Unpacked(book.facts, images, None)
 
 
 def _decode(image: bytes) -> Picture | Failure:

@@ -1,4 +1,4 @@
-"""Why one image has no reading."""
+"""Why one image has no reading, or a book no images."""
 
 import logging
 from dataclasses import dataclass
@@ -18,10 +18,10 @@ class Failure:
 
 def unexpected(error: Exception) -> Failure:
     if isinstance(error, MemoryError):
-        return Failure("There was not enough memory for this image. Save it at a smaller size.")
+        return Failure("There was not enough memory for this file. Save it at a smaller size.")
     log.debug("A stage raised an exception.", exc_info=error)
     detail = f"{type(error).__name__}: {error}"[:MAX_DETAIL]
-    return Failure(f"This image met a fault in unchart ({detail}). Please report it.")
+    return Failure(f"This file met a fault in unchart ({detail}). Please report it.")
 
 
 def describe_or_fail(reading: Reading, caption: str | None = None) -> Description | Failure:

@@ -1,7 +1,8 @@
-"""The first stages of a job: finding its files, and copying their images into storage."""
+"""The first stages of a job: finding its files, and copying their images and books into storage."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -15,7 +16,7 @@ from db.leases import Lease
 from db.records import Stage
 from pipeline.errors import UnreadableImageError
 from workers.services import Services
-from workers.sources import LocalFile, printable, walk
+from workers.sources import BookCopy, LocalFile, printable, walk
 from workers.storage import hash_of
 
 Key = TypeVar("Key")
@@ -110,7 +111,7 @@ def _found(file: LocalFile, outcome: Fetched) -> Found:
         name=file.name,
         source=file.source,
         version=None if outcome.error else file.version,
-        content=outcome.image_hash,
+        content=outcome.image_hash or outcome.book_hash,
     )
 
 
@@ -129,7 +130,7 @@ def _patiently(services: Services, lease: Lease, step: Callable[[], T]) -> T:
 def _store(
     services: Services,
     job: Job,
-    reads: Mapping[Key, Callable[[], bytes | None]],
+    reads: Mapping[Key, Callable[[], bytes | BookCopy | None]],
     in_hand: dict[str, bytes],
 ) -> dict[Key, Fetched]:
     outcomes: dict[Key, Fetched] = {}
@@ -142,16 +143,22 @@ def _store(
         if data is None:
             outcomes[key] = Fetched(passed_over=True)
             continue
+        if isinstance(data, BookCopy):
+            outcomes[key] = Fetched(book_hash=data.hash)
+            with closing(data), data.path.open("rb") as file:
+                if services.database.write(holds.hold, job.id, [data.hash]):
+                    services.storage.put(data.hash, file)
+            continue
         image_hash = hash_of(data)
         outcomes[key], in_hand[image_hash] = Fetched(image_hash=image_hash), data
         if sum(map(len, in_hand.values())) > MAX_IN_HAND_BYTES:
-            _upload(services, job, in_hand)
+            upload(services, job, in_hand)
             in_hand.clear()
-    _upload(services, job, in_hand)
+    upload(services, job, in_hand)
     return outcomes
 
 
-def _upload(services: Services, job: Job, images: Mapping[str, bytes]) -> None:
+def upload(services: Services, job: Job, images: Mapping[str, bytes]) -> None:
     if not images:
         return
     if services.database.write(holds.hold, job.id, list(images)):

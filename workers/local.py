@@ -13,7 +13,7 @@ from workers.runner import QUEUES, Runner
 from workers.services import Services
 from workers.sweeper import Sweeper, worker_name
 
-STAGES = (Stage.EXTRACT, Stage.DETECT, Stage.CLASSIFY, Stage.FETCH)
+STAGES = (Stage.EXTRACT, Stage.DETECT, Stage.CLASSIFY, Stage.UNPACK, Stage.FETCH)
 IDLE_SECONDS = 0.1
 
 

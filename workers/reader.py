@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from queue import LifoQueue
 from typing import TYPE_CHECKING, Any, cast
 
@@ -16,7 +17,7 @@ from pipeline.errors import SetupError
 from pipeline.options import Options
 
 if TYPE_CHECKING:  # these load NumPy, which the child must not do before it has set its threads
-    from db.records import Progress, Stage
+    from db.records import Bookmark, Progress, Stage, Unpacked
     from pipeline.result import Reading
     from workers.failures import Failure
 
@@ -68,6 +69,9 @@ class Reader:
     ) -> "tuple[Reading, bytes | None] | Failure":
         outcome = self._call("read_whole", image, options, with_overlay)
         return cast("tuple[Reading, bytes | None] | Failure", outcome)
+
+    def unpack(self, path: Path, name: str, at: "Bookmark") -> "Unpacked | Failure":
+        return cast("Unpacked | Failure", self._call("unpack", path, name, at))
 
     def stop(self) -> None:
         """End the process for good. A call in progress raises StoppedError."""

@@ -13,19 +13,20 @@ from db.files import LeaseLostError
 from db.leases import Lease
 from db.records import Progress, Stage, decode_reading
 from pipeline.errors import SetupError
-from workers import listing
+from workers import listing, unpacking
 from workers.failures import Failure, describe_or_fail, unexpected
 from workers.reader import Reader, ReaderDiedError, Readers, StoppedError
 from workers.services import Services
 
 QUEUES = {  # later stages first, so that results come soon and work does not pile up half done
     "gpu": (Stage.DETECT, Stage.CLASSIFY),
-    "cpu": (Stage.EXTRACT, Stage.LIST, Stage.FETCH),
+    "cpu": (Stage.EXTRACT, Stage.LIST, Stage.UNPACK, Stage.FETCH),
 }
 NEXT = {Stage.FETCH: Stage.CLASSIFY, Stage.CLASSIFY: Stage.DETECT, Stage.DETECT: Stage.EXTRACT}
 BATCH = {  # a second or two of work, so that no core idles long at the end of a job
     Stage.LIST: 1,
     Stage.FETCH: 16,
+    Stage.UNPACK: 1,
     Stage.CLASSIFY: 16,
     Stage.DETECT: 4,
     Stage.EXTRACT: 16,
@@ -127,6 +128,10 @@ class Runner:
         if lease.stage == Stage.FETCH:
             fetched = listing.fetch(self._services, lease, in_hand)
             return Report(lease.stage, list(fetched), sum(bool(f.error) for f in fetched.values()))
+        if lease.stage == Stage.UNPACK:
+            return Report(
+                lease.stage, failed=not unpacking.take_turn(self._services, lease, reader)
+            )
         return self._read(lease, reader, in_hand)
 
     def _read(self, lease: Lease, reader: Reader, in_hand: dict[str, bytes]) -> Report:
@@ -160,7 +165,7 @@ def _commit(
 
 
 def _move_on(
-    connection: Connection, figure: readings.Figure, outcome: Progress | Failure | None
+    connection: Connection, figure: readings.Leased, outcome: Progress | Failure | None
 ) -> bool:
     """False where the figure has failed."""
     if outcome == Failure(NO_COPY):

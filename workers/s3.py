@@ -1,18 +1,20 @@
 """Buckets on any S3-compatible server, as a source of images and as their storage."""
 
+import io
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from db.errors import UnavailableError
-from db.jobs import BUCKET
+from db.records import BUCKET
 from pipeline.errors import SetupError, UnreadableImageError
-from workers.sources import Entry, read_image
+from workers.sources import BookCopy, Entry, read_content
 from workers.storage import is_copy, key_of
 
 if TYPE_CHECKING:
@@ -81,8 +83,8 @@ def list_page(url: str, page: str | None) -> tuple[list[Entry], str | None]:
     return entries, answer.get("NextContinuationToken") if answer["IsTruncated"] else None
 
 
-def download(url: str) -> bytes | None:
-    """The bytes of a source object, or None where it is no image."""
+def download(url: str) -> bytes | BookCopy | None:
+    """An image's bytes, a copy of a book, or None where the object is neither."""
     bucket, key = split(url)
     with _reaching(f"{BUCKET}{bucket}"):
         try:
@@ -92,7 +94,7 @@ def download(url: str) -> bytes | None:
                 raise UnreadableImageError(cause) from error
             raise
         with closing(answer["Body"]) as body:
-            return read_image(key, answer["ContentLength"], body.read)
+            return read_content(key, answer["ContentLength"], body.read)
 
 
 class BucketStorage:
@@ -103,17 +105,22 @@ class BucketStorage:
     def __str__(self) -> str:
         return self.url
 
-    def put(self, image_hash: str, data: bytes) -> None:
+    def put(self, image_hash: str, data: bytes | IO[bytes]) -> None:
         with _reaching(self.url):
             client().put_object(Bucket=self.bucket, Key=self._key(image_hash), Body=data)
 
     def get(self, image_hash: str) -> bytes | None:
+        out = io.BytesIO()
+        return out.getvalue() if self.copy(image_hash, out) else None
+
+    def copy(self, book_hash: str, out: IO[bytes]) -> bool:
         with _reaching(self.url):
             try:
-                answer = client().get_object(Bucket=self.bucket, Key=self._key(image_hash))
+                answer = client().get_object(Bucket=self.bucket, Key=self._key(book_hash))
             except client().exceptions.NoSuchKey:
-                return None
-            return answer["Body"].read()
+                return False
+            shutil.copyfileobj(answer["Body"], out)
+        return True
 
     def erase(self, hashes: Sequence[str]) -> None:
         if not hashes:

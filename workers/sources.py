@@ -1,16 +1,37 @@
-"""Finding files in folders, and telling images from the rest."""
+"""Finding files in folders, and telling images and books from the rest."""
 
+import hashlib
 import os
 import stat
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from pipeline.errors import UnreadableImageError
-from pipeline.load import IMAGE_SUFFIXES, looks_like_image
+from pipeline.books.formats import BOOK_SUFFIXES, looks_like_book
+from pipeline.books.limits import MAX_BOOK_BYTES, MAX_IMAGE_BYTES
+from pipeline.errors import UnreadableBookError, UnreadableImageError
+from pipeline.load import HEAD_BYTES, IMAGE_SUFFIXES, looks_like_image
 
-MAX_FILE_BYTES = 500_000_000
-HEAD_BYTES = 32
+CHUNK_BYTES = 1 << 20
+
+
+class BookCopy:
+    """A book in a temporary file, where it cannot change and takes no memory. Close it."""
+
+    def __init__(self, head: bytes, read: Callable[[int], bytes]) -> None:
+        self._file = tempfile.NamedTemporaryFile(prefix="unchart-")  # noqa: SIM115
+        self.path, digest, chunk = Path(self._file.name), hashlib.sha256(), head
+        while chunk:
+            digest.update(chunk)
+            self._file.write(chunk)
+            _check_book_size(self._file.tell())
+            chunk = read(CHUNK_BYTES)
+        self._file.flush()
+        self.hash = digest.hexdigest()
+
+    def close(self) -> None:
+        self._file.close()
 
 
 @dataclass(frozen=True)
@@ -32,32 +53,42 @@ class LocalFile(Entry):
     """Whether the user named this very file, which is then never passed over."""
     error: str | None = None
 
-    def read(self) -> bytes | None:
-        """The file's bytes, or None where it is no image."""
+    def read(self) -> bytes | BookCopy | None:
+        """An image's bytes, a copy of a book, or None where the file is neither."""
         if self.error:
             raise UnreadableImageError(self.error)
         try:
             with self.path.open("rb") as file:
-                return read_image(None if self.named else self.name, self.size, file.read)
+                return read_content(self.path.name, self.size, file.read, named=self.named)
         except OSError as error:
-            if self.named or _named_as_image(self.name):
+            if self.named or _named_as_ours(self.name):
                 raise UnreadableImageError(_cannot_open("file", error)) from error
             return None
 
 
-def read_image(name: str | None, size: int, read: Callable[[int], bytes]) -> bytes | None:
-    """Read a file that looks like an image, is named like one, or has no name to go by."""
-    data = read(HEAD_BYTES)
-    if not (name is None or _named_as_image(name) or looks_like_image(data)):
-        return None
-    chunks, total = [data], len(data)
-    while max(size, total) <= MAX_FILE_BYTES:
-        if not (chunk := read(1 << 20)):
+def read_content(
+    name: str, size: int, read: Callable[[int], bytes], *, named: bool = False
+) -> bytes | BookCopy | None:
+    """Read a file that looks like an image or a book, is named like one, or that the user named."""
+    head, suffix = read(HEAD_BYTES), PurePath(name).suffix.lower()
+    if not looks_like_image(head):
+        if suffix in BOOK_SUFFIXES or looks_like_book(head, any_archive=named):
+            _check_book_size(size)
+            return BookCopy(head, read)
+        if not (named or suffix in IMAGE_SUFFIXES):
+            return None
+    return read_image(size, read, head)
+
+
+def read_image(size: int, read: Callable[[int], bytes], head: bytes = b"") -> bytes:
+    chunks, total = [head], len(head)
+    while max(size, total) <= MAX_IMAGE_BYTES:
+        if not (chunk := read(CHUNK_BYTES)):
             return b"".join(chunks)
         chunks.append(chunk)
         total += len(chunk)
     raise UnreadableImageError(
-        f"The file is larger than {MAX_FILE_BYTES // 10**6} MB. Save the image at a smaller size."
+        f"The file is larger than {MAX_IMAGE_BYTES // 10**6} MB. Save the image at a smaller size."
     )
 
 
@@ -78,7 +109,7 @@ def walk(root: Path, *, in_order: bool = False) -> Iterator[LocalFile]:
                     path = Path(item.path)
                     if item.is_dir(follow_symlinks=False):
                         below.append(path)
-                    elif item.is_file() or _named_as_image(item.name):
+                    elif item.is_file() or _named_as_ours(item.name):
                         yield _examine(path, path.relative_to(root).as_posix(), named=False)
         except OSError as error:
             name, cause = printable(folder.relative_to(root)), _cannot_open("folder", error)
@@ -104,8 +135,15 @@ def _examine(path: Path, name: str, *, named: bool) -> LocalFile:
     return LocalFile(name, source, version, path, facts.st_size, named)
 
 
-def _named_as_image(name: str) -> bool:
-    return PurePath(name).suffix.lower() in IMAGE_SUFFIXES
+def _named_as_ours(name: str) -> bool:
+    return PurePath(name).suffix.lower() in IMAGE_SUFFIXES | BOOK_SUFFIXES
+
+
+def _check_book_size(size: int) -> None:
+    if size > MAX_BOOK_BYTES:
+        raise UnreadableBookError(
+            f"The book is larger than {MAX_BOOK_BYTES // 10**9} GB. Split it."
+        )
 
 
 def _cannot_open(what: str, error: OSError) -> str:

@@ -1,16 +1,19 @@
-"""Copies of the ingested images, each under the SHA-256 of its bytes."""
+"""Copies of the ingested images and books, each under the SHA-256 of its bytes."""
 
 import hashlib
+import io
 import os
 import re
+import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Protocol
+from typing import IO, Protocol
 
 from db.errors import UnavailableError
-from db.jobs import BUCKET
+from db.records import BUCKET
 from pipeline.errors import SetupError
 
 COPY = re.compile(r"[0-9a-f]{2}[/\\][0-9a-f]{64}")
@@ -19,9 +22,12 @@ COPY = re.compile(r"[0-9a-f]{2}[/\\][0-9a-f]{64}")
 class Storage(Protocol):
     """Raises UnavailableError while a server is away, and SetupError for an unusable folder."""
 
-    def put(self, image_hash: str, data: bytes) -> None: ...
+    def put(self, image_hash: str, data: bytes | IO[bytes]) -> None: ...
 
     def get(self, image_hash: str) -> bytes | None: ...
+
+    def copy(self, book_hash: str, out: IO[bytes]) -> bool:
+        """Write out what may be too large for memory. False where it is not there."""
 
     def erase(self, hashes: Sequence[str]) -> None: ...
 
@@ -44,6 +50,15 @@ def check_storage(storage: Storage) -> None:
         raise UnavailableError(f"The storage at {storage} did not give back what was put there.")
 
 
+@contextmanager
+def stored_book(storage: Storage, book_hash: str | None) -> Iterator[Path | None]:
+    """A temporary copy, or None where the stored one is gone."""
+    with tempfile.NamedTemporaryFile(prefix="unchart-") as file:
+        found = book_hash and storage.copy(book_hash, file)
+        file.flush()
+        yield Path(file.name) if found else None
+
+
 def open_storage(url: str) -> Storage:
     if url.startswith(BUCKET):
         from workers.s3 import BucketStorage  # boto3 is slow to import
@@ -61,7 +76,7 @@ class FolderStorage:
     def __str__(self) -> str:
         return str(self.folder)
 
-    def put(self, image_hash: str, data: bytes) -> None:
+    def put(self, image_hash: str, data: bytes | IO[bytes]) -> None:
         path = self._path(image_hash)
         with self._reaching():
             if path.exists():
@@ -70,7 +85,7 @@ class FolderStorage:
             partial = path.with_suffix(f".{uuid.uuid4().hex}")
             try:
                 with partial.open("wb") as file:
-                    file.write(data)
+                    shutil.copyfileobj(io.BytesIO(data) if isinstance(data, bytes) else data, file)
                     file.flush()
                     os.fsync(file.fileno())
                 partial.replace(path)
@@ -78,10 +93,17 @@ class FolderStorage:
                 partial.unlink(missing_ok=True)
 
     def get(self, image_hash: str) -> bytes | None:
-        path = self._path(image_hash)
+        out = io.BytesIO()
+        return out.getvalue() if self.copy(image_hash, out) else None
+
+    def copy(self, book_hash: str, out: IO[bytes]) -> bool:
+        path = self._path(book_hash)
         with self._reaching():
             self.folder.stat()  # with no folder at all, the setting or the mount is at fault
-            return path.read_bytes() if path.exists() else None
+            if found := path.exists():
+                with path.open("rb") as file:
+                    shutil.copyfileobj(file, out)
+        return found
 
     def erase(self, hashes: Sequence[str]) -> None:
         with self._reaching():

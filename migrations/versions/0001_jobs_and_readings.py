@@ -1,4 +1,4 @@
-"""Jobs, their files, figures and tasks, and the readings of their images."""
+"""Jobs, their files, figures and tasks, the readings of their images, and corrections."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -7,6 +7,7 @@ revision = "0001"
 down_revision = None
 
 Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+FALSE = sa.text("false")
 
 
 def upgrade() -> None:
@@ -30,7 +31,7 @@ def upgrade() -> None:
         sa.Column("id", Id, nullable=False),
         sa.Column("image_hash", sa.Text(), nullable=False),
         sa.Column("reader_version", sa.Integer(), nullable=False),
-        sa.Column("options", sa.Text(), nullable=False),
+        sa.Column("options", sa.Text()),
         sa.Column("classification", sa.LargeBinary()),
         sa.Column("detection", sa.LargeBinary()),
         sa.Column("reading", sa.LargeBinary()),
@@ -84,6 +85,51 @@ def upgrade() -> None:
     op.create_index(op.f("ix_files_job_id_passed_over"), "files", ["job_id", "passed_over"])
     op.create_index(op.f("ix_files_source"), "files", ["source"])
     op.create_table(
+        "documents",
+        sa.Column("file_id", Id, nullable=False),
+        sa.Column("book_hash", sa.Text()),
+        sa.Column("format", sa.Text()),
+        sa.Column("title", sa.Text()),
+        sa.Column("language", sa.Text()),
+        sa.Column("part", sa.Integer(), nullable=False),
+        sa.Column("skip", sa.Integer(), nullable=False),
+        sa.Column("images", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["file_id"], ["files.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("file_id"),
+    )
+    op.create_table(
+        "corrections",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("figure_key", sa.Text(), nullable=False),
+        sa.Column("image_hash", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("undoes", Id),
+        sa.Column("origin", sa.Text()),
+        sa.Column("origin_cells", sa.LargeBinary()),
+        sa.Column("table_id", Id),
+        sa.Column("earlier_table_id", Id),
+        sa.Column("alt_text", sa.Text()),
+        sa.Column("long_description", sa.Text()),
+        sa.Column("decorative", sa.Boolean(), nullable=False),
+        sa.Column("replaced_alt_text", sa.Text()),
+        sa.Column("approved", sa.Boolean(), nullable=False),
+        sa.Column("approved_id", Id),
+        sa.Column("approved_alt_text", sa.Text()),
+        sa.Column("approved_long_description", sa.Text()),
+        sa.ForeignKeyConstraint(["undoes"], ["corrections.id"]),
+        sa.ForeignKeyConstraint(["table_id"], ["readings.id"]),
+        sa.ForeignKeyConstraint(["earlier_table_id"], ["readings.id"]),
+        sa.ForeignKeyConstraint(["approved_id"], ["readings.id"]),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    for column in ("table_id", "earlier_table_id", "approved_id"):
+        op.create_index(op.f(f"ix_corrections_{column}"), "corrections", [column])
+    for column in ("figure_key", "image_hash"):
+        op.create_index(op.f(f"ix_corrections_{column}_id"), "corrections", [column, "id"])
+    op.create_table(
         "holds",
         sa.Column("job_id", Id, nullable=False),
         sa.Column("image_hash", sa.Text(), nullable=False),
@@ -96,27 +142,42 @@ def upgrade() -> None:
         sa.Column("id", Id, nullable=False),
         sa.Column("job_id", Id, nullable=False),
         sa.Column("file_id", Id, nullable=False),
+        sa.Column("position", sa.Integer()),
         sa.Column("location", sa.Text()),
+        sa.Column("image_name", sa.Text()),
         sa.Column("caption", sa.Text()),
+        sa.Column("present_alt_text", sa.Text()),
+        sa.Column("has_alternative", sa.Boolean(), server_default=FALSE, nullable=False),
+        sa.Column("figure_key", sa.Text()),
         sa.Column("image_hash", sa.Text()),
+        sa.Column("machine_id", Id),
         sa.Column("reading_id", Id),
         sa.Column("status", sa.Text()),
+        sa.Column("approved", sa.Boolean(), server_default=FALSE, nullable=False),
+        sa.Column("decorative", sa.Boolean(), server_default=FALSE, nullable=False),
         sa.Column("error", sa.Text()),
         sa.Column("alt_text", sa.Text()),
         sa.Column("long_description", sa.Text()),
         sa.Column("finished_at", sa.Double()),
         sa.ForeignKeyConstraint(["file_id"], ["files.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["machine_id"], ["readings.id"]),
         sa.ForeignKeyConstraint(["reading_id"], ["readings.id"]),
         sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("file_id", "position"),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_appearances_file_id"), "appearances", ["file_id"])
+    op.create_index(op.f("ix_appearances_figure_key"), "appearances", ["figure_key"])
+    op.create_index(op.f("ix_appearances_machine_id"), "appearances", ["machine_id"])
     op.create_index(op.f("ix_appearances_image_hash"), "appearances", ["image_hash"])
     op.create_index(
         op.f("ix_appearances_job_id_finished_at"), "appearances", ["job_id", "finished_at"]
     )
-    op.create_index(op.f("ix_appearances_job_id_status"), "appearances", ["job_id", "status"])
+    op.create_index(
+        op.f("ix_appearances_job_id_status_approved_decorative"),
+        "appearances",
+        ["job_id", "status", "approved", "decorative"],
+    )
     op.create_index(op.f("ix_appearances_reading_id"), "appearances", ["reading_id"])
     op.create_table(
         "chart_rows",
@@ -156,7 +217,7 @@ def upgrade() -> None:
         sa.Column("stage", sa.Text(), nullable=False),
         sa.Column("lease", sa.Text()),
         sa.Column("due_at", sa.Double(), nullable=False),
-        sa.Column("suspect", sa.Boolean(), server_default=sa.text("false"), nullable=False),
+        sa.Column("suspect", sa.Boolean(), server_default=FALSE, nullable=False),
         sa.Column("attempts", sa.Integer(), server_default=sa.text("0"), nullable=False),
         sa.Column("page", sa.Text()),
         sa.ForeignKeyConstraint(["figure_id"], ["appearances.id"], ondelete="CASCADE"),

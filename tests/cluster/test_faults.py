@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from tests.support.books import zipped
 from tests.support.site import wait_for
 
 
@@ -171,3 +172,22 @@ def test_an_object_is_deleted_after_it_was_listed(cluster, corpus):
     cluster.upload(corpus)
     cluster.run("retry", cluster.source, status=1)
     assert cluster.results() == corpus.undisturbed
+
+
+def test_a_worker_is_killed_half_way_through_a_book_from_the_bucket(cluster, corpus):
+    names = ["fruit.png", "photo.jpg", "travel.png"]
+    book = zipped({name: (corpus.folder / name).read_bytes() for name in names})
+    cluster.put("book.zip", book, folder="books")
+    cluster.close_gate("unpack")
+    worker = cluster.worker(queues="cpu")
+    ingest = cluster.start("ingest", cluster.source.replace("figures", "books"))
+    cluster.wait_at_gate("unpack")
+    worker.kill_all()
+    assert cluster.sql("select images from books") == [(1,)]
+    cluster.open_gate("unpack")
+    cluster.worker()
+    assert ingest.finish() == 0
+    found = cluster.sql("select location, status from figures order by position")
+    assert found == [(name, corpus.undisturbed[name]["status"]) for name in names]
+    cluster.run("delete", 1, "--yes")
+    assert cluster.keys("stored") == []

@@ -51,9 +51,19 @@ def with_faults(stage, real):
 
 def wrap_stages():
     from pipeline import stages
+    from workers import compute
 
     for stage in ("classify", "detect", "extract"):
         setattr(stages, stage, with_faults(stage, getattr(stages, stage)))
+
+    def gated_unpack(path, name, at):
+        """One image at a time, with the gate after the first."""
+        if at.images:
+            pass_gate("unpack")
+        return unpack(path, name, at)
+
+    unpack = compute.unpack
+    compute.unpack, compute.UNPACK_IMAGES = gated_unpack, 1
 
 
 def wrap_services():

@@ -3,9 +3,11 @@
 import msgspec
 from sqlalchemy import text
 
-from db import files, holds, jobs, leases, readings
+from db import corrections, figures, files, holds, jobs, leases, readings
+from db.corrections import Edit
 from db.files import Found
 from db.records import Progress, Stage
+from pipeline.describe import describe
 from pipeline.geometry import Box
 from pipeline.result import Chart, Reading, Row
 
@@ -47,7 +49,13 @@ def read_all(database, job, by_hash):
         made = {h: Progress(reading=msgspec.json.encode(r)) for h, r in by_hash.items()}
         readings.save(connection, job.options, made)
         for figure in readings.leased_figures(connection, lease):
-            status = by_hash[figure.image_hash].status
-            leases.finish(connection, figure.id, reading_id=figure.reading_id, status=status)
+            reading = by_hash[figure.image_hash]
+            result = vars(describe(reading, caption=figure.caption)) | {"status": reading.status}
+            leases.finish(connection, figure.id, reading_id=figure.reading_id, **result)
 
     database.write(finish)
+
+
+def correct(database, figure_id, **edit):
+    version = database.read(figures.numbered, figure_id).version
+    return database.write(corrections.correct, figure_id, version, Edit(**edit), "Ann")

@@ -3,23 +3,37 @@ import os
 
 import pytest
 
+from pipeline.books.limits import MAX_BOOK_BYTES, MAX_IMAGE_BYTES
 from pipeline.errors import UnreadableImageError
-from workers.sources import MAX_FILE_BYTES, read_image, walk
+from workers.sources import read_content, walk
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(100)
 
 
 def test_an_image_is_known_by_its_content_or_its_name():
-    assert read_image("figure.dat", len(PNG), io.BytesIO(PNG).read) == PNG
-    assert read_image("figure.PNG", 4, io.BytesIO(b"text").read) == b"text"
-    assert read_image("notes.txt", 4, io.BytesIO(b"text").read) is None
+    assert read_content("figure.dat", len(PNG), io.BytesIO(PNG).read) == PNG
+    assert read_content("figure.PNG", 4, io.BytesIO(b"text").read) == b"text"
+    assert read_content("notes.txt", 4, io.BytesIO(b"text").read) is None
 
 
-def test_a_huge_file_is_refused_unread():
-    stream = io.BytesIO(PNG)
-    with pytest.raises(UnreadableImageError, match="500 MB"):
-        read_image("huge.png", MAX_FILE_BYTES + 1, stream.read)
-    assert stream.tell() < len(PNG)
+def test_an_archive_is_a_book_by_its_name_or_when_the_user_names_it():
+    def is_book(name, data, **how):
+        return read_content(name, len(data), io.BytesIO(data).read, **how) is not None
+
+    archive, epub = b"PK\x03\x04", b"PK\x03\x04" + bytes(26) + b"mimetypeapplication/epub+zip"
+    assert [is_book("a.zip", archive), is_book("a", epub), is_book("a", b"%PDF-1.4")] == [True] * 3
+    assert (is_book("a.docx", archive), is_book("a.docx", archive, named=True)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "limit", "cause"),
+    [("huge.png", PNG, MAX_IMAGE_BYTES, "500 MB"), ("huge.pdf", b"%PDF-", MAX_BOOK_BYTES, "2 GB")],
+)
+def test_a_huge_file_is_refused_unread(name, head, limit, cause):
+    stream = io.BytesIO(head + bytes(5000))
+    with pytest.raises(UnreadableImageError, match=cause):
+        read_content(name, limit + 1, stream.read)
+    assert stream.tell() < 5000
 
 
 def test_a_walk_survives_loops_pipes_dead_links_and_odd_names(tmp_path):

@@ -1,7 +1,6 @@
 """`unchart sql` and `unchart export`: stored results, out."""
 
 import sys
-import uuid
 from argparse import Namespace
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from db.query import run_query
 from db.results import stored_results
 from unchart.commands.connect import find_job, open_database
 from unchart.formats import RESULT_FORMATS, ROW_FORMATS
+from unchart.output import whole_file
 from unchart.terminal import Exit, say
 
 
@@ -20,21 +20,22 @@ def sql(arguments: Namespace) -> Exit:
 
 
 def export(arguments: Namespace) -> Exit:
-    """The file appears whole or not at all."""
     output: Path = arguments.output
     format_name = output.suffix.lower().removeprefix(".")
-    if format_name not in ("csv", "jsonl"):
-        raise RequestError("The name of the output file must end in .csv or .jsonl.")
-    if not output.parent.is_dir():
-        raise RequestError(f"There is no folder at {output.parent}.")
+    if format_name not in ("csv", "jsonl", "xlsx"):
+        raise RequestError("The name of the output file must end in .csv, .jsonl or .xlsx.")
     database = open_database()
     job_id = find_job(database, arguments.job).id if arguments.job else None
-    partial = output.with_name(f".unchart-{uuid.uuid4().hex}")
-    try:
-        with partial.open("w", encoding="utf-8", newline="") as out, database.transaction() as db:
-            RESULT_FORMATS[format_name](out, stored_results(db, job_id))
-        partial.replace(output)
-    finally:
-        partial.unlink(missing_ok=True)
+    with whole_file(output) as partial:
+        if format_name == "xlsx":
+            from unchart.commands import review  # loads the spreadsheet and image libraries
+
+            review.export(partial, job_id, arguments.book)
+        else:
+            with (
+                partial.open("w", encoding="utf-8", newline="") as out,
+                database.transaction() as db,
+            ):
+                RESULT_FORMATS[format_name](out, stored_results(db, job_id, arguments.book))
     say(f"Wrote {output}.")
     return Exit.DONE

@@ -6,7 +6,8 @@ import migrations
 from db import jobs
 from db.engine import Database
 from db.errors import RequestError
-from db.jobs import BUCKET, Job
+from db.jobs import Job
+from db.records import BUCKET
 from workers.services import Services
 from workers.settings import Settings
 from workers.sources import printable

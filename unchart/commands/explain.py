@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> Exit:
     stages.check_options(options)
     try:
         with image.open("rb") as file:
-            picture = load_picture(read_image(None, image.stat().st_size, file.read) or b"")
+            picture = load_picture(read_image(image.stat().st_size, file.read))
     except UnreadableImageError as error:
         raise RequestError(f"{image}: {error}") from None
     [classification] = stages.classify([picture])

@@ -9,7 +9,8 @@ from sqlalchemy import Connection
 
 from db import jobs
 from db.errors import RequestError
-from db.jobs import BUCKET, Job
+from db.jobs import Job
+from db.records import BUCKET
 from pipeline.options import Options
 from unchart.commands.connect import job_name, open_services
 from unchart.commands.follow import follow

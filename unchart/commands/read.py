@@ -1,29 +1,28 @@
-"""`unchart read`: images to standard output, with nothing stored."""
+"""`unchart read`: images and books to standard output, with nothing stored."""
 
+import re
 import sys
 from argparse import Namespace
-from collections import Counter, deque
-from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
 from db.errors import RequestError
-from db.records import failed_result
+from pipeline.books.book import Place
 from pipeline.errors import UnreadableImageError
-from pipeline.options import Options
 from pipeline.result import Result
 from unchart.formats import RESULT_FORMATS
 from unchart.library import described, options_for
 from unchart.terminal import Exit, count, say
+from workers.direct import DirectPool
 from workers.failures import Failure
-from workers.reader import ReaderDiedError, Readers
 from workers.settings import Settings, usable_cores
-from workers.sources import LocalFile, walk
+from workers.sources import BookCopy, LocalFile, walk
 
-AHEAD = 32  # files in hand for each process, so that one slow chart does not idle the others
-TRIES = 2  # a process may be killed for another's use of memory
 OVERLAY_SUFFIX = ".overlay.png"
+
+Image = tuple[tuple[LocalFile, Place | None], bytes | Failure]
 
 
 def run(arguments: Namespace) -> Exit:
@@ -35,16 +34,9 @@ def run(arguments: Namespace) -> Exit:
     found = (file for path in paths for file in walk(path, in_order=True))
     wanted = (file for file in found if not (overlays and overlays.is_one(file)))
     seen: Counter[str] = Counter()
-
-    def counted(results: Iterable[Result | None]) -> Iterator[Result]:
-        for result in results:
-            seen[result.status if result else "passed over"] += 1
-            if result:
-                yield result
-
     size = arguments.workers or usable_cores()
-    with closing(_read_all(wanted, options, overlays, size)) as results:
-        RESULT_FORMATS[arguments.format](sys.stdout, counted(results))
+    with closing(DirectPool(options, size, Settings.from_environment().time_limit)) as pool:
+        RESULT_FORMATS[arguments.format](sys.stdout, _results(pool, wanted, overlays, seen))
     others = seen.pop("passed over", 0)
     if others or seen.total() != 1 or seen["failed"]:
         parts = "".join(f", {n:,} {status.replace('_', ' ')}" for status, n in seen.most_common())
@@ -68,8 +60,11 @@ class Overlays:
             and file.path.resolve().is_relative_to(self._folder)
         )
 
-    def save(self, file: LocalFile, png: bytes) -> None:
+    def save(self, file: LocalFile, place: Place | None, png: bytes) -> None:
         name, number = Path(file.name or file.path.name), 1
+        if place:  # a name from within a book must not choose the folder
+            own = Path(place.image_name or place.location).stem
+            name = name.parent / f"{name.stem}-figures" / (re.sub(r"\W", "-", own) + ".png")
         folder, stem = self._folder / name.parent, name.stem.encode(errors="replace")[:200]
         base = stem.decode(errors="ignore")
         path = folder / f"{base}{OVERLAY_SUFFIX}"
@@ -81,51 +76,39 @@ class Overlays:
         path.write_bytes(png)
 
 
-Outcome = tuple[Result | None, bytes | None]
-"""A result, or None for a file that is no image, and its overlay."""
-
-
-def _read_all(
-    files: Iterable[LocalFile], options: Options, overlays: Overlays | None, size: int
-) -> Generator[Result | None, None, None]:
-    """The results in the order of the files."""
-    readers = Readers(size, Settings.from_environment().time_limit)
-    threads = ThreadPoolExecutor(size)
-    in_hand: deque[tuple[LocalFile, Future[Outcome]]] = deque()
-
-    def oldest() -> Result | None:
-        file, future = in_hand.popleft()
-        result, png = future.result()
+def _results(
+    pool: DirectPool, files: Iterable[LocalFile], overlays: Overlays | None, seen: Counter[str]
+) -> Iterator[Result]:
+    """In the order of the files, and counted by status."""
+    images = (image for file in files for image in _images(pool, file, seen))
+    for (file, place), outcome in pool.read(images, with_overlays=bool(overlays)):
+        reading, png = (outcome, None) if isinstance(outcome, Failure) else outcome
         if overlays and png:
-            overlays.save(file, png)
-        return result
+            overlays.save(file, place, png)
+        result = described(file.source, reading, place)
+        seen[result.status] += 1
+        yield result
 
+
+def _images(pool: DirectPool, file: LocalFile, seen: Counter[str]) -> Iterator[Image]:
     try:
-        for file in files:
-            in_hand.append((file, threads.submit(_read, readers, file, options, bool(overlays))))
-            if len(in_hand) > AHEAD * size:
-                yield oldest()
-        while in_hand:
-            yield oldest()
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        readers.stop()
-
-
-def _read(readers: Readers, file: LocalFile, options: Options, with_overlay: bool) -> Outcome:
-    try:
-        data = file.read()
-    except UnreadableImageError as error:
-        return failed_result(file.source, str(error)), None
-    if data is None:
-        return None, None
-    for _ in range(TRIES):
-        try:
-            with readers.borrow() as reader:
-                outcome = reader.read_whole(data, options, with_overlay)
-        except ReaderDiedError as error:
-            outcome = Failure(f"This image stopped its reader {TRIES} times: {error}.")
+        content = file.read()
+        if isinstance(content, BookCopy):
+            with closing(content):
+                yield from _book_images(pool, file, content)
+        elif content is None:
+            seen["passed over"] += 1
         else:
-            break
-    reading, png = (outcome, None) if isinstance(outcome, Failure) else outcome
-    return described(file.source, reading), png
+            yield (file, None), content
+    except UnreadableImageError as error:
+        yield (file, None), Failure(str(error))
+
+
+def _book_images(pool: DirectPool, file: LocalFile, book: BookCopy) -> Iterator[Image]:
+    found = 0
+    for batch in pool.unpack(book.path, file.source):
+        found += len(batch.images)
+        for image in batch.images:
+            yield (file, image.place), Failure(image.error) if image.error else image.data
+    if not found:
+        say(f"{file.source} has no figures.")

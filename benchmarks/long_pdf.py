@@ -1,0 +1,61 @@
+"""The peak memory of the unpack stage for a PDF, and for one that repeats it ten times."""
+
+import multiprocessing
+import re
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import pypdfium2 as pdfium
+
+import migrations
+from db import jobs, progress
+from db.engine import Database
+from db.records import Stage
+from workers.listing import list_source
+from workers.reader import Readers
+from workers.runner import Runner
+from workers.services import Services
+from workers.settings import Settings
+from workers.storage import FolderStorage
+
+TIMES = 10
+
+
+def main() -> None:
+    path = Path(sys.argv[1]).resolve()
+    with tempfile.TemporaryDirectory() as folder:
+        longer = pdfium.PdfDocument.new()
+        for _ in range(TIMES):  # opened anew, so that the copies share nothing
+            longer.import_pages(pdfium.PdfDocument(path))
+        longer.save(copy := Path(folder) / "longer.pdf")
+        for book, pages in {path: len(longer) // TIMES, copy: len(longer)}.items():
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+                peaks = fresh.submit(_unpack, book, Path(folder) / str(pages)).result()
+            print(f"{pages:5} pages: {peaks}", flush=True)
+
+
+def _unpack(book: Path, home: Path) -> str:
+    database = Database(f"sqlite:///{home}/unchart.db")
+    migrations.upgrade(database)
+    services = Services(Settings("", ""), database, FolderStorage(home / "images"))
+    job = database.write(jobs.start, str(book), None)
+    list_source(services, job, str(book))
+    readers = Readers(1, services.settings.time_limit)
+    runner = Runner(services, readers, [Stage.UNPACK])
+    while lease := runner.claim(job.id, Stage.UNPACK):
+        runner.run(lease)
+    [reader], [tally] = multiprocessing.active_children(), database.read(progress.tallies)
+    peaks = f"{_peak('self')} MB for the worker, {_peak(reader.pid)} MB for its reading process"
+    readers.stop()
+    return f"{tally.total} figures, {peaks}"
+
+
+def _peak(process: object) -> int:
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) // 1024
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,234 @@
+"""Described copies, from readings that the tests supply."""
+
+import json
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+
+from pipeline.books.epub.annotate import NO_ALT_TEXT, NOT_APPLIED, TO_REVIEW
+from pipeline.books.epub.tables import table
+from pipeline.books.epub.wording import Wording
+from pipeline.result import Chart, Row
+from tests.support.books import (
+    CHAPTER,
+    DESCRIPTIONS,
+    PHOTO,
+    described,
+    entries_of,
+    epub,
+    images_of,
+    pets,
+    wording,
+    zipped,
+)
+
+CHART, PICTURE = '<img src="../chart.png" alt="{}"/>', '<img src="../photo.png" alt="{}"/>'
+PLAIN = epub(f"<p>{CHART.format('')}</p>")
+UNCHECKED = wording(pets(status="needs_review"))
+DRAWING = '<svg xmlns="http://www.w3.org/2000/svg"><rect width="9" height="9"/></svg>'
+
+
+def alt_texts(book):
+    return [image.place.present_alt_text for image in images_of(book)]
+
+
+def text_of(book, name):
+    return entries_of(book)[name].decode()
+
+
+def edited(book, name, old, new):
+    assert old in text_of(book, name)
+    return zipped(entries_of(book) | {name: text_of(book, name).replace(old, new)})
+
+
+def cells(markup):
+    rows = ElementTree.fromstring(markup).iterfind(".//{*}tr")
+    return [[(cell.get("scope"), cell.text) for cell in row] for row in rows]
+
+
+def test_a_chart_gets_alt_text_and_a_table_that_is_linked_both_ways():
+    copy, report = described(PLAIN)
+    chapter, page = (
+        ElementTree.fromstring(text_of(copy, name)) for name in (CHAPTER, DESCRIPTIONS)
+    )
+    image, link = chapter.find(".//{*}p")
+    assert (image.get("alt"), image.get("lang")) == (wording(pets()).alt_text, "en")
+    assert image.get("aria-details") == link.get("id")
+    section = page.find(".//{*}section")
+    assert link.get("href") == f"../unchart-descriptions.xhtml#{section.get('id')}"
+    assert (
+        section.find(".//*[@role='doc-backlink']").get("href") == f"text/1.xhtml#{link.get('id')}"
+    )
+    assert cells(text_of(copy, DESCRIPTIONS)) == [
+        [("col", "Pet"), ("col", "Homes")],
+        [("row", "Dogs"), (None, "48")], [("row", "Cats"), (None, "31")],
+    ]  # fmt: skip
+    assert 'idref="unchart-descriptions" linear="no"' in text_of(copy, "book/package.opf")
+    assert report.claims == ["alternativeText", "longDescription"]
+
+
+def test_all_other_content_stays_byte_for_byte():
+    before = f"<p  class='a'>&#160;é<!-- <img/> -->{PICTURE.format('')}</p>\r\n<p>"
+    book = epub(f"{before}{CHART.format('image')}after</p>", "<p>Text</p>")
+    old, new = entries_of(book), entries_of(described(book)[0])
+    assert {name for name in new if old.get(name) != new[name]} == {
+        CHAPTER,
+        DESCRIPTIONS,
+        "book/package.opf",
+    }
+    without = re.sub(rb'<img src="../chart.png".*?(</a>|/>(?=after))', b"", new[CHAPTER])
+    assert without == old[CHAPTER].replace(CHART.format("image").encode(), b"")
+
+
+def test_values_go_in_only_once_they_are_trusted_and_come_out_again():
+    copy, report = described(PLAIN, UNCHECKED)
+    assert "48" not in re.sub(
+        "unchart-\\S+", "", text_of(copy, CHAPTER) + text_of(copy, DESCRIPTIONS)
+    )
+    assert (report.outcomes[0].to_do, report.claims) == (TO_REVIEW, [])
+    approval = wording(pets(50, "needs_review"), approved=True, reviewed=True)
+    approved, report = described(copy, approval)
+    assert ("50" in alt_texts(approved)[0], "<td>50</td>" in text_of(approved, DESCRIPTIONS)) == (
+        True,
+        True,
+    )
+    assert (text_of(approved, CHAPTER).count("<a "), len(report.claims)) == (1, 2)
+    withdrawn, _ = described(approved, replace(UNCHECKED, reviewed=True))
+    assert text_of(withdrawn, DESCRIPTIONS) == text_of(copy, DESCRIPTIONS)
+    assert "alternativeText" not in text_of(withdrawn, "book/package.opf")
+
+
+def test_a_review_that_this_database_lacks_is_not_taken_back():
+    approved, _ = described(PLAIN, wording(pets(50), approved=True, reviewed=True))
+    assert described(approved, UNCHECKED)[0] == approved
+
+
+@pytest.mark.parametrize("version", ["2.0", "3.0"])
+def test_a_second_run_changes_nothing(version):
+    body = f"<p>{CHART.format('')}</p><p>{CHART.format('Mine')}</p><p>Figure 1. Pets</p>{DRAWING}"
+    book = epub(body, version=version)
+    copy, _ = described(book)
+    again, report = described(copy)
+    assert (again, report.changed) == (copy, False)
+    assert [(i.data, i.place.caption) for i in images_of(copy)] == [
+        (i.data, i.place.caption) for i in images_of(book)
+    ]
+
+
+def test_a_person_s_words_stay_unless_they_are_to_be_replaced():
+    ours = wording(pets()).alt_text
+    decorative = '<img src="../chart.png" alt="" role="presentation"/>'
+    book = epub(CHART.format("Dogs lead") + CHART.format("chart.png") + decorative)
+    assert alt_texts(described(book)[0]) == ["Dogs lead", ours, ""]
+    assert alt_texts(described(book, replace=True)[0]) == [ours, ours, ""]
+
+
+def test_our_text_is_a_person_s_once_they_edit_it():
+    copy = edited(described(PLAIN)[0], CHAPTER, "Bar chart", "A bar chart")
+    copy = edited(copy, DESCRIPTIONS, "<td>48</td>", "<td>49</td>")
+    assert described(copy, wording(pets(50)))[0] == copy
+    assert "<td>48</td>" in text_of(described(copy, replace=True)[0], DESCRIPTIONS)
+
+
+def test_the_book_s_own_long_description_is_not_doubled():
+    linked = f"<figure>{CHART.format('Pets')}</figure><a href='#d'>Extended description</a>"
+    book = epub(linked + '<img src="../chart.png" alt="Pets" aria-details="d"/><p id="d">Dogs</p>')
+    assert described(book)[0] == book
+
+
+def test_what_turns_out_to_be_no_chart_loses_our_words():
+    copy, report = described(described(PLAIN)[0], replace(PHOTO, reviewed=True))
+    assert entries_of(copy).keys() == entries_of(PLAIN).keys()
+    assert text_of(copy, CHAPTER) == text_of(PLAIN, CHAPTER)
+    assert "unchart" not in text_of(copy, "book/package.opf")
+    assert report.outcomes[0].to_do == NO_ALT_TEXT
+
+
+def test_an_editor_s_words_replace_only_what_the_editor_saw():
+    words = Wording(
+        alt_text="Ein <Hund>", own_alt_text=True, replaced_alt_text="Hund", reviewed=True
+    )
+    book = epub("".join(map(PICTURE.format, ["", "Hund", "Neuer Hund"])), language="de")
+    copy, report = described(book, photo=words)
+    assert alt_texts(copy) == ["Ein <Hund>", "Ein <Hund>", "Neuer Hund"]
+    assert ('lang="en"' in text_of(copy, CHAPTER), report.outcomes[2].to_do) == (False, NOT_APPLIED)
+    assert "language is de" in report.notes[0]
+
+
+def test_a_decorative_mark_is_written_and_taken_back():
+    copy, report = described(PLAIN, Wording(decorative=True, reviewed=True))
+    assert ('role="presentation"' in text_of(copy, CHAPTER), report.claims) == (
+        True,
+        ["alternativeText"],
+    )
+    back, _ = described(copy, wording(pets(), reviewed=True))
+    assert ("role=" in text_of(back, CHAPTER), alt_texts(back)) == (
+        False,
+        [wording(pets()).alt_text],
+    )
+
+
+def test_approved_only_leaves_the_rest_alone():
+    assert described(PLAIN, approved_only=True)[0] == PLAIN
+    assert alt_texts(described(PLAIN, wording(pets(), approved=True), approved_only=True)[0]) != [
+        ""
+    ]
+
+
+@pytest.mark.parametrize("photo", [PHOTO, Wording(error="The image is missing.")])
+def test_one_image_without_words_rules_out_every_claim(photo):
+    copy, report = described(epub(CHART.format("") + PICTURE.format("")), photo=photo)
+    assert (report.claims, "accessibilityFeature" in text_of(copy, "book/package.opf")) == (
+        [],
+        False,
+    )
+
+
+def test_another_language_is_noticed_even_where_english_is_declared():
+    german = "<p>Wir sehen, dass der Mittelwert mit jeder Stichprobe etwas abweicht.</p>" * 12
+    assert "does not look English" in described(epub(german))[1].notes[0]
+    assert (
+        described(epub("<p>The mean of the sample is not that of the town.</p>" * 12))[1].notes
+        == []
+    )
+
+
+def test_series_get_a_column_each_and_estimates_say_so():
+    rows = [Row(series=s, label=label, value=v, unit="%") for s, label, v in
+            [("2020", "Dogs", 1), ("2021", "Dogs", 2), ("2020", "Cats", 3)]]  # fmt: skip
+    found = cells(table(Chart(kind="bar", rows=tuple(rows)), "Data"))
+    assert [[text for _, text in row] for row in found] == [
+        ["Category", "2020", "2021"], ["Dogs", "about 1%", "about 2%"],
+        ["Cats", "about 3%", "no value"],
+    ]  # fmt: skip
+
+
+def epubcheck(path):
+    """Debian's is a jar, which not every system can run by its name."""
+    program = shutil.which("epubcheck")
+    assert program, "Run: sh deploy/install-programs.sh test"
+    with open(program, "rb") as file:
+        java = ["java", "-XX:TieredStopAtLevel=1", "-jar"] * (b"PK\x03\x04" in file.read(1000))
+    report = path.with_suffix(".json")
+    subprocess.run([*java, program, path, "--json", report], capture_output=True)
+    return [(m["ID"], m["message"]) for m in json.loads(report.read_text())["messages"]]
+
+
+@pytest.mark.parametrize("version", ["2.0", "3.0"])
+def test_epubcheck_finds_nothing_in_a_described_book(version, tmp_path):
+    chart = CHART.format("")
+    body = f'<p>Text {chart} text</p><h2><a href="2.xhtml"><b>{chart}</b></a></h2>'
+    body += f"<table><tr><td>{chart}</td></tr></table><p>{PICTURE.format('')}</p>"
+    newer = (
+        f"<figure>{chart}<figcaption>Pets</figcaption></figure><picture>{chart}</picture>{DRAWING}"
+    )
+    newer += '<object data="../chart.png" type="image/png"></object>'
+    book = epub(body, newer if version == "3.0" else "<p>End</p>", version=version)
+    hostile = wording(pets(label='</td>&"\x0b<script>'))
+    copy, report = described(book, hostile, Wording(decorative=True, reviewed=True))
+    (path := tmp_path / "book.epub").write_bytes(copy)
+    assert (epubcheck(path), len(report.claims)) == ([], 2)

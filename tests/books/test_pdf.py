@@ -1,0 +1,177 @@
+import io
+
+import numpy as np
+import pypdfium2 as pdfium
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from PIL import Image
+
+from pipeline.books.pdf import document
+from pipeline.books.pdf.grouping import merged
+from pipeline.books.pdf.page import Page
+from pipeline.errors import UnreadableBookError
+from pipeline.geometry import Box
+from pipeline.load import load_picture
+from tests.support.books import PROSE, bars, images_of, page, pdf, raw_pdf, scanned
+
+PICTURE = "<< /Subtype /Image /Width 2 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8 "
+PICTURE += "/Filter /ASCIIHexDecode /Length 5 >>\nstream\n0080>\nendstream"
+
+
+def gridded_lines(axes):
+    axes.plot([1, 2, 3], [1, 2, 1.5], label="Dogs")
+    axes.set(ylim=(0, 6), yticks=[0, 2, 4, 6], ylabel="Homes", title="Pets by year")
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    axes.grid(axis="y")
+    axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
+
+
+def pie(axes):
+    axes.pie([5, 3, 2], labels=["Bus", "Car", "Foot"], autopct="%d%%")
+    axes.set_title("Ways to school")
+
+
+def scatter(axes):
+    axes.scatter(*np.random.default_rng(0).random((2, 300)))
+    axes.set(xlabel="Age", ylabel="Weight", facecolor="#eee")
+
+
+def heat_map(axes):
+    axes.imshow(np.random.default_rng(0).random((8, 8)), aspect="auto")
+    axes.set(xlabel="Age", ylabel="Weight")
+
+
+def regions(data):
+    opened = pdfium.PdfDocument(data)
+    return document._regions(Page(opened[0]))
+
+
+def drawn_box(axes):
+    """All that belongs to the chart, in the survey's pixels."""
+    figure = axes.figure
+    left, bottom, right, top = axes.get_tightbbox().extents * 1400 / max(figure.bbox.size)
+    height = figure.bbox.height * 1400 / max(figure.bbox.size)
+    return Box(left, height - top, right, height - bottom)
+
+
+def fits(region, axes):
+    """With every label, and too tight for the caption or a line of prose."""
+    chart = drawn_box(axes)
+    return Box.union([region.box.grown(8), chart]) == region.box.grown(8) and all(
+        map(chart.grown(25).contains, region.box.corners)
+    )
+
+
+@pytest.mark.parametrize("draw", [bars, gridded_lines, scatter, heat_map])
+def test_a_vector_chart_comes_with_its_labels_and_caption_and_without_the_prose(draw):
+    figure, axes = page(draw)
+    [region] = regions(pdf(figure))
+    assert fits(region, axes), (region.box, drawn_box(axes))
+    assert region.caption == "Figure 1. Pets in the town"
+
+
+def test_a_pie_comes_with_the_labels_around_it():
+    figure, axes = page(pie, caption=None)
+    [region] = regions(pdf(figure))
+    for text in [*axes.texts, axes.title]:
+        x, y = text.get_window_extent().get_points().mean(axis=0) * 1400 / figure.bbox.height
+        assert region.box.contains((x, 1400 - y))
+    assert (region.caption, region.box.height < 420) == (None, True)
+
+
+@pytest.mark.parametrize("draw", [bars, scatter])
+def test_a_chart_is_found_on_a_scan(draw):
+    figure, axes = page(draw, caption=None)
+    [region] = regions(scanned(pdf(figure)))
+    assert fits(region, axes), (region.box, drawn_box(axes))
+
+
+def test_framed_charts_beside_a_ruled_table_are_taken_one_by_one():
+    figure = Figure(figsize=(11, 8.5))
+    table = figure.add_axes((0.05, 0.1, 0.5, 0.8), frameon=False, xticks=[], yticks=[])
+    table.table([["Dogs and cats", "1,234.50", "1,567.25"]] * 30, bbox=(0, 0, 1, 1))
+    charts = []
+    for bottom in (0.5, 0.1):
+        figure.add_artist(Rectangle((0.55, bottom), 0.4, 0.4, fill=False))
+        bars(axes := figure.add_axes((0.62, bottom + 0.08, 0.3, 0.26)))
+        charts.append(axes)
+    found = regions(pdf(figure))
+    assert [fits(*pair) for pair in zip(found, charts, strict=True)] == [True, True]
+
+
+def test_prose_in_a_box_is_no_figure():
+    figure = Figure(figsize=(8.27, 11.69))
+    figure.text(0.14, 0.5, "\n".join([PROSE] * 12), size=10, bbox={"facecolor": "#def"})
+    assert images_of(pdf(figure)) == []
+
+
+@pytest.mark.parametrize("turn", [90, 180, 270])
+def test_a_cropped_page_that_is_printed_sideways_gives_its_figure_upright(turn):
+    straight = pdfium.PdfDocument(pdf(page(bars)[0]))
+    turned, (width, height) = pdfium.PdfDocument.new(), straight[0].get_size()
+    sheet = turned.new_page(2000, 2000)
+    content = straight.page_as_xobject(0, turned).as_pageobject()
+    content.transform(matrix := pdfium.PdfMatrix().rotate(turn).translate(900, 1000))
+    sheet.insert_obj(content)
+    sheet.gen_content()
+    sheet.set_cropbox(*matrix.on_rect(0, 0, width, height))
+    turned.save(out := io.BytesIO())
+    [expected], [found] = document._regions(Page(straight[0])), regions(out.getvalue())
+    assert (found.box, found.caption) == (pytest.approx(expected.box, abs=3), expected.caption)
+
+
+def test_a_picture_keeps_its_pixels():
+    pixels = np.random.default_rng(0).integers(0, 255, (90, 120, 3), np.uint8)
+    opened = pdfium.PdfDocument.new()
+    sheet, image = opened.new_page(595, 842), pdfium.PdfImage.new(opened)
+    image.set_bitmap(pdfium.PdfBitmap.from_pil(Image.fromarray(pixels)))
+    image.set_matrix(pdfium.PdfMatrix().scale(300.4, 225.3).translate(71.3, 300.7))
+    sheet.insert_obj(image)
+    sheet.gen_content()
+    opened.save(out := io.BytesIO())
+    [found] = images_of(out.getvalue())
+    assert np.array_equal(load_picture(found.data), pixels)
+
+
+def test_a_tagged_picture_has_its_alt_text_and_only_the_part_that_shows():
+    content = "/Figure <</MCID 0>> BDC q 100 300 200 200 re W n 400 0 0 200 100 300 cm /I Do Q EMC"
+    tree = "<< /Type /StructTreeRoot /K 7 0 R /ParentTree << /Nums [0 [7 0 R]] >> >>"
+    tag = "<< /Type /StructElem /S /Figure /P 6 0 R /Pg 3 0 R /K 0 /Alt (A black square) >>"
+    catalog = "/MarkInfo << /Marked true >> /StructTreeRoot 6 0 R"
+    data = raw_pdf(
+        content, "/XObject << /I 5 0 R >>", "/StructParents 0", catalog, [PICTURE, tree, tag]
+    )
+    [found] = images_of(data)
+    assert (found.place.location, found.place.present_alt_text) == ("page 1", "A black square")
+    assert load_picture(found.data).max() < 64
+
+
+def test_a_protected_damaged_or_endless_pdf_is_one_failure(monkeypatch):
+    lock = f"<< /Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}> >>"
+    trailer = "/Encrypt 5 0 R /ID [<00> <00>]"
+    monkeypatch.setattr(document, "MAX_PAGES", 0)
+    for data, cause in {
+        raw_pdf("", objects=[lock], trailer=trailer): "password-protected",
+        raw_pdf("", objects=[lock.replace("Standard", "EBX_HANDLER")], trailer=trailer): "DRM",
+        raw_pdf("")[:40]: "cut off",
+        raw_pdf(""): "more than 0 pages",
+    }.items():
+        with pytest.raises(UnreadableBookError, match=cause):
+            images_of(data)
+
+
+SIDES = st.floats(0, 200)
+BOXES = st.builds(lambda x, y, w, h: Box(x, y, x + w / 4, y + h / 4), SIDES, SIDES, SIDES, SIDES)
+
+
+@given(st.lists(BOXES, max_size=12), st.floats(0, 30))
+def test_merged_boxes_cover_all_and_stand_apart(boxes, gap):
+    found = merged(boxes, gap)
+    assert all(any(Box.union([box, outer]) == outer for outer in found) for box in boxes)
+    for index, one in enumerate(found):
+        for other in found[:index]:
+            assert -min(one.overlap(other, 0), one.overlap(other, 1)) > gap - 1

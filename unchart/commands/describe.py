@@ -1,0 +1,165 @@
+"""`unchart describe`: copies of EPUBs with alt text and long descriptions written in."""
+
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from db import books
+from db.errors import RequestError
+from db.jobs import Job
+from pipeline.books.archive import climbs_out
+from pipeline.books.epub.describe import Report, describe_epub
+from pipeline.books.epub.wording import Choices, Outcome, Wording
+from pipeline.errors import UnreadableBookError, UnreadableImageError
+from pipeline.options import Options
+from unchart.commands.connect import find_job, job_name, open_services
+from unchart.library import options_for
+from unchart.output import whole_file
+from unchart.terminal import Exit, count, inert, say
+from unchart.wordings import wordings
+from workers.direct import DirectPool
+from workers.failures import unexpected
+from workers.services import Services
+from workers.settings import usable_cores
+from workers.sources import BookCopy, LocalFile, walk
+from workers.storage import stored_book
+from workers.unpacking import NO_COPY
+
+MAX_EXAMPLES = 5
+UNREAD = Wording(error="This image could not be matched with a reading.")
+
+
+@dataclass(frozen=True)
+class Task:
+    source: str
+    address: str
+    output: Path
+    opened: Callable[[], AbstractContextManager[Path | None]]
+
+
+def run(arguments: Namespace) -> Exit:
+    services, source, output = open_services(), Path(arguments.source), arguments.output
+    options = Options()
+    if arguments.source and source.exists():
+        tasks = _of_path(source, output)
+    else:
+        job = _job(services, arguments.source)
+        tasks, options = _of_job(services, job, output), job.options
+    if arguments.ocr or arguments.language:
+        options = options_for(arguments.ocr or "ppocr", arguments.language)
+    _check(tasks, arguments.source)
+    choices = Choices(replace=arguments.replace, approved_only=arguments.approved_only)
+    size, status = arguments.workers or usable_cores(), Exit.DONE
+    with closing(DirectPool(options, size, services.settings.time_limit)) as pool:
+        for task in tasks:
+            if task.output != output:
+                task.output.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                report = _describe(services, pool, task, choices)
+            except UnreadableImageError as error:
+                say(f"{task.source} was not described. {error}")
+                status = Exit.SOME_FAILED
+                continue
+            print("\n".join(map(inert, _lines(task, report))), flush=True)
+            if any(outcome.failed for outcome in report.outcomes):
+                status = Exit.SOME_FAILED
+    return status
+
+
+def _job(services: Services, words: str) -> Job:
+    try:
+        return find_job(services.database, words)
+    except RequestError:
+        raise RequestError(f"There is no book, folder or job {words}.") from None
+
+
+def _of_path(source: Path, output: Path) -> list[Task]:
+    def task(file: LocalFile, target: Path) -> Task:
+        return Task(file.source, job_name(str(file.path)), target, partial(_local, file))
+
+    if not source.is_dir():
+        if not output.is_dir() and output.suffix.lower() != ".epub":
+            raise RequestError("The name of the output file must end in .epub.")
+        return [task(next(walk(source)), output / source.name if output.is_dir() else output)]
+    # Earlier copies are no input, unless they would be overwritten, which is refused later.
+    earlier = output.resolve() if source.resolve() in output.resolve().parents else None
+    return [
+        task(file, output / file.path.relative_to(source))
+        for file in walk(source, in_order=True)
+        if file.path.suffix.lower() == ".epub" and earlier not in file.path.resolve().parents
+    ]
+
+
+def _of_job(services: Services, job: Job, output: Path) -> list[Task]:
+    tasks = []
+    for book in services.database.read(books.of_job, job.id):
+        if book.format == "epub" or book.source.lower().endswith(".epub"):
+            name = book.address.removeprefix(job.name).lstrip("/") or Path(job.name).name
+            target = output / (Path(name).name if climbs_out(name) else name)
+            opened = partial(stored_book, services.storage, book.book_hash)
+            tasks.append(Task(book.source, book.address, target, opened))
+    return tasks
+
+
+def _check(tasks: list[Task], source: str) -> None:
+    if not tasks:
+        raise RequestError(f"{source} has no EPUB.")
+    inputs = {Path(task.address).resolve() for task in tasks}
+    outputs = Counter(task.output.resolve() for task in tasks)
+    for output, times in outputs.items():
+        same_file = output.exists() and any(p.exists() and p.samefile(output) for p in inputs)
+        if same_file or times > 1:
+            raise RequestError(f"That would overwrite {output}. Choose another place with -o.")
+
+
+@contextmanager
+def _local(file: LocalFile) -> Iterator[Path]:
+    copy = file.read()
+    if not isinstance(copy, BookCopy):
+        raise UnreadableBookError("The file is no EPUB.")
+    with closing(copy):
+        yield copy.path
+
+
+def _describe(services: Services, pool: DirectPool, task: Task, choices: Choices) -> Report:
+    with task.opened() as path, whole_file(task.output) as partial_output:
+        if path is None:
+            raise UnreadableBookError(NO_COPY)
+        found = wordings(services.database, pool, path, task.address)
+        with path.open("rb") as book, partial_output.open("wb") as out:
+            try:
+                now = datetime.now(UTC)
+                return describe_epub(book, out, lambda p: found.get(p, UNREAD), choices, now)
+            except (OSError, UnreadableBookError):
+                raise
+            except Exception as error:  # one book must not stop the others
+                raise UnreadableBookError(unexpected(error).error) from error
+
+
+def _lines(task: Task, report: Report) -> Iterator[str]:
+    outcomes = report.outcomes
+    alts, charts = Counter(o.alt for o in outcomes), [o for o in outcomes if o.is_chart]
+    linked = sum(outcome.has_description for outcome in outcomes)
+    yield f"{task.source} → {task.output}{'' if report.changed else ' (no changes)'}"
+    yield (
+        f"  {count(len(outcomes), 'image')}, {count(len(charts), 'chart')}. Alt text: "
+        f"{alts['written']:,} written, {alts['kept']:,} kept, {alts['decorative']:,} decorative, "
+        f"{alts['none']:,} lacking. Long descriptions: {linked:,}."
+    )
+    if report.claims:
+        yield f"  The metadata claims {' and '.join(report.claims)}."
+    by_need: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        if outcome.to_do:
+            by_need.setdefault(outcome.to_do, []).append(outcome)
+    for need, needy in by_need.items():
+        names = [o.place.image_name or o.place.location for o in needy[:MAX_EXAMPLES]]
+        more = f" and {len(needy) - len(names):,} more" if len(needy) > len(names) else ""
+        yield f"  For a person, {count(len(needy), 'image')}: {need}"
+        yield f"    {', '.join(names)}{more}"
+    yield from (f"  {note}" for note in report.notes)

@@ -1,0 +1,87 @@
+"""The words for each image of a book: from the database where it knows them, else read now."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from db import figures, readings
+from db.engine import Database
+from db.records import figure_key
+from db.standing import load_reading, standing
+from pipeline.books.book import Place
+from pipeline.books.epub.wording import Wording
+from pipeline.errors import UnreadableBookError
+from pipeline.options import Options
+from pipeline.result import Reading
+from workers.direct import DirectPool
+from workers.failures import Failure, unexpected
+from workers.storage import hash_of
+
+
+def wordings(
+    database: Database, pool: DirectPool, path: Path, address: str
+) -> dict[Place, Wording]:
+    """Nothing is stored. Raises UnreadableBookError, also for a book that is no EPUB."""
+    places: dict[Place, tuple[str, str | None, Reading | Failure | None]] = {}
+    read_now: dict[str, Reading | Failure | None] = {}
+
+    def unread() -> Iterator[tuple[str, bytes]]:
+        for batch in pool.unpack(path, address):
+            if batch.facts.format != "epub":
+                raise UnreadableBookError("Only an EPUB can be described. Use `unchart export`.")
+            for image in batch.images:
+                image_hash = None if image.error else hash_of(image.data)
+                key = figure_key(batch.facts.identity or address, image_hash, image.place)
+                known: Reading | Failure | None = Failure(image.error or "")
+                if image_hash:
+                    known = database.read(_known, key, image_hash, pool.options)
+                places[image.place] = key, image_hash, known
+                if image_hash and not known and image_hash not in read_now:
+                    read_now[image_hash] = None
+                    yield image_hash, image.data
+
+    for image_hash, outcome in pool.read(unread()):
+        read_now[image_hash] = outcome if isinstance(outcome, Failure) else outcome[0]
+    with database.transaction() as connection:
+        return {
+            place: _wording(connection, key, name, place, known or read_now[name or ""])
+            for place, (key, name, known) in places.items()
+        }
+
+
+def _known(connection: Connection, key: str, image_hash: str, options: Options) -> Reading | None:
+    """A person's reading, else the one that SQL and the workbook show for this very figure."""
+    if persons := standing(connection, key, image_hash).reading_id:
+        return load_reading(connection, persons)
+    figure = figures.keyed(connection, key) if options == Options() else None
+    return (figure and figure.reading) or readings.stored_reading(connection, image_hash, options)
+
+
+def _wording(
+    connection: Connection,
+    key: str,
+    image_hash: str | None,
+    place: Place,
+    outcome: Reading | Failure | None,
+) -> Wording:
+    found = standing(connection, key, image_hash)
+    # A correction may have come in while the book was being read.
+    reading = load_reading(connection, found.reading_id) if found.reading_id else outcome
+    error = reading.error if isinstance(reading, Failure) else None
+    reading, decided = reading if isinstance(reading, Reading) else None, found.decisions
+    try:
+        words = found.words(reading, place.caption)
+    except Exception as fault:  # in a template, which must not stop the book
+        return Wording(error=unexpected(fault).error)
+    return Wording(
+        **vars(words),
+        reading=reading,
+        error=error,
+        own_alt_text=bool(decided.alt_text),
+        own_long_description=bool(decided.long_description),
+        decorative=decided.decorative,
+        replaced_alt_text=decided.replaced_alt_text,
+        approved=decided.approved,
+        reviewed=bool(found.correction_id or found.table_id),
+    )
