@@ -40,6 +40,11 @@ def scatter(axes):
     axes.set(xlabel="Age", ylabel="Weight", facecolor="#eee")
 
 
+def sketch(axes):
+    axes.plot([1, 2, 3], [1, 3, 2])
+    axes.set(xticks=[], yticks=[], xlabel="Quantity", ylabel="Price")
+
+
 def heat_map(axes):
     axes.imshow(np.random.default_rng(0).random((8, 8)), aspect="auto")
     axes.set(xlabel="Age", ylabel="Weight")
@@ -66,7 +71,7 @@ def fits(region, axes):
     )
 
 
-@pytest.mark.parametrize("draw", [bars, gridded_lines, scatter, heat_map])
+@pytest.mark.parametrize("draw", [bars, gridded_lines, scatter, sketch, heat_map])
 def test_a_vector_chart_comes_with_its_labels_and_caption_and_without_the_prose(draw):
     figure, axes = page(draw)
     [region] = regions(pdf(figure))
@@ -101,6 +106,17 @@ def test_framed_charts_beside_a_ruled_table_are_taken_one_by_one():
         charts.append(axes)
     found = regions(pdf(figure))
     assert [fits(*pair) for pair in zip(found, charts, strict=True)] == [True, True]
+
+
+@pytest.mark.parametrize("as_picture", [False, True])
+def test_a_chart_that_was_saved_as_a_pdf_is_taken_whole(as_picture):
+    figure = Figure(layout="tight")
+    gridded_lines(figure.subplots())
+    data = pdf(figure)
+    if as_picture:
+        pdfium.PdfDocument(data)[0].render(scale=3).to_pil().save(out := io.BytesIO(), "PDF")
+        data = out.getvalue()
+    assert [region.box.width for region in regions(data)] == [1400]
 
 
 def test_prose_in_a_box_is_no_figure():

@@ -78,7 +78,10 @@ def _regions(page: Page) -> list[Region]:
     pictures = [box for box in merged(parts, 0.5) if min(box.width, box.height) >= MIN_PICTURE]
     scanned = any(share_inside(page.box, picture) > SCAN_SHARE for picture in pictures)
     grey = np.asarray(cv2.cvtColor(page.render(page.box), cv2.COLOR_RGB2GRAY), np.uint8)
-    return find_regions(grey, page.lines(), [] if scanned else pictures, scanned=scanned)
+    if scanned:
+        finest = max(item.density or 0 for item in page.items)
+        return find_regions(grey, page.lines(), [], scan_side=finest * SURVEY_SIDE)
+    return find_regions(grey, page.lines(), pictures, scan_side=None)
 
 
 def _same_figure(one: Box, other: Box) -> bool:

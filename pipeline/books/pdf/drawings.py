@@ -11,7 +11,7 @@ from pipeline.geometry import Box
 # All in em.
 MAX_LETTER, MAX_WORD = 1.9, 5
 MAX_MARK_GAP = 2.5  # between bars, or between axes that do not meet
-MAX_GRID_GAP = 12
+MAX_GRID_GAP = 20
 MAX_OVERHANG = 3  # a longer rule belongs to the page
 MIN_CORE = 4
 MAX_TEXT_SHARE = 0.15  # of a drawing's area; tables and boxed text have more
@@ -46,7 +46,9 @@ def find_cores(
     cores, loose = [], []
     for frame, boxes in by_frame.items():
         near = [rule for rule in rules if not frame or share_inside(rule, frame) > 0.95]
-        ruled = [_with_rules(box, near, texts, em) for box in merged(boxes, MAX_MARK_GAP * em)]
+        apart = merged(boxes, MAX_MARK_GAP * em)
+        free = [rule for rule in near if not any(share_inside(rule, box) > 0.95 for box in apart)]
+        ruled = [_with_rules(box, free, texts, em) for box in apart]
         for box in merged(ruled, MAX_MARK_GAP * em):
             if min(box.width, box.height) >= MIN_CORE * em:
                 cores.append(Core(box, frame))
@@ -62,7 +64,7 @@ def _is_rule(blot: Blot, em: float) -> bool:
 
 
 def _is_furniture(blot: Blot, shapes: Sequence[Blot], texts: Texts, em: float) -> bool:
-    """The rules of a table, a box of text, or a frame around a figure."""
+    """The rules of a table, a box of text, or a frame around a plot and its labels."""
     box = blot.box
     if min(box.width, box.height) < MIN_CORE * em:
         return False
@@ -77,10 +79,10 @@ def _is_furniture(blot: Blot, shapes: Sequence[Blot], texts: Texts, em: float) -
     ):  # those may be any text, if a framed plot has its own
         return is_frame and has_plot
     ruled = sum(hole.area for hole in blot.holes) > MOST * box.area
-    wordy = len(words) >= MIN_CELLS or any(word.width > MIN_PROSE_WIDTH * em for word in words)
+    cells = [word for word in words if any(hole.contains(word.centre) for hole in blot.holes)]
+    wordy = len(cells) >= MIN_CELLS or any(word.width > MIN_PROSE_WIDTH * em for word in cells)
     return (
-        is_frame
-        or has_plot
+        has_plot
         or (ruled and wordy)
         or sum(box.contains(line.centre) for line in texts.prose) > 1
         or sum(line.area for line in inside) > MAX_TEXT_SHARE * box.area
@@ -100,7 +102,7 @@ def _with_rules(core: Box, rules: Sequence[Box], texts: Texts, em: float) -> Box
             continue
         touching = gap <= 0.5 and (overhang <= MAX_OVERHANG or core.height > MIN_CORE * em)
         is_axis = gap <= MAX_MARK_GAP and has_tick_labels(rule, texts.labels, em)
-        is_grid = rule.overlap(core, 0) > 0.9 * core.width and _is_labelled(rule, texts, em)
+        is_grid = rule.overlap(core, 0) > core.width / 2 and _is_labelled(rule, texts, em)
         joined = Box.union([core, rule])
         if (touching or is_axis or is_grid) and not any(map(joined.shared_area, texts.prose)):
             core = joined

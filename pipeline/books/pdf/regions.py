@@ -13,6 +13,10 @@ from pipeline.books.pdf.lines import Line, Texts, has_tick_labels, joined, sort_
 from pipeline.geometry import Box
 
 EM_RANGE = (1 / 100, 1 / 30)  # of the page's longer side: from small print to a slide's
+LARGE_TYPE = 1 / 70  # of that side
+MIN_SCAN_SIDE = 1000  # pixels; print cannot be read in fewer
+PAPER_TONES = 20  # grey levels
+MAX_TITLE_LINES = 4
 # The rest is in em.
 WORD_GAP, TYPED_WORD_GAP = 1, 1.6
 SPECK = 0.35
@@ -31,9 +35,13 @@ class Region:
 
 
 def find_regions(
-    page: Grey, lines: Sequence[Line], pictures: Sequence[Box], *, scanned: bool
+    page: Grey, lines: Sequence[Line], pictures: Sequence[Box], scan_side: float | None
 ) -> list[Region]:
-    """In reading order. On a scan `lines` is the OCR layer, which serves only for its words."""
+    """In reading order. `scan_side` is the longer side, in pixels, of a page-filling picture.
+
+    On a scan `lines` is the OCR layer, which serves only for its words.
+    """
+    scanned, whole = scan_side is not None, Box(0, 0, *page.shape[::-1])
     hidden = [] if scanned else [*(line.box for line in lines), *pictures]
     blots = find_blots(page, hidden, scanned=scanned)
     em = _em(max(page.shape), [b.box for b in blots] if scanned else [line.box for line in lines])
@@ -43,13 +51,29 @@ def find_regions(
     photos = [picture for picture in pictures if picture not in plots]
     cores = [core for core in cores if sum(share_inside(core.box, p) for p in photos) < 0.6]
     drawn = [
-        clipped(box, Box(0, 0, *page.shape[::-1]))
+        clipped(box, whole)
         for core, box in zip(cores, _with_labels(cores, loose, texts, em), strict=True)
         if _is_figure(core, box, texts, em)
     ]
+    if _is_one_figure(page, drawn, texts, em, scan_side):
+        return [Region(whole)]
     alone = [p for p in pictures if not any(share_inside(p, box) > 0.8 for box in drawn)]
     boxes = sorted([*drawn, *alone], key=lambda box: (box.top // (3 * em), box.left))
     return _sharing_captions([Region(box, _caption(box, texts, em)) for box in boxes], em)
+
+
+def _is_one_figure(
+    page: Grey, drawn: Sequence[Box], texts: Texts, em: float, scan_side: float | None
+) -> bool:
+    """Whether the page is no sheet of a book, but a chart or a photograph saved as a PDF."""
+    if texts.captions or len(texts.prose) > MAX_TITLE_LINES:
+        return False
+    large_type = em > LARGE_TYPE * max(page.shape)
+    if scan_side is None:
+        return large_type and not texts.prose and sum(box.area for box in drawn) > page.size / 2
+    sample = page[::8, ::8]
+    on_paper = (abs(sample - np.median(sample)) < PAPER_TONES).mean() > 0.5
+    return large_type or scan_side < MIN_SCAN_SIDE or not on_paper
 
 
 def _is_figure(core: Core, box: Box, texts: Texts, em: float) -> bool:
@@ -148,9 +172,9 @@ def _caption(box: Box, texts: Texts, em: float) -> str | None:
 
 
 def _sharing_captions(regions: list[Region], em: float) -> list[Region]:
-    """Panels that stand together have the caption of the last."""
+    """Panels that stand together share a caption, which mostly follows the last."""
     for index in reversed(range(len(regions))):
         region = regions[index]
-        near = (r for r in regions[index:] if r.caption and r.box.gap(region.box) < 3 * em)
+        near = (r for r in [region, *regions] if r.caption and r.box.gap(region.box) < 3 * em)
         regions[index] = replace(region, caption=next(near, region).caption)
     return regions
