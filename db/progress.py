@@ -121,7 +121,7 @@ def _rate(connection: Connection, job_id: int) -> float:
 def _failures(connection: Connection, job_id: int) -> list[Failure]:
     count = func.count().label("figures")
     causes = (
-        select(appearances.c.error, count, func.min(appearances.c.file_id).label("file_id"))
+        select(appearances.c.error, count, func.min(appearances.c.id).label("example"))
         .where(appearances.c.job_id == job_id, appearances.c.status == "failed")
         .group_by(appearances.c.error)
         .order_by(count.desc(), appearances.c.error)
@@ -130,10 +130,12 @@ def _failures(connection: Connection, job_id: int) -> list[Failure]:
     )
     rows = connection.execute(
         select(causes.c.error, causes.c.figures, files.c.source)
-        .join_from(causes, files, files.c.id == causes.c.file_id)
+        .add_columns(*appearances.c["location", "image_name"])
+        .join_from(causes, appearances, appearances.c.id == causes.c.example)
+        .join(files)
         .order_by(causes.c.figures.desc(), causes.c.error)
     )
-    return [Failure(*row) for row in rows]
+    return [Failure(error, n, ", ".join(filter(None, where))) for error, n, *where in rows]
 
 
 def _among(job_id: ColumnElement[int], job_ids: Collection[int] | None) -> ColumnElement[bool]:

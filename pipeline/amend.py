@@ -22,6 +22,15 @@ def amended_row(row: Row, changes: Mapping[str, Any]) -> Row:
     return replace(row, **changes)
 
 
+def with_title(reading: Reading, panel: int, name: str, text: str | None) -> Reading:
+    """`name` is `title`, `x_title` or `y_title`. A lone panel's title is the figure's too."""
+    charts = list(reading.charts)
+    change: dict[str, Any] = {name: text}
+    charts[panel] = replace(charts[panel], **change)
+    title = text if name == "title" and len(charts) == 1 else reading.title
+    return replace(reading, title=title, charts=tuple(charts))
+
+
 def with_kind(reading: Reading, kind: Kind) -> Reading:
     if kind == reading.kind:
         return reading

@@ -1,6 +1,7 @@
 """The command line's grammar. Each command is imported only when it runs, so help is instant."""
 
 import argparse
+import io
 import logging
 import os
 import signal
@@ -9,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
+from typing import cast
 
 from db.errors import RequestError, UnavailableError
 from pipeline.errors import SetupError
@@ -22,6 +24,7 @@ JOB = "a job's number or its source"
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     use_one_thread()
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")  # whatever the locale
     logs.configure(as_json=arguments.command == "worker")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     return run(arguments)

@@ -188,6 +188,12 @@ def test_one_image_without_words_rules_out_every_claim(photo):
     )
 
 
+def test_long_descriptions_are_claimed_only_once_someone_has_seen_the_other_images():
+    book = epub(CHART.format("") + PICTURE.format("The life cycle of a salmon"))
+    assert described(book)[1].claims == ["alternativeText"]
+    assert "longDescription" in described(book, photo=replace(PHOTO, approved=True))[1].claims
+
+
 def test_another_language_is_noticed_even_where_english_is_declared():
     german = "<p>Wir sehen, dass der Mittelwert mit jeder Stichprobe etwas abweicht.</p>" * 12
     assert "does not look English" in described(epub(german))[1].notes[0]

@@ -90,6 +90,7 @@ def with_password():
         (b"<html>Not found</html>", "a.pdf", "no PDF"),
         (zipped({"a.png": png()}), "a.epub", "container.xml is missing"),
         (epub(IMG, extra={"book/package.opf": "<package><metadata>"}), "a", "no whole <metadata>"),
+        (epub(IMG, extra={"book/package.opf": ""}), "a", "package.opf is empty"),
         (epub(IMG, extra={"../evil": "x"}), "a", "leads out"),
         (encrypted("http://www.w3.org/2001/04/xmlenc#aes128-cbc"), "a", "DRM-protected"),
         (with_password(), "a.zip", "password-protected"),

@@ -99,6 +99,7 @@ def test_changed_cells_are_taken_once_and_listed(office):
     office.set("Values", 1, value=50)
     office.set("Values", 2, remove="x")
     office.set("Values", 5, figure=1, label="Fish", value="12,5")
+    office.set("Titles", 1, title="Pets", y_title=2020)
     office.set("Figures", 1, approved=True)
     office.set("Figures", 3, alt_text="=A dog")
     said = office.take_back()
@@ -107,6 +108,11 @@ def test_changed_cells_are_taken_once_and_listed(office):
         ("Dogs", 50, "corrected"), ("Fish", 12.5, "corrected"),
     ]  # fmt: skip
     assert ("50" in office.figure(1).alt_text, office.figure(3).alt_text) == (True, "=A dog")
+    titles = "select distinct title, x_title, y_title from chart_values where figure_id = 1"
+    assert (office.sql(titles), office.figure(1).reading.title) == (
+        [("Pets", "Pet", "2020")],
+        "Pets",
+    )
     for name in ("review.xlsx", "copy.xlsx"):
         assert "Took 0 changes" in office.take_back(name)
 
@@ -183,6 +189,14 @@ def test_a_file_that_is_no_exported_workbook_is_refused(office):
         assert cause in office.run("import", office.folder / "bad.xlsx", status=2)
     del office.book["Exported"]
     assert "hidden sheet" in office.take_back(status=2)
+
+
+def test_an_export_does_not_overwrite_edits_that_were_never_imported(office):
+    office.set("Values", 1, value=50)
+    office.book.save(path := office.folder / "review.xlsx")
+    assert "has edits" in office.run("export", "-o", path, status=2)
+    assert "Took 1 change" in office.run("import", path)
+    assert "Wrote" in office.run("export", "-o", path)
 
 
 def test_a_number_is_taken_as_it_is_shown():

@@ -30,6 +30,7 @@ def export(arguments: Namespace) -> Exit:
         if format_name == "xlsx":
             from unchart.commands import review  # loads the spreadsheet and image libraries
 
+            review.protect_edits(database, output)
             review.export(partial, job_id, arguments.book)
         else:
             with (

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from db import books
+from db import books, progress
 from db.errors import RequestError
 from db.jobs import Job
 from pipeline.books.archive import climbs_out
@@ -96,7 +96,9 @@ def _of_path(source: Path, output: Path) -> list[Task]:
 
 
 def _of_job(services: Services, job: Job, output: Path) -> list[Task]:
-    tasks = []
+    tasks, [tally] = [], services.database.read(progress.tallies, [job.id])
+    if tally.state != "done":
+        say(f"Job {job.id} is not done. Only the books that it has stored so far are described.")
     for book in services.database.read(books.of_job, job.id):
         if book.format == "epub" or book.source.lower().endswith(".epub"):
             name = book.address.removeprefix(job.name).lstrip("/") or Path(job.name).name
@@ -109,12 +111,16 @@ def _of_job(services: Services, job: Job, output: Path) -> list[Task]:
 def _check(tasks: list[Task], source: str) -> None:
     if not tasks:
         raise RequestError(f"{source} has no EPUB.")
-    inputs = {Path(task.address).resolve() for task in tasks}
-    outputs = Counter(task.output.resolve() for task in tasks)
-    for output, times in outputs.items():
-        same_file = output.exists() and any(p.exists() and p.samefile(output) for p in inputs)
-        if same_file or times > 1:
-            raise RequestError(f"That would overwrite {output}. Choose another place with -o.")
+    taken = {_identity(Path(task.address)) for task in tasks}
+    for task in tasks:
+        if (output := _identity(task.output)) in taken:
+            raise RequestError(f"That would overwrite {task.output}. Choose another place with -o.")
+        taken.add(output)
+
+
+def _identity(path: Path) -> object:
+    """The same for all names of one file."""
+    return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
 
 
 @contextmanager

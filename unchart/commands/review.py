@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from db import corrections, figures
 from db.corrections import Origin
+from db.engine import Database
 from db.errors import RequestError
 from db.standing import take_turn
 from unchart.commands.connect import open_database, open_services
@@ -17,11 +18,33 @@ from unchart.terminal import Exit, count, inert, say
 from unchart.workbook import layout
 from unchart.workbook.layout import Cells
 from unchart.workbook.merge import Merge, merge
-from unchart.workbook.read import Reviewed, read_workbook
+from unchart.workbook.read import Review, Reviewed, read_workbook
 from unchart.workbook.write import write_workbook
 from workers.sources import printable
 
 GONE = "No job has this figure now. Ingest its source again, then repeat the import."
+
+
+def protect_edits(database: Database, path: Path) -> None:
+    """Refuse to overwrite a workbook that holds work which was never imported."""
+
+    def has_changes(connection: Connection, reviewed: Reviewed) -> bool:
+        key = reviewed.exported.key
+        figure = figures.keyed(connection, key) if key else None
+        return not figure or bool(
+            merge(reviewed.base, reviewed.cells, figure, understood=True).edits
+        )
+
+    advice = "Move or delete it, or choose another name."
+    if not (path.is_file() and path.stat().st_size):
+        return
+    try:
+        review = _read(database, path)
+    except RequestError:
+        raise RequestError(f"{path} is there, and cannot be read as a review. {advice}") from None
+    edited = (each for each in review.figures.values() if each.cells != each.base)
+    if any(database.read(has_changes, reviewed) for reviewed in edited):
+        raise RequestError(f"{path} has edits that `unchart import` has not taken. {advice}")
 
 
 def export(path: Path, job_id: int | None, book: str | None) -> None:
@@ -39,17 +62,7 @@ def take_back(arguments: Namespace) -> Exit:
     path: Path = arguments.file
     database = open_database()
     author = printable(arguments.author or getpass.getuser())
-    # The path tells a workbook that returns with more edits from another editor's copy of it.
-    place = printable(path.resolve())
-
-    def last_taken(workbook_id: str) -> dict[int, Cells]:
-        found = database.read(corrections.cells_from, f"{workbook_id} {place} ")
-        return {
-            int(origin.rpartition(" ")[2]): msgspec.json.decode(cells, type=Cells)
-            for origin, cells in found.items()
-        }
-
-    review = read_workbook(path, last_taken)
+    review, place = _read(database, path), printable(path.resolve())
     seen = Counter(problems=len(review.problems))
     for problem in review.problems:
         print(inert(problem))
@@ -73,6 +86,20 @@ def take_back(arguments: Namespace) -> Exit:
         f"{count(seen['conflicts'], 'conflict')}, {count(seen['problems'], 'cell')} not understood."
     )
     return Exit.SOME_FAILED if seen["conflicts"] or seen["problems"] else Exit.DONE
+
+
+def _read(database: Database, path: Path) -> Review:
+    """The path tells a workbook that returns with more edits from another editor's copy of it."""
+
+    def last_taken(workbook_id: str) -> dict[int, Cells]:
+        prefix = f"{workbook_id} {printable(path.resolve())} "
+        return {
+            int(number): msgspec.json.decode(cells, type=Cells)
+            for origin, cells in database.read(corrections.cells_from, prefix).items()
+            if (number := origin.removeprefix(prefix)).isdecimal()
+        }
+
+    return read_workbook(path, last_taken)
 
 
 def _apply(connection: Connection, reviewed: Reviewed, author: str, origin: str) -> Merge:

@@ -11,7 +11,7 @@ from db.figures import Figure
 from pipeline.books.epub.markup import NOT_XML
 from pipeline.result import Kind, Reading, Row
 
-FIGURES, VALUES, HELP, EXPORTED = "Figures", "Values", "Help", "Exported"
+FIGURES, VALUES, TITLES, HELP, EXPORTED = "Figures", "Values", "Titles", "Help", "Exported"
 FORMAT = "unchart review 1"
 MAX_FIGURES = 50_000
 MAX_VALUES = 1_000_000  # a sheet has 1,048,576 rows
@@ -20,6 +20,7 @@ MAX_RECORD_BYTES = 50_000_000
 
 CONTEXT = ("source", "location", "image", "caption", "status", "reasons", "present alt text")
 WORDS, FLAGS = ("alt_text", "long_description"), ("approved", "decorative")
+TITLE_FIELDS = ("title", "x_title", "y_title")
 TEXT_FIELDS = ("series", "group", "label", "date", "unit")
 NUMBER_FIELDS = ("x", "value", "min", "q1", "median", "q3", "max", "size", "low", "high")
 
@@ -36,6 +37,8 @@ class Cells(msgspec.Struct, frozen=True):
     approved: bool
     decorative: bool
     rows: Rows
+    titles: list[dict[str, str | None]]
+    """For each panel, by field."""
 
 
 class Exported(msgspec.Struct, frozen=True):
@@ -55,6 +58,7 @@ def cells_of(figure: Figure) -> Cells:
         decided.approved,
         decided.decorative,
         rows_of(figure.reading),
+        titles_of(figure.reading),
     )
 
 
@@ -62,6 +66,11 @@ def rows_of(reading: Reading | None) -> Rows:
     charts = reading.charts if reading else ()
     rows = [(panel, row) for panel, chart in enumerate(charts) for row in chart.rows]
     return {f"row {number}": row for number, row in enumerate(rows, start=1)}
+
+
+def titles_of(reading: Reading | None) -> list[dict[str, str | None]]:
+    charts = reading.charts if reading else ()
+    return [{name: cell_text(getattr(chart, name)) for name in TITLE_FIELDS} for chart in charts]
 
 
 def cell_text(text: str | None) -> str | None:

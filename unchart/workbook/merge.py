@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from db.corrections import Edit
 from db.figures import Figure
-from pipeline.amend import WITHOUT_NUMBERS, amended_row, with_kind, with_rows
+from pipeline.amend import WITHOUT_NUMBERS, amended_row, with_kind, with_rows, with_title
 from pipeline.describe.words import shortened
 from pipeline.result import Reading, Row
 from unchart.workbook import layout
@@ -71,7 +71,7 @@ def merge(base: Cells, mine: Cells, figure: Figure, *, understood: bool) -> Merg
 
 
 def _touched(before: Cells, after: Cells) -> set[str]:
-    names = {"kind", *layout.WORDS}
+    names = {"kind", "titles", *layout.WORDS}
     touched = {name for name in names if getattr(before, name) != getattr(after, name)}
     return touched | ({"rows"} if _table(before.rows) != _table(after.rows) else set())
 
@@ -103,7 +103,7 @@ def _merge_words(merged: Merge, name: str, mine: str | None, written: str | None
 def _merge_table(merged: Merge, mine: Cells, now: Cells, figure: Figure) -> Reading | None:
     """The reading as it will be."""
     base, reading = merged.base, figure.reading
-    if mine.kind == base.kind and _table(mine.rows) == _table(base.rows):
+    if not _touched(base, mine) - set(layout.WORDS):
         return reading
     if reading is None:
         merged.conflicts.append("The image could not be read, so it takes words but no table.")
@@ -121,9 +121,36 @@ def _merge_table(merged: Merge, mine: Cells, now: Cells, figure: Figure) -> Read
         elif (rows := _merge_rows(merged, mine.rows, now.rows)) is not None:
             panels = range(max((panel for panel, _ in rows), default=-1) + 1)
             reading = with_rows(reading, [[r for p, r in rows if p == panel] for panel in panels])
+    if reading.kind not in WITHOUT_ROWS:
+        reading = _merge_titles(merged, mine, now, reading)
     if reading != figure.reading:
         merged.edits["reading"] = reading
     return reading
+
+
+def _merge_titles(merged: Merge, mine: Cells, now: Cells, reading: Reading) -> Reading:
+    base, conflicts = merged.base.titles, len(merged.conflicts)
+    for panel, (before, after) in enumerate(zip(base, mine.titles, strict=True)):
+        for name in (name for name in before if before[name] != after[name]):
+            what = f"panel {panel + 1}, {name}"
+            if len(now.titles) < len(base):
+                merged.conflicts.append(f"{what}: the figure has other panels now.")
+            elif _merge_cell(merged, what, before[name], after[name], now.titles[panel][name]):
+                reading = with_title(reading, panel, name, after[name])
+    if len(merged.conflicts) == conflicts:
+        merged.settle("titles", mine.titles)
+    return reading
+
+
+def _merge_cell(merged: Merge, what: str, was: object, new: object, now: object) -> bool:
+    """Whether to take the editor's `new` for it."""
+    if new in (was, now):
+        return False
+    if now == was:
+        merged.changes.append(f"{what}: {_quote(was)} → {_quote(new)}")
+    else:
+        merged.conflicts.append(f"{what}: {_quote(new)} is not taken, for {_quote(now)} is newer.")
+    return now == was
 
 
 def _merge_rows(merged: Merge, mine: Rows, now: Rows) -> list[tuple[int, Row]] | None:
@@ -156,15 +183,8 @@ def _merge_row(merged: Merge, name: str, base: Row, mine: Row, theirs: Row) -> R
     changes = {}
     for column in (*layout.TEXT_FIELDS, *layout.NUMBER_FIELDS):
         was, new, now = (getattr(row, column) for row in (base, mine, theirs))
-        if new in (was, now):
-            continue
-        if now == was:
+        if _merge_cell(merged, f"{name}, {column}", was, new, now):
             changes[column] = new
-            merged.changes.append(f"{name}, {column}: {_quote(was)} → {_quote(new)}")
-        else:
-            merged.conflicts.append(
-                f"{name}, {column}: {_quote(new)} is not taken, for {_quote(now)} is newer."
-            )
     return amended_row(theirs, changes)
 
 
@@ -178,9 +198,11 @@ def _is_as_seen(mine: Cells, reading: Reading | None, figure: Figure, merged: Me
             and written.split() != (getattr(mine, name) or "").split()
         ):
             return False
-    rows = {} if mine.kind in WITHOUT_ROWS else mine.rows
-    kind = reading.kind if reading else None
-    return kind == mine.kind and _table(layout.rows_of(reading)) == _table(rows)
+    if (reading.kind if reading else None) != mine.kind:
+        return False
+    same_titles = layout.titles_of(reading)[: len(mine.titles)] == mine.titles
+    same_rows = _table(layout.rows_of(reading)) == _table(mine.rows)
+    return mine.kind in WITHOUT_ROWS or (same_titles and same_rows)
 
 
 def _table(rows: Rows) -> list[tuple[object, ...]]:

@@ -1,5 +1,6 @@
 """What an editor has made of each exported figure."""
 
+import copy
 import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -53,10 +54,11 @@ def read_workbook(path: Path, last_taken: Callable[[str], dict[int, Cells]]) -> 
         review, taken = Review(workbook_id, {}), last_taken(workbook_id)
         for number, was in exported.items():
             base = taken.get(number, was.cells)
-            review.figures[number] = Reviewed(was, base, replace(base, rows=dict(base.rows)))
+            review.figures[number] = Reviewed(was, base, copy.deepcopy(base))
         for name, needed, take in (
-            (layout.FIGURES, ["figure", "alt_text"], _take_figure),
-            (layout.VALUES, ["figure", "row", "value"], _take_value),
+            (layout.FIGURES, ["figure", *layout.WORDS, *layout.FLAGS], _take_figure),
+            (layout.VALUES, ["figure", "row", "label", "value"], _take_value),
+            (layout.TITLES, ["figure", "panel", "title"], _take_titles),
         ):
             if name not in results.sheetnames:
                 raise RequestError(f"{path} has no sheet called {name}. Give it that name again.")
@@ -151,6 +153,16 @@ def _kind(cell: Cell) -> str | None:
     if kind and kind not in KINDS:
         raise cell.error(f"“{kind}” is none of {', '.join(KINDS)}.")
     return kind or None
+
+
+def _take_titles(line: Line, figure: Reviewed) -> None:
+    panel = line["panel"].whole_number() or 0
+    if not 1 <= panel <= len(figure.cells.titles) or f"panel {panel}" in figure.seen:
+        raise line["panel"].error("The figure has no such panel, or it is there twice.")
+    figure.seen.add(f"panel {panel}")
+    _check_context(line, figure.exported)
+    texts = {name: line[name].text() for name in layout.TITLE_FIELDS if name in line}
+    figure.cells.titles[panel - 1].update(texts)
 
 
 def _take_value(line: Line, figure: Reviewed) -> None:

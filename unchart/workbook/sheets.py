@@ -104,7 +104,8 @@ def lines(formulas: Any, results: Any, needed: Sequence[str]) -> Iterator[Line]:
         elif number > MAX_TITLE_ROWS:
             break
     if not columns:
-        raise CellError(f"{formulas.title} has no line with the headings {', '.join(needed)}.")
+        headings = ", ".join(needed).replace("_", " ")
+        raise CellError(f"{formulas.title} has no line with all of the headings {headings}.")
 
 
 def _cell(sheet: str, line: int, column: int, typed: Sequence[Any], shown: Sequence[Any]) -> Cell:

@@ -28,16 +28,24 @@ VALUE_COLUMNS = {
     "group": 100, "label": 200, "x": 80, "date": 90, "value": 90, "unit": 100, "basis": 90,
     "remove": 85, **dict.fromkeys(layout.NUMBER_FIELDS[2:], 80),
 }  # fmt: skip
-TEXT_INPUTS = {"kind", "alt text", "long description", *layout.FLAGS, *layout.TEXT_FIELDS, "remove"}
+TITLES = {name.replace("_", " "): name for name in layout.TITLE_FIELDS}
+TITLE_COLUMNS = {
+    "figure": 70, "source": 130, "location": 110, "panel": 70, **dict.fromkeys(TITLES, 300),
+}  # fmt: skip
+TEXT_INPUTS = {
+    "kind", "alt text", "long description", "remove",
+    *layout.FLAGS, *layout.TEXT_FIELDS, *TITLES,
+}  # fmt: skip
 HELP = (
     "Change the cells under the yellow headings, save as .xlsx, and run: unchart import FILE",
     "Sort and filter as you like. Only the cells that you change are taken back.",
-    "approved: yes publishes the figure's values, so check them first on the sheet Values.",
+    "approved: yes publishes the figure's values, so check the sheets Values and Titles first.",
     "decorative: yes leaves the image without alt text, on purpose.",
     "alt text, long description: they follow the values until you edit them. Empty a cell to "
     "go back to the generated words. Write alt text for photographs here too.",
     "present alt text: what the book has now. Unless it is a placeholder it stays, until you "
     "change the cell beside it.",
+    "Titles: x title belongs to the horizontal axis. They head the table in the book.",
     "Values: to add one, fill in a new line with its figure and no row number. To take one out, "
     "put yes under remove. Deleting a line changes nothing.",
 )
@@ -85,6 +93,7 @@ def write_workbook(
         book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": folder})
         overview = Sheet(book, layout.FIGURES, FIGURE_COLUMNS)
         values = Sheet(book, layout.VALUES, VALUE_COLUMNS)
+        titles = Sheet(book, layout.TITLES, TITLE_COLUMNS)
         book.add_worksheet(layout.HELP).write_column(0, 0, HELP)
         record = book.add_worksheet(layout.EXPORTED)
         record.hide()
@@ -94,12 +103,13 @@ def write_workbook(
             overview.add(_figure_row(figure, cells), height=THUMBNAIL[1] + 12)
             if thumbnail := _thumbnail(figure, image_of, Path(folder)):
                 overview.sheet.insert_image(overview.rows, 1, *thumbnail)
-            _add_values(values, figure, cells)
+            _add_values(values, titles, figure, cells)
             source, location = cell_text(figure.source), cell_text(figure.location)
             exported = Exported(figure.key, source, location, cell_text(figure.image_name), cells)
             record.write_row(overview.rows, 0, [figure.id, *layout.packed(exported)])
         overview.finish({"kind": KINDS, **dict.fromkeys(layout.FLAGS, ("yes", "no"))})
         values.finish({"remove": ("yes", "no")})
+        titles.finish({})
         book.close()
 
 
@@ -120,7 +130,7 @@ def _figure_row(figure: Figure, cells: Cells) -> dict[str, object]:
     }
 
 
-def _add_values(sheet: Sheet, figure: Figure, cells: Cells) -> None:
+def _add_values(sheet: Sheet, titles: Sheet, figure: Figure, cells: Cells) -> None:
     if sheet.rows + len(cells.rows) > layout.MAX_VALUES:
         raise RequestError(
             f"A workbook holds at most {layout.MAX_VALUES:,} values. Choose a job, or --book."
@@ -128,6 +138,8 @@ def _add_values(sheet: Sheet, figure: Figure, cells: Cells) -> None:
     where = {"figure": figure.id, "source": figure.source, "location": figure.location}
     for number, (panel, row) in enumerate(cells.rows.values(), start=1):
         sheet.add(vars(row) | where | {"row": number, "panel": panel + 1})
+    for panel, texts in enumerate(cells.titles, start=1):
+        titles.add({**where, "panel": panel} | {head: texts[name] for head, name in TITLES.items()})
 
 
 def _thumbnail(

@@ -75,6 +75,7 @@ class Annotator:
             alt=alt,
             ours=bool(number) or alt == "written" or (wording.decorative and alt == "decorative"),
             is_chart=bool(reading and reading.kind != "other") and alt != "decorative",
+            vouched_for=wording.approved or wording.own_alt_text,
             has_description=bool(number) or _has_own_description(element),
             failed=bool(wording.error),
             to_do=wording.error or to_do or (NO_ALT_TEXT if alt == "none" else None),

@@ -69,8 +69,9 @@ def _claims(outcomes: Sequence[Outcome]) -> list[str]:
         o.to_do or o.alt == "none" for o in outcomes
     ):
         return []
-    charts = [outcome for outcome in outcomes if outcome.is_chart]
-    described = charts and all(chart.has_description for chart in charts)
+    # Only a person can tell a photograph that needs no long description from a diagram that does.
+    needy = [o for o in outcomes if o.is_chart or not (o.vouched_for or o.alt == "decorative")]
+    described = needy and all(outcome.has_description for outcome in needy)
     return ["alternativeText", *(["longDescription"] if described else [])]
 
 

@@ -58,7 +58,10 @@ class Package:
     def parse(self, name: str) -> Document:
         if name not in self.archive.entries:
             raise UnreadableBookError(f"The EPUB is damaged: {name} is missing. Export it again.")
-        return Document(self.archive.read(name, MAX_MARKUP_BYTES))
+        document = Document(self.archive.read(name, MAX_MARKUP_BYTES))
+        if not document.root.elements:
+            raise UnreadableBookError(f"The EPUB is damaged: {name} is empty. Export it again.")
+        return document
 
     def resolve(self, base: str, href: str) -> str:
         """The name of the entry that a link in the file `base` means. It need not exist."""

@@ -49,6 +49,8 @@ class Outcome:
     ours: bool
     """Whether it has any words that `describe` wrote."""
     is_chart: bool
+    vouched_for: bool
+    """Whether an editor has approved it or written its alt text."""
     has_description: bool
     failed: bool
     to_do: str | None
