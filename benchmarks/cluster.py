@@ -33,14 +33,14 @@ class Cost(NamedTuple):
 
 
 def cost_of(words: Sequence[str | Path], settings: Mapping[str, str]) -> Cost:
-    started, used = time.monotonic(), _cpu_of_children()
+    started, used = time.monotonic(), cpu_of_children()
     done = subprocess.run([*UNCHART, *words], env={**os.environ, **settings}, capture_output=True)
     if done.returncode not in (0, 1):
         raise RuntimeError(done.stderr.decode())
-    return Cost(time.monotonic() - started, _cpu_of_children() - used)
+    return Cost(time.monotonic() - started, cpu_of_children() - used)
 
 
-def _cpu_of_children() -> float:
+def cpu_of_children() -> float:
     """A process that has ended counts in its parent's times."""
     seconds = os.times().children_user + os.times().children_system
     for child in psutil.Process().children(recursive=True):

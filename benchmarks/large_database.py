@@ -8,7 +8,7 @@ from contextlib import closing
 import psycopg2
 from sqlalchemy import Connection, text
 
-from benchmarks.cluster import empty_cluster
+from benchmarks.cluster import cpu_of_children, empty_cluster
 from db import leases, progress
 from db.engine import Database
 from db.records import Stage
@@ -76,13 +76,15 @@ def _lease_a_batch(connection: Connection) -> object:
 
 
 def _time(database: Database, what: str, query: Callable[[Connection], object]) -> None:
-    times = []
+    times, used = [], cpu_of_children()
     for _ in range(RUNS):
         started = time.monotonic()
         if not database.write(query):
             raise RuntimeError(f"No answer for: {what}")
         times.append(1000 * (time.monotonic() - started))
-    print(f"{what:34}{statistics.median(times):7.1f} ms, the median of {RUNS}", flush=True)
+    cpu = 1000 * (cpu_of_children() - used) / RUNS
+    median = statistics.median(times)
+    print(f"{what:34}{median:7.1f} ms, the median of {RUNS}; {cpu:4.0f} ms of CPU", flush=True)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ has redis-server || lacks redis-server redis-server
 has weed || conda="$conda seaweedfs"
 if [ "$1" = test ]; then
     has git || lacks git git
-    has epubcheck || lacks epubcheck epubcheck
+    has epubcheck || lacks epubcheck ""
     has wget || lacks wget wget
     tesseract --list-langs 2>/dev/null | grep -qx rus ||
         lacks "tesseract-ocr tesseract-ocr-rus" tesseract

@@ -1,4 +1,4 @@
-# Lists, fetches and extracts.
+# Lists, fetches, unpacks and extracts.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
