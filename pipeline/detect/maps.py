@@ -13,6 +13,7 @@ from pipeline.runtime import MODELS, session
 from pipeline.straighten import resized
 
 SEGMENTER = MODELS / "segmenter.onnx"
+DARK = 110  # grey level
 MARGIN = 8  # pixels of border, since many figures are cropped right up to their text
 
 Pixels = tuple[NDArray[np.intp], NDArray[np.intp]]
@@ -47,8 +48,15 @@ class Maps:
         return self.roles[pixels[0] // ROLE_CELL, pixels[1] // ROLE_CELL]
 
 
+def on_light_paper(picture: Picture) -> Picture:
+    """A figure on dark paper as its negative, so that the segmenter need learn only one kind."""
+    grey = cv2.cvtColor(np.ascontiguousarray(picture[::4, ::4]), cv2.COLOR_RGB2GRAY)
+    rim = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
+    return 255 - picture if max(np.median(rim), np.median(grey)) < DARK else picture
+
+
 def segment(picture: Picture, scale: float) -> Maps:
-    scaled = resized(picture, scale)
+    scaled = on_light_paper(resized(picture, scale))
     right, bottom = (MARGIN + -(side + 2 * MARGIN) % SIZE_STEP for side in scaled.shape[1::-1])
     rim = np.concatenate([scaled[0], scaled[-1], scaled[:, 0], scaled[:, -1]])
     paper = np.median(rim, axis=0).tolist()

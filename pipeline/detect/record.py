@@ -34,6 +34,8 @@ class Text:
     confidence: float = 1
     """That of its least certain character."""
     runner_up: Role | None = None
+    lines: tuple["Text", ...] = ()
+    """Each line of a wrapped text by itself, for when the layout shows that they are not one."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Finds each line of text in the segmenter's maps, with its direction and likely roles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from pipeline.detect.maps import Maps, Pixels, blobs
 from pipeline.geometry import Floats
@@ -14,6 +15,10 @@ LEAST_CHANCE = 0.6  # at its surest pixel
 LONG = 2.5  # cores this many times longer than high show their direction by their shape
 SQUARE_ON = 7  # degrees; text this near to level or upright is taken to be exactly so
 SHORT_SQUARE_ON = 22  # the same for a short text, whose direction the network only estimates
+LETTER_GAP = 0.2  # heights between the pieces of one label; neighbouring labels come very close
+WORD_GAP = 0.8  # the same for the words of a longer text
+PROSE = ("title", "axis_title", "series_label", "other")
+MAX_PIECES = 1500
 
 
 @dataclass(frozen=True)
@@ -49,12 +54,42 @@ def find_lines(maps: Maps) -> list[TextLine]:
     chance = maps.chance("text")
     core = chance > 0.5
     _, blocks = cv2.connectedComponents((core | (maps.chance("block") > 0.5)).astype(np.uint8))
-    return [
-        _line(maps, pixels, int(blocks[pixels[0][0], pixels[1][0]]))
+    pieces = [
+        (pixels, _line(maps, pixels, int(blocks[pixels[0][0], pixels[1][0]])))
         for blob in blobs(core, LEAST_AREA, connectivity=4)
         if chance[blob].max() >= LEAST_CHANCE
         for pixels in _parted(blob, chance)
     ]
+    return _mended(maps, pieces)
+
+
+def _mended(maps: Maps, pieces: list[tuple[Pixels, TextLine]]) -> list[TextLine]:
+    """Join the pieces of a broken line, which would each be read with a part of the other."""
+    if not 1 < len(pieces) <= MAX_PIECES:
+        return [line for _, line in pieces]
+    lines = [line for _, line in pieces]
+    centres, along, down, length, height, angle, block = (
+        np.array([getattr(line, name) for line in lines])
+        for name in ("centre", "along", "down", "length", "height", "angle", "block")
+    )
+    apart = centres[None] - centres[:, None]
+    size = np.maximum(height[:, None], height)
+    gaps = (np.abs((apart * along[:, None]).sum(axis=2)) - (length[:, None] + length) / 2) / size
+    prose = np.array([ROLES[line.roles.argmax()] in PROSE for line in lines])
+    reach = np.where(prose[:, None] & prose, WORD_GAP, LETTER_GAP)
+    joined = (
+        (np.abs((apart * down[:, None]).sum(axis=2)) < 0.3 * size)
+        & (np.abs(angle[:, None] - angle) < 5)
+        & (gaps < np.where(block[:, None] == block, np.maximum(reach, WORD_GAP), reach))
+    )
+    count, groups = connected_components(joined, directed=False)
+    mended = []
+    for members in (np.flatnonzero(groups == group) for group in range(count)):
+        rows, columns = (np.concatenate([pieces[i][0][d] for i in members]) for d in (0, 1))
+        longest = lines[max(members, key=lambda i: length[i])]
+        whole = longest if len(members) == 1 else _line(maps, (rows, columns), longest.block)
+        mended.append(replace(whole, height=longest.height))
+    return mended
 
 
 def _parted(blob: Pixels, chance: Floats) -> list[Pixels]:

@@ -158,4 +158,5 @@ def _joined(parts: list[tuple[TextLine, Read]]) -> Text:
         angle=lines[int(np.argmax(lengths))].angle,
         confidence=min(read[1] for _, read in parts),
         runner_up=ROLES[second] if roles[second] > RUNNER_UP else None,
+        lines=tuple(_joined([part]) for part in parts) if len(parts) > 1 else (),
     )

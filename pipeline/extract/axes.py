@@ -19,6 +19,7 @@ SNAP_REACH = 0.9  # text heights from a label's middle to its tick mark
 LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
 RULED_ERROR = 0.35  # pixels; a scale fitted to tick marks or grid lines
 UNRULED_ERROR = 0.12  # text heights; a scale fitted to the labels alone
+POWER_OF_TEN = re.compile("10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,8 @@ def read_axis(
         factor=factor,
     )
     fit = best.fit and _with_lost_signs(best.fit, positions, best.values, height)
+    if fit and sum(fit.agrees) >= 3 and not dimension:
+        axis = _with_ends_in_place(axis, fit)
     if not fit or sum(fit.agrees) < max(2, LEAST_AGREEING * len(labels)):
         return axis
     axis = _calibrated(picture, plot, axis, fit, height)
@@ -117,7 +120,10 @@ def _best_reading(
     for decimal in DECIMAL_MARKS:
         numbers = [parse_number(text, decimal) for text in texts]
         values = np.array([n.value * factor if n else np.nan for n in numbers])
-        proposals.append(_Proposal(values, fit_scale(positions, values, tolerance), decimal))
+        powers = all(POWER_OF_TEN.fullmatch(text) for text in texts)
+        proposals.append(
+            _Proposal(values, fit_scale(positions, values, tolerance, powers), decimal)
+        )
     for years in date_readings(texts):
         values = np.array(years, float)
         proposals.append(_Proposal(values, fit_scale(positions, values, tolerance), dated=True))
@@ -136,6 +142,17 @@ def _best_reading(
             f'It is unclear whether "{dotted[0]}" has a decimal point or a thousands separator.',
         )
     return max(proposals, key=lambda proposal: proposal.support), None
+
+
+def _with_ends_in_place(axis: Axis, fit: Fit) -> Axis:
+    """The outermost labels may be nudged inwards, to keep them in the picture."""
+    positions = list(axis.positions)
+    for end, inwards in ((0, 1), (-1, -1)):
+        if (value := axis.values[end]) is not None and not fit.agrees[end]:
+            place, label = fit.scale.position(value), axis.labels[end]
+            if 0 < (positions[end] - place) * inwards < 0.6 * label.box.width + label.height:
+                positions[end] = place
+    return replace(axis, positions=tuple(positions))
 
 
 def _with_lost_signs(fit: Fit, positions: Floats, values: Floats, height: float) -> Fit:
@@ -165,7 +182,9 @@ def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float
     ):
         places = snapped(positions, lines, reach)
         found = np.isfinite(places) & agrees
-        ruled = fit_scale(places[found], values[found], max(1.2, 0.1 * height))
+        ruled = fit_scale(
+            places[found], values[found], max(1.2, 0.1 * height), fit.scale.logarithmic
+        )
         if ruled and sum(ruled.agrees) >= max(min(3, agrees.sum()), 0.6 * agrees.sum()):
             ruled_fits.append(ruled)
     if ruled_fits:
@@ -196,7 +215,7 @@ def _with_strays(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple
     """Labels beyond the ends of the scale that carry on in order show a broken axis. Others are
     outvoted."""
     name = ("horizontal", "vertical")[axis.dimension]
-    if agrees.sum() < 3:
+    if agrees.sum() < 3 and not scale.logarithmic:
         return scale, (
             f"Only two numbers on the {name} axis could be read, so its scale is unchecked.",
         )
@@ -206,7 +225,11 @@ def _with_strays(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple
     for label, position, value, agreed in zip(
         axis.labels, axis.positions, axis.values, agrees, strict=True
     ):
-        if agreed or value is None:
+        if (
+            agreed
+            or value is None
+            or abs(scale.position(value) - position) < LABEL_TOLERANCE * label.height
+        ):
             continue
         end = -1 if position > inner[-1] else 0
         in_order = ((value > scale.levels[end]) == scale.rises) == bool(end)

@@ -11,10 +11,11 @@ from pipeline.extract.numbers import roundest, shown
 from pipeline.extract.outcome import doubt_if, illegible
 from pipeline.extract.panels import Panel
 from pipeline.extract.printed import nearest_pairs
-from pipeline.geometry import Floats, Point
+from pipeline.geometry import Box, Floats, Point
 
 LABEL_REACH = 0.45  # of the distance between categories
 ON_EDGE = 0.22  # of a bin's width, within which a label marks the bin's edge or middle
+PIECE_GAP = 1.1  # text heights between the words or lines of one label
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,17 @@ def name_categories(
     pitch = min(steps, default=panel.plot.size(axis.dimension))
     reach = np.maximum(LABEL_REACH * pitch, np.ptp(spans, axis=1) * LABEL_REACH)
     pairs = dict(nearest_pairs(np.abs(middles[:, None] - places) / reach[:, None], 1))
+    pieces = _pieces(axis, pairs, middles, pitch)
     labels = [
         axis.labels[pairs[i]].text if i in pairs else _between(axis, m, pitch)
         for i, m in enumerate(middles)
     ]
     for i, j in pairs.items():
-        labels[i] = _mended(axis, j, pitch)
+        parts = sorted(
+            (axis.labels[k] for k in pieces[j]),
+            key=lambda t: (round((t.box.top - axis.labels[j].box.top) / t.height), t.box.left),
+        )
+        labels[i] = " ".join(t.text for t in parts) if len(parts) > 1 else _mended(axis, j, pitch)
     doubts = illegible(
         axis.labels[j]
         for i, j in pairs.items()
@@ -70,8 +76,30 @@ def name_categories(
             f"No label was found for {labels.count(None)} of the {len(labels)} categories."
         )
     groups = _groups(panel, axis, middles)
-    spare = [j for j in range(len(places)) if j not in pairs.values()]
+    spare = [j for j in range(len(places)) if not any(j in own for own in pieces.values())]
     return [Category(*pair) for pair in zip(labels, groups, strict=True)], doubts, spare
+
+
+def _pieces(
+    axis: Axis, pairs: dict[int, int], middles: Floats, pitch: float
+) -> dict[int, list[int]]:
+    """For each label in use, itself and the spare words or lines that continue it."""
+    pieces = {j: [j] for j in pairs.values()}
+    boxes = {j: axis.labels[j].box for j in pieces}
+    spare = [k for k in range(len(axis.labels)) if k not in pieces and not _counts(axis)]
+    for k in spare * 2:  # twice, since one piece may bridge the gap to another
+        piece = axis.labels[k]
+        i = int(np.abs(middles - piece.box.centre[axis.dimension]).argmin())
+        if i not in pairs or piece.angle % 90 or k in pieces[pairs[i]]:
+            continue
+        j, both = pairs[i], Box.union([boxes[pairs[i]], piece.box])
+        if (
+            boxes[j].gap(piece.box) < PIECE_GAP * piece.height
+            and both.size(axis.dimension) < 1.1 * pitch
+        ):
+            pieces[j].append(k)
+            boxes[j] = both
+    return pieces
 
 
 def _on_scale(axis: Axis, index: int) -> bool:
@@ -151,7 +179,11 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
             else roundest(scale.value(edge), max(0.04 * size, scale.uncertainty(edge, 1)))
         )
 
-    ends = [(number(low), number(high))[:: 1 if scale.rises else -1] for low, high in spans]
+    meet = np.flatnonzero(edges[1:, 0] - edges[:-1, 1] < ON_EDGE * width)
+    edges[meet, 1] = edges[meet + 1, 0] = (edges[meet, 1] + edges[meet + 1, 0]) / 2
+    ends = [(number(low), number(high))[:: 1 if scale.rises else -1] for low, high in edges]
     doubts = list(axis.doubts)
+    if np.abs(np.ptp(edges, axis=1) / width - 1).max() > ON_EDGE:
+        doubts.append("The bins differ in width: check that none were joined.")
     doubts += doubt_if((a for a, b in ends if a == b), "The bin at {} is too narrow to name.")
     return [Category(f"{low}-{high}") for low, high in ends], doubts

@@ -78,13 +78,17 @@ def usual_width(boxes: Sequence[Box], dimension: int) -> float:
 
 
 def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
+    """Where most bars end. Stacks of 100% end together twice, so zero and the floor count more."""
     edges = np.array([mark.box.span(dimension) for mark in marks]).ravel()
+    widths = np.repeat([mark.box.size(1 - dimension) for mark in marks], 2)
     slack, scale = TOUCHING * panel.found.pixel, panel.axis(dimension).scale
-    votes = (np.abs(edges[:, None] - edges) < slack).sum(axis=1).astype(float)
-    floor = edges.max() if dimension else edges.min()
-    votes += 0.6 * (np.abs(edges - floor) < slack)
+    usual = usual_width([mark.box for mark in marks], dimension)
+    votes = (np.abs(edges[:, None] - edges) < slack) @ np.minimum(widths / usual, 1)
+    busy = edges[votes >= 0.5 * votes.max()]
+    floor = busy.max() if dimension else busy.min()
+    votes *= 1 + 0.7 * (np.abs(edges - floor) < slack)
     if scale and not scale.logarithmic:
-        votes *= 1 + (np.abs(edges - scale.position(0)) < slack + scale.error)
+        votes *= 1 + 3 * (np.abs(edges - scale.position(0)) < slack + scale.error)
     return float(np.median(edges[np.abs(edges - edges[votes.argmax()]) < slack]))
 
 

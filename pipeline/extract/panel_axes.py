@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.detect.record import Text
 from pipeline.extract.axes import Axis, read_axis
 from pipeline.extract.numbers import axis_factor, readings_of
+from pipeline.extract.outcome import LEGIBLE
 from pipeline.extract.panels import Panel
 from pipeline.extract.spacing import numbers_apart
 from pipeline.geometry import Box
@@ -39,6 +40,11 @@ def _with_own_axes(panel: Panel) -> Panel:
     sides = panel.texts("y_tick")
     left = _in_line([t for t in sides if t.box.centre[0] < plot.right - 0.1 * plot.width], 1)
     right = _in_line([t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1)
+    if (
+        sum(bool(readings_of(t.text)) and t.confidence > LEGIBLE for t in right) < 3
+        and len(left) > 1
+    ):
+        right = []
     if len(left) < 2 <= len(right):
         left, right = right, []
     under = numbers_apart(_in_line(panel.texts("x_tick"), 0))

@@ -9,12 +9,14 @@ import numpy as np
 from pipeline.detect.record import Detection, Mark, Text
 from pipeline.extract.axes import Axis
 from pipeline.extract.roles import Key, find_keys, settled_roles
+from pipeline.extract.wrapping import with_lower_lines
 from pipeline.geometry import Box, Picture
 from pipeline.layers import Role
 
 MARK_MARGIN = 1.5  # text heights by which marks may stick out of their plot
 NO_AXES = (Axis(0), Axis(1))
 PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
+FAR_KEY = 10  # text heights from its plot, beyond which a legend of one entry is none
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,9 @@ def split_panels(
     legends = _legends(keys, plots, height)
     panels = []
     for i, plot in enumerate(plots):
-        own = tuple(text for text, home in zip(texts, homes, strict=True) if home == i)
+        own = tuple(
+            with_lower_lines([t for t, home in zip(texts, homes, strict=True) if home == i], plot)
+        )
 
         def inside(marks: Sequence[Mark], plot: Box = plot) -> tuple[Mark, ...]:
             return tuple(mark for mark in marks if _holds(plot, mark.box, plots, keys, height))
@@ -133,7 +137,10 @@ def _headline(texts: Sequence[Text], plots: Sequence[Box]) -> Text | None:
 
 def _title(texts: Sequence[Text], plot: Box) -> str | None:
     titles = [t for t in texts if t.role == "title" and not PANEL_LETTER.fullmatch(t.text)]
-    above = [text for text in titles if text.box.top < plot.centre[1]] or titles[:1]
+    above = [text for text in titles if text.box.top < plot.top + 0.2 * plot.height] or titles[:1]
+    above.sort(
+        key=lambda t: (min(o.box.top for o in titles if o.box.overlap(t.box, 1) > 0), t.box.left)
+    )
     return " ".join(text.text for text in above) or None
 
 
@@ -148,10 +155,35 @@ def _legends(keys: Sequence[Key], plots: Sequence[Box], height: float) -> list[t
         ]  # fmt: skip
         legends = [legend for legend in legends if legend not in near]
         legends.append([*(other for legend in near for other in legend), key])
+    lone = [legend for legend in legends if len(legend) == 1]
+    if len(lone) < len(legends):  # beside a real legend, a lone key is an icon and its caption
+        legends = [
+            legend
+            for legend in legends
+            if legend not in lone or _in_row(legend[0], legends, height)
+        ]
+    else:
+        legends = [
+            own
+            for own in lone
+            if min(p.gap(own[0].text.box) for p in plots) < FAR_KEY * height
+            or _in_row(own[0], legends, height)
+        ]
     if len(plots) == 1 or not legends:
-        return [tuple(keys)] * len(plots)
+        return [tuple(key for key in keys if any(key in legend for legend in legends))] * len(plots)
     boxes = [Box.union(key.text.box for key in legend) for legend in legends]
     return [
         tuple(sorted(legends[int(np.argmin([plot.gap(box) for box in boxes]))], key=keys.index))
         for plot in plots
     ]
+
+
+def _in_row(key: Key, legends: Sequence[Sequence[Key]], height: float) -> bool:
+    """Whether another key stands level with this one, as in a legend that is spread wide."""
+    return any(
+        other is not key
+        and abs(other.swatch.box.centre[1] - key.swatch.box.centre[1]) < 0.3 * height
+        and other.text.box.gap(key.text.box) < 25 * height
+        for legend in legends
+        for other in legend
+    )

@@ -39,7 +39,7 @@ def numbered(axis: Axis) -> int:
 def unscaled(panel: Panel, chart: Chart) -> Outcome | None:
     """The outcome for a chart whose axes give no table: a sketch, or one that we failed on."""
     scale = panel.y.scale
-    if scale and numbered(panel.y) >= 3 and len(panel.x.labels) >= 2:
+    if scale and (numbered(panel.y) >= 3 or scale.logarithmic) and len(panel.x.labels) >= 2:
         return None
     if (
         scale

@@ -1,5 +1,6 @@
 """Corrects the network's roles where the layout leaves no doubt, and pairs keys with names."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from pipeline.detect.record import Detection, Mark, Text
+from pipeline.extract.numbers import readings_of
 from pipeline.geometry import Box
 from pipeline.layers import Role
 
@@ -51,7 +53,10 @@ def find_keys(detection: Detection) -> list[Key]:
     costs = np.array([[_key_cost(swatch, text) for text in texts] for swatch in swatches])
     pairs = zip(*linear_sum_assignment(np.minimum(costs, 8)), strict=True)
     keys = [Key(texts[t], swatches[s]) for s, t in pairs if costs[s, t] < NEVER]
-    if not any(key.text.role == "legend_entry" for key in keys):
+    keys = [key for key in keys if not _is_short_bar(key, detection.bars)]
+    if not any(key.text.role == "legend_entry" for key in keys) or (
+        len(keys) == 1 and not re.search(r"[^\W\d]|^\d{4}$", keys[0].text.text)
+    ):
         return []
     keys += _keys_in_step(keys, texts)
     keys.sort(key=lambda key: key.swatch.box.centre[1])
@@ -59,6 +64,17 @@ def find_keys(detection: Detection) -> list[Key]:
         np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
     )
     return [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
+
+
+def _is_short_bar(key: Key, bars: Sequence[Mark]) -> bool:
+    """A short bar and its printed value look like a key, but longer bars start where it does."""
+    swatch, slack = key.swatch.box, 0.4 * key.text.height
+    return bool(readings_of(key.text.text)) and any(
+        abs(bar.box.left - swatch.left) < slack
+        and abs(bar.box.height - swatch.height) < 2 * slack
+        and bar.box.width > 1.5 * swatch.width
+        for bar in bars
+    )
 
 
 def _keys_in_step(keys: list[Key], texts: Sequence[Text]) -> list[Key]:
@@ -81,7 +97,10 @@ def _keys_in_step(keys: list[Key], texts: Sequence[Text]) -> list[Key]:
 
 def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Box]) -> list[Text]:
     named = {id(key.text) for key in keys}
-    texts = [replace(text, role="legend_entry") if id(text) in named else text for text in texts]
+    texts = [
+        replace(text, role="legend_entry") if id(text) in named else _unkeyed(text)
+        for text in texts
+    ]
     free = [i for i, text in enumerate(texts) if not any(text.box == key.text.box for key in keys)]
     roles: tuple[Role, Role] = ("x_tick", "y_tick")
     for i in free:
@@ -96,6 +115,13 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         ):
             texts[i] = replace(text, role=roles[best])
     return texts
+
+
+def _unkeyed(text: Text) -> Text:
+    """A number without a key is no entry of a legend."""
+    if text.role == "legend_entry" and readings_of(text.text):
+        return replace(text, role="other", runner_up="value_label")
+    return text
 
 
 def _neighbours(

@@ -61,8 +61,11 @@ class Fit:
     """The root mean square distance of those labels from the scale, in pixels."""
 
 
-def fit_scale(positions: Floats, values: Floats, tolerance: float) -> Fit | None:
-    """The linear or logarithmic scale that most labels agree with. A value is NaN where unread."""
+def fit_scale(
+    positions: Floats, values: Floats, tolerance: float, powers: bool = False
+) -> Fit | None:
+    """The linear or logarithmic scale that most labels agree with. A value is NaN where unread.
+    `powers` settles it for a logarithmic one, which two labels alone cannot show."""
     if len(positions) > 1:
         tolerance = min(
             tolerance, SPACING_TOLERANCE * float(np.median(np.diff(np.sort(positions))))
@@ -70,6 +73,8 @@ def fit_scale(positions: Floats, values: Floats, tolerance: float) -> Fit | None
     linear = _fit_line(positions, values, tolerance, logarithmic=False)
     logarithms = np.log10(np.where(values > 0, values, np.nan))
     log = _fit_line(positions, logarithms, tolerance, logarithmic=True)
+    if powers and log:
+        return log
     if not linear or not log or np.ptp(logarithms[list(log.agrees)]) < 0.5:
         return linear
     return (

@@ -40,6 +40,7 @@ def _empty_places(
     places = label_places(panel.axis(1 - dimension), middles)
     if len(places) < 2:
         return []
+    low, high = panel.plot.grown(panel.text_height / 3).span(1 - dimension)
     homes = np.abs(middles[:, None] - places).argmin(axis=1)
     fullest = int(np.bincount(homes).argmax())
     models = [column for column, home in zip(columns, homes, strict=True) if home == fullest]
@@ -49,6 +50,7 @@ def _empty_places(
         ((model.span[0] + shift, model.span[1] + shift), model.segments[0].fill)
         for shift in places - places[fullest]
         for model in models
+        if low < model.span[0] + shift and model.span[1] + shift < high
     ]
 
 

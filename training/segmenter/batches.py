@@ -6,6 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from pipeline.detect.maps import on_light_paper
 from training.generator.cache import cached_chart
 from training.generator.dice import Dice
 from training.generator.truth import Drawing
@@ -17,7 +18,7 @@ CAP_HEIGHTS = (6.0, 13.5)  # pixels; the reader scales pictures so that their te
 
 
 def cropped(dice: Dice, drawing: Drawing) -> Drawing:
-    picture = drawing.picture
+    picture = on_light_paper(drawing.picture)
     heights = [float(np.hypot(*(t.lines[0, 3] - t.lines[0, 0]))) for t in drawing.texts]
     cap = float(np.median(heights)) if heights else 10.0
     scale = float(np.clip(dice.spread(0.62, 1.15), CAP_HEIGHTS[0] / cap, CAP_HEIGHTS[1] / cap))

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.extract.appearance import Appearance, distances, fill_of, sampled
+from pipeline.extract.appearance import Appearance, fill_of, sampled
+from pipeline.extract.bands import find_bands
 from pipeline.extract.kinds.lines import LONGEST_GAP, too_flat
 from pipeline.extract.naming import whole_lines
 from pipeline.extract.numbers import rounded, rounded_up
@@ -25,9 +26,8 @@ def read(panel: Panel) -> Outcome:
     chart = Chart(kind="area", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
     if outcome := unscaled(panel, chart):
         return outcome
-    strands = [np.array(strand.points) for strand in panel.found.strands if len(strand.points) > 1]
-    edges, _ = trace_lines(panel, [Trace(points, _fill_under(panel, points)) for points in strands])
-    edges = whole_lines(edges, LONGEST_GAP * panel.plot.width)
+    bands = find_bands(panel)
+    edges = bands or _traced_edges(panel)
     if not edges:
         return Outcome(chart, ("No areas were found.",))
     xs = np.linspace(*panel.plot.span(0), 50)
@@ -55,6 +55,8 @@ def read(panel: Panel) -> Outcome:
         below, doubts = tops, doubts + more
     if not rows:
         return Outcome(chart, ("No values could be measured.",))
+    if not bands:
+        doubts.append("The fills are uneven, so check that each edge was followed to its end.")
     if len(edges) > 1:
         doubts.append(
             "The areas were read as stacked: check that they do not overlap."
@@ -64,6 +66,12 @@ def read(panel: Panel) -> Outcome:
     return Outcome(
         replace(chart, stacked=stacked, rows=tuple(rows)), tuple(doubts + too_flat(rows))
     )
+
+
+def _traced_edges(panel: Panel) -> list[Trace]:
+    strands = [np.array(strand.points) for strand in panel.found.strands if len(strand.points) > 1]
+    edges, _ = trace_lines(panel, [Trace(points, _fill_under(panel, points)) for points in strands])
+    return whole_lines(edges, LONGEST_GAP * panel.plot.width)
 
 
 def _fill_under(panel: Panel, points: Floats) -> Appearance:
@@ -95,9 +103,13 @@ def _names(panel: Panel, edges: Sequence[Trace]) -> tuple[list[str | None], list
     names: list[str | None] = [None] * len(edges)
     texts = [key.text for key in panel.keys] or panel.texts("series_label")
     if panel.keys:
-        order, _ = in_legend_order(
-            distances([edge.ink for edge in edges], key_fills(panel, panel.keys))
+        fills, keys = (
+            [a.colour for a in some]
+            for some in ([e.ink for e in edges], key_fills(panel, panel.keys))
         )
+        # Areas are often translucent where their keys are not, which shifts all colours alike.
+        shift = (np.mean(fills, axis=0) - np.mean(keys, axis=0)) * (len(fills) == len(keys))
+        order, _ = in_legend_order(np.linalg.norm(np.array(fills)[:, None] - keys - shift, axis=2))
         names = [texts[j].text if j >= 0 else None for j in order]
     for text in [] if panel.keys else texts:
         x, y = text.box.centre

@@ -22,8 +22,10 @@ from pipeline.extract.scales import Scale
 from pipeline.extract.series import UNLIKE, key_fills, name_series
 from pipeline.extract.slivers import with_slivers
 from pipeline.extract.spacing import apart_at
+from pipeline.extract.stacks import restacked
 from pipeline.extract.units import unit_of
 from pipeline.extract.whiskers import whisker_end
+from pipeline.extract.wrapping import lines_apart
 from pipeline.geometry import Box, Floats, Point
 from pipeline.result import Chart, Row
 
@@ -48,7 +50,9 @@ def read(panel: Panel) -> Outcome:
     columns, baseline = find_columns(panel, dimension)
     if not columns:
         return Outcome(chart, ("No bars were found.",))
-    columns = with_slivers(panel, columns, dimension, baseline)
+    columns = with_slivers(
+        panel, restacked(panel, columns, dimension, baseline), dimension, baseline
+    )
     chart = replace(
         chart,
         orientation="vertical" if dimension else "horizontal",
@@ -68,6 +72,7 @@ def read(panel: Panel) -> Outcome:
     if not rows:
         unread = sum(value is not None for value in axis.values) > 2
         return Outcome(chart, ("The scale of the value axis could not be read.",) if unread else ())
+    rows = _with_own_scales(panel, bars, rows, printed, gaps, dimension, baseline)
     totals = [
         sum(r.value for r, bar in zip(rows, bars, strict=True) if bar.column is c)
         for c in columns
@@ -75,7 +80,7 @@ def read(panel: Panel) -> Outcome:
     ]
     unit = unit_of(axis.symbol, axis.title, panel.title)
     rows, printed_doubts = with_printed(
-        [replace(row, unit=unit) for row in rows], printed, gaps, totals
+        [replace(row, unit=row.unit or unit) for row in rows], printed, gaps, totals
     )
     doubts += printed_doubts + repeated(rows) + _doubts(panel, bars, rows, dimension, baseline)
     if scale and not chart.stacked:
@@ -114,8 +119,8 @@ def _named(
 ) -> tuple[list[Bar], list[str]]:
     axis, keys = panel.axis(1 - dimension), _bar_keys(panel, columns)
     spans = [column.span for column in columns]
-    if dimension and not histogram:
-        axis = _labels_apart(panel, axis, spans)
+    if not histogram:
+        axis = (_labels_apart if dimension else _labels_beside)(panel, axis, spans)
     groups = [[i] for i in range(len(columns))]
     if not histogram and sum(len(column.segments) > 1 for column in columns) < 0.3 * len(columns):
         groups = side_by_side(
@@ -134,6 +139,14 @@ def _named(
     else:
         extents = [(spans[group[0]][0], spans[group[-1]][1]) for group in groups]
         categories, more, spare = name_categories(panel, axis, extents)
+        if not dimension and (spare or any(category.label is None for category in categories)):
+            other = read_axis(
+                panel.picture, panel.plot, lines_apart(axis.labels, np.mean(extents, axis=1)), 1
+            )
+            named = name_categories(panel, other, extents)
+            if _unnamed(named[0]) < _unnamed(categories):
+                axis, (categories, more, spare) = other, named
+        more += [] if histogram else _missing_category(panel, extents, spare)
         if not histogram:
             more += doubt_if((axis.labels[i].text for i in spare), "No bar was found for {}.")
     bars = [
@@ -156,6 +169,34 @@ def _labels_apart(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
     if not len(axis.labels) < len(labels) <= len(clusters):
         return axis
     return read_axis(panel.picture, panel.plot, labels, 0)
+
+
+def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
+    """Level texts that end just before lying bars begin are their labels, whatever their role."""
+    start = min(bar.box.left for bar in panel.found.bars)
+    beside = [
+        text
+        for text in panel.found.texts
+        if not text.angle
+        and text not in axis.labels
+        and text.role not in ("legend_entry", "group_label", "x_tick", "value_label")
+        and spans[0][0] - text.height / 2 < text.box.centre[1] < spans[-1][1] + text.height / 2
+        and 0 < start - text.box.right < (2.5 * text.height if axis.labels else panel.plot.width)
+        and all(text.box.overlap(label.box, 1) < 0 for label in axis.labels)
+    ]
+    return read_axis(panel.picture, panel.plot, [*axis.labels, *beside], 1) if beside else axis
+
+
+def _unnamed(categories: Sequence[Category]) -> int:
+    return sum(category.label is None for category in categories)
+
+
+def _missing_category(panel: Panel, extents: Sequence[Point], spare: Sequence[int]) -> list[str]:
+    steps = np.diff(np.mean(extents, axis=1))
+    if spare or len(steps) < 4 or panel.texts("group_label"):
+        return []
+    doubled = np.abs(steps / np.median(steps) - 2) < 0.15
+    return ["There is a gap among the bars: check that none is missing."] * int(doubled.sum() == 1)
 
 
 def _anchored(panel: Panel, axis: Axis, baseline: float) -> Scale | None:
@@ -228,6 +269,33 @@ def _unscaled(
         )
         for bar, length in zip(bars, lengths, strict=True)
     ]
+
+
+def _with_own_scales(
+    panel: Panel,
+    bars: Sequence[Bar],
+    rows: list[Row],
+    printed: Sequence[Printed],
+    gaps: Floats,
+    dimension: int,
+    baseline: float,
+) -> list[Row]:
+    """A series whose printed values fit its bars, but not the axis, has an axis of its own."""
+    names, rows = dict.fromkeys(bar.series for bar in bars), list(rows)
+    for name in names if len(names) > 1 and printed else ():
+        own = [i for i, bar in enumerate(bars) if bar.series == name]
+        other = _unscaled(panel, [bars[i] for i in own], printed, gaps[own], dimension, baseline)
+        on_axis, on_own = (
+            sum(
+                row.basis == "printed" and row.measured is None
+                for row in with_printed(some, printed, gaps[own])[0]
+            )
+            for some in ([rows[i] for i in own], other)
+        )
+        if on_own >= max(3, 0.8 * len(own)) and on_axis < 0.3 * on_own:
+            for i, row in zip(own, other, strict=True):
+                rows[i] = replace(row, unit=unit_of(panel.second_y.symbol, panel.second_y.title))
+    return rows
 
 
 def _label_gaps(

@@ -1,0 +1,82 @@
+"""Mends category labels whose lines the network parted, or joined, wrongly."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.detect.record import Text
+from pipeline.extract.numbers import readings_of
+from pipeline.geometry import Box
+
+LINE_GAP = 1.25  # text heights between the lines of one label
+TITLE_GAP = 0.8  # the same, where the lower one may as well be the axis's title
+
+
+def joined(first: Text, second: Text) -> Text:
+    """One text from two in reading order, with the first one's role."""
+    glue = "" if first.text.endswith(("-", "–")) and first.text[-2:-1].isalnum() else " "
+    return replace(
+        first,
+        text=f"{first.text}{glue}{second.text}",
+        box=Box.union([first.box, second.box]),
+        confidence=min(first.confidence, second.confidence),
+        lines=(first.lines or (first,)) + (second.lines or (second,)),
+    )
+
+
+def with_lower_lines(texts: Sequence[Text], plot: Box) -> list[Text]:
+    """The texts, with each level label under the plot joined to the lines that continue it."""
+    ticks = [t for t in texts if t.role == "x_tick" and not t.angle]
+    if len(ticks) < 2:
+        return list(texts)
+    top = min(
+        ticks,
+        key=lambda t: (
+            -sum(t.box.overlap(o.box, 1) > 0 and o.box.top > t.box.top - t.height for o in ticks)
+            + t.box.top / 1e6
+        ),
+    ).box.top
+    labels = [t for t in ticks if abs(t.box.top - top) < 0.7 * t.height]
+    places = np.sort([label.box.centre[0] for label in labels])
+    pitch = float(np.median(np.diff(places))) if len(places) > 1 else plot.width
+    rest = sorted((t for t in texts if t not in labels), key=lambda text: text.box.top)
+    under = [t for t in rest if any(_continues(label, t, pitch) for label in labels)]
+    kept = []
+    for text in rest:
+        i = int(np.argmin([abs(label.box.centre[0] - text.box.centre[0]) for label in labels]))
+        label, alone = labels[i], len(under) == 1 and text.role != "x_tick"
+        central = abs(text.box.centre[0] - plot.centre[0]) < 0.1 * plot.width
+        apart = text.box.top - label.box.bottom > TITLE_GAP * label.height
+        numbered = bool(readings_of(label.text))
+        title = text.role == "axis_title" and central and len(under) <= 1 and (apart or numbered)
+        group = text.role == "group_label" and (apart or numbered)
+        if _continues(label, text, pitch) and not (title or group or (alone and numbered)):
+            labels[i] = joined(label, text)
+        else:
+            kept.append(text)
+    return labels + kept
+
+
+def _continues(label: Text, text: Text, pitch: float) -> bool:
+    return (
+        not text.angle
+        and text.role not in ("legend_entry", "value_label")
+        and 0 < text.box.top - label.box.bottom < LINE_GAP * label.height
+        and 0.7 < text.height / label.height < 1.3
+        and text.box.width < 1.1 * pitch
+        and abs(text.box.centre[0] - label.box.centre[0])
+        < 0.5 * label.height + 0.15 * label.box.width
+    )
+
+
+def lines_apart(labels: Sequence[Text], middles: Sequence[float]) -> list[Text]:
+    """Labels beside a vertical axis, with each line given to the category that it is nearest."""
+    homes: dict[int, Text] = {}
+    lines = [line for label in labels for line in label.lines or (label,)]
+    for line in sorted(
+        lines, key=lambda line: (round(line.box.centre[1] / line.height), line.box.left)
+    ):
+        home = int(np.abs(np.subtract(middles, line.box.centre[1])).argmin())
+        homes[home] = joined(homes[home], line) if home in homes else line
+    return list(homes.values())
