@@ -79,10 +79,10 @@ def _mended(maps: Maps, pieces: list[tuple[Pixels, TextLine]]) -> list[TextLine]
     reach = np.where(prose[:, None] & prose, WORD_GAP, LETTER_GAP)
     joined = (
         (np.abs((apart * down[:, None]).sum(axis=2)) < 0.3 * size)
-        & (np.abs(angle[:, None] - angle) < 5)
+        & (np.abs(angle[:, None] - angle) < SHORT_SQUARE_ON)
         & (gaps < np.where(block[:, None] == block, np.maximum(reach, WORD_GAP), reach))
     )
-    count, groups = connected_components(joined, directed=False)
+    count, groups = connected_components(joined & (length[:, None] >= length), directed=False)
     mended = []
     for members in (np.flatnonzero(groups == group) for group in range(count)):
         rows, columns = (np.concatenate([pieces[i][0][d] for i in members]) for d in (0, 1))

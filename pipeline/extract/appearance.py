@@ -55,11 +55,15 @@ def sampled(picture: Picture, points: Floats) -> Picture:
     return np.asarray(picture[cells[..., 1], cells[..., 0]])
 
 
-def paper_colour(picture: Picture, box: Box) -> Floats:
-    pixels = window(picture, box)[0]
-    step = 1 + max(pixels.shape) // 40
+def paper_colour(picture: Picture, box: Box, marks: Sequence[Box] = ()) -> Floats:
+    """The usual colour in a box, away from any marks."""
+    points = np.stack(
+        np.meshgrid(*(np.linspace(*box.span(d), 24) for d in (0, 1))), axis=-1
+    ).reshape(-1, 2)
+    sides = np.array(marks).reshape(-1, 1, 4)
+    clear = ~((points >= sides[..., :2]) & (points <= sides[..., 2:])).all(axis=2).any(axis=0)
     return np.asarray(
-        np.median(lab((pixels if pixels.size else picture)[::step, ::step]).reshape(-1, 3), axis=0)
+        np.median(lab(sampled(picture, points[clear] if clear.any() else points)), axis=0)
     )
 
 
@@ -85,6 +89,9 @@ def fill_in(
     if not pixels.size:
         return fill_of(sampled(picture, np.array([box.centre])), look)
     clear = np.ones(pixels.shape[:2], bool)
+    for lines in (clear, clear.T):  # an error bar runs down the middle
+        if len(lines) > 9:
+            lines[len(lines) // 2 - 2 : len(lines) // 2 + 2] = False
     for text in texts:
         if text.box.gap(box) == 0:
             hidden = np.maximum(

@@ -185,7 +185,11 @@ def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float
         ruled = fit_scale(
             places[found], values[found], max(1.2, 0.1 * height), fit.scale.logarithmic
         )
-        if ruled and sum(ruled.agrees) >= max(min(3, agrees.sum()), 0.6 * agrees.sum()):
+        if (
+            ruled
+            and sum(ruled.agrees) >= max(min(3, agrees.sum()), 0.6 * agrees.sum())
+            and _parallel(ruled, fit, height)
+        ):
             ruled_fits.append(ruled)
     if ruled_fits:
         ruled = max(ruled_fits, key=lambda f: sum(f.agrees) - 3 * f.scatter)
@@ -194,6 +198,13 @@ def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float
         scale = replace(fit.scale, error=UNRULED_ERROR * height + fit.scatter)
     scale, doubts = _with_strays(axis, scale, agrees)
     return replace(axis, scale=scale, ruled=bool(ruled_fits), doubts=doubts)
+
+
+def _parallel(ruled: Fit, labelled: Fit, height: float) -> bool:
+    """Labels may all sit to one side of their lines, but lines that drift away are not theirs."""
+    ends = labelled.scale.positions
+    first, last = (ruled.scale.position(labelled.scale.value(end)) - end for end in ends)
+    return abs(first - last) < 0.35 * height + 3 * labelled.scatter
 
 
 def _tick_strip(axis: Axis, plot: Box, height: float) -> Box:
@@ -237,6 +248,8 @@ def _with_strays(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple
             not inner[0] <= position <= inner[-1]
             and in_order
             and label.confidence > 0.9
+            and _digits(label.text)
+            <= max(_digits(o.text) for o, own in zip(axis.labels, agrees, strict=True) if own)
             and not scale.logarithmic
         ):
             knots[position] = value
@@ -250,3 +263,8 @@ def _with_strays(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple
     if len(outvoted) > 0.2 * agrees.sum() or len(knots) > 2:
         return scale, (f"Some numbers on the {name} axis do not fit its scale.",)
     return scale, ()
+
+
+def _digits(text: str) -> int:
+    """How many digits matter. A tick mark read as a last digit gives a label too many."""
+    return len(re.sub(r"\D", "", text).strip("0"))

@@ -116,7 +116,10 @@ def _counts(axis: Axis) -> bool:
     """Whether the labels are plain numbers on an even scale, such as years."""
     plain = sum(bool(re.fullmatch(r"-?[\d.]+\**", label.text)) for label in axis.labels)
     return bool(
-        axis.scale and len(axis.scale.positions) == 2 and plain >= max(3, 0.7 * len(axis.labels))
+        axis.scale
+        and len(axis.scale.positions) == 2
+        and not axis.scale.logarithmic
+        and plain >= max(3, 0.7 * len(axis.labels))
     )
 
 
@@ -131,7 +134,7 @@ def _between(axis: Axis, place: float, pitch: float) -> str | None:
 def _mended(axis: Axis, index: int, pitch: float) -> str:
     """A badly read number in a run of numbers is outvoted."""
     label = axis.labels[index]
-    if label.confidence < 0.9 and not _on_scale(axis, index):
+    if label.confidence < 0.85 and not _on_scale(axis, index):
         return _between(axis, axis.positions[index], pitch) or label.text
     return "0" if label.text in "Oo" and _on_scale(axis, index) else label.text
 

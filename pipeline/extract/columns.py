@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from pipeline.detect.record import Mark
-from pipeline.extract.appearance import Appearance, fill_in
+from pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_in
 from pipeline.extract.edges import edge_near
 from pipeline.extract.panels import Panel
 from pipeline.geometry import Box, Point
@@ -109,7 +109,25 @@ def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
     feet = [edge_near(panel.picture, stack[0].box, dimension, baseline, reach) for stack in stacks]
     baseline = float(np.median([foot for foot in feet if foot is not None] or [baseline]))
     columns = [_column(panel, stack, dimension, baseline) for stack in stacks]
-    return [column for column in columns if column.segments], baseline
+    columns = [column for column in columns if column.segments]
+    if sum(len(column.segments) > 1 for column in columns) < 0.4 * len(columns):
+        columns = [_unstacked(panel, column, baseline) for column in columns]
+    return columns, baseline
+
+
+def _unstacked(panel: Panel, column: Column, baseline: float) -> Column:
+    """Among plain bars, a second piece is the gap under an error bar, or more of the same bar."""
+    first, *others = sorted(column.segments, key=lambda segment: abs(segment.end - baseline))
+    rest = []
+    for other in others:
+        if (
+            other.start == first.end
+            and np.linalg.norm((other.fill.colour - first.fill.colour)[:3]) < 2 * SAME_FILL
+        ):
+            first = replace(other, start=first.start, fill=first.fill)
+        elif not _is_blank(panel, other.fill):
+            rest.append(other)
+    return column if len(rest) == len(others) else Column(column.span, (first, *rest))
 
 
 def _fill(panel: Panel, mark: Mark) -> Appearance:
@@ -118,7 +136,7 @@ def _fill(panel: Panel, mark: Mark) -> Appearance:
 
 def _whole_bars(panel: Panel, dimension: int, baseline: float) -> list[Mark]:
     """Join bars that a line split lengthwise, part those that ran together, drop the rest."""
-    across, slack = 1 - dimension, TOUCHING * panel.found.pixel
+    across = 1 - dimension
     width = usual_width([mark.box for mark in panel.found.bars], dimension)
     joined: list[Mark] = []
     for mark in sorted(panel.found.bars, key=lambda mark: mark.box[across]):
@@ -136,21 +154,36 @@ def _whole_bars(panel: Panel, dimension: int, baseline: float) -> list[Mark]:
                 break
         else:
             joined.append(mark)
-    kept = []
-    for mark in joined:
+    return [
+        part
+        for mark in _supported(panel, joined, dimension, baseline, width)
+        for part in _parted(mark, across, width)
+    ]
+
+
+def _supported(
+    panel: Panel, marks: Sequence[Mark], dimension: int, baseline: float, width: float
+) -> list[Mark]:
+    """Marks that stand on the baseline or on one that does, and coloured ones that float."""
+    across, slack = 1 - dimension, TOUCHING * panel.found.pixel
+    kept: list[Mark] = []
+    for mark in sorted(marks, key=lambda mark: abs(mark.box.centre[dimension] - baseline)):
         based = min(abs(edge - baseline) for edge in mark.box.span(dimension)) < slack
-        stacked = any(
-            o is not mark
-            and o.box.gap(mark.box) < slack
-            and o.box.overlap(mark.box, across) > 0.5 * width
-            for o in joined
-        )
         wide = mark.box.size(across) >= SLIVER * width
+        stacked = any(
+            other.box.gap(mark.box) < slack and other.box.overlap(mark.box, across) > 0.5 * width
+            for other in kept
+        )
+        plain = mark.confidence > SURE + 0.12 and mark.box.area > 12 * slack
         if (wide and (based or stacked)) or (
-            mark.confidence > SURE + 0.12 and (based or wide) and mark.box.area > 12 * slack
+            plain and (based or (wide and not _is_blank(panel, _fill(panel, mark))))
         ):
-            kept += _parted(mark, across, width)
+            kept.append(mark)
     return kept
+
+
+def _is_blank(panel: Panel, fill: Appearance) -> bool:
+    return bool(np.linalg.norm(fill.colour - np.append(panel.paper / COLOUR_STEP, 0)) < 0.35)
 
 
 def _parted(mark: Mark, across: int, width: float) -> list[Mark]:

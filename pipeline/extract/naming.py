@@ -6,6 +6,7 @@ import numpy as np
 
 from pipeline.detect.record import Text
 from pipeline.extract.appearance import Appearance, distances, ink_of, paper_colour
+from pipeline.extract.dashes import dash_unlikeness, dashes
 from pipeline.extract.leaders import leader_tips
 from pipeline.extract.outcome import doubt_if, illegible
 from pipeline.extract.panels import Panel
@@ -18,6 +19,7 @@ from pipeline.geometry import Box
 LABEL_REACH = 5.0  # text heights, with penalties, from a line to its name
 CLEAR_LEAD = 1.0  # text heights by which a name must be nearer its own line than any other
 PIECE = 1.0  # appearance distance within which a stretch further along is the same line
+DASH_WEIGHT = 0.7
 
 
 def ink_in(panel: Panel, box: Box, look: tuple[float, ...] | None = None) -> Appearance:
@@ -36,14 +38,14 @@ def key_inks(panel: Panel) -> list[Appearance]:
 def whole_lines(lines: Sequence[Trace], gap: float) -> list[Trace]:
     """Join pieces that look alike and follow one another within a gap."""
     whole: list[Trace] = []
-    for line in lines:
+    for line in sorted(lines, key=lambda line: line.points[0, 0]):
         for i, other in enumerate(whole):
             left, right = sorted((line, other), key=lambda trace: trace.points[0, 0])
             step = right.points[0] - left.points[-1]
             if (
                 step[0] > -0.1 * np.ptp(line.points[:, 0])
-                and np.hypot(*step) < gap
-                and line.ink.distance(other.ink) < PIECE
+                and max(step[0], 0.4 * abs(step[1])) < gap
+                and Appearance(line.ink.colour).distance(Appearance(other.ink.colour)) < PIECE
             ):
                 whole[i] = continued(other, line)
                 break
@@ -59,27 +61,24 @@ def line_names(
     return _by_legend(panel, lines, keys) if panel.keys else _by_labels(panel, lines)
 
 
-def name_lines(
-    panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
-) -> tuple[list[tuple[str | None, Trace]], list[str]]:
-    """The lines that are data, each with its name."""
-    names, doubts = line_names(panel, lines, keys)
-    if len(lines) == 1:
-        return [(names.get(0), lines[0])], doubts
-    unnamed = [i for i in range(len(lines)) if i not in names]
-    if unnamed and panel.keys and len(names) == len(panel.keys):
-        doubts.append("A line that is not in the legend was left out.")
-    elif unnamed:
-        doubts.append(f"No name was found for {len(unnamed)} of the {len(lines)} lines.")
-        unnamed.sort(key=lambda i: lines[i].points[:, 1].mean())
-        names |= {i: f"Series {number}" for number, i in enumerate(unnamed, 1)}
-    return [(name, lines[i]) for i, name in names.items()], doubts
-
-
 def _by_legend(
     panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
 ) -> tuple[dict[int, str], list[str]]:
+    drawn = [dashes(panel, line.points) for line in lines]
+    keyed = [
+        dashes(
+            panel,
+            np.array(
+                [
+                    (k.swatch.box.left + 1, k.swatch.box.centre[1]),
+                    (k.swatch.box.right - 1, k.swatch.box.centre[1]),
+                ]
+            ),
+        )
+        for k in panel.keys
+    ]
     costs = distances([line.ink for line in lines], keys)
+    costs += DASH_WEIGHT * np.array([[dash_unlikeness(a, b) for b in keyed] for a in drawn])
     shortness = 1 - np.array([line.length for line in lines]) / max(line.length for line in lines)
     order, margin = in_legend_order(costs + shortness[:, None], prior=0)
     names = {
@@ -88,10 +87,7 @@ def _by_legend(
         if j >= 0
     }
     doubts = illegible(key.text for key in panel.keys)
-    doubts += doubt_if(
-        (k.text.text for j, k in enumerate(panel.keys) if j not in order),
-        "No line was found for {} of the legend.",
-    )
+
     doubts += doubt_if(
         (name for i, name in names.items() if costs[i, order[i]] > UNLIKE),
         "The line for {} looks unlike its key in the legend.",

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from pipeline.detect.record import Detection, Mark, Text
+from pipeline.extract.appearance import paper_colour
 from pipeline.extract.axes import Axis
-from pipeline.extract.roles import Key, find_keys, settled_roles
+from pipeline.extract.legends import Key, find_keys, legend_of_each
+from pipeline.extract.roles import settled_roles, without_marks
 from pipeline.extract.wrapping import with_lower_lines
-from pipeline.geometry import Box, Picture
+from pipeline.geometry import Box, Floats, Picture
 from pipeline.layers import Role
 
 MARK_MARGIN = 1.5  # text heights by which marks may stick out of their plot
 NO_AXES = (Axis(0), Axis(1))
 PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
-FAR_KEY = 10  # text heights from its plot, beyond which a legend of one entry is none
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,13 @@ class Panel:
     y: Axis = NO_AXES[1]
     second_y: Axis = NO_AXES[1]
 
+    @cached_property
+    def paper(self) -> Floats:
+        """The CIELAB colour of the plot's ground."""
+        return paper_colour(
+            self.picture, self.plot, [bar.box for bar in self.found.bars if bar.confidence > 0.85]
+        )
+
     def texts(self, *roles: Role) -> list[Text]:
         return [text for text in self.found.texts if text.role in roles]
 
@@ -43,13 +52,14 @@ def split_panels(
     picture: Picture, detection: Detection, plots: Sequence[Box]
 ) -> tuple[list[Panel], str | None]:
     """The panels in reading order, without axes, and the title of the whole figure."""
-    keys = find_keys(detection)
+    detection = replace(detection, texts=without_marks(detection))
+    keys = find_keys(picture, detection)
     texts = settled_roles(detection.texts, keys, plots)
     height = float(np.median([text.height for text in texts] or [10 * detection.pixel]))
     plots = _in_reading_order(plots)
     headline = _headline(texts, plots)
     homes = [-1 if text is headline else _home(text, plots) for text in texts]
-    legends = _legends(keys, plots, height)
+    legends = legend_of_each(keys, plots, height)
     panels = []
     for i, plot in enumerate(plots):
         own = tuple(
@@ -142,48 +152,3 @@ def _title(texts: Sequence[Text], plot: Box) -> str | None:
         key=lambda t: (min(o.box.top for o in titles if o.box.overlap(t.box, 1) > 0), t.box.left)
     )
     return " ".join(text.text for text in above) or None
-
-
-def _legends(keys: Sequence[Key], plots: Sequence[Box], height: float) -> list[tuple[Key, ...]]:
-    """Each panel's legend: its own, or else the nearest."""
-    legends: list[list[Key]] = []
-    for key in keys:
-        near = [
-            legend for legend in legends
-            if all(other.text.text != key.text.text for other in legend)
-            and any(other.text.box.gap(key.swatch.box) < 9 * height for other in legend)
-        ]  # fmt: skip
-        legends = [legend for legend in legends if legend not in near]
-        legends.append([*(other for legend in near for other in legend), key])
-    lone = [legend for legend in legends if len(legend) == 1]
-    if len(lone) < len(legends):  # beside a real legend, a lone key is an icon and its caption
-        legends = [
-            legend
-            for legend in legends
-            if legend not in lone or _in_row(legend[0], legends, height)
-        ]
-    else:
-        legends = [
-            own
-            for own in lone
-            if min(p.gap(own[0].text.box) for p in plots) < FAR_KEY * height
-            or _in_row(own[0], legends, height)
-        ]
-    if len(plots) == 1 or not legends:
-        return [tuple(key for key in keys if any(key in legend for legend in legends))] * len(plots)
-    boxes = [Box.union(key.text.box for key in legend) for legend in legends]
-    return [
-        tuple(sorted(legends[int(np.argmin([plot.gap(box) for box in boxes]))], key=keys.index))
-        for plot in plots
-    ]
-
-
-def _in_row(key: Key, legends: Sequence[Sequence[Key]], height: float) -> bool:
-    """Whether another key stands level with this one, as in a legend that is spread wide."""
-    return any(
-        other is not key
-        and abs(other.swatch.box.centre[1] - key.swatch.box.centre[1]) < 0.3 * height
-        and other.text.box.gap(key.text.box) < 25 * height
-        for legend in legends
-        for other in legend
-    )

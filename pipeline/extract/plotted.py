@@ -13,7 +13,7 @@ from pipeline.extract.outcome import Outcome, measure
 from pipeline.extract.panels import Panel
 from pipeline.extract.traces import Trace, corners
 from pipeline.extract.units import unit_of
-from pipeline.extract.whiskers import whisker_end
+from pipeline.extract.whiskers import error_bar
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 
@@ -61,8 +61,13 @@ def is_continuous(axis: Axis) -> bool:
     return bool(
         axis.scale
         and numbered(axis) >= 2
-        and (len(axis.scale.positions) <= 3 or numbered(axis) < len(axis.labels))
+        and (len(axis.scale.positions) == 2 or not _evenly_spaced(axis))
     )
+
+
+def _evenly_spaced(axis: Axis) -> bool:
+    steps = np.diff(axis.positions)
+    return numbered(axis) == len(axis.labels) and bool(np.ptp(steps) < 0.2 * steps.mean())
 
 
 def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
@@ -133,9 +138,9 @@ def point_rows(
 def with_error_bars(panel: Panel, rows: Sequence[Row], axis: Axis) -> list[Row]:
     stencil, result = panel.found.stencil("whisker"), []
     for row in rows:
-        ends = [whisker_end(panel, stencil, row.box.centre, 1, way) for way in (-1, 1) if row.box]
+        ends = error_bar(panel, stencil, row.box.centre, 1) if row.box else []
         values = sorted(
-            measure(axis.scale, end, panel.found.pixel)[0] for end in ends if end and axis.scale
+            measure(axis.scale, end, panel.found.pixel)[0] for end in ends if axis.scale
         )
         result.append(replace(row, low=values[0], high=values[1]) if len(values) == 2 else row)
     return result if 2 * sum(row.low is not None for row in result) > len(rows) else list(rows)

@@ -61,10 +61,13 @@ def with_printed(
     `totals` are the sums of stacks, which may be printed too."""
     if not rows or not printed:
         return list(rows), []
-    slack = DRAWING_ERROR * max(abs(row.value) for row in rows)
+    largest = max(abs(row.value) for row in rows)
+    slack = DRAWING_ERROR * largest
     agreeing = [
         [
-            _agreeing(row, p, slack, signed=True) if gap < 2 * REACH else None
+            _agreeing(row, p, slack, signed=True)
+            if gap < 2 * REACH and p.numbers[0].step < 0.7 * largest
+            else None
             for p, gap in zip(printed, near, strict=True)
         ]
         for row, near in zip(rows, gaps, strict=True)

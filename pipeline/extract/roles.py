@@ -1,98 +1,33 @@
-"""Corrects the network's roles where the layout leaves no doubt, and pairs keys with names."""
+"""Corrects the network's roles where the layout leaves no doubt."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
-from pipeline.detect.record import Detection, Mark, Text
+from pipeline.detect.record import Detection, Text
+from pipeline.extract.legends import IN_LINE, Key
 from pipeline.extract.numbers import readings_of
+from pipeline.extract.rules import window
 from pipeline.geometry import Box
 from pipeline.layers import Role
 
-KEY_REACH = 2.5  # text heights from a key to its name
-IN_LINE = 0.45  # text heights by which labels of one row or column may be out of line
-NEVER = 1e6
+LIKE_MARKS = set("工土王干士二一十丁TI1lH-–—+|■□●○▲△◆◇•·")
 
 
-@dataclass(frozen=True)
-class Key:
-    """One entry of a legend."""
+def without_marks(detection: Detection) -> tuple[Text, ...]:
+    """The texts, less the error bars and markers that were read as a character."""
+    whiskers = detection.stencil("whisker")
 
-    text: Text
-    swatch: Mark
-
-
-def _key_cost(swatch: Mark, text: Text) -> float:
-    box, height = swatch.box, text.height
-    if (
-        text.angle
-        or box.centre[1] < text.box.top - 0.5 * height
-        or box.centre[1] > text.box.bottom + 0.5 * height
-    ):
-        return NEVER
-    named = "legend_entry" in (text.role, text.runner_up)
-    before = box.centre[0] < text.box.left
-    gap = -box.overlap(text.box, 0) / height
-    if not -1 < gap <= KEY_REACH or not (
-        named or (before and swatch.confidence > 0.8 and text.role != "x_tick")
-    ):
-        return NEVER
-    return (
-        max(gap, 0) + 2.5 * (not before) + 1.5 * (text.role != "legend_entry") - swatch.confidence
-    )
-
-
-def find_keys(detection: Detection) -> list[Key]:
-    """In reading order."""
-    swatches, texts = detection.swatches, detection.texts
-    if not swatches or not texts:
-        return []
-    costs = np.array([[_key_cost(swatch, text) for text in texts] for swatch in swatches])
-    pairs = zip(*linear_sum_assignment(np.minimum(costs, 8)), strict=True)
-    keys = [Key(texts[t], swatches[s]) for s, t in pairs if costs[s, t] < NEVER]
-    keys = [key for key in keys if not _is_short_bar(key, detection.bars)]
-    if not any(key.text.role == "legend_entry" for key in keys) or (
-        len(keys) == 1 and not re.search(r"[^\W\d]|^\d{4}$", keys[0].text.text)
-    ):
-        return []
-    keys += _keys_in_step(keys, texts)
-    keys.sort(key=lambda key: key.swatch.box.centre[1])
-    rows = np.cumsum(
-        np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
-    )
-    return [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
-
-
-def _is_short_bar(key: Key, bars: Sequence[Mark]) -> bool:
-    """A short bar and its printed value look like a key, but longer bars start where it does."""
-    swatch, slack = key.swatch.box, 0.4 * key.text.height
-    return bool(readings_of(key.text.text)) and any(
-        abs(bar.box.left - swatch.left) < slack
-        and abs(bar.box.height - swatch.height) < 2 * slack
-        and bar.box.width > 1.5 * swatch.width
-        for bar in bars
-    )
-
-
-def _keys_in_step(keys: list[Key], texts: Sequence[Text]) -> list[Key]:
-    """A name in line with other entries has its key where they have theirs, however faint."""
-    found = []
-    for text in texts:
-        if text.role != "legend_entry" or any(key.text is text for key in keys):
-            continue
-        model = min(keys, key=lambda key: key.text.box.gap(text.box))
-        dx, dy = text.box.left - model.text.box.left, text.box.top - model.text.box.top
-        box = Box(*np.add(model.swatch.box, (dx, dy, dx, dy)).tolist())
-        wrapped = (
-            0 < dy < 1.6 * text.height + model.text.box.height - model.text.height
-            and abs(dx) < text.height
+    def is_mark(text: Text) -> bool:
+        if len(text.text) > 1 or text.role in ("x_tick", "y_tick", "legend_entry"):
+            return False
+        near = window(whiskers, Box(*np.divide(text.box, detection.pixel)).grown(3))[0]
+        return text.text in LIKE_MARKS and (
+            not text.text.isalnum() or not text.text.isascii() or bool(near.any())
         )
-        if min(abs(dx), abs(dy)) < IN_LINE * text.height and not (wrapped and len(keys) == 1):
-            found.append(Key(text, Mark(box, (), 0)))
-    return found
+
+    return tuple(text for text in detection.texts if not is_mark(text))
 
 
 def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Box]) -> list[Text]:
@@ -110,11 +45,20 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         ]
         best = int(np.argmax(votes))
         plausible = text.role in roles or text.runner_up == roles[best]
-        if votes[best] >= (2 if plausible else 3) and (
+        under = best == 0 and any(_under(text, plot) for plot in plots)
+        if votes[best] >= (1 if under else 2 if plausible else 3) and (
             text.role != roles[1 - best] or not votes[1 - best]
         ):
             texts[i] = replace(text, role=roles[best])
     return texts
+
+
+def _under(text: Text, plot: Box) -> bool:
+    inset = plot.grown(-text.height)
+    return (
+        inset.left < text.box.centre[0] < inset.right
+        and 0 < text.box.centre[1] - plot.bottom < 4 * text.height
+    )
 
 
 def _unkeyed(text: Text) -> Text:

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from pipeline.extract.appearance import Appearance, distances, fill_in, typical
+from pipeline.extract.legends import Key
 from pipeline.extract.outcome import doubt_if, illegible
 from pipeline.extract.panels import Panel
-from pipeline.extract.roles import Key
 from pipeline.geometry import Floats
 
 ORDER_PRIOR = 0.3  # cost of a series being out of the legend's order

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from pipeline.extract.guides import parted_from_guides
 from pipeline.extract.naming import key_inks, line_names, whole_lines
 from pipeline.extract.outcome import LEGIBLE
 from pipeline.extract.panels import Panel
@@ -20,7 +21,10 @@ POINT_NAME = re.compile(r"([A-Z]['′]?[\d₀-₉]?)(?: ?\(.*)?|([Ee]quilibrium)
 
 
 def find_sketch(panel: Panel) -> Sketch:
-    lines = whole_lines(trace_lines(panel, inked_strands(panel))[0], 2 * panel.text_height)
+    lines = whole_lines(
+        trace_lines(panel, parted_from_guides(panel, inked_strands(panel))[0]),
+        2 * panel.text_height,
+    )
     if not 0 < len(lines) <= MAX_CURVES:
         return Sketch()
     names, _ = line_names(panel, lines, key_inks(panel))

@@ -25,7 +25,7 @@ def restacked(
     """Each stack with its segments in the order that all share, where the fills are even."""
     fills = _fills_in_order(panel, columns, baseline)
     ends = np.array([segment.end - baseline for column in columns for segment in column.segments])
-    if not fills or ends.min() < 0 < ends.max():
+    if not fills or min(-ends.min(), ends.max()) > panel.text_height:
         return list(columns)
     way = int(np.sign(ends.sum()))
     return [

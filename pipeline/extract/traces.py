@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pipeline.extract.appearance import Appearance, distances, ink_along, paper_colour, sampled
+from pipeline.extract.appearance import Appearance, distances, ink_along, sampled
 from pipeline.extract.panels import Panel
 from pipeline.geometry import Floats
 
@@ -47,7 +47,7 @@ class Trace:
 
 
 def inked_strands(panel: Panel) -> list[Trace]:
-    paper, reach = paper_colour(panel.picture, panel.plot), 1.2 * max(panel.found.pixel, 0.8)
+    paper, reach = panel.paper, 1.2 * max(panel.found.pixel, 0.8)
     strands = [(np.array(strand.points), strand.look) for strand in panel.found.strands]
     return [
         Trace(points, ink_along(panel.picture, points, reach, paper, look))
@@ -56,10 +56,10 @@ def inked_strands(panel: Panel) -> list[Trace]:
     ]
 
 
-def trace_lines(panel: Panel, strands: Sequence[Trace]) -> tuple[list[Trace], float]:
-    """The lines, longest first, and the share of all strands' length that none of them covers."""
+def trace_lines(panel: Panel, strands: Sequence[Trace]) -> list[Trace]:
+    """The lines, longest first."""
     if not strands:
-        return [], 0
+        return []
     strands = sorted(strands, key=lambda strand: strand.points[0, 0])
     lengths = np.array([strand.length for strand in strands]) / panel.found.pixel
     links = _links(panel, strands)
@@ -84,15 +84,7 @@ def trace_lines(panel: Panel, strands: Sequence[Trace]) -> tuple[list[Trace], fl
                     [strands[i] for i in path], [strands[i] for i in own if lengths[i] >= SHORT]
                 )
             )
-    loose = [
-        i
-        for i in np.flatnonzero(free & (lengths >= SHORT))
-        if all(
-            np.median(line.distance_to(strands[i].points[::4])) > 3 * panel.found.pixel
-            for line in lines
-        )
-    ]
-    return lines, float(lengths[loose].sum() / lengths.sum()) if lengths.sum() else 0
+    return lines
 
 
 def _heading(points: Floats) -> float:

@@ -28,7 +28,7 @@ def joined(first: Text, second: Text) -> Text:
 def with_lower_lines(texts: Sequence[Text], plot: Box) -> list[Text]:
     """The texts, with each level label under the plot joined to the lines that continue it."""
     ticks = [t for t in texts if t.role == "x_tick" and not t.angle]
-    if len(ticks) < 2:
+    if not ticks:
         return list(texts)
     top = min(
         ticks,

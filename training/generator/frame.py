@@ -54,7 +54,9 @@ def draw_ground(panel: Panel, x: Ticks, y: Ticks) -> None:
             band = Box.around([panel.at(low, 0), panel.at(high, 1)])
             scene.fill(band.corners, Paint(mix(look.plot, shade, 0.4)))
     colour = mix(look.plot, look.ink, dice.spread(0.05, 0.9))
-    if look.plot != look.paper and dice.chance(0.5):
+    if dice.chance(0.15):
+        colour = look.ink
+    elif look.plot != look.paper and dice.chance(0.5):
         colour = WHITE
     grid = Stroke(colour, dice.spread(0.5, 1.5), dice.one_of((), (), (), (1, 2), (3, 2)))
     gridded, both = dice.chance(0.55), dice.chance(0.3)
@@ -173,7 +175,7 @@ def _side_axis(panel: Panel, ticks: Ticks, x: float, reach: Point, gap: float, s
         for y in (panel.at(0, mark)[1] for mark in marks if any(reach)):
             scene.stroke([(x + reach[0] * share, y), (x - reach[1] * share, y)], look.axis)
     pitch = panel.height / max(len(ticks.labels), 1)
-    turned = ticks.numeric and pitch > 3 * look.em and dice.chance(0.12)
+    turned = ticks.numeric and pitch > 3 * look.em and dice.chance(0.22)
     fold = dice.uniform(12, 34) if pitch > 2.5 * look.em else 45
     align, lift = dice.one_of(None, None, 0.5), dice.one_of(0, 0, 0, dice.uniform(-0.2, 0.3))
     for position, text in ticks.labels:

@@ -15,7 +15,7 @@ from training.generator.scene import Scene, look_of
 def draw_legend(panel: Panel, keys: Sequence[Paint | Pen], inside: float = 0.4) -> None:
     dice, look = panel.dice, panel.look
     place = (
-        "inside" if dice.chance(inside) else dice.weighted({"right": 4, "below": 4, "above": 1.5})
+        "inside" if dice.chance(inside) else dice.weighted({"right": 4, "below": 4, "above": 2.5})
     )
     in_rows = dice.chance(0.25) if place == "inside" else place != "right" and dice.chance(0.9)
     legend = _legend_scene(panel, keys, in_rows)
@@ -69,11 +69,11 @@ def _legend_scene(panel: Panel, keys: Sequence[Paint | Pen], in_rows: bool) -> S
     key_width = key_height * dice.one_of(1, 1, 1, dice.uniform(1.3, 3))
     if any(isinstance(key, Pen) and key.stroke for key in keys):
         key_width = em * dice.uniform(1.1, 3)
-    gap, space = em * dice.spread(0.15, 1.3), em * dice.uniform(0.5, 2)
+    gap, space = em * dice.spread(0.15, 1.3), em * dice.spread(0.5, 5)
     pitch = max(em * dice.spread(1.1, 2.4), key_height + 3)
     if dice.chance(0.08):  # keys that all but touch
         key_height = key_width = pitch - 2
-    round_keys, after = dice.chance(0.2), not in_rows and dice.chance(0.05)
+    round_keys, after = dice.chance(0.2), not in_rows and dice.chance(0.08)
     column = max(text_width(name, font) for name in names) if dice.chance(0.3) else 0
     if not in_rows and dice.chance(0.15):
         scene.text(words.phrase(dice, 1, 2), (0, -pitch), font, "other", (0, 0.5))

@@ -104,11 +104,12 @@ def draw_lines(panel: Panel) -> None:
     )
     curved, stairs = not dense and dice.chance(0.2), not dense and dice.chance(0.04)
     errors, printed = not dense and dice.chance(0.18), not dense and count < 3 and dice.chance(0.25)
-    naming = dice.weighted({"legend": 7, "end": 1.3, "beside": 1.2, "callout": 0.7, "none": 0.5})
+    naming = dice.weighted({"legend": 7, "end": 1.3, "beside": 1.2, "callout": 1.2, "none": 0.5})
     naming = naming if count > 1 or dice.chance(0.2) else "none"
-    shared, likeness = _heights(dice, xs, shape), dice.one_of(0, 0, 0.6, 0.9)
+    shared, likeness = _heights(dice, xs, shape), dice.one_of(0, 0.6, 0.9, 0.95)
     for pen, name in zip(styles, words.names(dice, count), strict=True):
         span = dice.uniform(0.5, 0.92) if count == 1 else dice.uniform(0.15, 0.85)
+        span *= dice.uniform(0, 0.15) if dice.chance(0.1) else 1
         own = likeness * shared + (1 - likeness) * _heights(dice, xs, shape)
         points = panel.path(xs, dice.uniform(0, 0.97 - span) * dice.chance(0.85) + span * own)
         points = points[: dice.randint(len(xs) // 2 + 1, len(xs))] if dice.chance(0.1) else points
@@ -122,6 +123,10 @@ def draw_lines(panel: Panel) -> None:
             _print_values(panel, points)
         if naming not in ("legend", "none"):
             name_line(panel, path, pen, name, naming)
+        for px, py in points[1::2] if errors and dice.chance(0.3) else []:
+            sign = dice.one_of("*", "**", "#", "†", "a")
+            at = (px, py - dice.uniform(12, 30))
+            panel.scene.text(sign, at, panel.look.font, "other", if_free=True)
         if dice.chance(0.06):
             mark_point(panel, points[dice.randrange(len(points))])
     draw_axes(

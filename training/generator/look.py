@@ -164,7 +164,7 @@ def visible(colour: Colour, look: Look) -> Colour:
 
 def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Paint]:
     """Fills for the series of bars, boxes, slices or areas."""
-    style = dice.weighted({"flat": 12, "hatched": 3, "gradient": 2, "open": 4})
+    style = dice.weighted({"flat": 11, "hatched": 4, "gradient": 2, "open": 5})
     edge = None
     if style in ("hatched", "open") or dice.chance(outlined):
         edge = Stroke(dice.one_of(look.ink, look.ink, BLACK), dice.spread(0.6, 1.2 + look.em / 12))
@@ -196,12 +196,12 @@ def pens(dice: Dice, look: Look, count: int, lines: bool, markers: bool) -> list
     if one_colour:
         colours = [dice.one_of(look.ink, look.ink, colours[0])] * count
     width = dice.spread(0.6 if markers else 0.8, 1.8 + look.em / 8)
-    size = max(dice.spread(4, 7 + look.em / 2.5), 1.9 * width)
+    size = max(dice.spread(4, 8 + look.em / 2), 1.9 * width)
     dashed = dice.chance(0.65 if one_colour and not markers else 0.15)
     dashes = dice.sample(DASHES, len(DASHES)) if dashed else [()]
     varied = dice.chance(0.85 if one_colour else 0.5)
     shapes = dice.sample(MARKERS[: max(count + 1, 5)], max(count, 4)) if varied else ["o"]
-    hollow, rim = dice.one_of(0, 0, 0, 0.5, 1), dice.one_of(None, None, None, look.ink, look.plot)
+    hollow, rim = dice.one_of(0, 0, 0.5, 0.5, 1), dice.one_of(None, None, None, look.ink, look.plot)
     made = []
     for i, colour in enumerate(colours):
         shape = shapes[i % len(shapes)]

@@ -75,7 +75,7 @@ def _wedges(panel: Panel) -> list[Wedge]:
     edges = (
         np.cumsum([dice.one_of(-0.25, -0.25, 0, dice.random()), *shares / shares.sum()]) * 2 * np.pi
     )
-    apart, pull = dice.weighted({0: 8, 0.25: 1.2, 1: 1}), dice.uniform(0.04, 0.18)
+    apart, pull = dice.weighted({0: 7, 0.25: 1.2, 1: 1.5}), dice.uniform(0.04, 0.18)
     wedges = []
     for start, end, paint in zip(
         edges, edges[1:], paints(dice, panel.look, count, 0.3), strict=False

@@ -10,7 +10,7 @@ from training.generator.dice import Dice
 from training.generator.frame import Panel, draw_axes, draw_ground
 from training.generator.legend import draw_legend
 from training.generator.lines import draw_errors, draw_series
-from training.generator.look import Pen, Stroke, any_colour, pens, resized
+from training.generator.look import Paint, Pen, Stroke, any_colour, pens, resized
 from training.generator.notes import draw_remarks
 from training.generator.scene import look_of
 from training.generator.ticks import Ticks, category_ticks, number_ticks
@@ -40,13 +40,19 @@ def draw_points(panel: Panel) -> None:
     draw_ground(panel, x, y)
     styles = pens(dice, look, dice.one_of(1, 1, 1, 1, 2, 2, 3, 4, 6), lines=False, markers=True)
     count = round(dice.spread(5, 30 if shape == "even" else 170 / len(styles)))
-    bubbles, fitted, errors = count < 30 and dice.chance(0.12), dice.chance(0.3), dice.chance(0.08)
+    bubbles, fitted, errors = count < 30 and dice.chance(0.22), dice.chance(0.3), dice.chance(0.08)
     named = count * len(styles) < 20 and dice.chance(0.3)
+    ringed = shape == "cluster" and dice.chance(0.15)
     for pen in styles:
         xs, ys = _cloud(dice, count, shape)
         if shape == "strips":
             xs = dice.arrays.choice(strips, count) + dice.arrays.normal(0, 0.02, count)
         points = panel.path(xs, ys)
+        if ringed and pen.marker:
+            turns = np.linspace(0, 2 * np.pi, 40)
+            ring = np.column_stack([np.cos(turns), np.sin(turns)]) * 2 * (points.std(axis=0) + 5)
+            tint = Paint(pen.marker.paint.colour, Stroke(look.ink, 0.7, alpha=0.5), alpha=0.2)
+            panel.scene.fill(np.clip(points.mean(axis=0) + ring, 0, panel.plot[2:]), tint)
         if errors and count < 30:
             draw_errors(panel, points, look.ink)
         if bubbles:

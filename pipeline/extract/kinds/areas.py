@@ -7,7 +7,8 @@ import numpy as np
 
 from pipeline.extract.appearance import Appearance, fill_of, sampled
 from pipeline.extract.bands import find_bands
-from pipeline.extract.kinds.lines import LONGEST_GAP, too_flat
+from pipeline.extract.kinds.lines import too_flat
+from pipeline.extract.line_series import LONGEST_GAP
 from pipeline.extract.naming import whole_lines
 from pipeline.extract.numbers import rounded, rounded_up
 from pipeline.extract.outcome import Outcome, doubt_if, illegible
@@ -70,7 +71,7 @@ def read(panel: Panel) -> Outcome:
 
 def _traced_edges(panel: Panel) -> list[Trace]:
     strands = [np.array(strand.points) for strand in panel.found.strands if len(strand.points) > 1]
-    edges, _ = trace_lines(panel, [Trace(points, _fill_under(panel, points)) for points in strands])
+    edges = trace_lines(panel, [Trace(points, _fill_under(panel, points)) for points in strands])
     return whole_lines(edges, LONGEST_GAP * panel.plot.width)
 
 

@@ -12,11 +12,11 @@ from pipeline.extract.categories import Category, bin_labels, name_categories
 from pipeline.extract.columns import TOUCHING, Column, Segment, find_columns, value_dimension
 from pipeline.extract.grouping import gap_runs, side_by_side
 from pipeline.extract.kinds.lines import runs_over_bars
+from pipeline.extract.legends import Key
 from pipeline.extract.numbers import rounded, rounded_up
 from pipeline.extract.outcome import Outcome, doubt_if, measure, repeated
 from pipeline.extract.panels import Panel
 from pipeline.extract.printed import Printed, printed_values, with_printed, worth_of_a_pixel
-from pipeline.extract.roles import Key
 from pipeline.extract.rules import grid_lines
 from pipeline.extract.scales import Scale
 from pipeline.extract.series import UNLIKE, key_fills, name_series
@@ -24,7 +24,7 @@ from pipeline.extract.slivers import with_slivers
 from pipeline.extract.spacing import apart_at
 from pipeline.extract.stacks import restacked
 from pipeline.extract.units import unit_of
-from pipeline.extract.whiskers import whisker_end
+from pipeline.extract.whiskers import error_bar
 from pipeline.extract.wrapping import lines_apart
 from pipeline.geometry import Box, Floats, Point
 from pipeline.result import Chart, Row
@@ -330,8 +330,8 @@ def _with_error_bars(
             if dimension
             else (bar.segment.end, bar.column.middle)
         )
-        ends = [whisker_end(panel, stencil, tip, dimension, way) for way in (-1, 1)]
-        values = [measure(scale, end, panel.found.pixel)[0] for end in ends if end is not None]
+        ends = error_bar(panel, stencil, tip, dimension)
+        values = [measure(scale, end, panel.found.pixel)[0] for end in ends]
         low, high = (
             next((v for v in values if (v - row.value) * way > 0), None) for way in (-1, 1)
         )

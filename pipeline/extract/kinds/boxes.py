@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
+from scipy.signal import find_peaks
 
-from pipeline.detect.record import Mark
-from pipeline.extract.appearance import fill_in
+from pipeline.extract.appearance import fill_in, lab
+from pipeline.extract.bodies import find_bodies
 from pipeline.extract.categories import name_categories
-from pipeline.extract.columns import EDGE_REACH, SLIVER, usual_width
-from pipeline.extract.edges import edge_near, profile
+from pipeline.extract.edges import profile
 from pipeline.extract.grouping import side_by_side
 from pipeline.extract.outcome import Outcome, doubt_if, measure, repeated
 from pipeline.extract.panels import Panel
 from pipeline.extract.plotted import numbered
+from pipeline.extract.rules import hill
 from pipeline.extract.series import name_series
 from pipeline.extract.units import unit_of
 from pipeline.extract.whiskers import whisker_end
@@ -31,7 +31,7 @@ def read(panel: Panel) -> Outcome:
         return Outcome(
             chart, ("The scale of the value axis could not be read.",) if numbered(axis) > 2 else ()
         )
-    bodies = _bodies(panel, dimension)
+    bodies = find_bodies(panel, dimension)
     if not bodies:
         return Outcome(chart, ("No boxes were found.",))
     spans = [body.box.span(1 - dimension) for body in bodies]
@@ -71,65 +71,61 @@ def read(panel: Panel) -> Outcome:
     return Outcome(chart, (*doubts, *repeated(rows)))
 
 
-def _bodies(panel: Panel, dimension: int) -> list[Mark]:
-    """One rectangle for each box. The network may part its halves, or take them for bars."""
-    across, marks = 1 - dimension, panel.found.boxes + panel.found.bars
-    bodies: list[Mark] = []
-    for mark in sorted(marks, key=lambda mark: -mark.box.area):
-        for i, body in enumerate(bodies):
-            if body.box.overlap(mark.box, across) > 0.5 * mark.box.size(across):
-                if body.box.gap(mark.box) < 4 * panel.found.pixel:
-                    bodies[i] = replace(body, box=Box.union([body.box, mark.box]))
-                break
-        else:
-            bodies.append(mark)
-    width = usual_width([body.box for body in bodies], dimension) if bodies else 0
-    return sorted(
-        (b for b in bodies if b.box.size(across) > SLIVER * width), key=lambda b: b.box[across]
-    )
-
-
 def _five_places(panel: Panel, body: Box, dimension: int) -> tuple[list[float], bool]:
     """The whiskers' ends, the box's edges and its median in order, and whether all showed."""
-    pixel = panel.found.pixel
-    low, high = (
-        edge_near(panel.picture, body, dimension, edge, EDGE_REACH * pixel) or edge
-        for edge in body.span(dimension)
-    )
-    stencil, middle = panel.found.stencil("whisker"), body.centre[1 - dimension]
+    low, high = body.span(dimension)
+    middle = body.centre[1 - dimension]
     ends = [
-        whisker_end(panel, stencil, (middle, edge) if dimension else (edge, middle), dimension, way)
+        whisker_end(
+            panel, (middle, edge) if dimension else (edge, middle), dimension, way, dashed=True
+        )
         for edge, way in ((low, -1), (high, 1))
     ]
-    median = _median(panel, body.with_span(dimension, low, high), dimension)
-    return [ends[0] or low, low, median or (low + high) / 2, high, ends[1] or high], None not in (
-        *ends,
-        median,
-    )
+    median = _median(panel, body, dimension)
+    places = [
+        ends[0] or low,
+        low,
+        median or _heavier_edge(panel, body, dimension),
+        high,
+        ends[1] or high,
+    ]
+    return places, None not in (*ends, median)
+
+
+def _heavier_edge(panel: Panel, body: Box, dimension: int) -> float:
+    """A median that does not show lies on an edge of the box, which it makes bolder."""
+    if body.size(dimension) < 5 * panel.found.pixel:
+        return body.centre[dimension]
+
+    def boldness(edge: float) -> float:
+        near = body.with_span(dimension, edge - 3 * panel.found.pixel, edge + 3 * panel.found.pixel)
+        return float(
+            np.linalg.norm(
+                lab(profile(panel.picture, near, dimension)[0]) - panel.paper, axis=1
+            ).sum()
+        )
+
+    return max(body.span(dimension), key=boldness)
 
 
 def _median(panel: Panel, body: Box, dimension: int) -> float | None:
-    """The line across the box that stands out most, the more so where the network marked it."""
+    """The line across the box that stands out most, or else the step between its two fills."""
     pixel = panel.found.pixel
-    colours, first = profile(panel.picture, body, dimension)
-    if len(colours) < 5:
+    low, high = body.span(dimension)
+    colours, first = profile(panel.picture, body.with_span(dimension, low - 2, high + 2), dimension)
+    if len(colours) < 7:
         return None
-    contrast = np.linalg.norm(colours - np.median(colours, axis=0), axis=1)
-    rim = np.flatnonzero(np.diff(contrast) > 0), np.flatnonzero(np.diff(contrast) < 0)
-    inner = slice(
-        max(rim[0][0] + 1 if len(rim[0]) else 0, 2),
-        min(rim[1][-1] + 1 if len(rim[1]) else 0, len(colours) - 2),
+    contrast = np.linalg.norm(colours - np.median(colours[2:-2], axis=0), axis=1)
+    peaks = find_peaks(contrast, prominence=MEDIAN_CONTRAST, plateau_size=(1, 8 * pixel))[0]
+    inner = [i for i in peaks if low + 1.4 * pixel < first + 0.5 + i < high - 1.4 * pixel]
+    if inner:
+        hills = [hill(contrast, int(i), round(4 * pixel) + 1, 0.4) for i in inner]
+        best = max(hills, key=lambda own: contrast[own].sum())
+        return float(first + 0.5 + np.average(best, weights=contrast[best]))
+    margin = round(3 * pixel) + 2
+    steps = np.linalg.norm(np.diff(colours, axis=0), axis=1)[margin:-margin]
+    return (
+        first + margin + 1.0 + int(steps.argmax())
+        if len(steps) and steps.max() > MEDIAN_CONTRAST
+        else None
     )
-    stencil = cv2.dilate(panel.found.stencil("cut"), np.ones((3, 3)))
-    rows = stencil if dimension else stencil.T
-    places = np.clip(
-        ((first + 0.5 + np.arange(len(colours))) / pixel).astype(int), 0, len(rows) - 1
-    )
-    marked = rows[places, int(body.centre[1 - dimension] / pixel) % rows.shape[1]]
-    merit = (contrast * (1 + marked))[inner]
-    if not len(merit) or merit.max() < MEDIAN_CONTRAST:
-        return float(first + 0.5 + np.flatnonzero(marked).mean()) if marked.any() else None
-    near = np.flatnonzero(
-        (merit > 0.6 * merit.max()) & (np.abs(np.arange(len(merit)) - merit.argmax()) < 4 * pixel)
-    )
-    return float(first + inner.start + 0.5 + np.average(near, weights=merit[near]))

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.extract.appearance import Appearance, distances, ink_along, paper_colour
 from pipeline.extract.axes import Axis
-from pipeline.extract.naming import ink_in, key_inks, name_lines, whole_lines
+from pipeline.extract.line_series import Series, find_series
+from pipeline.extract.naming import ink_in
 from pipeline.extract.outcome import Outcome, repeated
 from pipeline.extract.panels import Panel
 from pipeline.extract.plotted import (
-    ON_LINE,
     data_points,
     is_continuous,
     point_rows,
@@ -19,13 +18,11 @@ from pipeline.extract.plotted import (
     with_error_bars,
 )
 from pipeline.extract.printed import printed_values, with_printed
-from pipeline.extract.traces import Trace, inked_strands, trace_lines
-from pipeline.geometry import Box, Floats
+from pipeline.extract.traces import Trace
+from pipeline.geometry import Box
 from pipeline.result import Chart, Row
 
-LOOSE = 0.04  # share of the ink that may belong to no line
 FINEST = 0.013  # of the data's span; a table less certain than this is not published unseen
-LONGEST_GAP = 0.25  # of the plot's width, across which a hidden line is carried on
 OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be data
 
 
@@ -33,22 +30,18 @@ def read(panel: Panel) -> Outcome:
     chart = Chart(kind="line", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
     if outcome := unscaled(panel, chart):
         return outcome
-    lines, loose = trace_lines(panel, inked_strands(panel))
-    if not lines:
+    series, doubts = find_series(panel)
+    if not series:
         return Outcome(chart, ("No lines were found.",))
-    lines = whole_lines(lines, LONGEST_GAP * panel.plot.width)
-    named, doubts = name_lines(panel, lines, key_inks(panel))
-    markers, stray = _markers_by_line(panel, [line for _, line in named])
-    axes = _value_axes(panel, named)
     rows: list[Row] = []
-    for (name, line), own, axis in zip(named, markers, axes, strict=True):
-        found, more = point_rows(panel, name, data_points(panel, line, own), axis)
+    for one, axis in zip(series, _value_axes(panel, series), strict=True):
+        found, more = point_rows(panel, one.name, data_points(panel, one.line, one.markers), axis)
         rows += with_error_bars(panel, found, axis)
         doubts += more
     if not rows:
         return Outcome(chart, ("No values could be measured.",))
     rows, more = _with_printed(panel, rows)
-    doubts += more + _doubts(panel, rows, [line for _, line in named], loose, stray)
+    doubts += more + _doubts(panel, rows)
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
 
 
@@ -80,49 +73,7 @@ def read_over_bars(panel: Panel, bar_series: set[str | None]) -> Outcome:
     return outcome
 
 
-def marker_inks(panel: Panel) -> list[Appearance]:
-    paper, reach = paper_colour(panel.picture, panel.plot), 2.5 * panel.found.pixel
-    return [
-        ink_along(panel.picture, np.array([m.box.centre]), reach, paper, m.look)
-        for m in panel.found.markers
-    ]
-
-
-def _markers_by_line(panel: Panel, lines: Sequence[Trace]) -> tuple[list[Floats], int]:
-    """The centres of each line's markers, and how many markers lie on none."""
-    centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
-    if not len(centres):
-        return [centres for _ in lines], 0
-    gaps = np.array([line.distance_to(centres) for line in lines]) / (ON_LINE * panel.found.pixel)
-    beyond = np.array(
-        [
-            (centres[:, 0] < line.points[0, 0]) | (centres[:, 0] > line.points[-1, 0])
-            for line in lines
-        ]
-    )
-    gaps = np.where(beyond, gaps / 3, gaps)
-    costs = np.where(
-        gaps < 1.5, gaps + distances([line.ink for line in lines], marker_inks(panel)), np.inf
-    )
-    owned = np.isfinite(costs) & (costs <= costs.min(axis=0) + 0.4)
-    found = []
-    for line, own, near in zip(lines, owned, gaps < 1, strict=True):
-        dotted = own.sum() >= 3 and np.ptp(centres[own, 0]) > 0.6 * np.ptp(line.points[:, 0])
-        points = (
-            centres[own | near] if dotted and _same_places(centres, own, near) else centres[own]
-        )
-        found.append(points[np.argsort(points[:, 0])] if dotted else centres[:0])
-    sure = np.array([marker.confidence > 0.6 for marker in panel.found.markers])
-    return found, int((sure & ~owned.any(axis=0)).sum())
-
-
-def _same_places(centres: Floats, own: np.ndarray, near: np.ndarray) -> bool:
-    """Whether other lines' markers on this one fill gaps in its own row, and so hide its own."""
-    xs = np.sort(centres[own | near, 0])
-    return bool(np.diff(xs).min() > 0.5 * np.median(np.diff(xs)))
-
-
-def _value_axes(panel: Panel, named: Sequence[tuple[str | None, Trace]]) -> list[Axis]:
+def _value_axes(panel: Panel, named: Sequence[Series]) -> list[Axis]:
     """With two value axes, each line goes to the one that its name or colour points to."""
     axes = (panel.y, panel.second_y)
     if not panel.second_y.scale or len(named) < 2:
@@ -146,7 +97,7 @@ def _value_axes(panel: Panel, named: Sequence[tuple[str | None, Trace]]) -> list
     leanings = np.array(
         [
             pull(name, line, 1) - pull(name, line, 0) + 0.05 * i
-            for i, (name, line) in enumerate(named)
+            for i, (name, line, _) in enumerate(named)
         ]
     )
     right = leanings > 0.5
@@ -172,22 +123,10 @@ def _with_printed(panel: Panel, rows: list[Row]) -> tuple[list[Row], list[str]]:
     return with_printed(rows, printed, gaps)
 
 
-def _doubts(
-    panel: Panel, rows: Sequence[Row], lines: Sequence[Trace], loose: float, stray: int
-) -> list[str]:
+def _doubts(panel: Panel, rows: Sequence[Row]) -> list[str]:
     doubts = repeated(rows) if not is_continuous(panel.x) else []
-    if loose > LOOSE:
-        doubts.append("Parts of a line could not be joined to any series.")
-    if stray:
-        doubts.append(
-            f"{stray} marked points lie on no line."
-            if stray > 1
-            else "A marked point lies on no line."
-        )
     if panel.second_y.scale and panel.second_y.values != panel.y.values:
         doubts.append("There are two value axes: check that each series was measured on its own.")
-    if any(np.diff(line.points[:, 0]).max() > 3 * panel.text_height for line in lines):
-        doubts.append("A line is hidden or broken for a stretch.")
     return doubts + too_flat(rows)
 
 

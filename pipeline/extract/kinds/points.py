@@ -9,13 +9,11 @@ from pipeline.extract.appearance import (
     Appearance,
     clusters,
     distances,
-    ink_along,
     lab,
-    paper_colour,
     sampled,
     typical,
 )
-from pipeline.extract.kinds.lines import marker_inks
+from pipeline.extract.line_series import marker_inks
 from pipeline.extract.numbers import roundest, shown
 from pipeline.extract.outcome import Outcome, doubt_if, illegible
 from pipeline.extract.panels import Panel
@@ -27,11 +25,12 @@ from pipeline.extract.plotted import (
     unscaled,
     with_error_bars,
 )
+from pipeline.extract.shapes import key_costs
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 
 SURE = 0.6  # the height of a marker's peak that needs no second look
-CLEAR_WIN = 0.35  # appearance distance by which a marker must be nearer one key than any other
+CLEAR_WIN = 0.04  # unlikeness by which a marker must be nearer one key than any other
 APART = 2.0  # appearance distance between series that have no legend
 BUBBLES = 1.7  # the ratio of large to small radii from which size is a value
 MAX_RADIUS = 40  # segmenter pixels
@@ -49,7 +48,7 @@ def read(panel: Panel) -> Outcome:
         return outcome
     if not len(centres):
         return Outcome(chart, ("No points were found.",))
-    names, doubts = _series(panel, marker_inks(panel))
+    names, doubts = _series(panel, centres)
     radii = _radii(panel, centres)
     sized = len(radii) > 3 and np.percentile(radii, 85) > BUBBLES * max(
         float(np.percentile(radii, 15)), 2 * panel.found.pixel
@@ -88,38 +87,11 @@ def _rows(panel: Panel, name: str | None, points: Floats) -> tuple[list[Row], li
     ], doubts
 
 
-def _series(panel: Panel, inks: Sequence[Appearance]) -> tuple[list[str | None], list[str]]:
+def _series(panel: Panel, centres: Floats) -> tuple[list[str | None], list[str]]:
+    if not panel.keys:
+        return _unnamed_series(marker_inks(panel))
     keys = panel.keys
-    if not keys:
-        numbers = clusters(inks, APART)
-        real = [n for n in set(numbers) if numbers.count(n) >= max(3, 0.1 * len(inks))]
-        if len(real) < 2:
-            return [None] * len(inks), []
-        models = [
-            typical([ink for ink, n in zip(inks, numbers, strict=True) if n == number])
-            for number in real
-        ]
-        return [f"Series {i + 1}" for i in distances(inks, models).argmin(axis=1)], [
-            "The points are of several kinds, but no legend was found."
-        ]
-    paper, reach = paper_colour(panel.picture, panel.plot), 2.5 * panel.found.pixel
-    models = [
-        ink_along(panel.picture, np.array([k.swatch.box.centre]), reach, paper, k.swatch.look)
-        for k in keys
-    ]
-    costs = distances(inks, models)
-    for _ in range(2):  # a key is one sample of its series; the points themselves are a better one
-        members = [
-            [ink for ink, n in zip(inks, costs.argmin(axis=1), strict=True) if n == k]
-            for k in range(len(keys))
-        ]
-        costs = (
-            distances(inks, models)
-            + 2
-            * distances(
-                inks, [typical([model, *own]) for model, own in zip(models, members, strict=True)]
-            )
-        ) / 3
+    costs = key_costs(panel, centres, keys)
     chosen = costs.argmin(axis=1)
     doubts = illegible(key.text for key in keys)
     doubts += doubt_if(
@@ -129,6 +101,19 @@ def _series(panel: Panel, inks: Sequence[Appearance]) -> tuple[list[str | None],
     if len(keys) > 1 and np.diff(np.sort(costs, axis=1)[:, :2]).min() < CLEAR_WIN:
         doubts.append("Some points could belong to more than one series.")
     return [keys[k].text.text for k in chosen], doubts
+
+
+def _unnamed_series(inks: Sequence[Appearance]) -> tuple[list[str | None], list[str]]:
+    numbers = clusters(inks, APART)
+    real = [n for n in set(numbers) if numbers.count(n) >= max(3, 0.1 * len(inks))]
+    if len(real) < 2:
+        return [None] * len(inks), []
+    models = [
+        typical([ink for ink, n in zip(inks, numbers, strict=True) if n == number])
+        for number in real
+    ]
+    names: list[str | None] = [f"Series {i + 1}" for i in distances(inks, models).argmin(axis=1)]
+    return names, ["The points are of several kinds, but no legend was found."]
 
 
 def _radii(panel: Panel, centres: Floats) -> Floats:

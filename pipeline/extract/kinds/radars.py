@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.detect.record import Text
-from pipeline.extract.appearance import Appearance, distances, ink_along, lab, paper_colour, sampled
+from pipeline.extract.appearance import Appearance, distances, ink_along, lab, sampled
 from pipeline.extract.naming import key_inks
 from pipeline.extract.numbers import parse_number
 from pipeline.extract.outcome import Outcome, illegible, measure
@@ -115,7 +115,7 @@ def _corners(
     panel: Panel, centre: Floats, way: Floats, inks: Sequence[Appearance]
 ) -> dict[int, float]:
     """For each series, how far out its line meets a spoke."""
-    pixel, paper = panel.found.pixel, paper_colour(panel.picture, panel.plot)
+    pixel, paper = panel.found.pixel, panel.paper
     reaches = np.arange(0, 0.6 * max(panel.plot.width, panel.plot.height), 0.5 * pixel)
     points = centre + way * reaches[:, None]
     marked = np.flatnonzero(sampled(panel.found.stencil("line"), points / pixel))
