@@ -59,8 +59,18 @@ backlog_view = table("backlog", column("job_id"), column("stage"))
 
 
 def tallies(connection: Connection, job_ids: Collection[int] | None = None) -> list[Tally]:
-    query = select(job_progress).where(_among(job_progress.c.job_id, job_ids))
-    return [Tally(*row) for row in connection.execute(query.order_by(job_progress.c.job_id))]
+    """A figure is done exactly when it has no task, which spares counting all of them twice."""
+    view = job_progress.c
+    of_figures = tasks.c.job_id == view.job_id, tasks.c.stage.not_in([Stage.WALK, Stage.LIST])
+    unfinished = select(func.count()).where(*of_figures).scalar_subquery()
+    query = select(
+        view.job_id, view.name, view.state, view.total, view.failed, view.needs_review, unfinished
+    )
+    query = query.where(_among(view.job_id, job_ids)).order_by(view.job_id)
+    return [
+        Tally(job_id, name, state, total, total - left, failed, needs_review)
+        for job_id, name, state, total, failed, needs_review, left in connection.execute(query)
+    ]
 
 
 def statuses(connection: Connection, job_ids: Collection[int] | None = None) -> list[JobStatus]:

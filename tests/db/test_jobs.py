@@ -96,6 +96,7 @@ def test_status_groups_failures_by_cause_and_retry_queues_them(database):
         progress.Failure("Too large.", 1, "/figures/a"),
     ]
     assert (status.done, status.stages, status.rate > 0) == (3, {"classify": 1}, True)
+    assert sql(database, "select done from job_progress") == [(status.done,)]
     assert database.write(jobs.retry, job) == 3
     assert database.read(progress.backlog) == {"classify": 4}
     assert sql(database, "select done, failed from job_progress") == [(0, 0)]
