@@ -172,6 +172,13 @@ def test_a_decorative_mark_is_written_and_taken_back():
     )
 
 
+def test_on_a_fixed_page_the_link_takes_no_room_and_the_descriptions_reflow():
+    fixed = '<meta property="rendition:layout">pre-paginated</meta>'
+    copy, _ = described(epub(CHART.format(""), metadata=fixed))
+    assert "position: absolute" in text_of(copy, CHAPTER)
+    assert '"no" properties="rendition:layout-reflowable"' in text_of(copy, "book/package.opf")
+
+
 def test_approved_only_leaves_the_rest_alone():
     assert described(PLAIN, approved_only=True)[0] == PLAIN
     assert alt_texts(described(PLAIN, wording(pets(), approved=True), approved_only=True)[0]) != [

@@ -156,7 +156,8 @@ class _Builder(HTMLParser):
         name, start = tag.rpartition(":")[2], self._offset()
         end = self._source.index(">", start) + 1
         if name in VOID:
-            last = next((c for c in self._open[-1].children[::-1] if isinstance(c, Element)), None)
+            earlier = reversed(self._open[-1].children)
+            last = next((child for child in earlier if isinstance(child, Element)), None)
             if last and last.tag == name:  # `<img></img>`
                 last.end = end
         elif any(element.tag == name for element in self._open[:0:-1]):
