@@ -1,6 +1,7 @@
 """The detect stage: what is where in a chart, and what its texts say."""
 
 from pipeline.classify import Classification
+from pipeline.detect.glyphs import with_glyphs
 from pipeline.detect.maps import segment
 from pipeline.detect.marks import find_markers, find_plots, find_swatches, stencil
 from pipeline.detect.record import Detection
@@ -28,7 +29,7 @@ def detect_one(picture: Picture, classification: Classification, options: Option
         classification,
         skew,
         maps.pixel,
-        texts=read_texts(picture, lines, swatches, options),
+        texts=read_texts(picture, with_glyphs(picture, lines, swatches), swatches, options),
         plots=find_plots(maps),
         swatches=swatches,
         bars=bars,

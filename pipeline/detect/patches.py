@@ -37,7 +37,7 @@ def find_patches(picture: Picture, texts: Sequence[Box], pixel: float) -> list[P
     """`pixel` is the size of the segmenter's pixels."""
     scale = min(1, (MAX_PIXELS / (picture.shape[0] * picture.shape[1])) ** 0.5)
     picture = resized(picture, scale) if scale < 1 else picture
-    borders = _borders(picture)
+    borders = colour_steps(picture)
     lettered = np.zeros(borders.shape, bool)
     for box in texts:
         left, top, right, bottom = (max(round(side * scale), 0) for side in box)
@@ -59,7 +59,7 @@ def find_patches(picture: Picture, texts: Sequence[Box], pixel: float) -> list[P
     return _without_hatching(patches, pixel)
 
 
-def _borders(picture: Picture) -> NDArray[np.uint8]:
+def colour_steps(picture: Picture) -> NDArray[np.uint8]:
     """1 on both sides of every step in colour."""
     borders = np.zeros(picture.shape[:2], np.uint8)
     for a, b in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):

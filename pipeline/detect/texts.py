@@ -8,6 +8,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from pipeline.detect.glyphs import GUESSED
 from pipeline.detect.maps import blobs, bounds
 from pipeline.detect.ocr import Read, read_lines
 from pipeline.detect.record import Mark, Text
@@ -25,6 +26,9 @@ MAX_LINES = 600  # no chart has more; a page of prose would take minutes
 POWER = re.compile(r"(.*10)\^?\s?([-−–]?\d{1,2})")
 SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
 RAISED = 0.22  # of the height of a number, by which an exponent's foot clears the baseline
+LONE_LETTER = re.compile(
+    r"(?![OoXx]$)[A-Za-z][A-Z]?[\d₀-₉]?|[1-9]"
+)  # rings and crosses are markers
 
 
 def cut_out(picture: Picture, line: TextLine, margins: tuple[float, float, float]) -> Picture:
@@ -48,7 +52,7 @@ def read_texts(
     retries = [
         (i, other)
         for i, line in enumerate(lines)
-        if reads[i][1] < SURE
+        if reads[i][1] < SURE and line.block > GUESSED
         for other in _other_ways(line)
     ]
     again = read_lines([cut_out(picture, line, SECOND_MARGINS) for _, line in retries], options)
@@ -57,6 +61,8 @@ def read_texts(
             lines[i], reads[i] = line, read
     blocks = defaultdict(list)
     for line, (text, confidence) in zip(lines, reads, strict=True):
+        if line.block <= GUESSED and (confidence < SURE or not LONE_LETTER.fullmatch(text)):
+            continue
         if text and (len(text) > 1 or confidence >= LEAST_CONFIDENCE):
             blocks[line.block].append((line, (_with_exponent(picture, line, text), confidence)))
     texts = [

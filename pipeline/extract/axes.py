@@ -188,7 +188,7 @@ def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float
         if (
             ruled
             and sum(ruled.agrees) >= max(min(3, agrees.sum()), 0.6 * agrees.sum())
-            and _parallel(ruled, fit, height)
+            and (sum(ruled.agrees) >= 0.85 * agrees.sum() or _parallel(ruled, fit, height))
         ):
             ruled_fits.append(ruled)
     if ruled_fits:

@@ -34,6 +34,11 @@ def find_bodies(panel: Panel, dimension: int) -> list[Mark]:
     ]
     middles = np.array([seed.box.centre[across] for seed in seeds])
     places = label_places(panel.axis(across), middles) if seeds else middles
+    if not panel.keys and 2 < len(places) < len(seeds) < 2 * len(places):  # gaps look like boxes
+        return [
+            bodies[i]
+            for i in dict.fromkeys(np.abs(np.sort(places)[:, None] - middles).argmin(axis=1))
+        ]
     for place in places if len(places) > len(seeds) else []:
         span = (place - width / 2, place + width / 2)
         if np.abs(middles - place).min() > width and (box := _extent(panel, span, dimension, None)):

@@ -5,7 +5,7 @@ import numpy as np
 
 from pipeline.extract.appearance import sampled
 from pipeline.extract.panels import Panel
-from pipeline.extract.shapes import key_costs
+from pipeline.extract.shapes import key_costs, marker_reach
 from pipeline.geometry import Floats
 
 CLEAR_WIN = 0.07  # unlikeness by which another key must win for a marker to count for nothing
@@ -15,6 +15,7 @@ NO_STROKE = 1.3  # the cost of a step with no line under it
 SAME_PLACE = 2.5  # segmenter pixels between markers of one column
 MAX_MARKERS = 600
 REACH = 4  # columns that one step may cross
+UNDRAWN = 0.6  # the share of a chain that may have no line under it
 
 
 def marker_chains(panel: Panel) -> list[Floats] | None:
@@ -28,10 +29,30 @@ def marker_chains(panel: Panel) -> list[Floats] | None:
     gains = np.clip(1 - lead / CLEAR_WIN - 4 * np.maximum(costs - UNLIKE, 0), HIDDEN, 1)
     steps = _step_costs(panel, centres, REACH * len(panel.keys))
     chains = [_best_chain(gain, steps) for gain in gains.T]
+    chains = [
+        chain
+        if len(chain) > 1 and steps[chain[:-1], chain[1:]].mean() < UNDRAWN * NO_STROKE
+        else []
+        for chain in chains
+    ]
+    reach = marker_reach(panel, panel.keys)
     return [
-        centres[chain if (gain[chain] > 0.5).sum() >= 2 else []]
+        _with_hidden(centres[chain], centres, reach)
+        if (gain[chain] > 0.5).sum() >= 2
+        else centres[:0]
         for chain, gain in zip(chains, gains.T, strict=True)
     ]
+
+
+def _with_hidden(chain: Floats, centres: Floats, reach: float) -> Floats:
+    """Where a long step passes under another series' marker, a marker of its own lies there."""
+    between = centres[(centres[:, 0] > chain[0, 0]) & (centres[:, 0] < chain[-1, 0])]
+    misses = np.abs(np.interp(between[:, 0], *chain.T) - between[:, 1])
+    pitch = np.diff(chain[:, 0]).min()
+    for i in np.argsort(misses)[: int((misses < reach).sum())]:
+        if np.abs(chain[:, 0] - between[i, 0]).min() > 0.7 * pitch:
+            chain = np.vstack([chain, between[i]])
+    return chain[np.argsort(chain[:, 0])]
 
 
 def _step_costs(panel: Panel, centres: Floats, ahead: int) -> Floats:

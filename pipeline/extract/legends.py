@@ -58,6 +58,8 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     keys = [key for key in keys if not _is_short_bar(key, detection.bars)]
     if not any(key.text.role == "legend_entry" for key in keys) and not _are_a_legend(keys):
         keys = _inked_keys(picture, texts)
+    if len(keys) <= 2:
+        keys = [key for key in keys if not _is_on_a_line(key, detection)]
     if not keys or (len(keys) == 1 and not NAME.search(keys[0].text.text)):
         return []
     keys += _keys_in_step(keys, texts)
@@ -113,6 +115,16 @@ def _is_short_bar(key: Key, bars: Sequence[Mark]) -> bool:
         and abs(bar.box.height - swatch.height) < 2 * slack
         and bar.box.width > 1.5 * swatch.width
         for bar in bars
+    )
+
+
+def _is_on_a_line(key: Key, detection: Detection) -> bool:
+    """A marker with a note beside it looks like a key, but a data line runs on from it."""
+    near = key.swatch.box.grown(2 * detection.pixel)
+    return any(
+        np.ptp(strand.points, axis=0)[1] > 4 * key.text.height
+        and any(map(near.contains, strand.points))
+        for strand in detection.strands
     )
 
 

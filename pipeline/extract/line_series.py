@@ -1,6 +1,8 @@
 """Settles the series of a line chart, from its traced strokes and its chains of markers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from pipeline.extract.naming import key_inks, line_names, whole_lines
 from pipeline.extract.outcome import doubt_if
 from pipeline.extract.panels import Panel
 from pipeline.extract.plotted import ON_LINE
+from pipeline.extract.shapes import with_missed
 from pipeline.extract.traces import Trace, continued, inked_strands, trace_lines
 from pipeline.geometry import Floats
 
@@ -31,8 +34,16 @@ class Series(NamedTuple):
 def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
     strands, guides = parted_from_guides(panel, inked_strands(panel))
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
-    levels = [guide for guide in guides if guide.length > FULL_WIDTH * panel.plot.width]
-    series, doubts = _traced(panel, lines, levels) if lines or levels else ([], [])
+    if len(panel.keys) == 1 < len(lines):
+        panel = replace(panel, keys=())
+    lines, notes = _parted_from_notes(panel, lines)
+    strands = [
+        s
+        for s in strands
+        if all(np.median(note.distance_to(s.points[::4])) > panel.found.pixel for note in notes)
+    ]
+    series, doubts = _traced(panel, lines, guides) if lines else ([], [])
+    series = [one._replace(markers=with_missed(panel, one.line, one.markers)) for one in series]
     if chains := marker_chains(panel):
         series, doubts = _with_chains(panel, series, chains, doubts)
     elif len(series) < 2:
@@ -46,32 +57,44 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
     return series, doubts + (_unexplained(panel, series, strands) if series else [])
 
 
+def _parted_from_notes(panel: Panel, lines: list[Trace]) -> tuple[list[Trace], list[Trace]]:
+    """Without a legend, short strokes with no markers are arrows, braces and leaders."""
+    if panel.keys or not lines:
+        return lines, []
+    longest, markers = max(line.length for line in lines), _markers_by_line(panel, lines)
+    data = [
+        len(own) > 0 or line.length > FRAGMENT * longest
+        for line, own in zip(lines, markers, strict=True)
+    ]
+    return list(compress(lines, data)), [
+        line for line, kept in zip(lines, data, strict=True) if not kept
+    ]
+
+
 def _traced(
-    panel: Panel, lines: list[Trace], levels: list[Trace]
+    panel: Panel, lines: list[Trace], guides: list[Trace]
 ) -> tuple[list[Series], list[str]]:
+    """Guides take part in the naming, so that their remarks go to no line."""
     if len(panel.keys) > 1:
         lines = _pieces_joined(panel, lines)
-    names, doubts = line_names(panel, lines + levels, key_inks(panel))
-    markers = _markers_by_line(panel, lines + levels)
-    longest = max(line.length for line in lines + levels)
-    kept = [
-        i
-        for i, line in enumerate(lines + levels)
-        if i in names
-        or (
-            i < len(lines)
-            and not (panel.keys and len(names) == len(panel.keys) > 1)
-            and (len(markers[i]) or line.length > FRAGMENT * longest)
+    names, doubts = line_names(panel, lines + guides, key_inks(panel))
+    for i, guide in enumerate(guides, len(lines)):
+        ends_on_line = (
+            min(line.distance_to(guide.points[-1:])[0] for line in lines) < 1.5 * panel.text_height
         )
-    ]
+        if ends_on_line or guide.length < FULL_WIDTH * panel.plot.width:
+            names.pop(i, None)
+    keyed = len(names) == len(panel.keys) > 1
     unnamed = sorted(
-        (i for i in kept if i not in names), key=lambda i: lines[i].points[:, 1].mean()
+        (i for i in range(len(lines)) if i not in names and not keyed),
+        key=lambda i: lines[i].points[:, 1].mean(),
     )
-    if unnamed and len(kept) > 1:
-        doubts.append(f"No name was found for {len(unnamed)} of the {len(kept)} lines.")
-        names |= {i: f"Series {number}" for number, i in enumerate(unnamed, 1)}
-    order = [*names, *(i for i in kept if i not in names)]
-    return [Series(names.get(i), (lines + levels)[i], markers[i]) for i in order], doubts
+    chosen: dict[int, str | None] = {**names, **dict.fromkeys(unnamed)}
+    if unnamed and len(chosen) > 1:
+        doubts.append(f"No name was found for {len(unnamed)} of the {len(chosen)} lines.")
+        chosen |= {i: f"Series {number}" for number, i in enumerate(unnamed, 1)}
+    markers = [*_markers_by_line(panel, lines), *(np.zeros((0, 2)) for _ in guides)]
+    return [Series(name, (lines + guides)[i], markers[i]) for i, name in chosen.items()], doubts
 
 
 def _pieces_joined(panel: Panel, lines: Sequence[Trace]) -> list[Trace]:
@@ -223,7 +246,7 @@ def _markers_by_line(panel: Panel, lines: Sequence[Trace]) -> list[Floats]:
     owned = np.isfinite(costs) & (costs <= costs.min(axis=0) + 0.4)
     found = []
     for line, own, near in zip(lines, owned, gaps < 1, strict=True):
-        dotted = own.sum() >= 3 and np.ptp(centres[own, 0]) > 0.6 * np.ptp(line.points[:, 0])
+        dotted = own.sum() >= 3 and np.ptp(centres[own, 0]) > 0.35 * np.ptp(line.points[:, 0])
         points = (
             centres[own | near] if dotted and _same_places(centres, own, near) else centres[own]
         )

@@ -1,5 +1,6 @@
 """Names data lines by the legend, or by the labels written beside them."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,18 +9,24 @@ from pipeline.detect.record import Text
 from pipeline.extract.appearance import Appearance, distances, ink_of, paper_colour
 from pipeline.extract.dashes import dash_unlikeness, dashes
 from pipeline.extract.leaders import leader_tips
+from pipeline.extract.legends import NAME
 from pipeline.extract.outcome import doubt_if, illegible
 from pipeline.extract.panels import Panel
 from pipeline.extract.printed import nearest_pairs
 from pipeline.extract.rules import window
 from pipeline.extract.series import NARROW_WIN, UNLIKE, in_legend_order
 from pipeline.extract.traces import Trace, continued
-from pipeline.geometry import Box
+from pipeline.geometry import Box, Floats, Point
 
 LABEL_REACH = 5.0  # text heights, with penalties, from a line to its name
-CLEAR_LEAD = 1.0  # text heights by which a name must be nearer its own line than any other
+CLEAR_LEAD = 0.6  # text heights by which a name must be nearer its own line than any other
 PIECE = 1.0  # appearance distance within which a stretch further along is the same line
 DASH_WEIGHT = 0.7
+LONE_REACH = 3.0  # the same, for a name that no other line could claim
+POINT = re.compile(
+    r"[^()]{0,3} ?\(.*\d.*[,;].*\d.*\)?( ?\w)?|.*[=<>].*\d.*"
+)  # E (550, 2.50), n = 20
+MEETING = re.compile(r"E.?|Equilibrium.*")
 
 
 def ink_in(panel: Panel, box: Box, look: tuple[float, ...] | None = None) -> Appearance:
@@ -98,57 +105,96 @@ def _by_legend(
 
 
 def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], list[str]]:
-    near = panel.plot.grown(LABEL_REACH * panel.text_height)
-    texts = panel.texts("series_label", "legend_entry")
-    if len(lines) > 1:
-        others = panel.texts("other", "slice_label", "title", "axis_title", "value_label")
-        texts += [
-            t
-            for t in others
-            if t.box.gap(near) == 0
-            and (t.role == "other" or t.runner_up == "series_label")
-            and any(c.isalpha() for c in t.text)
-        ]
-    tips = leader_tips(panel, texts)
+    texts = _candidates(panel, lines)
+    tips = leader_tips(panel, texts, [line.points for line in lines])
     costs = np.array(
         [
             [_label_cost(panel, line, text, tip) for text, tip in zip(texts, tips, strict=True)]
             for line in lines
         ]
     )
-    pairs = nearest_pairs(costs, LABEL_REACH)
+    pairs = nearest_pairs(costs, LABEL_REACH if len(lines) > 1 else LONE_REACH)
     close = [
         texts[j].text
         for i, j in pairs
-        if len(lines) > 1
-        and (
-            np.delete(costs[:, j], i).min() < costs[i, j] + CLEAR_LEAD
-            or texts[j].role != "series_label"
+        if min(
+            np.delete(costs[:, j], i).min(initial=np.inf),
+            np.delete(costs[i], [k for _, k in pairs]).min(initial=np.inf),
         )
+        < costs[i, j] + CLEAR_LEAD
+        or costs[i, j] > LONE_REACH
     ]
-    doubts = illegible(texts[j] for _, j in pairs) + doubt_if(
-        close, "Check which line is called {}."
-    )
+    doubts = illegible(texts[j] for _, j in pairs)
+    doubts += doubt_if(close, "Check which line is called {}.")
+    used = dict(pairs).values()
     spare = [
         t.text
         for j, t in enumerate(texts)
-        if t.role == "series_label" and j not in dict(pairs).values()
+        if t.role == "series_label" and j not in used and costs[:, j].min() > LONE_REACH
     ]
-    return {i: texts[j].text for i, j in pairs}, doubts + doubt_if(
-        spare, "No line was found for the label {}."
+    doubts += doubt_if(spare, "No line was found for the label {}.")
+    return {i: _as_name(texts[j].text) for i, j in pairs}, doubts
+
+
+def _as_name(text: str) -> str:
+    """A subscript zero is easily read as a letter."""
+    return re.sub(r"^([A-Z]+)[oₒ]$", r"\g<1>0", text) if text not in ("No", "Co", "Mo") else text
+
+
+def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
+    """Texts in or beside the plot that may be names: no values, and no letters of single points."""
+    near = panel.plot.grown(3 * panel.text_height)
+    texts = [
+        part
+        for text in panel.found.texts
+        if text.box.gap(near) == 0
+        and text not in (*panel.x.labels, *panel.y.labels, *panel.second_y.labels)
+        for part in _parts(text)
+        if NAME.search(part.text)
+        and not POINT.fullmatch(part.text)
+        and (
+            text.role in ("series_label", "legend_entry", "other", "slice_label", "value_label")
+            or (
+                panel.plot.top + text.height < text.box.centre[1] < panel.plot.bottom - text.height
+                and text.box.left > panel.plot.left
+                and not text.angle
+            )
+        )
+        and text.box.top < panel.plot.bottom
+    ]
+    letters = [text for text in texts if re.fullmatch("[A-DF-Z]", text.text)]
+    along = [
+        text for text in letters if min(_gaps(line, text)[[0, -1]].min() for line in lines) > 2.5
+    ]
+    lettered = len(along) >= 2 or (along and len(letters) > len(lines) + 1)
+    return [text for text in texts if not (lettered and text in letters)]
+
+
+def _parts(text: Text) -> tuple[Text, ...]:
+    """A letter over or under a remark is no part of it."""
+    return (
+        text.lines
+        if any(len(line.text) <= 2 and line.text[0].isupper() for line in text.lines)
+        else (text,)
     )
 
 
-def _label_cost(panel: Panel, line: Trace, text: Text, tip: tuple[float, float] | None) -> float:
-    """Names stand close to their line, most often at one end, and often share its colour."""
+def _gaps(line: Trace, text: Text) -> Floats:
     outside = np.maximum(np.maximum(text.box[:2] - line.points, line.points - text.box[2:]), 0)
-    gaps = np.hypot(*outside.T) / text.height
-    cost = min(gaps.min() + 0.7, 0.7 * gaps[-1], 0.7 * gaps[0] + 0.2)
+    return np.asarray(np.hypot(*outside.T) / text.height)
+
+
+def _label_cost(panel: Panel, line: Trace, text: Text, tip: Point | None) -> float:
+    """Names stand close to their line, most often at one end, and often share its colour."""
+    gaps, remark = _gaps(line, text), text.role != "series_label"
+    cost = min(
+        gaps.min() + 0.9 + 0.9 * remark,
+        0.7 * gaps[-1] + 0.2 * remark,
+        0.7 * gaps[0] + 0.2 + 0.2 * remark,
+    )
     if tip:
-        cost = min(cost + 1.5, float(line.distance_to(np.array([tip]))[0]) / text.height)
+        cost = min(cost + 1.5, 0.3 + float(line.distance_to(np.array([tip]))[0]) / text.height)
     ink = ink_in(panel, text.box).colour
     if np.hypot(*ink[1:3]) > 0.6:
-        cost += 0.6 * min(float(np.linalg.norm(ink[1:3] - line.ink.colour[1:3])), 3)
-    return float(
-        cost + 1.5 * (text.role != "series_label") + 0.8 * ("(" in text.text and "," in text.text)
-    )
+        cost += 0.5 * min(float(np.linalg.norm(ink[1:3] - line.ink.colour[1:3])), 3)
+    return float(cost + 1.5 * bool(MEETING.fullmatch(text.text)) + 0.01 * len(text.text))

@@ -74,7 +74,7 @@ def split_panels(
             texts=own,
             bars=inside(detection.bars),
             boxes=inside(detection.boxes),
-            markers=inside(detection.markers),
+            markers=inside([mark for mark in detection.markers if not _is_letter(mark, texts)]),
             strands=tuple(
                 s
                 for s in detection.strands
@@ -107,6 +107,17 @@ def _holds(plot: Box, mark: Box, plots: Sequence[Box], keys: Sequence[Key], heig
         not in_legend
         and plot.gap(middle) <= MARK_MARGIN * height
         and plot == min(plots, key=middle.gap)
+    )
+
+
+def _is_letter(marker: Mark, texts: Sequence[Text]) -> bool:
+    return any(
+        text.box.contains(marker.box.centre)
+        and not text.angle
+        and text.confidence > 0.8
+        and text.text.isascii()
+        and not re.fullmatch(r"[Oo0xX*+.]+", text.text)
+        for text in texts
     )
 
 

@@ -21,6 +21,7 @@ POINT_ERROR = 1.0  # segmenter pixels
 ON_LINE = 3.0  # segmenter pixels from a line to its own markers
 REDRAW = 1.1  # segmenter pixels by which the reported points may miss a line between them
 AT_LABEL = 2.5  # segmenter pixels within which a point stands at a label
+STRAYING = 0.03  # of the plot's height
 
 
 @dataclass(frozen=True)
@@ -162,14 +163,15 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         return np.array(at_labels).reshape(-1, 2)
     if len(markers) >= 2:
         nearest = [int(np.linalg.norm(line.points - marker, axis=1).argmin()) for marker in markers]
-        # Where the line strays far from the markers' own polygon, a marker was hidden or missed.
+        # Where the line strays far from the markers' own polygon, they mark only some points.
         extra = [
             i
-            for i in corners(line.points, max(0.02 * panel.plot.height, 2 * slack), nearest)
-            if np.linalg.norm(markers - line.points[i], axis=1).min() > 3 * slack
+            for i in corners(line.points, STRAYING * panel.plot.height, nearest)
+            if i not in nearest
         ]
-        points = np.concatenate([markers, line.points[extra]])
-        return points[np.argsort(points[:, 0], kind="stable")]
+        beyond = (markers[0, 0] - first[0] + last[0] - markers[-1, 0]) / max(last[0] - first[0], 1)
+        if len(extra) < 5 or (len(extra) <= len(markers) and beyond < 0.3):
+            return markers
     points = line.points[corners(line.points, REDRAW * pixel)]
     ticks = np.array(
         [panel.x.scale.position(v) for v in panel.x.values if v is not None and panel.x.scale]

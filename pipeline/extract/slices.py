@@ -1,7 +1,7 @@
 """Finds pies, and measures their slices on the picture itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
@@ -25,6 +25,7 @@ ROUND = 0.025  # of the radius, by which nine tenths of a whole pie's rim may mi
 CLEAR_JUMP = 14.0  # CIELAB distance across a border that needs no word from the network
 FAINT_JUMP = 2.5
 BORDER_WIDTH = 3.5  # segmenter pixels; a thinner stripe is a border unless it has its own colour
+WIDEST_GAP = 0.015  # of the turn; a blank slice this thin only parts its neighbours
 
 
 @dataclass(frozen=True)
@@ -93,10 +94,27 @@ def _is_round(part: tuple[NDArray[np.intp], NDArray[np.intp]]) -> bool:
 
 
 def _mask(panel: Panel) -> NDArray[np.uint8]:
-    stencil, mask = panel.found.stencil("pie"), np.zeros_like(panel.found.stencil("pie"))
-    box = Box(*np.divide(panel.plot, panel.found.pixel)).grown(1)
-    window(mask, box)[0][:] = window(stencil, box)[0]
-    return mask
+    """This pie in the segmenter's pixels, less the paper in its hole and between its slices."""
+    stencil, pixel = panel.found.stencil("pie"), panel.found.pixel
+    box, mask = Box(*np.divide(panel.plot, pixel)).grown(3), np.zeros_like(stencil)
+    own, left, top = window(stencil, box)
+    grid = np.stack(np.meshgrid(*map(np.arange, own.shape[::-1])), axis=-1) + np.array([left, top])
+    blank = (
+        np.linalg.norm(
+            lab(sampled(panel.picture, (grid + 0.5) * pixel)) - paper_around(panel), axis=2
+        )
+        < 3
+    )
+    wide = cv2.morphologyEx(blank.astype(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4)))
+    _, parts = cv2.connectedComponents(wide, connectivity=4)
+    height, width = own.shape
+    ring = parts[np.abs(np.hypot(*((grid - box.centre) / (width, height)).T).T - 0.08) < 0.03]
+    hole = (
+        np.bincount(ring).argmax() if len(ring) and np.bincount(ring).max() > 0.6 * len(ring) else 0
+    )
+    outside = {*parts[[0, 0, -1, -1], [0, -1, 0, -1]].tolist(), hole} - {0}  # white slices stay
+    window(mask, box)[0][:] = own & ~np.isin(parts, list(outside))
+    return mask if mask.sum() > 0.25 * own.sum() else stencil
 
 
 def fit_disc(panel: Panel) -> Disc:
@@ -190,7 +208,10 @@ def find_slices(panel: Panel, disc: Disc) -> list[Slice]:
         steps = np.arange(round(start + margin), round(end - margin) + 1) % STEPS
         clear = ~np.isnan(colours[:, steps, 0])
         fill = fill_of(pixels[:, steps][clear] if clear.any() else pixels[:, steps])
-        if disc.whole or (inside[:, steps].mean() > 0.5 and not _is_paper(panel, fill)):
+        gap = _is_blank(panel, fill) and (
+            not disc.whole or inside[:, steps].mean() < 0.5 or end - start < WIDEST_GAP * STEPS
+        )
+        if not gap and (disc.whole or inside[:, steps].mean() > 0.5):
             slices.append(
                 Slice(
                     start * TURN / STEPS,
@@ -199,16 +220,18 @@ def find_slices(panel: Panel, disc: Disc) -> list[Slice]:
                     fill,
                 )
             )
+    spare = (100 - sum(piece.share for piece in slices)) / max(len(slices), 1)
+    slices = [replace(piece, share=piece.share + spare) for piece in slices]
     slices = slices if disc.whole or not slices else _by_area(panel, disc, slices, mask)
     return sorted(slices, key=lambda s: (s.start + s.sweep / 2 + TURN / 4) % TURN)
 
 
-def _paper(panel: Panel) -> Floats:
+def paper_around(panel: Panel) -> Floats:
     return np.asarray(np.median(lab(sampled(panel.picture, np.array(panel.plot.corners))), axis=0))
 
 
-def _is_paper(panel: Panel, fill: Appearance) -> bool:
-    return bool(np.linalg.norm(fill.colour[:3] * COLOUR_STEP - _paper(panel)) < 4)
+def _is_blank(panel: Panel, fill: Appearance) -> bool:
+    return bool(np.linalg.norm(fill.colour[:3] * COLOUR_STEP - paper_around(panel)) < 4)
 
 
 def _usual(values: Floats) -> Floats:
@@ -285,7 +308,7 @@ def _by_area(
         sampled(np.asarray(op(mask, np.ones((5, 5))), np.uint8), points / panel.found.pixel) > 0
         for op in (cv2.dilate, cv2.erode)
     )
-    from_paper = np.linalg.norm(colours - _paper(panel), axis=2)
+    from_paper = np.linalg.norm(colours - paper_around(panel), axis=2)
     inked = np.take_along_axis(unlike, owner[None], axis=0)[0] < from_paper
     areas = np.bincount(owner[(near & inked) | (core & (from_paper > 4))], minlength=len(slices))
     return [

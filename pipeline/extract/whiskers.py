@@ -52,7 +52,7 @@ def whisker_end(
 def _strip(panel: Panel, start: Point, dimension: int, way: int) -> tuple[Floats, int]:
     """The pixels around a whisker, one row for each step away from its start; and that start."""
     half = 2.6 * THICKEST * panel.found.pixel + 1
-    limit = panel.plot.grown(panel.text_height).span(dimension)[way > 0]
+    limit = panel.plot.grown(2 * panel.found.pixel).span(dimension)[way > 0]
     reach = sorted((round(start[dimension]), limit))
     box = Box(*start, *start).grown(half).with_span(dimension, reach[0], reach[1])
     pixels, left, top = window(panel.picture, box)

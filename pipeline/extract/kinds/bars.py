@@ -23,6 +23,7 @@ from pipeline.extract.series import UNLIKE, key_fills, name_series
 from pipeline.extract.slivers import with_slivers
 from pipeline.extract.spacing import apart_at
 from pipeline.extract.stacks import restacked
+from pipeline.extract.strays import stray_bars
 from pipeline.extract.units import unit_of
 from pipeline.extract.whiskers import error_bar
 from pipeline.extract.wrapping import lines_apart
@@ -50,6 +51,9 @@ def read(panel: Panel) -> Outcome:
     columns, baseline = find_columns(panel, dimension)
     if not columns:
         return Outcome(chart, ("No bars were found.",))
+    if strays := stray_bars(panel, columns, dimension):
+        panel = replace(panel, found=replace(panel.found, bars=(*panel.found.bars, *strays)))
+        columns, baseline = find_columns(panel, dimension)
     columns = with_slivers(
         panel, restacked(panel, columns, dimension, baseline), dimension, baseline
     )

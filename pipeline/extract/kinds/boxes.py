@@ -1,5 +1,6 @@
 """Reads box plots."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,8 @@ from pipeline.geometry import Box
 from pipeline.result import Chart, Row
 
 MEDIAN_CONTRAST = 25.0  # RGB distance from the box's fill
+PART = re.compile(r"median|mean\b|outliers?$|25 ?%", re.IGNORECASE)
+"""A legend with such an entry explains the parts of a box, and names no series."""
 
 
 def read(panel: Panel) -> Outcome:
@@ -31,6 +34,8 @@ def read(panel: Panel) -> Outcome:
         return Outcome(
             chart, ("The scale of the value axis could not be read.",) if numbered(axis) > 2 else ()
         )
+    if any(PART.match(key.text.text) for key in panel.keys):
+        panel = replace(panel, keys=())
     bodies = find_bodies(panel, dimension)
     if not bodies:
         return Outcome(chart, ("No boxes were found.",))

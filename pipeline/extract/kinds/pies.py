@@ -17,6 +17,7 @@ from pipeline.extract.printed import nearest_pairs
 from pipeline.extract.series import NARROW_WIN, UNLIKE, in_legend_order, key_fills
 from pipeline.extract.slices import TURN, Disc, Slice, find_slices, fit_disc
 from pipeline.extract.units import unit_of
+from pipeline.extract.wedges import find_wedges
 from pipeline.geometry import Box
 from pipeline.result import Chart, Row
 
@@ -60,7 +61,11 @@ def split_label(text: Text, numbered: bool = True) -> Label:
 
 def read(panel: Panel) -> Outcome:
     disc = fit_disc(panel)
+    round_and_whole = disc.whole and disc.radii.min() > 0.95 * disc.radii.max()
+    wedges = None if round_and_whole else find_wedges(panel, disc)
     slices = find_slices(panel, disc)
+    if wedges and (len(wedges) >= len(slices) or not disc.whole):
+        slices, disc = wedges, replace(disc, whole=True)
     in_hole = [t for t in panel.found.texts if disc.polar(t.box.centre)[1] < 0.6 * disc.hole]
     chart = Chart(kind="pie", title=panel.title or " ".join(t.text for t in in_hole) or None)
     if not slices:
@@ -71,9 +76,16 @@ def read(panel: Panel) -> Outcome:
     keyed, doubts = _keyed(panel, slices, names)
     rows = []
     for i, piece in enumerate(slices):
-        own = [label for label in (numbers.get(i), names.get(i), keyed.get(i)) if label]
+        own = [label for label in (numbers.get(i), keyed.get(i), names.get(i)) if label]
         rows.append(_row(disc, piece, own))
-    for label in [*spare_names, *(v for k, v in keyed.items() if k < 0)]:
+    unseen = [entry for index, entry in keyed.items() if index < 0]
+    small = [n for n in spare_numbers if n.percent and n.percent.value <= HIDDEN_SHARE]
+    if len(unseen) == len(small) == 1:
+        unseen, spare_numbers = (
+            [replace(unseen[0], percent=small[0].percent)],
+            [n for n in spare_numbers if n is not small[0]],
+        )
+    for label in [*spare_names, *unseen]:
         if label.percent and label.percent.value <= HIDDEN_SHARE:
             rows.append(
                 Row(
@@ -90,6 +102,8 @@ def read(panel: Panel) -> Outcome:
         (n.text.text for n in spare_numbers if n.text.role == "value_label"),
         "No slice was found for the printed value {}.",
     )
+    if any(label.text.text == chart.title for label in names.values()):
+        chart = replace(chart, title=None)
     rows, more = _checked(rows, disc, panel)
     used = [label.text for label in (*names.values(), *keyed.values())]
     if nameless := sum(row.label is None for row in rows):
@@ -104,13 +118,23 @@ def read(panel: Panel) -> Outcome:
 def _labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> list[Label]:
     """The texts that name or number slices, each with the direction in which it points."""
     named = {key.text.box for key in panel.keys}
-    sure = [t for t in texts if t.role in ("slice_label", "value_label") and t.box not in named]
+    texts = [
+        part
+        for t in texts
+        if t.box not in named and not PANEL_LETTER.fullmatch(t.text)
+        for part in _apart(t)
+    ]
+    led = [bool(tip and disc.polar(np.array(tip))[1] < 1.1) for tip in leader_tips(panel, texts)]
+    sure = [
+        text
+        for text, has_leader in zip(texts, led, strict=True)
+        if has_leader
+        or text.role in ("slice_label", "value_label", *["legend_entry"] * (not panel.keys))
+    ]
     strays = [
         t
         for t in texts
         if t not in sure
-        and t.box not in named
-        and not PANEL_LETTER.fullmatch(t.text)
         and (
             t.role != "title"
             or (t.runner_up == "slice_label" and t.text != panel.title)
@@ -143,6 +167,12 @@ def _labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> list
         )
         labels.append(replace(label, turn=float(disc.polar(np.array(aim))[0]), inside=bool(inside)))
     return labels
+
+
+def _apart(text: Text) -> tuple[Text, ...]:
+    """The lines of a text that holds several percentages, which are several labels."""
+    each = text.lines and all(PERCENTAGE.search(line.text) for line in text.lines)
+    return text.lines if each else (text,)
 
 
 def _rejoined(texts: list[Text], count: int) -> list[Text]:
@@ -195,7 +225,7 @@ def _keyed(
     panel: Panel, slices: Sequence[Slice], names: dict[int, Label]
 ) -> tuple[dict[int, Label], list[str]]:
     """Each slice's legend entry. Entries without a slice come under negative indexes."""
-    if not panel.keys or len(names) == len(slices):
+    if not panel.keys or len(names) == len(slices) > len(panel.keys):
         return {}, []
     fills = [Appearance(fill.colour) for fill in key_fills(panel, panel.keys)]
     costs = distances([piece.fill for piece in slices], fills)

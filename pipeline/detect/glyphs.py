@@ -1,0 +1,83 @@
+"""Finds the characters that the network left out: lone letters, subscripts and a text's ends."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from pipeline.detect.record import Mark
+from pipeline.detect.text_lines import TextLine
+from pipeline.geometry import Box, Picture
+from pipeline.layers import ROLES
+from pipeline.straighten import resized
+
+INK_CONTRAST = 60  # grey levels
+TALLEST = 16  # pixels; text is shrunk to this height, which is enough to part its characters
+MAX_LONE = 24  # more lone shapes than this are markers
+LETTER_GAP = 0.4  # text heights
+GUESSED = -1  # the block of a line that only its ink speaks for, or less
+
+
+def with_glyphs(
+    picture: Picture, lines: Sequence[TextLine], swatches: Sequence[Mark]
+) -> list[TextLine]:
+    """The lines, lengthened over characters at their ends, and a guess for each lone character."""
+    if len(lines) < 2:
+        return list(lines)
+    height = float(np.median([line.height for line in lines]))
+    taken = np.array(
+        [Box.around(line.corners(0.1, 0.2, 0.3)) for line in lines] + [s.box for s in swatches]
+    )
+    glyphs = [
+        glyph
+        for glyph in _glyphs(picture, height)
+        if not ((taken[:, :2] < glyph.centre) & (glyph.centre < taken[:, 2:])).all(axis=1).any()
+    ]
+    lone = [glyph for glyph in glyphs if 0.8 < glyph.height / height < 1.45]
+    roles = np.eye(len(ROLES))[ROLES.index("other")]
+    result = list(lines)
+    for i, line in enumerate(lines):
+        result[i], glyphs = _lengthened(line, glyphs)
+    for number, glyph in enumerate(lone if len(lone) <= MAX_LONE else []):
+        if glyph in glyphs:
+            line = TextLine(
+                np.array(glyph.centre), glyph.width, glyph.height, 0, roles, GUESSED - number
+            )
+            line, glyphs = _lengthened(line, [other for other in glyphs if other != glyph])
+            result.append(line)
+    return result
+
+
+def _glyphs(picture: Picture, height: float) -> list[Box]:
+    """Blots of ink of a character's size and build, from left to right."""
+    scale = min(1, TALLEST / height)
+    grey = cv2.cvtColor(resized(picture, scale) if scale < 1 else picture, cv2.COLOR_RGB2GRAY)
+    way = cv2.MORPH_BLACKHAT if np.median(grey[::8, ::8]) > 110 else cv2.MORPH_TOPHAT
+    ink = cv2.morphologyEx(grey, way, np.ones((15, 15))) > INK_CONTRAST
+    stats = cv2.connectedComponentsWithStats(ink.astype(np.uint8))[2][1:] / scale
+    width, tall, fill = stats[:, 2], stats[:, 3], stats[:, 4] / (stats[:, 2] * stats[:, 3] * scale)
+    chosen = (
+        (tall > 0.45 * height)
+        & (tall < 1.45 * height)
+        & (width > 0.25 * tall)
+        & (width < 1.6 * height)
+        & (fill < 0.75)
+    )
+    return sorted(Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[chosen][:400].tolist())
+
+
+def _lengthened(line: TextLine, glyphs: list[Box]) -> tuple[TextLine, list[Box]]:
+    """The line with the characters that continue it, and those that are left."""
+    if line.angle or ROLES[line.roles.argmax()] in ("x_tick", "value_label"):
+        return line, glyphs
+    box, rest = Box.around(line.corners()), []
+    for glyph in glyphs:
+        drop = (glyph.bottom - box.bottom) / line.height
+        subscript = 0.1 < drop < 0.55 and glyph.height < line.height and glyph.left > box.centre[0]
+        in_line = abs(drop) < 0.15 and glyph.height > 0.65 * line.height
+        if (subscript or in_line) and box.overlap(glyph, 0) > -LETTER_GAP * line.height:
+            box = box.with_span(0, min(box.left, glyph.left), max(box.right, glyph.right))
+        else:
+            rest.append(glyph)
+    return replace(line, centre=np.array(box.centre), length=box.width), rest
