@@ -137,7 +137,7 @@ def _axis_words(axis: Axis) -> str:
     if not axis.scale:
         return f"{len(axis.labels)} labels, no scale"
     form = "date" if axis.dated else "logarithmic" if axis.scale.logarithmic else "linear"
-    numbers = [value for value in axis.values if value is not None]
+    numbers = [value for value in axis.values if value is not None] or axis.scale.levels
     basis = "tick marks or grid lines" if axis.ruled else "labels alone"
     span = f"{min(numbers):.10g} to {max(numbers):.10g}"
     return f"{form}, {span}, fitted to {basis}, ±{axis.scale.error:.1f} px"

@@ -88,6 +88,8 @@ class Reading:
     kind: Kind
     status: Status
     reasons: tuple[str, ...] = ()
+    spots: tuple[Box | None, ...] = ()
+    """For each reason, the part of the image that it is about."""
     title: str | None = None
     """The title of the whole figure; with one panel, that panel's."""
     charts: tuple[Chart, ...] = ()

@@ -36,6 +36,8 @@ class Text:
     runner_up: Role | None = None
     lines: tuple["Text", ...] = ()
     """Each line of a wrapped text by itself, for when the layout shows that they are not one."""
+    edited: bool = False
+    """Whether a person gave it its words and role, which then stand."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,18 @@ class Strand:
 
 
 @dataclass(frozen=True)
+class Pin:
+    """A value that a person gave to a point. Two on one axis set its scale."""
+
+    dimension: int
+    """0 for the horizontal axis, 1 for the vertical one."""
+    x: float
+    y: float
+    value: float
+    logarithmic: bool = False
+
+
+@dataclass(frozen=True)
 class Detection:
     classification: Classification
     skew: float = 0
@@ -68,6 +82,9 @@ class Detection:
     strands: tuple[Strand, ...] = ()
     stencils: dict[Layer, bytes] = field(default_factory=dict)
     """One-bit PNG images, in the segmenter's pixels, of the layers that no box describes."""
+    pins: tuple[Pin, ...] = ()
+    kind_fixed: bool = False
+    """Whether a person chose the kind, which the marks then cannot overrule."""
     version: int = RECORD_VERSION
 
     def stencil(self, layer: Layer) -> NDArray[np.uint8]:

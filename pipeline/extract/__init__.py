@@ -11,7 +11,8 @@ from pipeline.extract.outcome import LEGIBLE, Outcome
 from pipeline.extract.panel_axes import with_axes
 from pipeline.extract.panels import Panel, split_panels
 from pipeline.extract.sketches import find_sketch
-from pipeline.geometry import Picture
+from pipeline.extract.spots import spot_of
+from pipeline.geometry import Box, Picture
 from pipeline.result import Chart, Kind, Reading
 from pipeline.straighten import box_in_original, straightened
 
@@ -34,14 +35,20 @@ def extract_one(picture: Picture, detection: Detection) -> Reading:
     kind, panels, title = lay_out(picture, detection)
     if kind == "other":
         return Reading(kind=kind, status="not_a_chart")
+    if not panels:
+        return Reading(kind=kind, status="needs_review", reasons=("No pie was found.",))
     if kind in WITHOUT_NUMBERS:
         return _texts_alone(detection, kind, title)
     outcomes = [read_panel(panel, kind) for panel in panels]
-    reasons = _reasons(outcomes)
+    spots = _reasons(panels, outcomes)
+    reasons = tuple(spots)
     charts = tuple(
         _in_original(outcome.chart, picture, detection.skew) for own in outcomes for outcome in own
     )
-    reading = Reading(kind=kind, status="read", reasons=reasons, title=title, charts=charts)
+    boxes = tuple(box and box_in_original(box, picture, detection.skew) for box in spots.values())
+    reading = Reading(
+        kind=kind, status="read", reasons=reasons, spots=boxes, title=title, charts=charts
+    )
     if any(chart.rows for chart in charts):
         return replace(reading, status="needs_review") if reasons else reading
     names = (t.text for panel in panels for t in panel.texts("series_label", "legend_entry"))
@@ -65,17 +72,20 @@ def _texts_alone(detection: Detection, kind: Kind, title: str | None) -> Reading
     return Reading(kind=kind, status="no_table", title=title, labels=labels)
 
 
-def _reasons(panels: Sequence[Sequence[Outcome]]) -> tuple[str, ...]:
-    reasons = [
-        f"Panel {number}: {doubt}" if len(panels) > 1 else doubt
-        for number, outcomes in enumerate(panels, 1)
+def _reasons(panels: Sequence[Panel], read: Sequence[Sequence[Outcome]]) -> dict[str, Box | None]:
+    """Each with the spot that it is about."""
+    reasons: dict[str, Box | None] = {
+        f"Panel {number}: {doubt}" if len(panels) > 1 else doubt: spot_of(
+            doubt, panel, outcome.chart
+        )
+        for number, (panel, outcomes) in enumerate(zip(panels, read, strict=True), 1)
         for outcome in outcomes
         for doubt in outcome.doubts
-    ]
-    tables = sum(bool(outcomes[0].chart.rows) for outcomes in panels)
+    }
+    tables = sum(bool(outcomes[0].chart.rows) for outcomes in read)
     if 0 < tables < len(panels) and not reasons:
-        reasons.append("Some panels gave no table.")
-    return tuple(dict.fromkeys(reasons))
+        reasons["Some panels gave no table."] = None
+    return reasons
 
 
 def _in_original(chart: Chart, picture: Picture, skew: float) -> Chart:

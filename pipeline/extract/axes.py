@@ -12,7 +12,7 @@ from pipeline.extract.dates import date_readings
 from pipeline.extract.numbers import DECIMAL_MARKS, DecimalMark, parse_number
 from pipeline.extract.rules import grid_lines, snapped, tick_marks
 from pipeline.extract.scales import Fit, Scale, fit_scale
-from pipeline.geometry import Box, Floats, Picture
+from pipeline.geometry import Box, Floats, Picture, Point
 
 LABEL_TOLERANCE = 0.6  # text heights by which a label's middle may miss its value
 SNAP_REACH = 0.9  # text heights from a label's middle to its tick mark
@@ -42,6 +42,15 @@ class Axis:
     title: str | None = None
     doubts: tuple[str, ...] = ()
     """What is uncertain about the scale."""
+    pinned: bool = False
+    """Whether a person set the scale."""
+    even: Point | None = None
+    """Of a broken axis, the stretch that is evenly numbered."""
+
+    def doubts_at(self, positions: Floats) -> list[str]:
+        """A break does not matter to points that all lie in the even stretch."""
+        clear = self.even and self.even[0] <= positions.min() and positions.max() <= self.even[1]
+        return [] if clear else list(self.doubts)
 
 
 @dataclass(frozen=True)
@@ -197,7 +206,10 @@ def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float
     else:
         scale = replace(fit.scale, error=UNRULED_ERROR * height + fit.scatter)
     scale, doubts = _with_strays(axis, scale, agrees)
-    return replace(axis, scale=scale, ruled=bool(ruled_fits), doubts=doubts)
+    inner = positions[agrees]
+    broken = len(scale.positions) == 3 and len(inner) > 3
+    even = (inner[0] - height, inner[-1] + height) if broken else None
+    return replace(axis, scale=scale, ruled=bool(ruled_fits), doubts=doubts, even=even)
 
 
 def _parallel(ruled: Fit, labelled: Fit, height: float) -> bool:

@@ -23,7 +23,7 @@ PLAIN_COLOUR = 45  # levels of 255 from the paper; shaded spans are fainter
 def find_bands(panel: Panel) -> list[Trace]:
     """From the bottom up, each with its fill. None where the fills are not even."""
     zero = (
-        panel.y.scale.position(min(v for v in panel.y.values if v is not None))
+        panel.y.scale.position(min((v for v in panel.y.values if v is not None), default=0))
         if panel.y.scale
         else 0
     )

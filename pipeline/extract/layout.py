@@ -19,6 +19,8 @@ JOINED_POINTS = 0.85  # the share of markers on lines that makes a line chart
 def settle_kind(detection: Detection) -> Kind:
     """The classifier's kind, unless the marks plainly show another."""
     kind = detection.classification.kind
+    if detection.kind_fixed:
+        return kind
     if kind == "pie" and not find_pies(detection):
         return "other"
     if kind in ("line", "scatter") and len(detection.markers) >= 4:

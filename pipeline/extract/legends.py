@@ -38,6 +38,8 @@ def _key_cost(swatch: Mark, text: Text) -> float:
         or box.centre[1] > text.box.bottom + 0.5 * height
     ):
         return NEVER
+    if text.edited and text.role != "legend_entry":
+        return NEVER
     named = "legend_entry" in (text.role, text.runner_up)
     before = box.centre[0] < text.box.left
     gap = -box.overlap(text.box, 0) / height

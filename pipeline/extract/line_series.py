@@ -9,12 +9,14 @@ import numpy as np
 
 from pipeline.extract.appearance import Appearance, distances, ink_along
 from pipeline.extract.chains import marker_chains
+from pipeline.extract.ends import to_its_ends
 from pipeline.extract.guides import parted_from_guides
+from pipeline.extract.knobs import with_knobs
+from pipeline.extract.links import linked_lines
 from pipeline.extract.naming import key_inks, line_names, whole_lines
 from pipeline.extract.outcome import doubt_if
 from pipeline.extract.panels import Panel
 from pipeline.extract.plotted import ON_LINE
-from pipeline.extract.shapes import with_missed
 from pipeline.extract.traces import Trace, continued, inked_strands, trace_lines
 from pipeline.geometry import Floats
 
@@ -32,18 +34,21 @@ class Series(NamedTuple):
 
 
 def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
+    panel = with_knobs(panel)
     strands, guides = parted_from_guides(panel, inked_strands(panel))
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
     if len(panel.keys) == 1 < len(lines):
         panel = replace(panel, keys=())
-    lines, notes = _parted_from_notes(panel, lines)
+    linked = linked_lines(panel)
+    lines, notes = _parted_from_notes(panel, _with_linked(panel, lines, linked))
+    lines = [to_its_ends(panel, line) for line in lines]
     strands = [
         s
         for s in strands
         if all(np.median(note.distance_to(s.points[::4])) > panel.found.pixel for note in notes)
     ]
     series, doubts = _traced(panel, lines, guides) if lines else ([], [])
-    series = [one._replace(markers=with_missed(panel, one.line, one.markers)) for one in series]
+
     if chains := marker_chains(panel):
         series, doubts = _with_chains(panel, series, chains, doubts)
     elif len(series) < 2:
@@ -57,13 +62,28 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
     return series, doubts + (_unexplained(panel, series, strands) if series else [])
 
 
+def _with_linked(
+    panel: Panel, lines: list[Trace], linked: Sequence[tuple[Trace, Floats]]
+) -> list[Trace]:
+    """Lines linked from marker to marker replace the traced ones that they overlap."""
+    if not linked:
+        return lines
+
+    def is_covered(line: Trace) -> bool:
+        gaps = np.min([other.distance_to(line.points[::5]) for other, _ in linked], axis=0)
+        return bool((gaps < ON_LINE * panel.found.pixel).mean() > 0.3)
+
+    return [line for line, _ in linked] + [line for line in lines if not is_covered(line)]
+
+
 def _parted_from_notes(panel: Panel, lines: list[Trace]) -> tuple[list[Trace], list[Trace]]:
     """Without a legend, short strokes with no markers are arrows, braces and leaders."""
     if panel.keys or not lines:
         return lines, []
     longest, markers = max(line.length for line in lines), _markers_by_line(panel, lines)
+    least = FRAGMENT * (2 if any(map(len, markers)) else 1)
     data = [
-        len(own) > 0 or line.length > FRAGMENT * longest
+        len(own) > 0 or line.length > least * longest
         for line, own in zip(lines, markers, strict=True)
     ]
     return list(compress(lines, data)), [
@@ -156,13 +176,13 @@ def _through_all_markers(panel: Panel, series: list[Series]) -> list[Series]:
     if len(centres) < 4 or np.diff(centres[:, 0]).min() < panel.found.pixel:
         return series
     if not series:
-        name = panel.keys[0].text.text if panel.keys else None
-        return [Series(name, _polyline(centres, marker_inks(panel)[0]), centres)]
+        line = _polyline(centres, marker_inks(panel)[0])
+        return [Series(line_names(panel, [line], key_inks(panel))[0].get(0), line, centres)]
     name, line, markers = series[0]
     beyond = (centres[:, 0] < line.points[0, 0]) | (centres[:, 0] > line.points[-1, 0])
-    if not beyond.any() or len(markers) + beyond.sum() < 0.8 * len(centres):
+    if len(markers) == len(centres) or len(markers) + beyond.sum() < 0.8 * len(centres):
         return series
-    kept = beyond | (line.distance_to(centres) < ON_LINE * panel.found.pixel)
+    kept = beyond | (line.distance_to(centres) < 3 * ON_LINE * panel.found.pixel)
     return [Series(name, continued(line, _polyline(centres, line.ink)), centres[kept])]
 
 
@@ -241,7 +261,9 @@ def _markers_by_line(panel: Panel, lines: Sequence[Trace]) -> list[Floats]:
     )
     gaps = np.where(beyond, gaps / 3, gaps)
     costs = np.where(
-        gaps < 1.5, gaps + distances([line.ink for line in lines], marker_inks(panel)), np.inf
+        gaps < 1.5,
+        gaps + distances([line.ink for line in lines], marker_inks(panel)) * bool(panel.keys),
+        np.inf,
     )
     owned = np.isfinite(costs) & (costs <= costs.min(axis=0) + 0.4)
     found = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from pipeline.extract.panels import Panel
 from pipeline.extract.printed import nearest_pairs
 from pipeline.extract.rules import window
 from pipeline.extract.series import NARROW_WIN, UNLIKE, in_legend_order
+from pipeline.extract.spacing import words_of
 from pipeline.extract.traces import Trace, continued
 from pipeline.geometry import Box, Floats, Point
 
@@ -24,7 +26,7 @@ PIECE = 1.0  # appearance distance within which a stretch further along is the s
 DASH_WEIGHT = 0.7
 LONE_REACH = 3.0  # the same, for a name that no other line could claim
 POINT = re.compile(
-    r"[^()]{0,3} ?\(.*\d.*[,;].*\d.*\)?( ?\w)?|.*[=<>].*\d.*"
+    r"[^()]{0,3} ?\(.*\d.*[,;].*\d.*\)?( ?\w)?|[\w²]{0,2} ?[=<>] ?[-\d.,]+\D*"
 )  # E (550, 2.50), n = 20
 MEETING = re.compile(r"E.?|Equilibrium.*")
 
@@ -138,6 +140,7 @@ def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], li
 
 def _as_name(text: str) -> str:
     """A subscript zero is easily read as a letter."""
+    text = text.rstrip("-–— ") or text  # the start of a leader
     return re.sub(r"^([A-Z]+)[oₒ]$", r"\g<1>0", text) if text not in ("No", "Co", "Mo") else text
 
 
@@ -170,13 +173,14 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
     return [text for text in texts if not (lettered and text in letters)]
 
 
-def _parts(text: Text) -> tuple[Text, ...]:
-    """A letter over or under a remark is no part of it."""
-    return (
-        text.lines
-        if any(len(line.text) <= 2 and line.text[0].isupper() for line in text.lines)
-        else (text,)
-    )
+def _parts(text: Text) -> Sequence[Text]:
+    """A letter over, under or just before a remark is no part of it."""
+    if any(len(line.text) <= 2 and line.text[0].isupper() for line in text.lines):
+        return text.lines
+    if re.match(r"[B-HJ-Z]\d? [A-Z][a-z ].{8}", text.text) and (words := words_of(text)):
+        rest = text.box.with_span(0, words[1].box.left, text.box.right)
+        return words[0], replace(text, text=text.text.split(" ", 1)[1], box=rest, role="other")
+    return (text,)
 
 
 def _gaps(line: Trace, text: Text) -> Floats:
@@ -193,7 +197,7 @@ def _label_cost(panel: Panel, line: Trace, text: Text, tip: Point | None) -> flo
         0.7 * gaps[0] + 0.2 + 0.2 * remark,
     )
     if tip:
-        cost = min(cost + 1.5, 0.3 + float(line.distance_to(np.array([tip]))[0]) / text.height)
+        cost = min(cost + 1.5, 0.8 + float(line.distance_to(np.array([tip]))[0]) / text.height)
     ink = ink_in(panel, text.box).colour
     if np.hypot(*ink[1:3]) > 0.6:
         cost += 0.5 * min(float(np.linalg.norm(ink[1:3] - line.ink.colour[1:3])), 3)

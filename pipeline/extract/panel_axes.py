@@ -1,5 +1,6 @@
 """Gives each panel its axes: which labels make them, their titles, and those that are shared."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from pipeline.extract.axes import Axis, read_axis
 from pipeline.extract.numbers import axis_factor, readings_of
 from pipeline.extract.outcome import LEGIBLE
 from pipeline.extract.panels import Panel
+from pipeline.extract.scales import Scale
 from pipeline.extract.spacing import numbers_apart
 from pipeline.geometry import Box
 
@@ -18,7 +20,8 @@ SHARED_AXIS = 0.85  # of their length, by which two plots must line up to share 
 
 def with_axes(panels: Sequence[Panel]) -> list[Panel]:
     """The panels with their axes read, and borrowed where panels share them."""
-    panels = [_with_own_axes(panel) for panel in panels]
+    plots = [panel.plot for panel in panels]
+    panels = [_pinned(_with_own_axes(panel), plots) for panel in panels]
 
     def shared(panel: Panel, dimension: int) -> Axis:
         in_line = [
@@ -28,11 +31,35 @@ def with_axes(panels: Sequence[Panel]) -> list[Panel]:
             and other.plot.overlap(panel.plot, dimension)
             > SHARED_AXIS * max(other.plot.size(dimension), panel.plot.size(dimension))
         ]
-        if panel.axis(dimension).labels or not in_line:
+        if panel.axis(dimension).labels or panel.axis(dimension).pinned or not in_line:
             return panel.axis(dimension)
         return min(in_line, key=lambda other: other.plot.gap(panel.plot)).axis(dimension)
 
     return [replace(panel, x=shared(panel, 0), y=shared(panel, 1)) for panel in panels]
+
+
+def _pinned(panel: Panel, plots: Sequence[Box]) -> Panel:
+    """The panel with the scales that a person set, each by the last two pins nearest its plot."""
+    axes = [panel.x, panel.y]
+    for dimension, axis in enumerate(axes):
+        pins = [
+            pin
+            for pin in panel.found.pins
+            if pin.dimension == dimension
+            and min(plots, key=Box(pin.x, pin.y, pin.x, pin.y).gap) == panel.plot
+        ][-2:]
+        logarithmic = any(pin.logarithmic for pin in pins) and all(pin.value > 0 for pin in pins)
+        knots = sorted(
+            ((pin.x, pin.y)[dimension], math.log10(pin.value) if logarithmic else pin.value)
+            for pin in pins
+        )
+        if len(knots) == 2 and knots[0][0] != knots[1][0] and knots[0][1] != knots[1][1]:
+            positions, levels = zip(*knots, strict=True)
+            scale = Scale(positions, levels, logarithmic, error=panel.found.pixel / 2)
+            axes[dimension] = replace(
+                axis, scale=scale, ruled=True, pinned=True, doubts=(), even=None
+            )
+    return replace(panel, x=axes[0], y=axes[1])
 
 
 def _with_own_axes(panel: Panel) -> Panel:

@@ -56,6 +56,8 @@ def split_panels(
     keys = find_keys(picture, detection)
     texts = settled_roles(detection.texts, keys, plots)
     height = float(np.median([text.height for text in texts] or [10 * detection.pixel]))
+    if not plots:
+        return [], None
     plots = _in_reading_order(plots)
     headline = _headline(texts, plots)
     homes = [-1 if text is headline else _home(text, plots) for text in texts]
@@ -112,7 +114,7 @@ def _holds(plot: Box, mark: Box, plots: Sequence[Box], keys: Sequence[Key], heig
 
 def _is_letter(marker: Mark, texts: Sequence[Text]) -> bool:
     return any(
-        text.box.contains(marker.box.centre)
+        any(line.box.contains(marker.box.centre) for line in text.lines or (text,))
         and not text.angle
         and text.confidence > 0.8
         and text.text.isascii()

@@ -40,6 +40,8 @@ def numbered(axis: Axis) -> int:
 def unscaled(panel: Panel, chart: Chart) -> Outcome | None:
     """The outcome for a chart whose axes give no table: a sketch, or one that we failed on."""
     scale = panel.y.scale
+    if (panel.y.pinned or (scale and panel.x.pinned)) and (panel.x.labels or panel.x.pinned):
+        return None
     if scale and (numbered(panel.y) >= 3 or scale.logarithmic) and len(panel.x.labels) >= 2:
         return None
     if (
@@ -61,7 +63,7 @@ def is_continuous(axis: Axis) -> bool:
     """Whether the horizontal axis is a scale, and not a row of categories."""
     return bool(
         axis.scale
-        and numbered(axis) >= 2
+        and (numbered(axis) >= 2 or axis.pinned)
         and (len(axis.scale.positions) == 2 or not _evenly_spaced(axis))
     )
 
@@ -106,7 +108,7 @@ def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
                 iso_date(number) if dated else None,
             )
         )
-    return found, list(axis.doubts)
+    return found, axis.doubts_at(xs)
 
 
 def point_rows(
@@ -133,7 +135,7 @@ def point_rows(
                 box=box,
             )
         )
-    return rows, doubts + list(axis.doubts)
+    return rows, doubts + axis.doubts_at(points[:, 1])
 
 
 def with_error_bars(panel: Panel, rows: Sequence[Row], axis: Axis) -> list[Row]:
@@ -171,7 +173,14 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         ]
         beyond = (markers[0, 0] - first[0] + last[0] - markers[-1, 0]) / max(last[0] - first[0], 1)
         if len(extra) < 5 or (len(extra) <= len(markers) and beyond < 0.3):
-            return markers
+            sharp = [
+                i
+                for i in extra
+                if _is_sharp(line, i, pixel)
+                and np.linalg.norm(markers - line.points[i], axis=1).min() > 4 * slack
+            ]
+            points = np.concatenate([markers, line.points[sharp]])
+            return points[np.argsort(points[:, 0], kind="stable")]
     points = line.points[corners(line.points, REDRAW * pixel)]
     ticks = np.array(
         [panel.x.scale.position(v) for v in panel.x.values if v is not None and panel.x.scale]
@@ -181,6 +190,14 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         ticks = ticks[(ticks > first[0] - 2 * slack) & (ticks < last[0] + 2 * slack)]
         return np.array([_vertex(line, x, pixel) for x in ticks])
     return points
+
+
+def _is_sharp(line: Trace, index: int, pixel: float) -> bool:
+    """Whether the line has a corner here, where a marker must be hidden."""
+    near = line.points[np.linalg.norm(line.points - line.points[index], axis=1) < 10 * pixel]
+    before, after = line.points[index] - near[0], near[-1] - line.points[index]
+    lengths = np.linalg.norm(before), np.linalg.norm(after)
+    return bool(min(lengths) > 5 * pixel and before @ after < 0.85 * lengths[0] * lengths[1])
 
 
 def _fitted_to_ends(xs: Floats, first: float, last: float, pitch: float) -> Floats:

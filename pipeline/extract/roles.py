@@ -20,7 +20,7 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
     whiskers = detection.stencil("whisker")
 
     def is_mark(text: Text) -> bool:
-        if len(text.text) > 1 or text.role in ("x_tick", "y_tick", "legend_entry"):
+        if text.edited or len(text.text) > 1 or text.role in ("x_tick", "y_tick", "legend_entry"):
             return False
         near = window(whiskers, Box(*np.divide(text.box, detection.pixel)).grown(3))[0]
         return text.text in LIKE_MARKS and (
@@ -36,7 +36,11 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         replace(text, role="legend_entry") if id(text) in named else _unkeyed(text)
         for text in texts
     ]
-    free = [i for i, text in enumerate(texts) if not any(text.box == key.text.box for key in keys)]
+    free = [
+        i
+        for i, text in enumerate(texts)
+        if not text.edited and not any(text.box == key.text.box for key in keys)
+    ]
     roles: tuple[Role, Role] = ("x_tick", "y_tick")
     for i in free:
         text = texts[i]
@@ -63,7 +67,7 @@ def _under(text: Text, plot: Box) -> bool:
 
 def _unkeyed(text: Text) -> Text:
     """A number without a key is no entry of a legend."""
-    if text.role == "legend_entry" and readings_of(text.text):
+    if text.role == "legend_entry" and readings_of(text.text) and not text.edited:
         return replace(text, role="other", runner_up="value_label")
     return text
 

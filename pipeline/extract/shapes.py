@@ -8,7 +8,6 @@ import numpy as np
 from pipeline.extract.appearance import lab
 from pipeline.extract.legends import Key
 from pipeline.extract.panels import Panel
-from pipeline.extract.traces import Trace
 from pipeline.geometry import Floats
 
 STEPS = 13  # samples across a marker
@@ -16,7 +15,6 @@ KEY_SIZES = (1, 0.85, 0.7, 1.2)  # keys are often drawn smaller than their marke
 KEY_SHIFT = 2.0  # segmenter pixels by which a key's middle may be off
 SIZE_COST = 0.08  # for each unit of the logarithm of a key's size
 HUE_WEIGHT = 1.3
-LIKE_MARKER = 0.15
 
 
 def marker_reach(panel: Panel, keys: Sequence[Key]) -> float:
@@ -70,24 +68,3 @@ def key_costs(panel: Panel, centres: Floats, keys: Sequence[Key]) -> Floats:
         if len(best) >= 3:
             own[:, k] = unlikeness(found, np.median(found[best], axis=0)[None])[:, 0]
     return np.asarray((costs + own) / 2)
-
-
-def with_missed(panel: Panel, line: Trace, markers: Floats) -> Floats:
-    """A line's markers, and the places along it that look as they do."""
-    if len(markers) < 3:
-        return markers
-    reach, pixel = 0.8 * marker_reach(panel, panel.keys), panel.found.pixel
-    ends = [
-        tip + (tip - inner) / max(np.linalg.norm(tip - inner), 1e-6) * np.arange(5)[:, None] * pixel
-        for tip, inner in (
-            line.points[[0, min(6, len(line.points) - 1)]],
-            line.points[[-1, -min(7, len(line.points))]],
-        )
-    ]
-    places = np.concatenate([line.points[:: 1 + len(line.points) // 900], *ends])
-    model = np.median(stamps(panel, markers, reach), axis=0)[None]
-    costs = unlikeness(stamps(panel, places, reach), model)[:, 0]
-    for i in np.argsort(costs)[: int((costs < min(LIKE_MARKER, 0.35 * np.median(costs))).sum())]:
-        if np.linalg.norm(markers - places[i], axis=1).min() > 1.5 * reach:
-            markers = np.vstack([markers, places[i]])
-    return markers[np.argsort(markers[:, 0])]

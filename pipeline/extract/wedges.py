@@ -29,7 +29,10 @@ def find_wedges(panel: Panel, disc: Disc) -> list[Slice] | None:
         sample = points[:: 1 + len(points) // 1500] + corner
         turns, reaches = disc.polar(sample)
         marked = sampled(stencil, sample / panel.found.pixel).mean()
-        if marked > 0.4 and np.percentile(reaches, 2) < disc.hole + RIM * (1 - disc.hole) + 0.15:
+        inside = marked > 0.4 or (
+            len(points) > 0.02 * panel.plot.area and np.percentile(reaches, 98) < 1.15
+        )
+        if inside and np.percentile(reaches, 2) < disc.hole + RIM * (1 - disc.hole) + 0.15:
             wedges.append(
                 (
                     _area(points),

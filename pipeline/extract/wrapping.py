@@ -61,6 +61,7 @@ def with_lower_lines(texts: Sequence[Text], plot: Box) -> list[Text]:
 def _continues(label: Text, text: Text, pitch: float) -> bool:
     return (
         not text.angle
+        and not (text.edited or label.edited)
         and text.role not in ("legend_entry", "value_label")
         and 0 < text.box.top - label.box.bottom < LINE_GAP * label.height
         and 0.7 < text.height / label.height < 1.3

@@ -183,6 +183,7 @@ def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
         for text in panel.found.texts
         if not text.angle
         and text not in axis.labels
+        and not text.edited
         and text.role not in ("legend_entry", "group_label", "x_tick", "value_label")
         and spans[0][0] - text.height / 2 < text.box.centre[1] < spans[-1][1] + text.height / 2
         and 0 < start - text.box.right < (2.5 * text.height if axis.labels else panel.plot.width)

@@ -62,9 +62,11 @@ def split_label(text: Text, numbered: bool = True) -> Label:
 def read(panel: Panel) -> Outcome:
     disc = fit_disc(panel)
     round_and_whole = disc.whole and disc.radii.min() > 0.95 * disc.radii.max()
-    wedges = None if round_and_whole else find_wedges(panel, disc)
-    slices = find_slices(panel, disc)
-    if wedges and (len(wedges) >= len(slices) or not disc.whole):
+    wedges, slices = find_wedges(panel, disc), find_slices(panel, disc)
+    missed = wedges and sum(w.share > 3 for w in wedges) > len(slices)
+    if wedges and (
+        missed or not disc.whole or (len(wedges) >= len(slices) and not round_and_whole)
+    ):
         slices, disc = wedges, replace(disc, whole=True)
     in_hole = [t for t in panel.found.texts if disc.polar(t.box.centre)[1] < 0.6 * disc.hole]
     chart = Chart(kind="pie", title=panel.title or " ".join(t.text for t in in_hole) or None)
@@ -78,6 +80,8 @@ def read(panel: Panel) -> Outcome:
     for i, piece in enumerate(slices):
         own = [label for label in (numbers.get(i), keyed.get(i), names.get(i)) if label]
         rows.append(_row(disc, piece, own))
+        if len({label.percent.value for label in own if label.percent}) > 1:
+            doubts.append(f'Two different percentages point at "{rows[-1].label or "a slice"}".')
     unseen = [entry for index, entry in keyed.items() if index < 0]
     small = [n for n in spare_numbers if n.percent and n.percent.value <= HIDDEN_SHARE]
     if len(unseen) == len(small) == 1:

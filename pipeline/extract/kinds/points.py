@@ -13,6 +13,7 @@ from pipeline.extract.appearance import (
     sampled,
     typical,
 )
+from pipeline.extract.knobs import with_knobs
 from pipeline.extract.line_series import marker_inks
 from pipeline.extract.numbers import roundest, shown
 from pipeline.extract.outcome import Outcome, doubt_if, illegible
@@ -25,11 +26,11 @@ from pipeline.extract.plotted import (
     unscaled,
     with_error_bars,
 )
-from pipeline.extract.shapes import key_costs
+from pipeline.extract.shapes import key_costs, stamps, unlikeness
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 
-SURE = 0.6  # the height of a marker's peak that needs no second look
+ODD = 0.07  # unlikeness to the usual marker of a series
 CLEAR_WIN = 0.04  # unlikeness by which a marker must be nearer one key than any other
 APART = 2.0  # appearance distance between series that have no legend
 BUBBLES = 1.7  # the ratio of large to small radii from which size is a value
@@ -38,6 +39,7 @@ MAX_RADIUS = 40  # segmenter pixels
 
 def read(panel: Panel) -> Outcome:
     chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    panel = with_knobs(panel)
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     if not panel.y.labels and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, centres)):
         return Outcome(
@@ -66,12 +68,22 @@ def read(panel: Panel) -> Outcome:
             ]
         rows += with_error_bars(panel, found, panel.y)
         doubts += more
-    apart = np.linalg.norm(centres[:, None] - centres, axis=2) + np.eye(len(centres)) * 1e9
-    if (apart < radii[:, None] + radii).any() or min(
-        marker.confidence for marker in panel.found.markers
-    ) < SURE:
+    if not sized and _are_crowded(panel, centres, names, radii):
         doubts.append("Some points overlap or are faint, so a few may be missing.")
+    if sized:
+        doubts.append("Bubbles can hide one another: check that none is missing.")
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
+
+
+def _are_crowded(panel: Panel, centres: Floats, names: Sequence[str | None], radii: Floats) -> bool:
+    """A marker that looks unlike the others of its series has another under it, or is none."""
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2) + np.eye(len(centres)) * 1e9
+    found = stamps(panel, centres, max(1.5 * float(np.median(radii)), 4 * panel.found.pixel))
+    for name in set(names):
+        own = found[[other == name for other in names]]
+        if unlikeness(own, np.median(own, axis=0)[None]).max() > ODD:
+            return True
+    return bool((apart < 0.8 * (radii[:, None] + radii)).any())
 
 
 def _rows(panel: Panel, name: str | None, points: Floats) -> tuple[list[Row], list[str]]:
