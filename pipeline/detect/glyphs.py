@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pipeline.detect.record import Mark
-from pipeline.detect.text_lines import TextLine
+from pipeline.detect.text_lines import PROSE, WORD_GAP, TextLine
 from pipeline.geometry import Box, Picture
 from pipeline.layers import ROLES
 from pipeline.straighten import resized
@@ -71,13 +71,21 @@ def _lengthened(line: TextLine, glyphs: list[Box]) -> tuple[TextLine, list[Box]]
     """The line with the characters that continue it, and those that are left."""
     if line.angle or ROLES[line.roles.argmax()] in ("x_tick", "value_label"):
         return line, glyphs
-    box, rest = Box.around(line.corners()), []
+    box, rest, lowered = Box.around(line.corners()), [], False
+    gap = (
+        WORD_GAP
+        if ROLES[line.roles.argmax()] in PROSE and line.length > 3 * line.height
+        else LETTER_GAP
+    )
     for glyph in glyphs:
         drop = (glyph.bottom - box.bottom) / line.height
         subscript = 0.1 < drop < 0.55 and glyph.height < line.height and glyph.left > box.centre[0]
         in_line = abs(drop) < 0.15 and glyph.height > 0.65 * line.height
-        if (subscript or in_line) and box.overlap(glyph, 0) > -LETTER_GAP * line.height:
+        if (subscript or in_line) and box.overlap(glyph, 0) > -gap * line.height:
+            lowered |= subscript
             box = box.with_span(0, min(box.left, glyph.left), max(box.right, glyph.right))
         else:
             rest.append(glyph)
-    return replace(line, centre=np.array(box.centre), length=box.width), rest
+    if lowered and box.width < 3 * line.height:
+        box = box.with_span(1, box.top, box.bottom + 0.2 * line.height)
+    return replace(line, centre=np.array(box.centre), length=box.width, height=box.height), rest

@@ -27,7 +27,7 @@ POWER = re.compile(r"(.*10)\^?\s?([-−–]?\d{1,2})")
 SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
 RAISED = 0.22  # of the height of a number, by which an exponent's foot clears the baseline
 LONE_LETTER = re.compile(
-    r"(?![OoXx]$)[A-Za-z][A-Z]?[\d₀-₉]?|[1-9]"
+    r"(?![OoXx]$)[A-Za-z]|[A-Z]{1,2}[\d₀-₉o]?|[1-9]"
 )  # rings and crosses are markers
 
 
@@ -61,7 +61,9 @@ def read_texts(
             lines[i], reads[i] = line, read
     blocks = defaultdict(list)
     for line, (text, confidence) in zip(lines, reads, strict=True):
-        if line.block <= GUESSED and (confidence < SURE or not LONE_LETTER.fullmatch(text)):
+        if line.block <= GUESSED and (
+            confidence < (SURE if len(text) < 2 else 0.4) or not LONE_LETTER.fullmatch(text)
+        ):
             continue
         if text and (len(text) > 1 or confidence >= LEAST_CONFIDENCE):
             blocks[line.block].append((line, (_with_exponent(picture, line, text), confidence)))

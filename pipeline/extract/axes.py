@@ -74,11 +74,17 @@ def pointing_at(label: Text, dimension: int, by_end: bool = True) -> float:
 
 
 def read_axis(
-    picture: Picture, plot: Box, labels: Sequence[Text], dimension: int, factor: float = 1
+    picture: Picture,
+    plot: Box,
+    labels: Sequence[Text],
+    dimension: int,
+    factor: float = 1,
+    marks: Sequence[float] = (),
 ) -> Axis:
+    """`marks` are places where data stand, which show how slanted labels hang."""
     if not labels:
         return Axis(dimension)
-    by_end = _points_by_end(labels, plot, dimension)
+    by_end = _points_by_end(picture, labels, plot, marks) if dimension == 0 else True
     labels = sorted(labels, key=lambda label: pointing_at(label, dimension, by_end))
     positions = np.array([pointing_at(label, dimension, by_end) for label in labels])
     height = float(np.median([label.height for label in labels]))
@@ -107,18 +113,28 @@ def read_axis(
     return replace(axis, doubts=axis.doubts + ((ambiguous,) if ambiguous else ()))
 
 
-def _points_by_end(labels: Sequence[Text], plot: Box, dimension: int) -> bool:
-    """Slanted labels are evenly spaced by the point that they hang from."""
-    if dimension or len(labels) < 3 or all(label.angle % 90 == 0 for label in labels):
+def _points_by_end(
+    picture: Picture, labels: Sequence[Text], plot: Box, marks: Sequence[float]
+) -> bool:
+    """Slanted labels are evenly spaced by the point that they hang from, and it meets the ticks."""
+    if len(labels) < 3 or all(label.angle % 90 == 0 for label in labels):
         return True
-    unevenness = []
+    height, top = labels[0].height, min(label.box.top for label in labels)
+    ticks = tick_marks(
+        picture, Box(plot.left - height, top - 2 * height, plot.right + height, top - 1), 0, height
+    )
+    rules = max(ticks, grid_lines(picture, plot, 0, height), key=len)
+    misfits = []
     for by_end in (True, False):
         places = np.sort([pointing_at(label, 0, by_end) for label in labels])
-        lopsided = abs((places[0] + places[-1]) / 2 - plot.centre[0])
-        unevenness.append(
-            np.abs(np.diff(places, 2)).mean() + 0.1 * min(lopsided, 3 * labels[0].height)
-        )
-    return bool(unevenness[0] <= unevenness[1])
+        misfit = np.abs(np.diff(places, 2)).mean()
+        misfit += 0.05 * min(abs((places[0] + places[-1]) / 2 - plot.centre[0]), 3 * height)
+        if len(rules) >= 0.7 * len(places):
+            misfit += 0.2 * min(np.median(np.abs(places[:, None] - rules).min(axis=1)), height)
+        if len(marks):
+            misfit += 0.3 * min(np.abs(places[:, None] - marks).min(axis=0).mean(), 2 * height)
+        misfits.append(misfit)
+    return bool(misfits[0] <= misfits[1])
 
 
 def _best_reading(
@@ -189,7 +205,7 @@ def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float
         tick_marks(picture, _tick_strip(axis, plot, height), axis.dimension, height),
         grid_lines(picture, plot, axis.dimension, height),
     ):
-        places = snapped(positions, lines, reach)
+        places = snapped(positions, _major(lines, fit.scale), reach)
         found = np.isfinite(places) & agrees
         ruled = fit_scale(
             places[found], values[found], max(1.2, 0.1 * height), fit.scale.logarithmic
@@ -210,6 +226,20 @@ def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float
     broken = len(scale.positions) == 3 and len(inner) > 3
     even = (inner[0] - height, inner[-1] + height) if broken else None
     return replace(axis, scale=scale, ruled=bool(ruled_fits), doubts=doubts, even=even)
+
+
+def _major(lines: Floats, scale: Scale) -> Floats:
+    """On a logarithmic axis, the ticks for 8 and 9 crowd that for 10, after which there is room."""
+    decade = abs(scale.position(10) - scale.position(1)) if scale.logarithmic else 0
+    if len(lines) < 8 or not decade:
+        return lines
+    ordered = lines[:: 1 if scale.rises else -1]
+    roomy = ordered[np.abs(np.diff(ordered, append=np.inf)) > 0.22 * decade]
+    return (
+        np.sort(roomy)
+        if abs(scale.levels[-1] - scale.levels[0]) > 0.9 and len(roomy) > 1
+        else lines
+    )
 
 
 def _parallel(ruled: Fit, labelled: Fit, height: float) -> bool:

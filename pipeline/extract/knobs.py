@@ -17,13 +17,14 @@ ZOOM = 2  # samples to a segmenter pixel
 INK = 22  # CIELAB distance from the paper
 THICKER = 1.45  # times the lines' half width; where two cross it is 1.4
 SIZES = (0.78, 1.3)  # times the radius of the markers that the network found
-APART = 0.75  # radii between the centres of markers that overlap
+
 FOUND_IN_INK = 0.65  # the confidence of such a marker
 MAX_KNOBS = 1500
 
 
-def with_knobs(panel: Panel) -> Panel:
-    """The panel with the solid markers that the network missed, which must be like the others."""
+def with_knobs(panel: Panel, apart: float) -> Panel:
+    """The panel with the solid markers that the network missed, which must be like the others
+    and at least `apart` radii from them."""
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     if len(centres) < 2:
         return panel
@@ -65,7 +66,7 @@ def with_knobs(panel: Panel) -> Panel:
     marks = list(panel.found.markers)
     for knob in knobs:
         gaps = np.linalg.norm(np.array([mark.box.centre for mark in marks]) - knob, axis=1)
-        if gaps.min() > max(APART * radius * step, 2 * panel.found.pixel) and _is_free(panel, knob):
+        if gaps.min() > max(apart * radius * step, 2 * panel.found.pixel) and _is_free(panel, knob):
             marks.append(Mark(Box.around([knob]), (), FOUND_IN_INK))
     return replace(panel, found=replace(panel.found, markers=tuple(marks)))
 

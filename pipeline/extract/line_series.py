@@ -34,7 +34,7 @@ class Series(NamedTuple):
 
 
 def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
-    panel = with_knobs(panel)
+    panel = with_knobs(panel, apart=1.4)
     strands, guides = parted_from_guides(panel, inked_strands(panel))
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
     if len(panel.keys) == 1 < len(lines):
@@ -66,7 +66,10 @@ def _with_linked(
     panel: Panel, lines: list[Trace], linked: Sequence[tuple[Trace, Floats]]
 ) -> list[Trace]:
     """Lines linked from marker to marker replace the traced ones that they overlap."""
-    if not linked:
+    alone = len(lines) == 1 and all(
+        np.median(lines[0].distance_to(own)) < ON_LINE * panel.found.pixel for _, own in linked
+    )
+    if not linked or (alone and len(linked) > 1):
         return lines
 
     def is_covered(line: Trace) -> bool:

@@ -20,6 +20,7 @@ SHARPEST = 0.9  # radians by which a line may turn where others meet it
 LEAST_JOINED = 0.85  # of the markers
 
 Link = tuple[int, int]
+DETOUR = 1.15  # a link is idle where a way over another marker is at most this much longer
 
 
 def linked_lines(panel: Panel) -> list[tuple[Trace, Floats]]:
@@ -36,7 +37,15 @@ def linked_lines(panel: Panel) -> list[tuple[Trace, Floats]]:
     links = {
         link: path for link in sorted(near) if (path := _stroke(panel, centres, link)) is not None
     }
-    chains = [chain for chain in _chains(centres, list(links)) if len(chain) >= 3]
+    direct = [
+        (a, b)
+        for a, b in links
+        if not any(
+            (a, c) in links and (c, b) in links and apart[a, c] + apart[c, b] < DETOUR * apart[a, b]
+            for c in range(a + 1, b)
+        )
+    ]
+    chains = [chain for chain in _chains(centres, direct) if len(chain) >= 3]
     if len({node for chain in chains for node in chain}) < LEAST_JOINED * len(centres):
         return []
     paths = [np.concatenate([links[link] for link in pairwise(chain)]) for chain in chains]
@@ -55,6 +64,8 @@ def _stroke(panel: Panel, centres: Floats, link: Link) -> Floats | None:
     """The straight or bowed stroke between two markers, if there is one that passes no third."""
     pixel, (start, end) = panel.found.pixel, centres[list(link)]
     length = float(np.linalg.norm(end - start))
+    if max(abs(start[0] - panel.plot.left), abs(end[0] - panel.plot.left)) < 5 * pixel:
+        return None  # the axis
     along = np.linspace(0, 1, int(np.clip(length / pixel, 8, 90)))[:, None]
     across = (end - start)[::-1] * (1, -1)
     paths = start + (end - start) * along + BULGES[:, None, None] * across * 4 * along * (1 - along)

@@ -26,7 +26,7 @@ PIECE = 1.0  # appearance distance within which a stretch further along is the s
 DASH_WEIGHT = 0.7
 LONE_REACH = 3.0  # the same, for a name that no other line could claim
 POINT = re.compile(
-    r"[^()]{0,3} ?\(.*\d.*[,;].*\d.*\)?( ?\w)?|[\w²]{0,2} ?[=<>] ?[-\d.,]+\D*"
+    r"[^()]{0,3} ?\((?=.*\d).*[,;=].*|[\w²]{0,2} ?[=<>] ?[-\d.,]+\D*"
 )  # E (550, 2.50), n = 20
 MEETING = re.compile(r"E.?|Equilibrium.*")
 

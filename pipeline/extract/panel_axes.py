@@ -77,6 +77,10 @@ def _with_own_axes(panel: Panel) -> Panel:
     under = numbers_apart(_in_line(panel.texts("x_tick"), 0))
     titles = _axis_titles(panel, bool(right))
     corners = ((plot.right, plot.bottom), (plot.left, plot.top), (plot.right, plot.top))
+    long = [
+        s.points[0][0] for s in panel.found.strands if len(s.points) > 8 and not panel.found.bars
+    ]
+    starts = [min(long)] if long else []
     axes = []
     for labels, dimension, corner, title in zip(
         (under, left, right), (0, 1, 1), corners, titles, strict=True
@@ -98,7 +102,9 @@ def _with_own_axes(panel: Panel) -> Panel:
             )
         }
         kept = [label for label in labels if label not in factors]
-        axis = read_axis(panel.picture, plot, kept, dimension, next(iter(factors.values()), 1))
+        axis = read_axis(
+            panel.picture, plot, kept, dimension, next(iter(factors.values()), 1), starts
+        )
         axes.append(replace(axis, title=title))
     return replace(panel, x=axes[0], y=axes[1], second_y=axes[2])
 

@@ -19,7 +19,7 @@ from pipeline.result import Chart, Row
 
 POINT_ERROR = 1.0  # segmenter pixels
 ON_LINE = 3.0  # segmenter pixels from a line to its own markers
-REDRAW = 1.1  # segmenter pixels by which the reported points may miss a line between them
+REDRAW = 1.35  # segmenter pixels by which the reported points may miss a line between them
 AT_LABEL = 2.5  # segmenter pixels within which a point stands at a label
 STRAYING = 0.03  # of the plot's height
 
@@ -108,7 +108,13 @@ def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
                 iso_date(number) if dated else None,
             )
         )
-    return found, axis.doubts_at(xs)
+    slanted = not axis.ruled and any(label.angle % 90 for label in axis.labels)
+    loose = slanted and sum(place.label is not None for place in found) < 0.4 * min(
+        len(found), len(axis.labels)
+    )
+    return found, axis.doubts_at(xs) + [
+        "The slanted labels have no ticks: check where they point."
+    ] * loose
 
 
 def point_rows(
@@ -179,7 +185,9 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
                 if _is_sharp(line, i, pixel)
                 and np.linalg.norm(markers - line.points[i], axis=1).min() > 4 * slack
             ]
-            points = np.concatenate([markers, line.points[sharp]])
+            points = np.concatenate(
+                [markers, line.points[sharp], _ends_on_axes(panel, line, markers)]
+            )
             return points[np.argsort(points[:, 0], kind="stable")]
     points = line.points[corners(line.points, REDRAW * pixel)]
     ticks = np.array(
@@ -190,6 +198,14 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         ticks = ticks[(ticks > first[0] - 2 * slack) & (ticks < last[0] + 2 * slack)]
         return np.array([_vertex(line, x, pixel) for x in ticks])
     return points
+
+
+def _ends_on_axes(panel: Panel, line: Trace, markers: Floats) -> Floats:
+    """An end one step beyond the markers, on the plot's edge, where the axis hides a marker."""
+    pitch, ends = np.median(np.diff(markers[:, 0])), line.points[[0, -1]]
+    stepped = np.abs(np.abs(ends[:, 0] - markers[[0, -1], 0]) / max(pitch, 1) - 1) < 0.2
+    edges = np.abs(ends[:, [0, 0, 1]] - (panel.plot.left, panel.plot.right, panel.plot.bottom))
+    return np.asarray(ends[stepped & (edges.min(axis=1) < 6 * panel.found.pixel)])
 
 
 def _is_sharp(line: Trace, index: int, pixel: float) -> bool:

@@ -32,7 +32,11 @@ def find_wedges(panel: Panel, disc: Disc) -> list[Slice] | None:
         inside = marked > 0.4 or (
             len(points) > 0.02 * panel.plot.area and np.percentile(reaches, 98) < 1.15
         )
-        if inside and np.percentile(reaches, 2) < disc.hole + RIM * (1 - disc.hole) + 0.15:
+        if (
+            inside
+            and len(points) > 0.45 * _area(points)
+            and np.percentile(reaches, 2) < disc.hole + RIM * (1 - disc.hole) + 0.15
+        ):
             wedges.append(
                 (
                     _area(points),

@@ -39,7 +39,7 @@ MAX_RADIUS = 40  # segmenter pixels
 
 def read(panel: Panel) -> Outcome:
     chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
-    panel = with_knobs(panel)
+    panel = with_knobs(panel, apart=0.75)
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     if not panel.y.labels and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, centres)):
         return Outcome(
