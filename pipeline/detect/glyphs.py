@@ -80,7 +80,8 @@ def _lengthened(line: TextLine, glyphs: list[Box]) -> tuple[TextLine, list[Box]]
     for glyph in glyphs:
         drop = (glyph.bottom - box.bottom) / line.height
         subscript = 0.1 < drop < 0.55 and glyph.height < line.height and glyph.left > box.centre[0]
-        in_line = abs(drop) < 0.15 and glyph.height > 0.65 * line.height
+        key = ROLES[line.roles.argmax()] == "legend_entry" and glyph.left < box.left
+        in_line = abs(drop) < 0.15 and glyph.height > 0.65 * line.height and not key
         if (subscript or in_line) and box.overlap(glyph, 0) > -gap * line.height:
             lowered |= subscript
             box = box.with_span(0, min(box.left, glyph.left), max(box.right, glyph.right))

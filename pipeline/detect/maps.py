@@ -52,7 +52,7 @@ def on_light_paper(picture: Picture) -> Picture:
     """A figure on dark paper as its negative, so that the segmenter need learn only one kind."""
     grey = cv2.cvtColor(np.ascontiguousarray(picture[::4, ::4]), cv2.COLOR_RGB2GRAY)
     rim = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
-    return 255 - picture if max(np.median(rim), np.median(grey)) < DARK else picture
+    return 255 - picture if max(np.median(rim), np.percentile(grey, 35)) < DARK else picture
 
 
 def segment(picture: Picture, scale: float) -> Maps:

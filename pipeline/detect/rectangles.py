@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,10 +27,17 @@ def find_rectangles(
     chance = np.minimum(bar + box, 1)
     if chance.max() < 0.5:
         return (), ()
+    crossed = cv2.dilate(maps.chance("line"), np.ones((7, 7))) > 0.4  # a bar goes on under a line
+    if crossed.any():
+        chance = np.where(
+            crossed, cv2.morphologyEx(chance, cv2.MORPH_CLOSE, np.ones((15, 15))), chance
+        )
     patches = find_patches(picture, texts, maps.pixel)
     samples = [_cells(patch, maps.pixel, chance) for patch in patches]
     votes = np.array([chance[cells].mean() for cells in samples])
     confidences = _elected(patches, votes, _paper(picture, maps, chance))
+    for index in _patterned(patches, chance, maps.pixel):
+        confidences[index] = 0
     found: list[tuple[Mark, bool]] = []
     rest = chance.copy()
     for patch, cells, confidence in zip(patches, samples, confidences, strict=True):
@@ -52,6 +60,26 @@ def _cells(patch: Patch, pixel: float, chance: Floats) -> Pixels:
         (patch.points[:, ::-1] / pixel).astype(np.intp), np.subtract(chance.shape, 1)
     )
     return cells[:, 0], cells[:, 1]
+
+
+def _patterned(patches: Sequence[Patch], chance: Floats, pixel: float) -> list[int]:
+    """The patches that recur inside one rectangle of the network's: its stripes or its checks."""
+    if len(patches) < 3:
+        return []
+    centres, alike, found = (
+        np.array([patch.box.centre for patch in patches]),
+        same_colours(patches),
+        [],
+    )
+    for blob in blobs(chance > 0.5, least_area=60, connectivity=4)[:MAX_MARKS]:
+        for part in _rectangles(blob, chance):
+            box = bounds(part, pixel)
+            inside = np.flatnonzero(((centres > box[:2]) & (centres < box[2:])).all(axis=1))
+            inside = inside[[patches[i].box.area < 0.4 * box.area for i in inside]]
+            solid = len(part[0]) * pixel**2 > 0.8 * box.area
+            if solid and len(inside) and alike[np.ix_(inside, inside)].sum(axis=1).max() >= 3:
+                found += inside.tolist()
+    return found
 
 
 def _paper(picture: Picture, maps: Maps, chance: Floats) -> Floats:

@@ -29,6 +29,7 @@ RAISED = 0.22  # of the height of a number, by which an exponent's foot clears t
 LONE_LETTER = re.compile(
     r"(?![OoXx]$)[A-Za-z]|[A-Z]{1,2}[\d₀-₉o]?|[1-9]"
 )  # rings and crosses are markers
+ZERO_FOR_O = re.compile(r"(?<![\w.,])0(?=[a-z]{4}|ct\b|il\b|ld\b|[A-Z]{3})")
 
 
 def cut_out(picture: Picture, line: TextLine, margins: tuple[float, float, float]) -> Picture:
@@ -159,7 +160,7 @@ def _joined(parts: list[tuple[TextLine, Read]]) -> Text:
     second, first = np.argsort(roles)[-2:]
     text = re.sub(r"(?<=\w-)\n", "", "\n".join(read[0] for _, read in parts))
     return Text(
-        text=" ".join(text.split()),
+        text=ZERO_FOR_O.sub("O", " ".join(text.split())),
         role=ROLES[first],
         box=Box.around(np.concatenate([line.corners() for line in lines])),
         height=float(np.average([line.height for line in lines], weights=lengths)),

@@ -45,6 +45,7 @@ def extract_one(picture: Picture, detection: Detection) -> Reading:
     charts = tuple(
         _in_original(outcome.chart, picture, detection.skew) for own in outcomes for outcome in own
     )
+    title = charts[0].title if len(panels) == 1 else title
     boxes = tuple(box and box_in_original(box, picture, detection.skew) for box in spots.values())
     reading = Reading(
         kind=kind, status="read", reasons=reasons, spots=boxes, title=title, charts=charts

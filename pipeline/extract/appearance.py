@@ -1,7 +1,7 @@
 """How a mark looks, so that it can be matched to its like and to its legend key."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -22,10 +22,14 @@ class Appearance:
     colour: Floats
     """In steps of plain difference."""
     look: Floats | None = None
+    grain: Floats = field(default_factory=lambda: np.zeros(3))
+    """Of hatching: which way it runs, and how fine it is."""
 
     def distance(self, other: "Appearance") -> float:
         colours = float(np.linalg.norm(self.colour - other.colour))
-        colours = min(colours, 2 + 0.3 * (colours - 2))
+        colours = min(colours, 2 + 0.3 * (colours - 2)) + float(
+            np.linalg.norm(self.grain - other.grain)
+        )
         if self.look is None or other.look is None:
             return colours
         return 0.7 * colours + LOOK_WEIGHT * float(np.linalg.norm(self.look - other.look))
@@ -36,6 +40,7 @@ def typical(appearances: Sequence[Appearance]) -> Appearance:
     return Appearance(
         np.median([a.colour for a in appearances], axis=0),
         np.median(looks, axis=0) if looks else None,
+        np.median([a.grain for a in appearances], axis=0),
     )
 
 
@@ -98,7 +103,21 @@ def fill_in(
                 np.subtract(text.box.grown(0.4 * text.height), (left, top) * 2), 0
             ).astype(int)
             clear[hidden[1] : hidden[3], hidden[0] : hidden[2]] = False
-    return fill_of(pixels[clear] if clear.sum() > 8 else pixels, look)
+    fill = fill_of(pixels[clear] if clear.sum() > 8 else pixels, look)
+    return replace(fill, grain=_grain(pixels, clear))
+
+
+def _grain(pixels: Picture, clear: np.ndarray) -> Floats:
+    if min(clear.shape) < 5 or clear.sum() < 30:
+        return np.zeros(3)
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    dy, dx = (slope[clear] for slope in np.gradient(grey))
+    energy = dx**2 + dy**2
+    hatched = np.clip(((energy > 15**2).mean() - 0.15) / 0.15, 0, 1)
+    ways = np.array([np.mean(dx**2 - dy**2), np.mean(2 * dx * dy)]) / (energy.mean() + 1e-6)
+    return np.asarray(
+        hatched * np.append(ways, 0.5 * np.sqrt(energy.mean() / (grey[clear].var() + 1)))
+    )
 
 
 def ink_of(pixels: Picture, paper: Floats, look: Look | None) -> Appearance:

@@ -34,6 +34,8 @@ class Axis:
     scale: Scale | None = None
     ruled: bool = False
     """Whether the scale rests on tick marks or grid lines."""
+    crisp: bool = False
+    """Whether those lines each fill one whole pixel, as a screen renderer draws them."""
     dated: bool = False
     decimal: DecimalMark = "."
     symbol: str | None = None
@@ -200,7 +202,7 @@ def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float
         agrees, np.copysign(printed, np.where(printed > 0, expected, printed)), np.nan
     )
     reach = min(SNAP_REACH * height, 0.45 * float(np.median(np.diff(positions))))
-    ruled_fits = []
+    ruled_fits, crisp = [], False
     for lines in (
         tick_marks(picture, _tick_strip(axis, plot, height), axis.dimension, height),
         grid_lines(picture, plot, axis.dimension, height),
@@ -216,6 +218,7 @@ def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float
             and (sum(ruled.agrees) >= 0.85 * agrees.sum() or _parallel(ruled, fit, height))
         ):
             ruled_fits.append(ruled)
+            crisp |= bool((np.abs(places[found] % 1 - 0.5) < 0.08).mean() > 0.7)
     if ruled_fits:
         ruled = max(ruled_fits, key=lambda f: sum(f.agrees) - 3 * f.scatter)
         scale = replace(ruled.scale, error=RULED_ERROR + ruled.scatter)
@@ -225,7 +228,7 @@ def _calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float
     inner = positions[agrees]
     broken = len(scale.positions) == 3 and len(inner) > 3
     even = (inner[0] - height, inner[-1] + height) if broken else None
-    return replace(axis, scale=scale, ruled=bool(ruled_fits), doubts=doubts, even=even)
+    return replace(axis, scale=scale, ruled=bool(ruled_fits), doubts=doubts, even=even, crisp=crisp)
 
 
 def _major(lines: Floats, scale: Scale) -> Floats:

@@ -63,7 +63,11 @@ def name_categories(
     for i, j in pairs.items():
         parts = sorted(
             (axis.labels[k] for k in pieces[j]),
-            key=lambda t: (round((t.box.top - axis.labels[j].box.top) / t.height), t.box.left),
+            key=lambda t: (
+                (round((t.box.top - axis.labels[j].box.top) / t.height), t.box.left)
+                if not t.angle
+                else (round((t.box.left - axis.labels[j].box.left) / t.height), -t.box.top)
+            ),
         )
         labels[i] = " ".join(t.text for t in parts) if len(parts) > 1 else _mended(axis, j, pitch)
     doubts = illegible(

@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from pipeline.detect.record import Mark
-from pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_in
+from pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_in, lab, sampled
 from pipeline.extract.edges import edge_near
 from pipeline.extract.panels import Panel
+from pipeline.extract.rules import window
 from pipeline.geometry import Box, Point
 
 TOUCHING = 3.0  # segmenter pixels between the edges of bars that meet
@@ -17,6 +18,7 @@ SLIVER = 0.55  # of the usual width, below which a rectangle is a fragment or a 
 SAME_FILL = 0.45
 EDGE_REACH = 2.2  # segmenter pixels within which the true edge lies
 SURE = 0.72  # mean chance of a rectangle that needs no other evidence
+HATCHED = 0.5  # the range of a hatched fill's lightness, in steps
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,7 @@ def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
     baseline = find_baseline(panel, panel.found.bars, dimension)
     marks = _whole_bars(panel, dimension, baseline)
     stacks: list[list[Mark]] = []
+    marks = [part for mark in marks for part in _between_outlines(panel, mark, dimension)]
     for mark in sorted(marks, key=lambda mark: mark.box.centre[1 - dimension]):
         last = stacks[-1][0].box if stacks else None
         if last and last.overlap(mark.box, 1 - dimension) > 0.6 * min(
@@ -110,9 +113,45 @@ def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
     baseline = float(np.median([foot for foot in feet if foot is not None] or [baseline]))
     columns = [_column(panel, stack, dimension, baseline) for stack in stacks]
     columns = [column for column in columns if column.segments]
-    if sum(len(column.segments) > 1 for column in columns) < 0.4 * len(columns):
+    in_pieces = sum(len(column.segments) > 1 for column in columns) / max(len(columns), 1)
+    if _stand_in_groups(panel, columns) or (in_pieces < 0.5 and len(panel.keys) < 2):
+        columns = [_as_one(panel, column, dimension, baseline) for column in columns]
+    elif in_pieces < 0.4:
         columns = [_unstacked(panel, column, baseline) for column in columns]
     return columns, baseline
+
+
+def _stand_in_groups(panel: Panel, columns: Sequence[Column]) -> bool:
+    """Whether bars of different fills touch, with gaps between their groups. Stacks seldom do."""
+    if len(columns) < 4:
+        return False
+    spans = np.array([column.span for column in columns])
+    width, gaps = np.median(np.ptp(spans, axis=1)), spans[1:, 0] - spans[:-1, 1]
+    fills = [max(column.segments, key=lambda s: abs(s.end - s.start)).fill for column in columns]
+    unlike = np.array([a.distance(b) > 2 * SAME_FILL for a, b in pairwise(fills)])
+    touching = gaps < 0.12 * width + panel.found.pixel
+    return bool((touching & unlike).mean() > 0.35 and (gaps > 0.3 * width).any())
+
+
+def _as_one(panel: Panel, column: Column, dimension: int, baseline: float) -> Column:
+    """The pieces of a plain bar, which a pattern or an error bar parted, as one."""
+    longest = max(column.segments, key=lambda s: abs(s.end - s.start))
+    way = np.sign(longest.start + longest.end - 2 * baseline)
+    pieces = sorted(
+        (s for s in column.segments if (s.end - baseline) * way > 0), key=lambda s: s.end * way
+    )
+    while len(pieces) > 1 and pieces[-1] is not longest:
+        floating = (pieces[-1].start - pieces[-2].end) * way > 1.5 * panel.text_height
+        if not floating and (
+            _is_blank(panel, longest.fill) or not _is_blank(panel, pieces[-1].fill)
+        ):
+            break
+        pieces.pop()
+    if len(column.segments) == 1 or not pieces:
+        return column
+    whole = replace(pieces[-1], start=pieces[0].start)
+    fill = fill_in(panel.picture, column.box(whole, dimension), None, panel.found.texts)
+    return Column(column.span, (replace(whole, fill=replace(fill, look=longest.fill.look)),))
 
 
 def _unstacked(panel: Panel, column: Column, baseline: float) -> Column:
@@ -186,11 +225,51 @@ def _is_blank(panel: Panel, fill: Appearance) -> bool:
     return bool(np.linalg.norm(fill.colour - np.append(panel.paper / COLOUR_STEP, 0)) < 0.35)
 
 
+def _between_outlines(panel: Panel, mark: Mark, dimension: int) -> list[Mark]:
+    """A hatched stack that the network saw as one bar, parted at the few lines that cross it."""
+    margin = TOUCHING * panel.found.pixel
+    pixels, left, top = window(panel.picture, mark.box.grown(-margin))
+    if len(panel.keys) < 2 or min(pixels.shape[:2]) < 4 or _fill(panel, mark).colour[3] < HATCHED:
+        return [mark]
+    grey = pixels.mean(axis=2)
+    ruled = np.flatnonzero(np.percentile(grey, 92, axis=dimension) < np.percentile(grey, 75) - 70)
+    runs = np.split(ruled, np.flatnonzero(np.diff(ruled) > 1) + 1)
+    if not len(ruled) or len(runs) >= len(panel.keys) or max(map(len, runs)) > 2 * margin:
+        return [mark]
+    low, high = mark.box.span(dimension)
+    edges = [low, *((left, top)[dimension] + 0.5 + run.mean() for run in runs), high]
+    return [
+        Mark(mark.box.with_span(dimension, a, b), (), mark.confidence) for a, b in pairwise(edges)
+    ]
+
+
 def _parted(mark: Mark, across: int, width: float) -> list[Mark]:
     ratio = mark.box.size(across) / width
     count = round(ratio) if abs(ratio - round(ratio)) < 0.2 else 1
     edges = np.linspace(*mark.box.span(across), max(count, 1) + 1)
     return [replace(mark, box=mark.box.with_span(across, a, b)) for a, b in pairwise(edges)]
+
+
+def _one_bar(panel: Panel, first: Segment, second: Segment, box: Box, dimension: int) -> bool:
+    """Whether a grid line, a text or an error bar, which leaves the flanks clear, parted a bar."""
+    shortest = min(abs(piece.end - piece.start) for piece in (first, second))
+    if first.fill.distance(second.fill) < SAME_FILL or (
+        len(panel.keys) < 2
+        and shortest < TOUCHING * 1.5 * panel.found.pixel
+        and not _is_blank(panel, second.fill)
+    ):
+        return True
+    low, high = box.span(1 - dimension)
+    flanks = low + (high - low) * np.array([0.17, 0.27, 0.73, 0.83])
+    colours = []
+    for piece in (first, second):
+        along = piece.start + (piece.end - piece.start) * np.linspace(0.2, 0.8, 9)
+        points = np.stack(np.meshgrid(flanks, along)[:: 1 if dimension else -1], axis=-1)
+        colours.append(lab(sampled(panel.picture, points)).reshape(-1, 3))
+    usual = np.median(colours[0], axis=0)
+    return all(
+        (np.linalg.norm(own - usual, axis=1) < 7).mean() > 0.75 for own in colours
+    ) and not _is_blank(panel, Appearance(np.append(usual / COLOUR_STEP, 0)))
 
 
 def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) -> Column:
@@ -212,7 +291,11 @@ def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) ->
                 fill,
                 end is not None,
             )
-            if run and fill.distance(run[-1].fill) < SAME_FILL and gap < 2.5 * panel.text_height:
+            if (
+                run
+                and gap < 2.5 * panel.text_height
+                and _one_bar(panel, run[-1], segment, mark.box, dimension)
+            ):
                 longer = fill if length > abs(run[-1].end - run[-1].start) else run[-1].fill
                 run[-1] = replace(segment, start=run[-1].start, fill=longer)
             elif mark.confidence > SURE or gap < TOUCHING * pixel:

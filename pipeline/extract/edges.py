@@ -11,12 +11,17 @@ STRONG = 0.3  # of the strongest step nearby; weaker ones are grid lines or ring
 OUTLINE = 14.0  # RGB distance by which an outline departs from both fills
 
 
-def profile(picture: Picture, box: Box, dimension: int) -> tuple[Floats, int]:
-    """The usual colour at each position along `dimension`, and the first of those positions."""
+def profile(picture: Picture, box: Box, dimension: int, flanks: bool = False) -> tuple[Floats, int]:
+    """The usual colour at each position along `dimension`, and the first of those positions.
+    `flanks` leaves out the middle, where error bars and numbers stand."""
     pixels, left, top = window(picture, box)
     if not pixels.size:
         return np.zeros((0, 3)), 0
-    lines = np.sort(pixels if dimension else pixels.transpose(1, 0, 2), axis=1)
+    lines = pixels if dimension else pixels.transpose(1, 0, 2)
+    if flanks and lines.shape[1] >= 12:
+        flank = max(lines.shape[1] // 6, 3)
+        lines = np.concatenate([lines[:, :flank], lines[:, -flank:]], axis=1)
+    lines = np.sort(lines, axis=1)
     quarter = lines.shape[1] // 4
     return lines[:, quarter : lines.shape[1] - quarter].mean(axis=1), (left, top)[dimension]
 
@@ -29,7 +34,10 @@ def edge_near(
     inset = min(0.15 * (high - low), 4)
     strip = box.with_span(1 - dimension, low + inset, high - inset)
     colours, first = profile(
-        picture, strip.with_span(dimension, guess - 2 * reach - 1, guess + 2 * reach + 1), dimension
+        picture,
+        strip.with_span(dimension, guess - 2 * reach - 1, guess + 2 * reach + 1),
+        dimension,
+        flanks=True,
     )
     if len(colours) < 3:
         return None

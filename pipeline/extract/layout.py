@@ -51,7 +51,12 @@ def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
         return find_pies(detection)
     plots = [plot for plot in detection.plots if _has_marks(plot, detection)]
     plots = plots or list(detection.plots[:1]) or [Box(0, 0, picture.shape[1], picture.shape[0])]
-    marks = [mark.box for mark in detection.bars + detection.boxes if mark.confidence > 0.8]
+    page = Box(0, 0, picture.shape[1], picture.shape[0]).grown(-2 * detection.pixel)
+    marks = [
+        mark.box
+        for mark in detection.bars + detection.boxes
+        if mark.confidence > 0.8 and page.shared_area(mark.box) > 0.99 * mark.box.area
+    ]
     plots = [_around_its_marks(plot, marks, detection.pixel, len(plots) == 1) for plot in plots]
     while pair := next((p for p in combinations(plots, 2) if _one_plot(*p, detection)), None):
         plots = [plot for plot in plots if plot not in pair] + [Box.union(pair)]

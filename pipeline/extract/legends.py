@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from pipeline.detect.maps import blobs, bounds
 from pipeline.detect.record import Detection, Mark, Text
+from pipeline.extract.appearance import fill_in
 from pipeline.extract.numbers import readings_of
 from pipeline.extract.printed import nearest_pairs
 from pipeline.extract.rules import window
@@ -58,8 +59,25 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     costs = np.array([[_key_cost(swatch, text) for text in texts] for swatch in swatches])
     keys = [Key(texts[t], swatches[s]) for s, t in nearest_pairs(costs, 8)]
     keys = [key for key in keys if not _is_short_bar(key, detection.bars)]
-    if not any(key.text.role == "legend_entry" for key in keys) and not _are_a_legend(keys):
-        keys = _inked_keys(picture, texts)
+    keys = [line for key in keys for line in _by_lines(key)]
+    inked = _inked_keys(
+        picture,
+        [text for text in texts if all(text.box.shared_area(key.text.box) == 0 for key in keys)],
+        texts,
+    )
+    inked = [key for key in inked if not _is_short_bar(key, detection.bars)]
+    keys += [
+        key
+        for key in inked
+        if (key.text.role == "legend_entry" and not keys)
+        or any(_are_fellows(picture, key, other) for other in keys + inked)
+    ]
+    if not any(
+        key.text.role == "legend_entry" or _are_fellows(picture, key, other)
+        for key in keys
+        for other in keys
+    ):
+        return []
     if len(keys) <= 2:
         keys = [key for key in keys if not _is_on_a_line(key, detection)]
     if not keys or (len(keys) == 1 and not NAME.search(keys[0].text.text)):
@@ -72,29 +90,50 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     return [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
 
 
-def _are_a_legend(keys: Sequence[Key]) -> bool:
+def _by_lines(key: Key) -> list[Key]:
+    """Keys that touch are seen as one, beside a text with a line for each."""
+    lines, swatch = key.text.lines, key.swatch.box
+    if not lines or swatch.height < 0.8 * key.text.box.height:
+        return [key]
+    edges = pairwise(np.linspace(swatch.top, swatch.bottom, len(lines) + 1))
+    return [
+        Key(line, Mark(swatch.with_span(1, *edge), (), 0))
+        for line, edge in zip(lines, edges, strict=True)
+    ]
+
+
+def _are_fellows(picture: Picture, a: Key, b: Key) -> bool:
     """Keys of one size and of different looks, in a row or a column, whatever their texts seem."""
-    return any(
-        abs(a.swatch.box.width - b.swatch.box.width) < IN_LINE * a.text.height
-        and np.abs(np.subtract(a.swatch.box.centre, b.swatch.box.centre)).min()
-        < IN_LINE * a.text.height
-        and np.linalg.norm(np.subtract(a.swatch.look, b.swatch.look)) > 0.7
-        for a, b in combinations(keys, 2)
+    first, second, height = a.swatch.box, b.swatch.box, a.text.height
+    across, down = np.abs(np.subtract(first.centre, second.centre)) / height
+    return bool(
+        a.text.text != b.text.text
+        and max(abs(first.width - second.width), abs(first.height - second.height)) < 0.6 * height
+        and (
+            (down < IN_LINE and a.text.box.gap(b.text.box) < 12 * height)
+            or (across < IN_LINE and down < 5)
+        )
+        and fill_in(picture, first.grown(1), None).distance(fill_in(picture, second.grown(1), None))
+        > 0.6
     )
 
 
-def _inked_keys(picture: Picture, texts: Sequence[Text]) -> list[Key]:
-    """Where the network found entries but no keys: the ink just before each entry."""
+def _inked_keys(picture: Picture, names: Sequence[Text], texts: Sequence[Text]) -> list[Key]:
+    """For texts that may be entries, any blot of a key's size just before them."""
     keys = []
-    for text in texts:
-        if text.role != "legend_entry" or text.angle:
+    for text in names:
+        if (
+            text.angle
+            or text.role in ("x_tick", "value_label", "slice_label")
+            or not (text.role == "legend_entry" or NAME.search(text.text))
+        ):
             continue
         box, height = text.box, text.height
         before = Box(
             box.left - 6 * height,
-            box.top - 0.3 * height,
+            box.top - 0.5 * height,
             box.left - 0.25 * height,
-            box.top + 1.3 * height,
+            box.top + 1.5 * height,
         )
         pixels, left, top = window(picture, before)
         if not pixels.size:
@@ -104,7 +143,15 @@ def _inked_keys(picture: Picture, texts: Sequence[Text]) -> list[Key]:
         if found := max((bounds(part) for part in parts), key=lambda b: b.right, default=None):
             swatch = Box(*np.add(found, (left, top) * 2).tolist())
             clear = all(other.box.shared_area(swatch) == 0 for other in texts)
-            if clear and swatch.width > 0.4 * height and swatch.gap(box) < KEY_REACH * height:
+            whole = found.left > 0 and (
+                found.top > 0 or found.bottom < len(pixels) or text.role == "legend_entry"
+            )
+            if (
+                clear
+                and whole
+                and swatch.width > 0.4 * height
+                and swatch.gap(box) < KEY_REACH * height
+            ):
                 keys.append(Key(text, Mark(swatch, (), 0)))
     return keys
 

@@ -78,18 +78,23 @@ def axis_factor(text: str) -> float | None:
     return 10.0 ** int(match[1]) if match else None
 
 
+def _last_place(uncertainty: float) -> int:
+    """The power of ten of the last digit worth giving: rounding must add little to the error."""
+    return math.floor(math.log10(uncertainty / 2))
+
+
 def rounded(value: float, uncertainty: float) -> float:
     """The value with only the digits that its uncertainty supports."""
     if uncertainty <= 0:
         return value
-    return round(value, -math.floor(math.log10(uncertainty))) + 0.0
+    return round(value, -_last_place(uncertainty)) + 0.0
 
 
 def rounded_up(uncertainty: float) -> float:
     """An uncertainty to two digits, widened by what rounding its value may add."""
     if uncertainty <= 0:
         return 0.0
-    step = 10.0 ** math.floor(math.log10(uncertainty))
+    step = 10.0 ** _last_place(uncertainty)
     return float(f"{math.hypot(uncertainty, step / 2):.2g}")
 
 

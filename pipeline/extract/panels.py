@@ -12,7 +12,7 @@ from pipeline.extract.appearance import paper_colour
 from pipeline.extract.axes import Axis
 from pipeline.extract.legends import Key, find_keys, legend_of_each
 from pipeline.extract.roles import settled_roles, without_marks
-from pipeline.extract.wrapping import with_lower_lines
+from pipeline.extract.wrapping import with_lower_lines, without_title
 from pipeline.geometry import Box, Floats, Picture
 from pipeline.layers import Role
 
@@ -54,7 +54,11 @@ def split_panels(
     """The panels in reading order, without axes, and the title of the whole figure."""
     detection = replace(detection, texts=without_marks(detection))
     keys = find_keys(picture, detection)
-    texts = settled_roles(detection.texts, keys, plots)
+    texts = settled_roles(
+        [part for text in detection.texts for part in without_title(text, detection.texts, plots)],
+        keys,
+        plots,
+    )
     height = float(np.median([text.height for text in texts] or [10 * detection.pixel]))
     if not plots:
         return [], None

@@ -13,6 +13,7 @@ from pipeline.geometry import Box
 from pipeline.layers import Role
 
 LIKE_MARKS = set("工土王干士二一十丁TI1lH-–—+|■□●○▲△◆◇•·")
+NOISE = 0.35  # the OCR confidence below which a text in the plot is hatching or marks
 
 
 def without_marks(detection: Detection) -> tuple[Text, ...]:
@@ -20,7 +21,11 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
     whiskers = detection.stencil("whisker")
 
     def is_mark(text: Text) -> bool:
-        if text.edited or len(text.text) > 1 or text.role in ("x_tick", "y_tick", "legend_entry"):
+        if text.edited or text.role in ("x_tick", "y_tick", "legend_entry"):
+            return False
+        if text.confidence < NOISE and text.role in ("value_label", "other"):
+            return True
+        if len(text.text) > 1:
             return False
         near = window(whiskers, Box(*np.divide(text.box, detection.pixel)).grown(3))[0]
         return text.text in LIKE_MARKS and (
@@ -32,6 +37,11 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
 
 def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Box]) -> list[Text]:
     named = {id(key.text) for key in keys}
+    texts = [
+        part
+        for text in texts
+        for part in (text.lines if any(id(line) in named for line in text.lines) else (text,))
+    ]
     texts = [
         replace(text, role="legend_entry") if id(text) in named else _unkeyed(text)
         for text in texts

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -23,6 +24,28 @@ def joined(first: Text, second: Text) -> Text:
         confidence=min(first.confidence, second.confidence),
         lines=(first.lines or (first,)) + (second.lines or (second,)),
     )
+
+
+def without_title(text: Text, texts: Sequence[Text], plots: Sequence[Box]) -> list[Text]:
+    """A label that was joined to the axis's title below it, as the two that they are."""
+    if text.angle or not text.lines or text.role not in ("axis_title", "x_tick", "other"):
+        return [text]
+    *upper, last = text.lines
+    row = [
+        t
+        for t in texts
+        if t is not text and t.role == "x_tick" and t.box.overlap(upper[0].box, 1) > 0
+    ]
+    central = any(abs(last.box.centre[0] - plot.centre[0]) < 0.05 * plot.width for plot in plots)
+    askew = abs(last.box.centre[0] - upper[0].box.centre[0]) > text.height
+    if (
+        len(row) < 2
+        or not central
+        or not (askew or text.role == "axis_title")
+        or any(t.box.bottom > last.box.centre[1] for t in row)
+    ):
+        return [text]
+    return [replace(reduce(joined, upper), role="x_tick"), replace(last, role="axis_title")]
 
 
 def with_lower_lines(texts: Sequence[Text], plot: Box) -> list[Text]:
@@ -49,7 +72,15 @@ def with_lower_lines(texts: Sequence[Text], plot: Box) -> list[Text]:
         central = abs(text.box.centre[0] - plot.centre[0]) < 0.1 * plot.width
         apart = text.box.top - label.box.bottom > TITLE_GAP * label.height
         numbered = bool(readings_of(label.text))
-        title = text.role == "axis_title" and central and len(under) <= 1 and (apart or numbered)
+        last = not any(
+            t.role == "axis_title" and not t.angle and t.box.top > text.box.bottom for t in rest
+        )
+        title = (
+            text.role == "axis_title"
+            and central
+            and len(under) <= 1
+            and (apart or numbered or last)
+        )
         group = text.role == "group_label" and (apart or numbered)
         if _continues(label, text, pitch) and not (title or group or (alone and numbered)):
             labels[i] = joined(label, text)

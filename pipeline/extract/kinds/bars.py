@@ -67,7 +67,7 @@ def read(panel: Panel) -> Outcome:
     printed = printed_values(panel.found.texts)
     gaps = _label_gaps(panel, bars, printed, dimension, chart.stacked)
     axis = panel.axis(dimension)
-    scale = _anchored(panel, axis, baseline)
+    scale = _anchored(panel, axis, baseline, [bar.segment.end for bar in bars])
     if scale:
         rows = [_measured(panel, bar, scale, dimension, baseline) for bar in bars]
         doubts += axis.doubts
@@ -204,13 +204,15 @@ def _missing_category(panel: Panel, extents: Sequence[Point], spare: Sequence[in
     return ["There is a gap among the bars: check that none is missing."] * int(doubled.sum() == 1)
 
 
-def _anchored(panel: Panel, axis: Axis, baseline: float) -> Scale | None:
+def _anchored(panel: Panel, axis: Axis, baseline: float, ends: Sequence[float]) -> Scale | None:
     """A scale that rests on labels alone is moved so that the nearest one meets the baseline."""
     scale = axis.scale
     if not scale or axis.dated:
         return None
     if axis.ruled:
-        return scale
+        # Screen renderers end a fill at its coordinate, and put a thin line in the pixel after it.
+        snapped = axis.crisp and (np.abs(np.subtract(ends, np.round(ends))) < 0.08).mean() > 0.7
+        return scale.shifted(-0.5) if snapped else scale
     lines = grid_lines(panel.picture, panel.plot, axis.dimension, panel.text_height)
     lines = lines[np.abs(lines - baseline) < TOUCHING * max(panel.found.pixel, 1)]
     baseline = float(lines[np.abs(lines - baseline).argmin()]) if len(lines) else baseline

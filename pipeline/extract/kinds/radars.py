@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -19,20 +20,25 @@ from pipeline.result import Chart, Row
 
 POINT_ERROR = 1.5  # segmenter pixels
 UNCHECKED = "Radar charts are measured from their labels and rings alone: check the values."
+MAX_NOTES = 5
+MAX_SPOKES = 40
 
 
 def read(panel: Panel) -> Outcome:
     chart = Chart(kind="radar", title=panel.title)
-    texts = [
-        t
+    keyed = [key.text.box for key in panel.keys]
+    parts = [
+        part
         for t in panel.found.texts
-        if t.role not in ("title", "legend_entry") and t.box.gap(panel.plot) < 4 * panel.text_height
+        for part in (t.lines if t.role == "title" and t.lines else (t,))
     ]
-    names = [text for text in texts if not parse_number(text.text)]
-    if len(names) < 3:
+    texts = [text for text in parts if text.box not in keyed]
+    spokes = _spokes([text for text in texts if not parse_number(text.text)])
+    if not spokes:
         return Outcome(chart, ("The labels of the spokes could not be read.",))
-    centre = _centre(panel, len(names))
-    turns = _spoke_turns(centre, names)
+    names, turns, centre = spokes
+    titles = [text.text for text in texts if text.role == "title" and text not in names]
+    chart = replace(chart, title=" ".join(titles) or None)
     scale = _scale(panel, centre, [text for text in texts if parse_number(text.text)])
     if not scale:
         return Outcome(
@@ -60,35 +66,46 @@ def read(panel: Panel) -> Outcome:
     return Outcome(replace(chart, rows=tuple(rows)), (UNCHECKED, *illegible(names)))
 
 
-def _centre(panel: Panel, spokes: int) -> Floats:
-    """The middle of the web. One with an odd number of straight sides is not centred in its box."""
-    plot = panel.plot
-    flat = np.cos(np.pi / spokes)
-    polygon = spokes % 2 and abs(
-        plot.height / plot.width - (1 + flat) / 2 / np.sin(np.pi * (spokes // 2) / spokes)
-    ) < abs(plot.height / plot.width - 1)
-    guess = np.array([plot.centre[0], plot.top + plot.height / (1 + flat if polygon else 2)])
-    # Rings are thin lines all round the true centre, so there the radial profile is sharpest.
-    turns, reaches = (
-        np.linspace(0, 2 * np.pi, 24 * (not polygon) or spokes, endpoint=False) - np.pi / 2,
-        np.arange(0.15 * plot.width, 0.52 * plot.width),
-    )
-    rays = np.stack([np.cos(turns), np.sin(turns)], axis=1)[:, None] * reaches[:, None]
-    for step in (4, 2, 1, 0.5):
-        trials = guess + step * panel.found.pixel * np.mgrid[-2:3, -2:3].reshape(2, -1).T
-        profiles = np.median(
-            sampled(panel.picture, trials[:, None, None] + rays).mean(axis=3), axis=1
+def _spokes(texts: list[Text]) -> tuple[list[Text], Floats, Floats] | None:
+    """The names that stand evenly around one centre, their spokes' directions, and that centre.
+    Titles and notes are let go, one by one, while that helps the rest to fit."""
+    if not 3 <= len(texts) <= MAX_SPOKES:
+        return None
+
+    def fit(names: list[Text]) -> tuple[float, list[Text], Floats, Floats]:
+        trials = (_fitted_spokes(names, *way) for way in product((-np.pi / 2, 0), (True, False)))
+        turns, centre, miss = min(trials, key=lambda trial: trial[2])
+        return miss / names[0].height + 0.3 * (len(texts) - len(names)), names, turns, centre
+
+    fits = [fit(texts)]
+    while len(fits) <= MAX_NOTES and len(names := fits[-1][1]) > 3:
+        fits.append(
+            min((fit(names[:i] + names[i + 1 :]) for i in range(len(names))), key=lambda f: f[0])
         )
-        guess = trials[(np.diff(profiles) ** 2).sum(axis=1).argmax()]
-    return np.asarray(guess)
+    miss, names, turns, centre = min(fits, key=lambda f: f[0])
+    return (names, turns, centre) if miss < 2.5 else None
 
 
-def _spoke_turns(centre: Floats, names: Sequence[Text]) -> Floats:
-    """Spokes are evenly spread, and one of them points up or right."""
-    seen = np.array([np.arctan2(*(np.subtract(text.box.centre, centre))[::-1]) for text in names])
+def _fitted_spokes(
+    names: Sequence[Text], start: float, by_centre: bool
+) -> tuple[Floats, Floats, float]:
+    """Even spokes, one of them at `start`, their centre, and how far they pass from the names.
+    A name stands on its spoke with its middle, or with its nearer end."""
+    points = np.array([name.box.centre for name in names])
+    seen = np.arctan2(*(points - points.mean(axis=0)).T[::-1])
     step = 2 * np.pi / len(names)
-    options = [start + np.round((seen - start) / step) * step for start in (-np.pi / 2, 0)]
-    return np.asarray(min(options, key=lambda turns: np.abs(turns - seen).sum()))
+    turns = start + step * np.argsort(np.argsort((seen - start + step / 2) % (2 * np.pi)))
+    ways = np.column_stack([np.cos(turns), np.sin(turns)])
+    if not by_centre:
+        sizes = np.array([(name.box.width, name.box.height) for name in names])
+        points = points - sizes * np.clip(1.5 * ways, -0.5, 0.5)
+    across = ways[:, ::-1] * (1, -1)
+    centre = np.linalg.lstsq(across, (across * points).sum(axis=1), rcond=None)[0]
+    offsets = points - centre
+    misses = np.abs((offsets * across).sum(axis=1)).mean() + 0.5 * np.std(
+        (offsets * ways).sum(axis=1)
+    )
+    return turns, centre, float(misses)
 
 
 def _scale(panel: Panel, centre: Floats, numbers: Sequence[Text]) -> Scale | None:
@@ -101,7 +118,7 @@ def _scale(panel: Panel, centre: Floats, numbers: Sequence[Text]) -> Scale | Non
     way = np.round(way) if np.abs(way).max() > 0.98 else way
     values = np.array([number.value for text in numbers if (number := parse_number(text.text))])
     fit = fit_scale(offsets @ way, values, 0.7 * panel.text_height)
-    if not fit or sum(fit.agrees) < 3:
+    if not fit or sum(fit.agrees) < 3 or fit.scale.logarithmic:
         return None
     at_centre = min(
         (0, values.min(), 2 * np.sort(values)[0] - np.sort(values)[1]),
@@ -116,7 +133,7 @@ def _corners(
 ) -> dict[int, float]:
     """For each series, how far out its line meets a spoke."""
     pixel, paper = panel.found.pixel, panel.paper
-    reaches = np.arange(0, 0.6 * max(panel.plot.width, panel.plot.height), 0.5 * pixel)
+    reaches = np.arange(0, 0.75 * max(panel.plot.width, panel.plot.height), 0.5 * pixel)
     points = centre + way * reaches[:, None]
     marked = np.flatnonzero(sampled(panel.found.stencil("line"), points / pixel))
     runs = [run for run in np.split(marked, np.flatnonzero(np.diff(marked) > 1) + 1) if len(run)]
