@@ -8,7 +8,7 @@ from pipeline.geometry import Box, Floats, Picture
 MAX_PIXELS = 5_000_000  # finer detail than this does not change a value
 MAX_SKEW = 5.0  # degrees; scanners do no worse
 MIN_SKEW = 0.25  # degrees; less is not worth the blur of turning
-MIN_GAIN = 1.08  # how much sharper rows and columns must both become for a skew to be believed
+MIN_GAIN = 0.07  # how much sharper rows and columns must both become, and again for each degree
 SEARCH_SIDE = 700  # pixels
 EDGE_CONTRAST = 60  # Sobel response, about 15 grey levels
 
@@ -39,7 +39,10 @@ def find_skew(picture: Picture) -> float:
 
     coarse = max(np.arange(-MAX_SKEW, MAX_SKEW + 0.1, 0.5), key=lambda a: sharpness(a).prod())
     best = max(coarse + np.arange(-0.3, 0.31, 0.05), key=lambda a: sharpness(a).prod())
-    believed = abs(best) >= MIN_SKEW and (sharpness(best) > MIN_GAIN * sharpness(0)).all()
+    believed = (
+        abs(best) >= MIN_SKEW
+        and (sharpness(best) > (1 + MIN_GAIN * (1 + abs(best))) * sharpness(0)).all()
+    )
     return float(best) if believed else 0.0
 
 

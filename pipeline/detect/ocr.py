@@ -99,7 +99,9 @@ def _decoded(chances: Floats, characters: list[str], odds: Floats) -> Read:
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     surest = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
     letters = [characters[index] for index in best[starts]]
-    printed = [float(sure) for letter, sure in zip(letters, surest, strict=True) if letter.strip()]
+    printed = [
+        float(sure) for letter, sure in zip(letters, surest, strict=True) if letter.strip(" '‘’*")
+    ]
     return "".join(letters).strip(), min(printed, default=0.0)
 
 

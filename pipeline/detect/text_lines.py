@@ -60,14 +60,14 @@ def find_lines(maps: Maps) -> list[TextLine]:
         if chance[blob].max() >= LEAST_CHANCE
         for pixels in _parted(blob, chance)
     ]
-    return _mended(maps, pieces)
+    return _in_step(_mended(maps, pieces))
 
 
 def _mended(maps: Maps, pieces: list[tuple[Pixels, TextLine]]) -> list[TextLine]:
     """Join the pieces of a broken line, which would each be read with a part of the other."""
     if not 1 < len(pieces) <= MAX_PIECES:
         return [line for _, line in pieces]
-    lines = [line for _, line in pieces]
+    lines = _in_step([line for _, line in pieces])
     centres, along, down, length, height, angle, block = (
         np.array([getattr(line, name) for line in lines])
         for name in ("centre", "along", "down", "length", "height", "angle", "block")
@@ -75,7 +75,9 @@ def _mended(maps: Maps, pieces: list[tuple[Pixels, TextLine]]) -> list[TextLine]
     apart = centres[None] - centres[:, None]
     size = np.maximum(height[:, None], height)
     gaps = (np.abs((apart * along[:, None]).sum(axis=2)) - (length[:, None] + length) / 2) / size
-    prose = np.array([ROLES[line.roles.argmax()] in PROSE for line in lines])
+    roles = np.array([ROLES[line.roles.argmax()] for line in lines])
+    # Labels that stand across their axis have no neighbour in line with them.
+    prose = np.isin(roles, PROSE) | np.where(angle == 0, roles == "y_tick", roles == "x_tick")
     reach = np.where(prose[:, None] & prose, WORD_GAP, LETTER_GAP)
     joined = (
         (np.abs((apart * down[:, None]).sum(axis=2)) < 0.3 * size)
@@ -143,3 +145,17 @@ def _angle(points: Floats, estimate: float) -> float:
             angle = 90 if estimate > -20 else -90  # text nearly always runs up the page
     square = 90 * round(angle / 90)
     return float(square if abs(angle - square) < slack else angle)
+
+
+def _in_step(lines: list[TextLine]) -> list[TextLine]:
+    """Slanted tick labels all have one slant, which their longest show best."""
+    ticks = [line for line in lines if ROLES[line.roles.argmax()] == "x_tick"]
+    slanted = [line for line in ticks if line.angle]
+    if len(slanted) < max(3, 0.6 * len(ticks)):
+        return lines
+    longest = sorted(slanted, key=lambda line: -line.length)[: len(slanted) // 2 + 1]
+    slant = float(np.median([line.angle for line in longest]))
+    return [
+        replace(line, angle=slant) if line.angle and abs(line.angle - slant) < 25 else line
+        for line in lines
+    ]

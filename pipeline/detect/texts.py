@@ -48,7 +48,7 @@ def cut_out(picture: Picture, line: TextLine, margins: tuple[float, float, float
 def read_texts(
     picture: Picture, found: Sequence[TextLine], swatches: Sequence[Mark], options: Options
 ) -> tuple[Text, ...]:
-    lines = _in_step(sorted(found, key=lambda line: -line.height)[:MAX_LINES])
+    lines = sorted(found, key=lambda line: -line.height)[:MAX_LINES]
     reads = read_lines([cut_out(picture, line, MARGINS) for line in lines], options)
     retries = [
         (i, other)
@@ -75,20 +75,6 @@ def read_texts(
         for entry in _entries(part, swatches)
     ]
     return tuple(sorted(texts, key=lambda text: (text.box.top, text.box.left)))
-
-
-def _in_step(lines: list[TextLine]) -> list[TextLine]:
-    """Slanted tick labels all have one slant, which their longest show best."""
-    ticks = [line for line in lines if ROLES[line.roles.argmax()] == "x_tick"]
-    slanted = [line for line in ticks if line.angle]
-    if len(slanted) < max(3, 0.6 * len(ticks)):
-        return lines
-    longest = sorted(slanted, key=lambda line: -line.length)[: len(slanted) // 2 + 1]
-    slant = float(np.median([line.angle for line in longest]))
-    return [
-        replace(line, angle=slant) if line.angle and abs(line.angle - slant) < 25 else line
-        for line in lines
-    ]
 
 
 def _other_ways(line: TextLine) -> list[TextLine]:

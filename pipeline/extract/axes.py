@@ -20,6 +20,7 @@ LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
 RULED_ERROR = 0.35  # pixels; a scale fitted to tick marks or grid lines
 UNRULED_ERROR = 0.12  # text heights; a scale fitted to the labels alone
 POWER_OF_TEN = re.compile("10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D{2,40})")
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def read_axis(
     labels = sorted(labels, key=lambda label: pointing_at(label, dimension, by_end))
     positions = np.array([pointing_at(label, dimension, by_end) for label in labels])
     height = float(np.median([label.height for label in labels]))
-    texts = [label.text for label in labels]
+    texts, words = _without_shared_words([label.text for label in labels])
     best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, factor)
     symbols = Counter(n.unit for text in texts if (n := parse_number(text, best.decimal)))
     axis = Axis(
@@ -102,7 +103,7 @@ def read_axis(
         decimal=best.decimal,
         symbol=next(
             (unit for unit, count in symbols.most_common() if unit and 2 * count >= len(texts)),
-            None,
+            words,
         ),
         factor=factor,
     )
@@ -113,6 +114,16 @@ def read_axis(
         return axis
     axis = _calibrated(picture, plot, axis, fit, height)
     return replace(axis, doubts=axis.doubts + ((ambiguous,) if ambiguous else ()))
+
+
+def _without_shared_words(texts: list[str]) -> tuple[list[str], str | None]:
+    """`3 new cases` as `3`, where most labels end in the same words; and those words."""
+    parts = [NUMBER_AND_WORDS.fullmatch(text) for text in texts]
+    tails = Counter(part[2] for part in parts if part and not parse_number(part[0]))
+    tail, count = tails.most_common(1)[0] if tails else (None, 0)
+    if count < max(3, 0.6 * len(texts)):
+        return texts, None
+    return [part[1] if part else text for part, text in zip(parts, texts, strict=True)], tail
 
 
 def _points_by_end(

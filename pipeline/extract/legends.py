@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import cv2
@@ -14,6 +14,7 @@ from pipeline.extract.appearance import fill_in
 from pipeline.extract.numbers import readings_of
 from pipeline.extract.printed import nearest_pairs
 from pipeline.extract.rules import window
+from pipeline.extract.wrapping import joined
 from pipeline.geometry import Box, Picture
 
 KEY_REACH = 2.5  # text heights from a key to its name
@@ -87,7 +88,9 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     rows = np.cumsum(
         np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
     )
-    return [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
+    return _without_dashes(
+        [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
+    )
 
 
 def _by_lines(key: Key) -> list[Key]:
@@ -159,12 +162,31 @@ def _inked_keys(picture: Picture, names: Sequence[Text], texts: Sequence[Text]) 
 def _is_short_bar(key: Key, bars: Sequence[Mark]) -> bool:
     """A short bar and its printed value look like a key, but longer bars start where it does."""
     swatch, slack = key.swatch.box, 0.4 * key.text.height
+    own = next((bar.box for bar in bars if bar.box.shared_area(swatch) > 0.5 * swatch.area), swatch)
     return bool(readings_of(key.text.text)) and any(
-        abs(bar.box.left - swatch.left) < slack
-        and abs(bar.box.height - swatch.height) < 2 * slack
-        and bar.box.width > 1.5 * swatch.width
+        abs(bar.box.left - own.left) < slack
+        and abs(bar.box.height - own.height) < 2 * slack
+        and bar.box.width > 1.5 * own.width
         for bar in bars
     )
+
+
+def _without_dashes(keys: list[Key]) -> list[Key]:
+    """A dash within an entry looks like a key, but is much thinner than the real ones."""
+    usual, kept = np.median([key.swatch.box.height for key in keys]), list[Key]()
+    for key in keys:
+        box, height = key.swatch.box, key.text.height
+        if (
+            kept
+            and box.height < 0.65 * usual
+            and kept[-1].text.box.gap(box) < 0.7 * height
+            and box.left > kept[-1].text.box.centre[0]
+        ):
+            first = replace(kept[-1].text, text=f"{kept[-1].text.text} -")
+            kept[-1] = Key(joined(first, key.text), kept[-1].swatch)
+        else:
+            kept.append(key)
+    return kept
 
 
 def _is_on_a_line(key: Key, detection: Detection) -> bool:

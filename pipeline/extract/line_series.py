@@ -76,7 +76,8 @@ def _with_linked(
         gaps = np.min([other.distance_to(line.points[::5]) for other, _ in linked], axis=0)
         return bool((gaps < ON_LINE * panel.found.pixel).mean() > 0.3)
 
-    return [line for line, _ in linked] + [line for line in lines if not is_covered(line)]
+    pieces = [line for line, _ in linked] + [line for line in lines if not is_covered(line)]
+    return whole_lines(pieces, 0.4 * LONGEST_GAP * panel.plot.width)
 
 
 def _parted_from_notes(panel: Panel, lines: list[Trace]) -> tuple[list[Trace], list[Trace]]:

@@ -9,7 +9,7 @@ from pipeline.extract.numbers import rounded, rounded_up
 from pipeline.extract.scales import Scale
 from pipeline.result import Chart, Row
 
-LEGIBLE = 0.7  # the least OCR confidence of a name that is published unseen
+LEGIBLE = 0.62  # the least OCR confidence of a name that is published unseen
 
 
 @dataclass(frozen=True)

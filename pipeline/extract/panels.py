@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -12,13 +12,14 @@ from pipeline.extract.appearance import paper_colour
 from pipeline.extract.axes import Axis
 from pipeline.extract.legends import Key, find_keys, legend_of_each
 from pipeline.extract.roles import settled_roles, without_marks
-from pipeline.extract.wrapping import with_lower_lines, without_title
+from pipeline.extract.wrapping import joined, with_lower_lines, without_title
 from pipeline.geometry import Box, Floats, Picture
 from pipeline.layers import Role
 
 MARK_MARGIN = 1.5  # text heights by which marks may stick out of their plot
 NO_AXES = (Axis(0), Axis(1))
 PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
+SUBTITLE = 0.8  # of the height of a title's first line; smaller lines are no part of it
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ def _is_letter(marker: Mark, texts: Sequence[Text]) -> bool:
         and not text.angle
         and text.confidence > 0.8
         and text.text.isascii()
-        and not re.fullmatch(r"[Oo0xX*+.]+", text.text)
+        and re.search(r"[A-NP-WYZa-np-wyz]", text.text)
         for text in texts
     )
 
@@ -168,4 +169,6 @@ def _title(texts: Sequence[Text], plot: Box) -> str | None:
     above.sort(
         key=lambda t: (min(o.box.top for o in titles if o.box.overlap(t.box, 1) > 0), t.box.left)
     )
-    return " ".join(text.text for text in above) or None
+    lines = [line for text in above for line in text.lines or (text,)]
+    main = [line for line in lines if line.height > SUBTITLE * lines[0].height]
+    return reduce(joined, main).text if main else None

@@ -188,7 +188,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
             points = np.concatenate(
                 [markers, line.points[sharp], _ends_on_axes(panel, line, markers)]
             )
-            return points[np.argsort(points[:, 0], kind="stable")]
+            return _without_gaps(line, points[np.argsort(points[:, 0], kind="stable")], pixel)
     points = line.points[corners(line.points, REDRAW * pixel)]
     ticks = np.array(
         [panel.x.scale.position(v) for v in panel.x.values if v is not None and panel.x.scale]
@@ -198,6 +198,29 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         ticks = ticks[(ticks > first[0] - 2 * slack) & (ticks < last[0] + 2 * slack)]
         return np.array([_vertex(line, x, pixel) for x in ticks])
     return points
+
+
+def _without_gaps(line: Trace, points: Floats, pixel: float) -> Floats:
+    """Evenly spaced markers, with the line's own place wherever one is missing from their row."""
+    steps = np.diff(points[:, 0])
+    pitch = float(np.percentile(steps, 35))
+    if len(points) < 6 or pitch < 4 * pixel:
+        return points
+    pitch = float(np.ptp(points[:, 0]) / np.round(steps / pitch).sum())
+    counts = np.round(steps / pitch)
+    if (
+        (np.abs(steps / pitch - counts) > 0.22).mean() > 0.15
+        or (counts == 1).mean() < 0.6
+        or counts.max() > 5
+    ):
+        return points
+    xs = [
+        x + step * k / count
+        for x, step, count in zip(points[:, 0], steps, counts.astype(int), strict=False)
+        for k in range(1, count)
+    ]
+    both = np.concatenate([points, np.reshape([_vertex(line, x, pixel) for x in xs], (-1, 2))])
+    return both[np.argsort(both[:, 0])]
 
 
 def _ends_on_axes(panel: Panel, line: Trace, markers: Floats) -> Floats:

@@ -101,7 +101,11 @@ def with_printed(
                 measured=row.value,
             )
             wrong.append(f"{printed[j].text.text} is drawn as about {shown(row.value)}")
-        else:
+        elif not (
+            trusted
+            and _misread(printed[j].numbers[0].value, row)
+            and row.uncertainty < 0.01 * largest
+        ):
             unclear.append(printed[j].text.text)
     doubts = [f"A printed value contradicts its mark: {'; '.join(wrong[:3])}."] if wrong else []
     doubts += doubt_if(
@@ -111,7 +115,7 @@ def with_printed(
     spare = [
         p.text.text
         for j, p in enumerate(printed)
-        if j not in used and certain[j] and p.numbers[0].value
+        if j not in used and certain[j] and 0 < abs(p.numbers[0].value) < 4 * largest
     ]
     doubts += doubt_if(spare, "No mark was found for the printed value {}.")
     return _with_printed_unit(result, [printed[j] for i, j in pairs if agrees[i, j]]), doubts

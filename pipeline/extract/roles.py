@@ -51,6 +51,12 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         for i, text in enumerate(texts)
         if not text.edited and not any(text.box == key.text.box for key in keys)
     ]
+    for plot in plots:
+        below = [i for i in free if _under(texts[i], plot) and not texts[i].angle]
+        top = min((texts[i].box.top for i in below), default=0)
+        row = [i for i in below if texts[i].box.top < top + IN_LINE * texts[i].height]
+        if len(row) > 1 and all(texts[i].role == "axis_title" for i in row):  # an axis has one
+            texts = [replace(t, role="x_tick") if i in row else t for i, t in enumerate(texts)]
     roles: tuple[Role, Role] = ("x_tick", "y_tick")
     for i in free:
         text = texts[i]

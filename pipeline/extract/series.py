@@ -5,16 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from pipeline.detect.record import Mark
 from pipeline.extract.appearance import Appearance, distances, fill_in, typical
-from pipeline.extract.legends import Key
+from pipeline.extract.columns import Column
+from pipeline.extract.legends import NAME, Key
 from pipeline.extract.outcome import doubt_if, illegible
 from pipeline.extract.panels import Panel
+from pipeline.extract.printed import nearest_pairs
 from pipeline.geometry import Floats
 
 ORDER_PRIOR = 0.3  # cost of a series being out of the legend's order
 OWN_ORDER = 1.5  # by how much a group's own matching must beat the common order
 UNLIKE = 2.2  # a mark this far from its key is probably not of that series
 NARROW_WIN = 0.15
+NAME_REACH = 3.5  # text heights from a stack to the names written beside it
 
 
 def key_fills(panel: Panel, keys: Sequence[Key]) -> list[Appearance]:
@@ -84,3 +88,41 @@ def _matched(costs: Floats, order: list[int]) -> list[int]:
     if len(order) == len(costs) and costs[rows, order].sum() < costs[rows, own].sum() + OWN_ORDER:
         return order
     return [int(column) for column in own]
+
+
+def direct_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
+    """Names written over the first of some lying stacks, or beside the last of upright ones.
+    Each has its own segment for a key."""
+    column = columns[-1 if dimension else 0]
+    boxes = [column.box(segment, dimension) for segment in column.segments]
+    across = 1 - dimension
+    texts = [
+        part
+        for text in panel.found.texts
+        for part in (text.lines[-1:] if text.role == "title" and text.lines else (text,))
+        if NAME.search(part.text)
+        and not part.angle
+        and 0
+        < (part.box.left - column.span[1] if dimension else column.span[0] - part.box.bottom)
+        < NAME_REACH * part.height
+    ]
+    costs = np.array(
+        [
+            [
+                (
+                    max(-box.overlap(t.box, dimension), 0)
+                    + 0.1 * abs(box.centre[dimension] - t.box.centre[dimension])
+                    - 0.3 * box.overlap(t.box, across)
+                )
+                / t.height
+                for t in texts
+            ]
+            for box in boxes
+        ]
+    )
+    pairs = nearest_pairs(costs, NAME_REACH)
+    return (
+        [Key(texts[j], Mark(boxes[i], (), 0)) for i, j in pairs]
+        if len(pairs) == len(boxes) > 1
+        else []
+    )

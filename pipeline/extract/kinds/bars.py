@@ -10,6 +10,7 @@ from pipeline.extract.appearance import distances
 from pipeline.extract.axes import Axis, read_axis
 from pipeline.extract.categories import Category, bin_labels, name_categories
 from pipeline.extract.columns import TOUCHING, Column, Segment, find_columns, value_dimension
+from pipeline.extract.edges import profile
 from pipeline.extract.grouping import gap_runs, side_by_side
 from pipeline.extract.kinds.lines import runs_over_bars
 from pipeline.extract.legends import Key
@@ -19,7 +20,7 @@ from pipeline.extract.panels import Panel
 from pipeline.extract.printed import Printed, printed_values, with_printed, worth_of_a_pixel
 from pipeline.extract.rules import grid_lines
 from pipeline.extract.scales import Scale
-from pipeline.extract.series import UNLIKE, key_fills, name_series
+from pipeline.extract.series import UNLIKE, direct_keys, key_fills, name_series
 from pipeline.extract.slivers import with_slivers
 from pipeline.extract.spacing import apart_at
 from pipeline.extract.stacks import restacked
@@ -109,19 +110,23 @@ def _is_histogram(panel: Panel, columns: Sequence[Column]) -> bool:
     return bool(alike and (spans[1:, 0] - spans[:-1, 1] < slack).mean() >= 0.5)
 
 
-def _bar_keys(panel: Panel, columns: Sequence[Column]) -> list[Key]:
+def _bar_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
     """The legend without the keys of any lines drawn over the bars."""
-    if not runs_over_bars(panel):
-        return list(panel.keys)
+    if len(panel.keys) != 1 and not runs_over_bars(panel):
+        return list(panel.keys) or direct_keys(panel, columns, dimension)
     fills = [segment.fill for column in columns for segment in column.segments]
     nearest = distances(key_fills(panel, panel.keys), fills).min(axis=1, initial=np.inf)
-    return [key for key, distance in zip(panel.keys, nearest, strict=True) if distance < UNLIKE / 2]
+    return [
+        key
+        for key, distance in zip(panel.keys, nearest, strict=True)
+        if distance < (UNLIKE if len(panel.keys) == 1 else UNLIKE / 2)
+    ]
 
 
 def _named(
     panel: Panel, columns: list[Column], dimension: int, histogram: bool
 ) -> tuple[list[Bar], list[str]]:
-    axis, keys = panel.axis(1 - dimension), _bar_keys(panel, columns)
+    axis, keys = panel.axis(1 - dimension), _bar_keys(panel, columns, dimension)
     spans = [column.span for column in columns]
     if not histogram:
         axis = (_labels_apart if dimension else _labels_beside)(panel, axis, spans)
@@ -148,9 +153,9 @@ def _named(
                 panel.picture, panel.plot, lines_apart(axis.labels, np.mean(extents, axis=1)), 1
             )
             named = name_categories(panel, other, extents)
-            if _unnamed(named[0]) < _unnamed(categories):
+            if _unnamed(named[0]) + len(named[2]) < _unnamed(categories) + len(spare):
                 axis, (categories, more, spare) = other, named
-        more += [] if histogram else _missing_category(panel, extents, spare)
+        more += _missing_category(panel, extents, spare) if dimension and not histogram else []
         if not histogram:
             more += doubt_if((axis.labels[i].text for i in spare), "No bar was found for {}.")
     bars = [
@@ -212,6 +217,8 @@ def _anchored(panel: Panel, axis: Axis, baseline: float, ends: Sequence[float]) 
     if axis.ruled:
         # Screen renderers end a fill at its coordinate, and put a thin line in the pixel after it.
         snapped = axis.crisp and (np.abs(np.subtract(ends, np.round(ends))) < 0.08).mean() > 0.7
+        if snapped and axis.dimension and not _is_framed(panel):  # web pages differ in which pixel
+            return replace(scale, error=scale.error + 0.5)
         return scale.shifted(-0.5) if snapped else scale
     lines = grid_lines(panel.picture, panel.plot, axis.dimension, panel.text_height)
     lines = lines[np.abs(lines - baseline) < TOUCHING * max(panel.found.pixel, 1)]
@@ -221,6 +228,14 @@ def _anchored(panel: Panel, axis: Axis, baseline: float, ends: Sequence[float]) 
     if not (0.2, 0)[axis.dimension] <= abs(offset) / panel.text_height <= 0.8:
         return scale
     return replace(scale.shifted(offset), error=max(scale.error / 2, 0.5))
+
+
+def _is_framed(panel: Panel) -> bool:
+    """Whether the plot's left edge is drawn, by a line or by a tint."""
+    edge, reach = panel.plot.left, 0.7 * panel.text_height
+    strip = Box(edge - reach, panel.plot.centre[1], edge + reach, panel.plot.bottom)
+    colours = profile(panel.picture, strip, 0)[0]
+    return bool(len(colours) and np.ptp(colours, axis=0).max() > 9)
 
 
 def _error(panel: Panel, segment: Segment) -> float:
@@ -287,9 +302,9 @@ def _with_own_scales(
     dimension: int,
     baseline: float,
 ) -> list[Row]:
-    """A series whose printed values fit its bars, but not the axis, has an axis of its own."""
+    """Printed values that fit their bars, but not the axis, are on a scale of their own."""
     names, rows = dict.fromkeys(bar.series for bar in bars), list(rows)
-    for name in names if len(names) > 1 and printed else ():
+    for name in names if printed else ():
         own = [i for i, bar in enumerate(bars) if bar.series == name]
         other = _unscaled(panel, [bars[i] for i in own], printed, gaps[own], dimension, baseline)
         on_axis, on_own = (

@@ -22,7 +22,7 @@ from pipeline.extract.traces import Trace
 from pipeline.geometry import Box
 from pipeline.result import Chart, Row
 
-FINEST = 0.013  # of the data's span; a table less certain than this is not published unseen
+FINEST = 0.02  # of the data's span; a table less certain than this is not published unseen
 OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be data
 
 

@@ -21,9 +21,10 @@ from pipeline.extract.wedges import find_wedges
 from pipeline.geometry import Box
 from pipeline.result import Chart, Row
 
-PERCENTAGE = re.compile(r"(?<![\w.,–-])(\d{1,3}(?:[.,] ?\d{1,2})?) ?(?:%|percent)")
+PERCENTAGE = re.compile(r"(?<![\d.,–-])(\d{1,3}(?:[.,] ?\d{1,2})?) ?(?:%|percent)")
 LAST_AMOUNT = re.compile(
-    r"(?:^|(?<=[\s(:]))([$€£]? ?\d[\d.,]*\s?[kKMB]?)( (?:thousand|million|billion|trillion))?\)?$"
+    r"(?:^|(?<=[\s(:])|(?<=[a-z]{3})(?=\d+\.\d))"
+    r"([$€£]? ?\d[\d.,]*\s?[kKMB]?)( (?:thousand|million|billion|trillion))?\)?$"
 )
 LABEL_COST = 2.2  # radians and the like; a dearer pairing is no pairing
 HIDDEN_SHARE = 1.2  # percent; a slice this small may not show at all
