@@ -1,5 +1,6 @@
 """A figure's alt text and long description, put together from its charts' findings."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain, product, zip_longest
@@ -116,7 +117,7 @@ def _without_values(reading: Reading, title: str | None, openings: Wordings) -> 
 
 
 def _is_named(text: str) -> bool:
-    return any(letter.isalpha() for letter in text)
+    return any(letter.isalpha() for letter in text) and not re.fullmatch(r"Series \d+", text)
 
 
 def _some_of(lead: str, names: Sequence[str]) -> list[Wordings]:

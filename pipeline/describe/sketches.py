@@ -9,6 +9,9 @@ COURSES: dict[Course, tuple[str, str]] = {
     "level": ("is horizontal", "are horizontal"),
     "upright": ("is vertical", "are vertical"),
     "peak": ("rises to a peak and then falls", "rise to a peak and then fall"),
+    "bell": ("is bell-shaped", "are bell-shaped"),
+    "left_tail": ("has one peak and a long tail to the left", "have long tails to the left"),
+    "right_tail": ("has one peak and a long tail to the right", "have long tails to the right"),
     "trough": ("falls to a low point and then rises", "fall to a low point and then rise"),
     "wavy": ("rises and falls by turns", "rise and fall by turns"),
 }

@@ -104,6 +104,8 @@ def opening(name: str, title: str | None, caption: str | None, charts: Sequence[
     if not subject:
         if both:
             return sentences(f"{name} of {both}", f"{name} of {measure}", *cut_measure)
+        if across and not any(chart.rows for chart in charts):
+            across = f"with {across.removeprefix('by ')} on the horizontal axis"
         return sentences(f"{name} {across}", name) if across else sentences(name)
 
     def headed(text: str) -> str:

@@ -72,7 +72,7 @@ def colour_steps(picture: Picture) -> NDArray[np.uint8]:
 def _rectangular(mask: NDArray[np.bool_]) -> bool:
     depth = 1 + min(min(mask.shape) // 6, 2)
     sides = (mask[:depth], mask[-depth:], mask.T[:depth], mask.T[-depth:])
-    reached = [side.any(axis=0) for side in sides]
+    reached = [np.asarray(side.any(axis=0)) for side in sides]
     return bool(mask.mean() >= LEAST_FILL) and all(
         side.mean() >= LEAST_SIDE
         and side[: 1 + len(side) // 6].any()

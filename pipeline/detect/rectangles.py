@@ -75,7 +75,7 @@ def _patterned(patches: Sequence[Patch], chance: Floats, pixel: float) -> list[i
         for part in _rectangles(blob, chance):
             box = bounds(part, pixel)
             inside = np.flatnonzero(((centres > box[:2]) & (centres < box[2:])).all(axis=1))
-            inside = inside[[patches[i].box.area < 0.4 * box.area for i in inside]]
+            inside = inside[[patches[i].box.area < 0.4 * box.area for i in inside.tolist()]]
             solid = len(part[0]) * pixel**2 > 0.8 * box.area
             if solid and len(inside) and alike[np.ix_(inside, inside)].sum(axis=1).max() >= 3:
                 found += inside.tolist()

@@ -38,7 +38,7 @@ def extract_one(picture: Picture, detection: Detection) -> Reading:
     if not panels:
         return Reading(kind=kind, status="needs_review", reasons=("No pie was found.",))
     if kind in WITHOUT_NUMBERS:
-        return _texts_alone(detection, kind, title)
+        return _texts_alone(detection, kind)
     outcomes = [read_panel(panel, kind) for panel in panels]
     spots = _reasons(panels, outcomes)
     reasons = tuple(spots)
@@ -62,10 +62,11 @@ def extract_one(picture: Picture, detection: Detection) -> Reading:
     )
 
 
-def _texts_alone(detection: Detection, kind: Kind, title: str | None) -> Reading:
-    texts = [
-        text for text in detection.texts if text.role != "title" or text.text not in (title or "")
-    ]
+def _texts_alone(detection: Detection, kind: Kind) -> Reading:
+    """A title is a text of that role with nothing above it or beside it."""
+    texts, title = sorted(detection.texts, key=lambda text: text.box.top), None
+    if len(texts) > 1 and texts[0].role == "title" and texts[1].box.top > texts[0].box.bottom:
+        title = texts.pop(0).text
     if kind == "table":
         return Reading(kind=kind, status="no_table", title=title, cells=find_cells(texts))
     names = (t.text for t in texts if t.confidence > LEGIBLE and t.text[0].isalpha())

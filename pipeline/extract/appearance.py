@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline.detect.record import Look, Text
 from pipeline.extract.rules import window
@@ -54,7 +56,7 @@ def lab(pixels: Picture | Floats) -> Floats:
     return np.asarray(cv2.cvtColor(flat, cv2.COLOR_RGB2Lab), np.float32).reshape(pixels.shape)
 
 
-def sampled(picture: Picture, points: Floats) -> Picture:
+def sampled(picture: NDArray[Any], points: Floats) -> NDArray[Any]:
     """The pixels under points, whose last dimension is x and y."""
     cells = np.clip(points.astype(int), 0, np.subtract(picture.shape[1::-1], 1))
     return np.asarray(picture[cells[..., 1], cells[..., 0]])
@@ -111,7 +113,7 @@ def _grain(pixels: Picture, clear: np.ndarray) -> Floats:
     if min(clear.shape) < 5 or clear.sum() < 30:
         return np.zeros(3)
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
-    dy, dx = (slope[clear] for slope in np.gradient(grey))
+    dy, dx = (np.gradient(grey, axis=axis)[clear] for axis in (0, 1))
     energy = dx**2 + dy**2
     hatched = np.clip(((energy > 15**2).mean() - 0.15) / 0.15, 0, 1)
     ways = np.array([np.mean(dx**2 - dy**2), np.mean(2 * dx * dy)]) / (energy.mean() + 1e-6)

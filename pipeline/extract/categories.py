@@ -55,7 +55,7 @@ def name_categories(
     pitch = min(steps, default=panel.plot.size(axis.dimension))
     reach = np.maximum(LABEL_REACH * pitch, np.ptp(spans, axis=1) * LABEL_REACH)
     pairs = dict(nearest_pairs(np.abs(middles[:, None] - places) / reach[:, None], 1))
-    pieces = _pieces(axis, pairs, middles, pitch)
+    pieces = _pieces(axis, pairs, middles, steps[0] if len(middles) > 1 else pitch)
     labels = [
         axis.labels[pairs[i]].text if i in pairs else _between(axis, m, pitch)
         for i, m in enumerate(middles)

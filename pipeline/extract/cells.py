@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pipeline.detect.record import Text
+from pipeline.extract.wrapping import in_reading_order
 from pipeline.geometry import Point
 
 SURE = 0.8  # the least OCR confidence of a cell that is passed on
@@ -14,13 +15,30 @@ UNCLEAR = "(unclear)"
 def find_cells(texts: Sequence[Text]) -> tuple[tuple[str, ...], ...]:
     """Rows of equal length, with an empty text where a row has nothing in a column."""
     rows: list[list[Text]] = []
-    for text in sorted(texts, key=lambda text: text.box.centre[1]):
-        if rows and any(_side_by_side(text, other) for other in rows[-1]):
-            rows[-1].append(text)
+    lines = [line for text in texts for line in text.lines or (text,)]
+    for line in sorted(lines, key=lambda line: line.box.centre[1]):
+        if rows and any(_side_by_side(line, other) for other in rows[-1]):
+            rows[-1].append(line)
         else:
-            rows.append([text])
+            rows.append([line])
     columns = _columns(rows)
-    return tuple(_filled(row, columns) for row in rows)
+    wrapped = {line for text in texts for line in text.lines[1:]}
+    whole: list[list[Text]] = []
+    for row in rows:
+        if (
+            whole
+            and len(row) < len(whole[-1])
+            and all(line in wrapped and _runs_on(line) for line in row)
+        ):
+            whole[-1] += row
+        else:
+            whole.append(row)
+    return tuple(_filled(row, columns) for row in whole)
+
+
+def _runs_on(line: Text) -> bool:
+    """A new row starts with a capital or a number; the rest of a wrapped cell seldom does."""
+    return line.text[0].islower() or line.text[0] == "("
 
 
 def _side_by_side(a: Text, b: Text) -> bool:
@@ -42,7 +60,7 @@ def _columns(rows: Sequence[Sequence[Text]]) -> list[Point]:
 
 def _filled(row: Sequence[Text], columns: Sequence[Point]) -> tuple[str, ...]:
     cells = [""] * len(columns)
-    for text in sorted(row, key=lambda text: (text.box.left, text.box.top)):
+    for text in in_reading_order(row):
         shared = [min(high, text.box.right) - max(low, text.box.left) for low, high in columns]
         column = int(np.argmax(shared))
         words = text.text if text.confidence >= SURE else UNCLEAR

@@ -28,7 +28,7 @@ def marker_chains(panel: Panel) -> list[Floats] | None:
     lead = costs - np.sort(costs, axis=1)[:, :1]
     gains = np.clip(1 - lead / CLEAR_WIN - 4 * np.maximum(costs - UNLIKE, 0), HIDDEN, 1)
     steps = _step_costs(panel, centres, REACH * len(panel.keys))
-    chains = [_best_chain(gain, steps) for gain in gains.T]
+    chains = [_with_shared_ends(_best_chain(gain, steps), steps) for gain in gains.T]
     chains = [
         chain
         if len(chain) > 1 and steps[chain[:-1], chain[1:]].mean() < UNDRAWN * NO_STROKE
@@ -42,6 +42,13 @@ def marker_chains(panel: Panel) -> list[Floats] | None:
         else centres[:0]
         for chain, gain in zip(chains, gains.T, strict=True)
     ]
+
+
+def _with_shared_ends(chain: list[int], steps: Floats) -> list[int]:
+    """Lines often start or end at one point, where only the uppermost marker shows."""
+    before, after = steps[:, chain[0]], steps[chain[-1]]
+    drawn = [np.flatnonzero(costs < 0.05 * NO_STROKE).tolist() for costs in (before, after)]
+    return drawn[0][-1:] + chain + drawn[1][:1]
 
 
 def _with_hidden(chain: Floats, centres: Floats, reach: float) -> Floats:

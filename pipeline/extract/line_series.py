@@ -16,8 +16,8 @@ from pipeline.extract.links import linked_lines
 from pipeline.extract.naming import key_inks, line_names, whole_lines
 from pipeline.extract.outcome import doubt_if
 from pipeline.extract.panels import Panel
-from pipeline.extract.plotted import ON_LINE
 from pipeline.extract.traces import Trace, continued, inked_strands, trace_lines
+from pipeline.extract.vertices import ON_LINE
 from pipeline.geometry import Floats
 
 LONGEST_GAP = 0.25  # of the plot's width, across which a hidden line is carried on

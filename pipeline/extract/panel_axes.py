@@ -1,6 +1,7 @@
 """Gives each panel its axes: which labels make them, their titles, and those that are shared."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from pipeline.extract.spacing import numbers_apart
 from pipeline.geometry import Box
 
 SHARED_AXIS = 0.85  # of their length, by which two plots must line up to share an axis
+PANEL_NAME = re.compile(r"\([a-h]\)( |$)")
 
 
 def with_axes(panels: Sequence[Panel]) -> list[Panel]:
@@ -147,6 +149,12 @@ def _axis_titles(panel: Panel, two_sides: bool) -> list[str | None]:
     titles: list[list[Text]] = [[], [], []]
     for text in panel.texts("axis_title"):
         x, y = text.box.centre
+        aside = (
+            abs(x - plot.centre[0]) > 0.2 * plot.width
+            and plot.left < text.box.left < text.box.right < plot.right - 0.1 * plot.width
+        )
+        if not text.edited and (PANEL_NAME.match(text.text) or (aside and y > plot.bottom)):
+            continue
         beside = text.angle != 0 or (x < plot.left and y < plot.bottom)
         over = y < plot.top + panel.text_height and (
             two_sides or x < plot.centre[0] - 0.15 * plot.width

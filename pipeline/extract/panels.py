@@ -12,7 +12,7 @@ from pipeline.extract.appearance import paper_colour
 from pipeline.extract.axes import Axis
 from pipeline.extract.legends import Key, find_keys, legend_of_each
 from pipeline.extract.roles import settled_roles, without_marks
-from pipeline.extract.wrapping import joined, with_lower_lines, without_title
+from pipeline.extract.wrapping import in_reading_order, joined, with_lower_lines, without_title
 from pipeline.geometry import Box, Floats, Picture
 from pipeline.layers import Role
 
@@ -166,9 +166,7 @@ def _headline(texts: Sequence[Text], plots: Sequence[Box]) -> Text | None:
 def _title(texts: Sequence[Text], plot: Box) -> str | None:
     titles = [t for t in texts if t.role == "title" and not PANEL_LETTER.fullmatch(t.text)]
     above = [text for text in titles if text.box.top < plot.top + 0.2 * plot.height] or titles[:1]
-    above.sort(
-        key=lambda t: (min(o.box.top for o in titles if o.box.overlap(t.box, 1) > 0), t.box.left)
-    )
-    lines = [line for text in above for line in text.lines or (text,)]
+
+    lines = [line for text in in_reading_order(above) for line in text.lines or (text,)]
     main = [line for line in lines if line.height > SUBTITLE * lines[0].height]
     return reduce(joined, main).text if main else None

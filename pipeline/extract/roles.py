@@ -1,5 +1,6 @@
 """Corrects the network's roles where the layout leaves no doubt."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -82,9 +83,15 @@ def _under(text: Text, plot: Box) -> bool:
 
 
 def _unkeyed(text: Text) -> Text:
-    """A number without a key is no entry of a legend."""
+    """A number without a key is no entry of a legend, and a curve's initials are no title."""
     if text.role == "legend_entry" and readings_of(text.text) and not text.edited:
         return replace(text, role="other", runner_up="value_label")
+    if (
+        text.role == "title"
+        and text.runner_up in ("series_label", "other")
+        and re.fullmatch(r"[A-Z]{1,5}.?", text.text)
+    ):
+        return replace(text, role="series_label")
     return text
 
 

@@ -18,6 +18,7 @@ LEAST_UNNAMED = 0.3  # of the plot's width; a shorter stroke with no name is a g
 MAX_CURVES = 8  # with more, the tracing is too doubtful to speak of
 POINT_REACH = 2.0  # text heights from a crossing to its name
 POINT_NAME = re.compile(r"([A-Z]['′]?[\d₀-₉]?)(?: ?\(.*)?|([Ee]quilibrium)")
+CURVE_NAME = re.compile(r"(?!E.?$|.*p-value)[^\W\d][\w ,'′/&()-]{0,45}")  # no formula, no point
 
 
 def find_sketch(panel: Panel) -> Sketch:
@@ -25,13 +26,21 @@ def find_sketch(panel: Panel) -> Sketch:
         trace_lines(panel, parted_from_guides(panel, inked_strands(panel))[0]),
         2 * panel.text_height,
     )
+    lines = _distinct(panel, lines)
     if not 0 < len(lines) <= MAX_CURVES:
         return Sketch()
-    names, _ = line_names(panel, lines, key_inks(panel))
+    found, _ = line_names(panel, lines, key_inks(panel))
+    names = {
+        i: name
+        for i, name in found.items()
+        if CURVE_NAME.fullmatch(name) and (len(lines) > 1 or len(name) > 1)
+    }
+    longest = max(line.length for line in lines)
     kept = [
         i
         for i, line in enumerate(lines)
-        if i in names or line.length > LEAST_UNNAMED * panel.plot.width
+        if line.length
+        > (0.4 if i in names else 1) * max(LEAST_UNNAMED * panel.plot.width, 0.5 * longest)
     ]
     crossings = [
         Crossing(first=a, second=b, label=_point_name(panel, at, set(names.values())))
@@ -40,6 +49,27 @@ def find_sketch(panel: Panel) -> Sketch:
     ]
     curves = (Curve(name=names.get(i), course=_course(lines[i], panel.plot)) for i in kept)
     return Sketch(curves=tuple(curves), crossings=tuple(crossings))
+
+
+def _distinct(panel: Panel, lines: list[Trace]) -> list[Trace]:
+    """The lines, less those that mostly run along a longer one, such as the edge of a shading."""
+    kept: list[Trace] = []
+    for line in sorted(lines, key=lambda line: -line.length):
+        gaps = [other.distance_to(line.points[::4]) for other in kept]
+        if not gaps or (np.min(gaps, axis=0) < 4 * panel.found.pixel).mean() < 0.4:
+            kept.append(line)
+    return kept
+
+
+def _hill(xs: Floats, heights: Floats) -> Course:
+    """A peak that falls all the way on both sides is a bell, or a skewed one."""
+    level = (heights - heights.min()) / np.ptp(heights)
+    half, peak = xs[level > 0.15][[0, -1]], xs[level > 0.9].mean()
+    tails = np.array([half[0] - xs[0], xs[-1] - half[1]]) / np.ptp(xs)
+    if max(level[0], level[-1]) > 0.15 or tails.max() < 0.08:
+        return "peak"
+    lean = (peak - half[0]) / (half[1] - half[0])
+    return "bell" if 0.42 < lean < 0.58 else "right_tail" if lean < 0.5 else "left_tail"
 
 
 def _course(line: Trace, plot: Box) -> Course:
@@ -60,7 +90,7 @@ def _course(line: Trace, plot: Box) -> Course:
     if len(ways) > 2:
         return "wavy"
     if len(ways) == 2:
-        return "peak" if ways[0] else "trough"
+        return _hill(line.points[:, 0], heights) if ways[0] else "trough"
     return "rising" if heights[-1] > heights[0] else "falling"
 
 
@@ -81,7 +111,7 @@ def _meetings(first: Trace, second: Trace, margin: float) -> list[Floats]:
 
 
 def _point_name(panel: Panel, point: Floats, taken: set[str]) -> str | None:
-    spot = Box.around([point])
+    spot = Box.around(point[None])
     near = [
         (text.box.gap(spot), name[1] or name[2])
         for text in panel.found.texts

@@ -113,7 +113,7 @@ def _mask(panel: Panel) -> NDArray[np.uint8]:
         np.bincount(ring).argmax() if len(ring) and np.bincount(ring).max() > 0.6 * len(ring) else 0
     )
     outside = {*parts[[0, 0, -1, -1], [0, -1, 0, -1]].tolist(), hole} - {0}  # white slices stay
-    window(mask, box)[0][:] = own & ~np.isin(parts, list(outside))
+    window(mask, box)[0][:] = own & ~np.isin(parts, np.array(list(outside)))
     return mask if mask.sum() > 0.25 * own.sum() else stencil
 
 

@@ -42,7 +42,7 @@ def stray_bars(panel: Panel, columns: Sequence[Column], dimension: int) -> list[
     sides = (max(round(0.6 * width / step), 2), max(round(THINNEST * panel.found.pixel / step), 3))
     found = []
     for colour in colours:
-        alike = cv2.inRange(seen, colour - SAME_COLOUR, colour + SAME_COLOUR) & free
+        alike = cv2.bitwise_and(cv2.inRange(seen, colour - SAME_COLOUR, colour + SAME_COLOUR), free)
         solid = cv2.morphologyEx(
             alike, cv2.MORPH_OPEN, np.ones([side | 1 for side in sides[:: 1 - 2 * dimension]])
         )

@@ -9,7 +9,7 @@ AFTER_IN = re.compile(
     re.IGNORECASE,
 )
 PERCENT = re.compile(r"^(%|per ?cent(age)?\b)", re.IGNORECASE)
-NO_UNIT = re.compile(r"[a-z]|n ?=.*|[\d\s,–-]+", re.IGNORECASE)  # f(x), (n = 20), (2010–2020)
+NO_UNIT = re.compile(r"[a-z]|.*=.*|[\d\s,–-]+|index", re.IGNORECASE)  # f(x), (n = 20), (2010–2020)
 LETTER_UNITS = "mgslhVANJKWL"
 
 

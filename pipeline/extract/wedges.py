@@ -25,7 +25,7 @@ def find_wedges(panel: Panel, disc: Disc) -> list[Slice] | None:
     for rows, columns in blobs(
         inked & (colour_steps(pixels) == 0), LEAST_SHARE * panel.plot.area, 4
     ):
-        points = np.column_stack([columns, rows])
+        points = np.column_stack([columns, rows]).astype(float)
         sample = points[:: 1 + len(points) // 1500] + corner
         turns, reaches = disc.polar(sample)
         marked = sampled(stencil, sample / panel.found.pixel).mean()

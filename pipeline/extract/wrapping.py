@@ -26,6 +26,17 @@ def joined(first: Text, second: Text) -> Text:
     )
 
 
+def in_reading_order(texts: Sequence[Text]) -> list[Text]:
+    """Level texts by row, and then from left to right."""
+    return sorted(
+        texts,
+        key=lambda text: (
+            min(o.box.top for o in texts if o.box.overlap(text.box, 1) >= 0),
+            text.box.left,
+        ),
+    )
+
+
 def without_title(text: Text, texts: Sequence[Text], plots: Sequence[Box]) -> list[Text]:
     """A label that was joined to the axis's title below it, as the two that they are."""
     if text.angle or not text.lines or text.role not in ("axis_title", "x_tick", "other"):
@@ -75,9 +86,11 @@ def with_lower_lines(texts: Sequence[Text], plot: Box) -> list[Text]:
         last = not any(
             t.role == "axis_title" and not t.angle and t.box.top > text.box.bottom for t in rest
         )
+        deep = any(other.box.bottom > text.box.centre[1] for other in labels)
         title = (
             text.role == "axis_title"
             and central
+            and not deep
             and len(under) <= 1
             and (apart or numbered or last)
         )
@@ -106,9 +119,7 @@ def lines_apart(labels: Sequence[Text], middles: Sequence[float]) -> list[Text]:
     """Labels beside a vertical axis, with each line given to the category that it is nearest."""
     homes: dict[int, Text] = {}
     lines = [line for label in labels for line in label.lines or (label,)]
-    for line in sorted(
-        lines, key=lambda line: (round(line.box.centre[1] / line.height), line.box.left)
-    ):
+    for line in in_reading_order(lines):
         home = int(np.abs(np.subtract(middles, line.box.centre[1])).argmin())
         homes[home] = joined(homes[home], line) if home in homes else line
     return list(homes.values())

@@ -22,6 +22,8 @@ from training.generator.look import (
 )
 from training.generator.scene import Scene
 
+ICON_PARTS: list[list[Point]] = [[(0, 0)], [(0, 0)], [(-0.3, 0), (0.3, 0)], [(0, -0.2), (0, 0.3)]]
+
 
 def draw_title(dice: Dice, look: Look, scene: Scene, middle: float) -> None:
     around, font = scene.bounds, resized(look.strong, dice.uniform(0.95, 1.55))
@@ -71,7 +73,7 @@ def _icons(dice: Dice, look: Look, scene: Scene, around: Box) -> None:
     for y in around.top + size * 1.3 * np.arange(dice.randint(2, 6)):
         scene.marker((x, y), Marker("s", size * 1.4 / 1.3, Paint(look.paper, Stroke(rim, 1.5))))
         shape, part = dice.choice("*o^pD<sX"), size * dice.uniform(0.25, 0.5)
-        for dx, dy in dice.one_of([(0, 0)], [(0, 0)], [(-0.3, 0), (0.3, 0)], [(0, -0.2), (0, 0.3)]):
+        for dx, dy in dice.choice(ICON_PARTS):
             scene.marker((x + dx * part * 2, y + dy * part * 2), Marker(shape, part, Paint(ink)))
 
 

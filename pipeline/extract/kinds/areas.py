@@ -13,9 +13,10 @@ from pipeline.extract.naming import whole_lines
 from pipeline.extract.numbers import rounded, rounded_up
 from pipeline.extract.outcome import Outcome, doubt_if, illegible
 from pipeline.extract.panels import Panel
-from pipeline.extract.plotted import data_points, point_rows, unscaled
+from pipeline.extract.plotted import point_rows, unscaled
 from pipeline.extract.series import in_legend_order, key_fills
 from pipeline.extract.traces import Trace, trace_lines
+from pipeline.extract.vertices import data_points
 from pipeline.geometry import Floats
 from pipeline.result import Chart, Row
 

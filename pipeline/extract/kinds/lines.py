@@ -11,7 +11,6 @@ from pipeline.extract.naming import ink_in
 from pipeline.extract.outcome import Outcome, repeated
 from pipeline.extract.panels import Panel
 from pipeline.extract.plotted import (
-    data_points,
     is_continuous,
     point_rows,
     unscaled,
@@ -19,6 +18,7 @@ from pipeline.extract.plotted import (
 )
 from pipeline.extract.printed import printed_values, with_printed
 from pipeline.extract.traces import Trace
+from pipeline.extract.vertices import data_points
 from pipeline.geometry import Box
 from pipeline.result import Chart, Row
 

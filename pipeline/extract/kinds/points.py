@@ -16,7 +16,7 @@ from pipeline.extract.appearance import (
 from pipeline.extract.knobs import with_knobs
 from pipeline.extract.line_series import marker_inks
 from pipeline.extract.numbers import roundest, shown
-from pipeline.extract.outcome import Outcome, doubt_if, illegible
+from pipeline.extract.outcome import Outcome, doubt_if, illegible, measure
 from pipeline.extract.panels import Panel
 from pipeline.extract.plotted import (
     Place,
@@ -26,7 +26,9 @@ from pipeline.extract.plotted import (
     unscaled,
     with_error_bars,
 )
+from pipeline.extract.scales import Scale
 from pipeline.extract.shapes import key_costs, stamps, unlikeness
+from pipeline.extract.units import unit_of
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 
@@ -46,6 +48,13 @@ def read(panel: Panel) -> Outcome:
             replace(chart, rows=piles),
             ("The values are counts of the dots in each pile: check them.",),
         )
+    if (
+        panel.x.scale
+        and not panel.y.scale
+        and numbered(panel.y) < len(panel.y.labels) > 1
+        and len(centres)
+    ):
+        return _lying_strips(panel, chart, centres, panel.x.scale)
     if outcome := unscaled(panel, chart):
         return outcome
     if not len(centres):
@@ -139,6 +148,19 @@ def _radii(panel: Panel, centres: Floats) -> Floats:
     changed = np.linalg.norm(colours - colours[:, :, :1], axis=3) > 18
     changed[..., -1] = True
     return np.asarray(np.percentile(steps[changed.argmax(axis=2)], 35, axis=1))
+
+
+def _lying_strips(panel: Panel, chart: Chart, centres: Floats, scale: Scale) -> Outcome:
+    """Points in a row for each label of the vertical axis."""
+    rows, unit = [], unit_of(panel.x.symbol, panel.x.title, panel.title)
+    homes = np.abs(centres[:, 1:] - panel.y.positions).argmin(axis=1)
+    for i in np.lexsort((centres[:, 0], homes)):
+        value, uncertainty = measure(scale, centres[i, 0], panel.found.pixel)
+        box = Box.around([centres[i]]).grown(3 * panel.found.pixel)
+        label = panel.y.labels[homes[i]].text
+        rows.append(Row(label=label, value=value, uncertainty=uncertainty, unit=unit, box=box))
+    doubt = "The vertical axis has no scale, so each point is given the nearest label."
+    return Outcome(replace(chart, orientation="horizontal", rows=tuple(rows)), (doubt,))
 
 
 def _dot_plot(panel: Panel, centres: Floats) -> tuple[Row, ...]:
