@@ -21,8 +21,8 @@ from pipeline.drawing import (
     write,
 )
 from pipeline.extract import lay_out
-from pipeline.extract.axes import Axis
-from pipeline.extract.panels import Panel
+from pipeline.extract.axes.axis import Axis
+from pipeline.extract.layout.panels import Panel
 from pipeline.geometry import Box, Floats, Picture
 from pipeline.layers import ROLES, Layer
 from pipeline.result import Reading

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pipeline.detect.record import Detection
 from pipeline.extract.cells import find_cells
 from pipeline.extract.kinds import read_panel
-from pipeline.extract.layout import find_plots, settle_kind
+from pipeline.extract.layout.panel_axes import with_axes
+from pipeline.extract.layout.panels import Panel, split_panels
+from pipeline.extract.layout.plots import find_plots, settle_kind
 from pipeline.extract.outcome import LEGIBLE, Outcome
-from pipeline.extract.panel_axes import with_axes
-from pipeline.extract.panels import Panel, split_panels
 from pipeline.extract.sketches import find_sketch
 from pipeline.extract.spots import spot_of
 from pipeline.geometry import Box, Picture

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.detect.record import Look, Text
-from pipeline.extract.rules import window
+from pipeline.extract.axes.rules import window
 from pipeline.geometry import Box, Floats, Picture
 
 COLOUR_STEP = 14.0  # CIELAB distance at which two fills are plainly different

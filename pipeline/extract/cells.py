@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pipeline.detect.record import Text
-from pipeline.extract.wrapping import in_reading_order
+from pipeline.extract.layout.wrapping import in_reading_order
 from pipeline.geometry import Point
 
 SURE = 0.8  # the least OCR confidence of a cell that is passed on

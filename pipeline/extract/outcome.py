@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pipeline.detect.record import Text
-from pipeline.extract.numbers import rounded, rounded_up
-from pipeline.extract.scales import Scale
+from pipeline.extract.axes.numbers import rounded, rounded_up
+from pipeline.extract.axes.scales import Scale
 from pipeline.result import Chart, Row
 
 LEGIBLE = 0.62  # the least OCR confidence of a name that is published unseen

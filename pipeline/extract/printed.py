@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from pipeline.detect.record import Text
-from pipeline.extract.numbers import Number, readings_of, shown
+from pipeline.extract.axes.numbers import Number, readings_of, shown
 from pipeline.extract.outcome import doubt_if
 from pipeline.geometry import Floats
 from pipeline.result import Row

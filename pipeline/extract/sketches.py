@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from pipeline.extract.guides import parted_from_guides
-from pipeline.extract.naming import key_inks, line_names, whole_lines
+from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.guides import parted_from_guides
+from pipeline.extract.lines.names import key_inks, line_names, whole_lines
+from pipeline.extract.lines.traces import Trace, corners, inked_strands, trace_lines
 from pipeline.extract.outcome import LEGIBLE
-from pipeline.extract.panels import Panel
-from pipeline.extract.traces import Trace, corners, inked_strands, trace_lines
 from pipeline.geometry import Box, Floats
 from pipeline.result import Course, Crossing, Curve, Sketch
 

@@ -1,6 +1,6 @@
 """Finds the part of a figure that a doubt is about, so that an editor can be shown it."""
 
-from pipeline.extract.panels import Panel
+from pipeline.extract.layout.panels import Panel
 from pipeline.geometry import Box
 from pipeline.result import Chart
 

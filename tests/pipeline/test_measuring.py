@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from pipeline.detect.record import Text
-from pipeline.extract.axes import read_axis
-from pipeline.extract.edges import edge_near
-from pipeline.extract.scales import fit_scale
-from pipeline.extract.traces import corners
+from pipeline.extract.axes.reading import read_axis
+from pipeline.extract.axes.scales import fit_scale
+from pipeline.extract.bars.edges import edge_near
+from pipeline.extract.lines.traces import corners
 from pipeline.geometry import Box
 from pipeline.straighten import box_in_original, find_skew, straightened
 

@@ -3,9 +3,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from pipeline.extract.dates import date_readings, decimal_year, iso_date
-from pipeline.extract.numbers import axis_factor, parse_number, rounded, rounded_up, roundest
-from pipeline.extract.units import unit_of
+from pipeline.extract.axes.dates import date_readings, decimal_year, iso_date
+from pipeline.extract.axes.numbers import axis_factor, parse_number, rounded, rounded_up, roundest
+from pipeline.extract.axes.units import unit_of
 
 
 @pytest.mark.parametrize(

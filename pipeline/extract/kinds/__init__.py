@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pipeline.extract.kinds import areas, bars, boxes, lines, pies, points, radars
+from pipeline.extract.layout.panels import Panel
 from pipeline.extract.outcome import Outcome
-from pipeline.extract.panels import Panel
 from pipeline.result import Kind
 
 READERS: dict[Kind, Callable[[Panel], Outcome]] = {

@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.extract.appearance import Appearance, fill_of, sampled
-from pipeline.extract.bands import find_bands
+from pipeline.extract.axes.numbers import rounded, rounded_up
+from pipeline.extract.bars.series import in_legend_order, key_fills
 from pipeline.extract.kinds.lines import too_flat
-from pipeline.extract.line_series import LONGEST_GAP
-from pipeline.extract.naming import whole_lines
-from pipeline.extract.numbers import rounded, rounded_up
+from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.bands import find_bands
+from pipeline.extract.lines.names import whole_lines
+from pipeline.extract.lines.rows import point_rows, unscaled
+from pipeline.extract.lines.series import LONGEST_GAP
+from pipeline.extract.lines.traces import Trace, trace_lines
+from pipeline.extract.lines.vertices import data_points
 from pipeline.extract.outcome import Outcome, doubt_if, illegible
-from pipeline.extract.panels import Panel
-from pipeline.extract.plotted import point_rows, unscaled
-from pipeline.extract.series import in_legend_order, key_fills
-from pipeline.extract.traces import Trace, trace_lines
-from pipeline.extract.vertices import data_points
 from pipeline.geometry import Floats
 from pipeline.result import Chart, Row
 

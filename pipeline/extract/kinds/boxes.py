@@ -7,17 +7,17 @@ import numpy as np
 from scipy.signal import find_peaks
 
 from pipeline.extract.appearance import fill_in, lab
-from pipeline.extract.bodies import find_bodies
-from pipeline.extract.categories import name_categories
-from pipeline.extract.edges import profile
-from pipeline.extract.grouping import side_by_side
+from pipeline.extract.axes.categories import name_categories
+from pipeline.extract.axes.rules import hill
+from pipeline.extract.axes.units import unit_of
+from pipeline.extract.bars.bodies import find_bodies
+from pipeline.extract.bars.edges import profile
+from pipeline.extract.bars.grouping import side_by_side
+from pipeline.extract.bars.series import name_series
+from pipeline.extract.bars.whiskers import whisker_end
+from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.rows import numbered
 from pipeline.extract.outcome import Outcome, doubt_if, measure, repeated
-from pipeline.extract.panels import Panel
-from pipeline.extract.plotted import numbered
-from pipeline.extract.rules import hill
-from pipeline.extract.series import name_series
-from pipeline.extract.units import unit_of
-from pipeline.extract.whiskers import whisker_end
 from pipeline.geometry import Box
 from pipeline.result import Chart, Row
 

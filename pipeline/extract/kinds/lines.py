@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.extract.axes import Axis
-from pipeline.extract.line_series import Series, find_series
-from pipeline.extract.naming import ink_in
-from pipeline.extract.outcome import Outcome, repeated
-from pipeline.extract.panels import Panel
-from pipeline.extract.plotted import (
+from pipeline.extract.axes.axis import Axis
+from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.names import ink_in
+from pipeline.extract.lines.rows import (
     is_continuous,
     point_rows,
     unscaled,
     with_error_bars,
 )
+from pipeline.extract.lines.series import Series, find_series
+from pipeline.extract.lines.traces import Trace
+from pipeline.extract.lines.vertices import data_points
+from pipeline.extract.outcome import Outcome, repeated
 from pipeline.extract.printed import printed_values, with_printed
-from pipeline.extract.traces import Trace
-from pipeline.extract.vertices import data_points
 from pipeline.geometry import Box
 from pipeline.result import Chart, Row
 

@@ -13,12 +13,13 @@ from pipeline.extract.appearance import (
     sampled,
     typical,
 )
-from pipeline.extract.knobs import with_knobs
-from pipeline.extract.line_series import marker_inks
-from pipeline.extract.numbers import roundest, shown
-from pipeline.extract.outcome import Outcome, doubt_if, illegible, measure
-from pipeline.extract.panels import Panel
-from pipeline.extract.plotted import (
+from pipeline.extract.axes.numbers import roundest, shown
+from pipeline.extract.axes.scales import Scale
+from pipeline.extract.axes.units import unit_of
+from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.knobs import with_knobs
+from pipeline.extract.lines.markers import marker_inks
+from pipeline.extract.lines.rows import (
     Place,
     is_continuous,
     numbered,
@@ -26,9 +27,8 @@ from pipeline.extract.plotted import (
     unscaled,
     with_error_bars,
 )
-from pipeline.extract.scales import Scale
-from pipeline.extract.shapes import key_costs, stamps, unlikeness
-from pipeline.extract.units import unit_of
+from pipeline.extract.lines.shapes import key_costs, stamps, unlikeness
+from pipeline.extract.outcome import Outcome, doubt_if, illegible, measure
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from pipeline.detect.record import Text
 from pipeline.extract.appearance import Appearance, distances, ink_along, lab, sampled
-from pipeline.extract.naming import key_inks
-from pipeline.extract.numbers import parse_number
+from pipeline.extract.axes.numbers import parse_number
+from pipeline.extract.axes.scales import Scale, fit_scale
+from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.names import key_inks
+from pipeline.extract.lines.traces import inked_strands
 from pipeline.extract.outcome import Outcome, illegible, measure
-from pipeline.extract.panels import Panel
 from pipeline.extract.printed import nearest_pairs
-from pipeline.extract.scales import Scale, fit_scale
-from pipeline.extract.traces import inked_strands
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 

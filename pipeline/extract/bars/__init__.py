@@ -1,0 +1,1 @@
+"""What the readers of bars and boxes measure with."""

@@ -1,0 +1,223 @@
+"""Sets bars and segments in columns: one bar or one stack each, measured from a baseline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from pipeline.detect.record import Mark
+from pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_in, lab, sampled
+from pipeline.extract.bars.edges import edge_near
+from pipeline.extract.bars.pieces import (
+    SURE,
+    TOUCHING,
+    between_outlines,
+    fill_of_mark,
+    is_blank,
+    usual_width,
+    whole_bars,
+)
+from pipeline.extract.layout.panels import Panel
+from pipeline.geometry import Box, Point
+
+SAME_FILL = 0.45
+EDGE_REACH = 2.2  # segmenter pixels within which the true edge lies
+
+
+@dataclass(frozen=True)
+class Segment:
+    """`start` is the edge nearer the baseline."""
+
+    start: float
+    end: float
+    fill: Appearance
+    sharp: bool = True
+    """Whether its end was found in the picture itself."""
+
+
+@dataclass(frozen=True)
+class Column:
+    span: Point
+    segments: tuple[Segment, ...]
+
+    @property
+    def middle(self) -> float:
+        return (self.span[0] + self.span[1]) / 2
+
+    def box(self, segment: Segment, dimension: int) -> Box:
+        low, high = sorted((segment.start, segment.end))
+        return (
+            Box(self.span[0], low, self.span[1], high)
+            if dimension
+            else Box(low, self.span[0], high, self.span[1])
+        )
+
+
+def value_dimension(panel: Panel, marks: Sequence[Mark]) -> int:
+    """1 where bars stand upright, 0 where they lie. Bars are equally wide and share a baseline."""
+    slack = TOUCHING * panel.found.pixel
+
+    def evidence(dimension: int) -> float:
+        widths = np.array([mark.box.size(1 - dimension) for mark in marks])
+        edges = np.array([mark.box.span(dimension) for mark in marks])
+        equal = (np.abs(widths[:, None] - widths) < slack).mean(axis=1).max()
+        based = (
+            (np.abs(edges.ravel()[:, None, None] - edges) < slack).any(axis=2).mean(axis=1).max()
+        )
+        values, categories = panel.axis(dimension), panel.axis(1 - dimension)
+        return float(
+            equal
+            + 0.5 * based
+            + 0.6 * bool(values.scale)
+            + 0.3 * bool(categories.labels and not categories.scale)
+        )
+
+    return int(evidence(1) + 0.05 >= evidence(0))
+
+
+def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
+    """Where most bars end. Stacks of 100% end together twice, so zero and the floor count more."""
+    edges = np.array([mark.box.span(dimension) for mark in marks]).ravel()
+    widths = np.repeat([mark.box.size(1 - dimension) for mark in marks], 2)
+    slack, scale = TOUCHING * panel.found.pixel, panel.axis(dimension).scale
+    usual = usual_width([mark.box for mark in marks], dimension)
+    votes = (np.abs(edges[:, None] - edges) < slack) @ np.minimum(widths / usual, 1)
+    busy = edges[votes >= 0.5 * votes.max()]
+    floor = busy.max() if dimension else busy.min()
+    votes *= 1 + 0.7 * (np.abs(edges - floor) < slack)
+    if scale and not scale.logarithmic:
+        votes *= 1 + 3 * (np.abs(edges - scale.position(0)) < slack + scale.error)
+    return float(np.median(edges[np.abs(edges - edges[votes.argmax()]) < slack]))
+
+
+def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
+    """The columns in order along the category axis, and the position of their baseline."""
+    baseline = find_baseline(panel, panel.found.bars, dimension)
+    marks = whole_bars(panel, dimension, baseline)
+    stacks: list[list[Mark]] = []
+    marks = [part for mark in marks for part in between_outlines(panel, mark, dimension)]
+    for mark in sorted(marks, key=lambda mark: mark.box.centre[1 - dimension]):
+        last = stacks[-1][0].box if stacks else None
+        if last and last.overlap(mark.box, 1 - dimension) > 0.6 * min(
+            last.size(1 - dimension), mark.box.size(1 - dimension)
+        ):
+            stacks[-1].append(mark)
+        else:
+            stacks.append([mark])
+    reach = max(EDGE_REACH * panel.found.pixel, 2)
+    feet = [edge_near(panel.picture, stack[0].box, dimension, baseline, reach) for stack in stacks]
+    baseline = float(np.median([foot for foot in feet if foot is not None] or [baseline]))
+    columns = [_column(panel, stack, dimension, baseline) for stack in stacks]
+    columns = [column for column in columns if column.segments]
+    in_pieces = sum(len(column.segments) > 1 for column in columns) / max(len(columns), 1)
+    if _stand_in_groups(panel, columns) or (in_pieces < 0.5 and len(panel.keys) < 2):
+        columns = [_as_one(panel, column, dimension, baseline) for column in columns]
+    elif in_pieces < 0.4:
+        columns = [_unstacked(panel, column, baseline) for column in columns]
+    return columns, baseline
+
+
+def _stand_in_groups(panel: Panel, columns: Sequence[Column]) -> bool:
+    """Whether bars of different fills touch, with gaps between their groups. Stacks seldom do."""
+    if len(columns) < 4:
+        return False
+    spans = np.array([column.span for column in columns])
+    width, gaps = np.median(np.ptp(spans, axis=1)), spans[1:, 0] - spans[:-1, 1]
+    fills = [max(column.segments, key=lambda s: abs(s.end - s.start)).fill for column in columns]
+    unlike = np.array([a.distance(b) > 2 * SAME_FILL for a, b in pairwise(fills)])
+    touching = gaps < 0.12 * width + panel.found.pixel
+    return bool((touching & unlike).mean() > 0.35 and (gaps > 0.3 * width).any())
+
+
+def _as_one(panel: Panel, column: Column, dimension: int, baseline: float) -> Column:
+    """The pieces of a plain bar, which a pattern or an error bar parted, as one."""
+    longest = max(column.segments, key=lambda s: abs(s.end - s.start))
+    way = np.sign(longest.start + longest.end - 2 * baseline)
+    pieces = sorted(
+        (s for s in column.segments if (s.end - baseline) * way > 0), key=lambda s: s.end * way
+    )
+    while len(pieces) > 1 and pieces[-1] is not longest:
+        floating = (pieces[-1].start - pieces[-2].end) * way > 1.5 * panel.text_height
+        if not floating and (is_blank(panel, longest.fill) or not is_blank(panel, pieces[-1].fill)):
+            break
+        pieces.pop()
+    if len(column.segments) == 1 or not pieces:
+        return column
+    whole = replace(pieces[-1], start=pieces[0].start)
+    fill = fill_in(panel.picture, column.box(whole, dimension), None, panel.found.texts)
+    return Column(column.span, (replace(whole, fill=replace(fill, look=longest.fill.look)),))
+
+
+def _unstacked(panel: Panel, column: Column, baseline: float) -> Column:
+    """Among plain bars, a second piece is the gap under an error bar, or more of the same bar."""
+    first, *others = sorted(column.segments, key=lambda segment: abs(segment.end - baseline))
+    rest = []
+    for other in others:
+        if (
+            other.start == first.end
+            and np.linalg.norm((other.fill.colour - first.fill.colour)[:3]) < 2 * SAME_FILL
+        ):
+            first = replace(other, start=first.start, fill=first.fill)
+        elif not is_blank(panel, other.fill):
+            rest.append(other)
+    return column if len(rest) == len(others) else Column(column.span, (first, *rest))
+
+
+def _one_bar(panel: Panel, first: Segment, second: Segment, box: Box, dimension: int) -> bool:
+    """Whether a grid line, a text or an error bar, which leaves the flanks clear, parted a bar."""
+    shortest = min(abs(piece.end - piece.start) for piece in (first, second))
+    if first.fill.distance(second.fill) < SAME_FILL or (
+        len(panel.keys) < 2
+        and shortest < TOUCHING * 1.5 * panel.found.pixel
+        and not is_blank(panel, second.fill)
+    ):
+        return True
+    low, high = box.span(1 - dimension)
+    flanks = low + (high - low) * np.array([0.17, 0.27, 0.73, 0.83])
+    colours = []
+    for piece in (first, second):
+        along = piece.start + (piece.end - piece.start) * np.linspace(0.2, 0.8, 9)
+        points = np.stack(np.meshgrid(flanks, along)[:: 1 if dimension else -1], axis=-1)
+        colours.append(lab(sampled(panel.picture, points)).reshape(-1, 3))
+    usual = np.median(colours[0], axis=0)
+    return all(
+        (np.linalg.norm(own - usual, axis=1) < 7).mean() > 0.75 for own in colours
+    ) and not is_blank(panel, Appearance(np.append(usual / COLOUR_STEP, 0)))
+
+
+def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) -> Column:
+    pixel = panel.found.pixel
+    largest = max(stack, key=lambda mark: mark.box.area).box
+    segments: list[Segment] = []
+    for way in (-1, 1):
+        side = [mark for mark in stack if (mark.box.centre[dimension] - baseline) * way > 0]
+        reached, run = baseline, list[Segment]()
+        for mark in sorted(side, key=lambda mark: mark.box.centre[dimension] * way):
+            near, far = mark.box.span(dimension)[::way]
+            fill, length = fill_of_mark(panel, mark), abs(far - near)
+            reach = max(min(EDGE_REACH * pixel, abs(far - reached) * 0.6), 1)
+            end = edge_near(panel.picture, mark.box, dimension, far, reach)
+            gap = (near - reached) * way
+            segment = Segment(
+                near if gap > 2 * TOUCHING * pixel else reached,
+                far if end is None else end,
+                fill,
+                end is not None,
+            )
+            if (
+                run
+                and gap < 2.5 * panel.text_height
+                and _one_bar(panel, run[-1], segment, mark.box, dimension)
+            ):
+                longer = fill if length > abs(run[-1].end - run[-1].start) else run[-1].fill
+                run[-1] = replace(segment, start=run[-1].start, fill=longer)
+            elif mark.confidence > SURE or gap < TOUCHING * pixel:
+                run.append(segment)
+            reached = run[-1].end if run else baseline
+        segments += run
+    upwards = -1 if dimension else 1
+    return Column(
+        largest.span(1 - dimension),
+        tuple(sorted(segments, key=lambda s: (s.start + s.end) * upwards)),
+    )

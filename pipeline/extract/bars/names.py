@@ -1,0 +1,128 @@
+"""Gives each bar its category and its series."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.extract.appearance import distances
+from pipeline.extract.axes.axis import Axis
+from pipeline.extract.axes.categories import Category, bin_labels, name_categories
+from pipeline.extract.axes.reading import read_axis
+from pipeline.extract.bars.columns import Column, Segment
+from pipeline.extract.bars.grouping import gap_runs, side_by_side
+from pipeline.extract.bars.series import UNLIKE, direct_keys, key_fills, name_series
+from pipeline.extract.kinds.lines import runs_over_bars
+from pipeline.extract.layout.legends import Key
+from pipeline.extract.layout.panels import Panel
+from pipeline.extract.layout.spacing import apart_at
+from pipeline.extract.layout.wrapping import lines_apart
+from pipeline.extract.outcome import doubt_if
+from pipeline.geometry import Point
+
+
+@dataclass(frozen=True)
+class Bar:
+    column: Column
+    segment: Segment
+    category: Category
+    series: str | None
+
+
+def _bar_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
+    """The legend without the keys of any lines drawn over the bars."""
+    if len(panel.keys) != 1 and not runs_over_bars(panel):
+        return list(panel.keys) or direct_keys(panel, columns, dimension)
+    fills = [segment.fill for column in columns for segment in column.segments]
+    nearest = distances(key_fills(panel, panel.keys), fills).min(axis=1, initial=np.inf)
+    return [
+        key
+        for key, distance in zip(panel.keys, nearest, strict=True)
+        if distance < (UNLIKE if len(panel.keys) == 1 else UNLIKE / 2)
+    ]
+
+
+def named_bars(
+    panel: Panel, columns: list[Column], dimension: int, histogram: bool
+) -> tuple[list[Bar], list[str]]:
+    axis, keys = panel.axis(1 - dimension), _bar_keys(panel, columns, dimension)
+    spans = [column.span for column in columns]
+    if not histogram:
+        axis = (_labels_apart if dimension else _labels_beside)(panel, axis, spans)
+    groups = [[i] for i in range(len(columns))]
+    if not histogram and sum(len(column.segments) > 1 for column in columns) < 0.3 * len(columns):
+        groups = side_by_side(
+            axis, spans, [column.segments[0].fill for column in columns], len(keys)
+        )
+    parts = [
+        [(columns[i], segment) for i in group for segment in columns[i].segments]
+        for group in groups
+    ]
+    series, doubts = name_series(
+        panel, [[segment.fill for _, segment in part] for part in parts], keys
+    )
+    binned = bin_labels(axis, spans) if histogram else None
+    if binned:
+        categories, more = binned
+    else:
+        extents = [(spans[group[0]][0], spans[group[-1]][1]) for group in groups]
+        categories, more, spare = name_categories(panel, axis, extents)
+        if not dimension and (spare or any(category.label is None for category in categories)):
+            other = read_axis(
+                panel.picture, panel.plot, lines_apart(axis.labels, np.mean(extents, axis=1)), 1
+            )
+            named = name_categories(panel, other, extents)
+            if _unnamed(named[0]) + len(named[2]) < _unnamed(categories) + len(spare):
+                axis, (categories, more, spare) = other, named
+        more += _missing_category(panel, extents, spare) if dimension and not histogram else []
+        if not histogram:
+            more += doubt_if((axis.labels[i].text for i in spare), "No bar was found for {}.")
+    bars = [
+        Bar(column, segment, category, name)
+        for part, category, names in zip(parts, categories, series, strict=True)
+        for (column, segment), name in zip(part, names, strict=True)
+    ]
+    if not axis.labels and len(keys) == len(bars) > 1:  # the legend names the categories
+        return [replace(bar, category=Category(bar.series), series=None) for bar in bars], doubts
+    order = list(dict.fromkeys(bar.series for bar in bars))
+    in_rows = max(len(part) for part in parts) > 1
+    return sorted(bars, key=lambda bar: order.index(bar.series) * in_rows), doubts + more
+
+
+def _labels_apart(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
+    clusters = gap_runs(spans)
+    if len(clusters) * max(len(panel.keys), 2) > 1.3 * len(spans) or len(clusters) == 1:
+        clusters = [[i] for i in range(len(spans))] if len(panel.keys) < 2 else clusters
+    labels = apart_at(axis.labels, [(spans[run[0]][0] + spans[run[-1]][1]) / 2 for run in clusters])
+    if not len(axis.labels) < len(labels) <= len(clusters):
+        return axis
+    return read_axis(panel.picture, panel.plot, labels, 0)
+
+
+def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
+    """Level texts that end just before lying bars begin are their labels, whatever their role."""
+    start = min(bar.box.left for bar in panel.found.bars)
+    beside = [
+        text
+        for text in panel.found.texts
+        if not text.angle
+        and text not in axis.labels
+        and not text.edited
+        and text.role not in ("legend_entry", "group_label", "x_tick", "value_label")
+        and spans[0][0] - text.height / 2 < text.box.centre[1] < spans[-1][1] + text.height / 2
+        and 0 < start - text.box.right < (2.5 * text.height if axis.labels else panel.plot.width)
+        and all(text.box.overlap(label.box, 1) < 0 for label in axis.labels)
+    ]
+    return read_axis(panel.picture, panel.plot, [*axis.labels, *beside], 1) if beside else axis
+
+
+def _unnamed(categories: Sequence[Category]) -> int:
+    return sum(category.label is None for category in categories)
+
+
+def _missing_category(panel: Panel, extents: Sequence[Point], spare: Sequence[int]) -> list[str]:
+    steps = np.diff(np.mean(extents, axis=1))
+    if spare or len(steps) < 4 or panel.texts("group_label"):
+        return []
+    doubled = np.abs(steps / np.median(steps) - 2) < 0.15
+    return ["There is a gap among the bars: check that none is missing."] * int(doubled.sum() == 1)

@@ -1,0 +1,105 @@
+"""Follows error bars and whiskers to their ends, in the picture itself."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.extract.axes.rules import window
+from pipeline.extract.layout.panels import Panel
+from pipeline.geometry import Box, Floats, Point
+
+BREAK = 0.9  # text heights of gap that a dashed whisker may have
+LEAST_LENGTH = 3  # segmenter pixels
+LEAST_CONTRAST = 45  # levels of 255
+THICKEST = 2.5  # segmenter pixels from a whisker's middle to clear paper
+THICKEST_CAP = 4.5  # segmenter pixels; anything deeper is an outlier's marker
+
+
+def whisker_end(
+    panel: Panel, start: Point, dimension: int, way: int, dashed: bool = False
+) -> float | None:
+    """How far along `dimension` a whisker runs from a point, going one `way`: to its cap, or else
+    to where its ink ends."""
+    pixel = panel.found.pixel
+    lines, first = _strip(panel, start, dimension, way)
+    if len(lines) < 4 or lines.shape[1] < 9:
+        return None
+    middle, near = lines.shape[1] // 2, max(round(THICKEST * pixel), 2)
+    rim = lines[:, [0, -1]]
+    paper = np.median(rim.reshape(-1, 3)[: 2 * round(20 * pixel)], axis=0)
+    contrast = np.abs(lines - paper).max(axis=2)
+    stem = contrast[:, max(middle - near, 0) : middle + near + 1].max(axis=1)
+    strong = (
+        np.percentile(stem[round(2 * pixel) : round(12 * pixel) + 2], 70)
+        if len(stem) > 3 * pixel
+        else 0
+    )
+    if strong < LEAST_CONTRAST:
+        return None
+    inked = contrast > 0.45 * strong
+    marked = np.flatnonzero(stem > 0.45 * strong)
+    gap = BREAK * panel.text_height if dashed else 2 * pixel
+    breaks = np.flatnonzero(np.diff(marked, prepend=0) > gap + 1)
+    last = (
+        int(marked[breaks[0] - 1] if len(breaks) else marked[-1])
+        if len(marked) and (not len(breaks) or breaks[0])
+        else 0
+    )
+    end = _cap(inked[: last + 1], pixel)
+    end = last + 0.5 if end is None else end
+    return first + way * end if end >= LEAST_LENGTH * pixel else None
+
+
+def _strip(panel: Panel, start: Point, dimension: int, way: int) -> tuple[Floats, int]:
+    """The pixels around a whisker, one row for each step away from its start; and that start."""
+    half = 2.6 * THICKEST * panel.found.pixel + 1
+    limit = panel.plot.grown(2 * panel.found.pixel).span(dimension)[way > 0]
+    reach = sorted((round(start[dimension]), limit))
+    box = Box(*start, *start).grown(half).with_span(dimension, reach[0], reach[1])
+    pixels, left, top = window(panel.picture, box)
+    lines = (pixels if dimension else pixels.transpose(1, 0, 2))[::way]
+    return lines.astype(np.float32), (left, top)[dimension] + len(lines) * (way < 0)
+
+
+def _cap(inked: NDArray[np.bool_], pixel: float) -> float | None:
+    """The middle of the first thin stroke across the whisker after which it does not carry on."""
+    widths = inked.sum(axis=1)
+    stem = np.median(widths[widths > 0]) if widths.any() else 0
+    wide = np.flatnonzero(widths > min(stem + 2.5 * pixel, 0.9 * inked.shape[1]))
+    for run in np.split(wide, np.flatnonzero(np.diff(wide) > 1) + 1):
+        if not len(run) or run[0] < 1.5 * pixel:
+            continue
+        beyond = widths[run[-1] + 2 : run[-1] + 2 + round(6 * pixel)]
+        carries_on = (
+            len(beyond) > 3 * pixel and ((beyond > 0) & (beyond <= stem + pixel)).mean() > 0.4
+        )
+        if not carries_on:
+            return float(
+                run[0]
+                + min(len(run), THICKEST_CAP * pixel if len(run) <= THICKEST_CAP * pixel else stem)
+                / 2
+            )
+    return None
+
+
+def is_marked(
+    panel: Panel, stencil: NDArray[np.uint8], start: Point, dimension: int, end: float
+) -> bool:
+    """Whether the network saw an error bar between a point and an end."""
+    box = (
+        Box(*start, *start)
+        .grown(2 * panel.found.pixel)
+        .with_span(dimension, *sorted((start[dimension], end)))
+    )
+    cells = window(stencil, Box(*np.divide(box, panel.found.pixel)))[0]
+    return bool(cells.size and cells.any(axis=dimension).mean() > 0.25)
+
+
+def error_bar(
+    panel: Panel, stencil: NDArray[np.uint8], start: Point, dimension: int
+) -> list[float]:
+    """The ends of the error bar through a point, on the sides that have one."""
+    around = window(stencil, Box(*np.divide((*start, *start), panel.found.pixel)).grown(12))[0]
+    ends = [whisker_end(panel, start, dimension, way) for way in (-1, 1)] if around.any() else []
+    return [
+        end for end in ends if end is not None and is_marked(panel, stencil, start, dimension, end)
+    ]

@@ -1,0 +1,1 @@
+"""Divides a figure into panels, and settles what each of its texts is for."""

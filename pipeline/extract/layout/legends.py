@@ -1,0 +1,257 @@
+"""Pairs the keys of legends with their names, and gives each panel its legend."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from pipeline.detect.maps import blobs, bounds
+from pipeline.detect.record import Detection, Mark, Text
+from pipeline.extract.appearance import fill_in
+from pipeline.extract.axes.numbers import readings_of
+from pipeline.extract.axes.rules import window
+from pipeline.extract.layout.wrapping import joined
+from pipeline.extract.printed import nearest_pairs
+from pipeline.geometry import Box, Picture
+
+KEY_REACH = 2.5  # text heights from a key to its name
+IN_LINE = 0.45  # text heights by which labels of one row or column may be out of line
+NEVER = 1e6
+NAME = re.compile(r"[^\W\d]|^\d{4}$")  # a letter, or a year
+FAR_KEY = 10  # text heights from its plot, beyond which a legend of one entry is none
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend."""
+
+    text: Text
+    swatch: Mark
+
+
+def _key_cost(swatch: Mark, text: Text) -> float:
+    box, height = swatch.box, text.height
+    if (
+        text.angle
+        or box.centre[1] < text.box.top - 0.5 * height
+        or box.centre[1] > text.box.bottom + 0.5 * height
+    ):
+        return NEVER
+    if text.edited and text.role != "legend_entry":
+        return NEVER
+    named = "legend_entry" in (text.role, text.runner_up)
+    before = box.centre[0] < text.box.left
+    gap = -box.overlap(text.box, 0) / height
+    if not -1 < gap <= KEY_REACH or not (
+        named or (before and swatch.confidence > 0.8 and text.role != "x_tick")
+    ):
+        return NEVER
+    return (
+        max(gap, 0) + 2.5 * (not before) + 1.5 * (text.role != "legend_entry") - swatch.confidence
+    )
+
+
+def find_keys(picture: Picture, detection: Detection) -> list[Key]:
+    """In reading order."""
+    swatches, texts = detection.swatches, detection.texts
+    costs = np.array([[_key_cost(swatch, text) for text in texts] for swatch in swatches])
+    keys = [Key(texts[t], swatches[s]) for s, t in nearest_pairs(costs, 8)]
+    keys = [key for key in keys if not _is_short_bar(key, detection.bars)]
+    keys = [line for key in keys for line in _by_lines(key)]
+    inked = _inked_keys(
+        picture,
+        [text for text in texts if all(text.box.shared_area(key.text.box) == 0 for key in keys)],
+        texts,
+    )
+    inked = [key for key in inked if not _is_short_bar(key, detection.bars)]
+    keys += [
+        key
+        for key in inked
+        if (key.text.role == "legend_entry" and not keys)
+        or any(_are_fellows(picture, key, other) for other in keys + inked)
+    ]
+    if not any(
+        key.text.role == "legend_entry" or _are_fellows(picture, key, other)
+        for key in keys
+        for other in keys
+    ):
+        return []
+    if len(keys) <= 2:
+        keys = [key for key in keys if not _is_on_a_line(key, detection)]
+    if not keys or (len(keys) == 1 and not NAME.search(keys[0].text.text)):
+        return []
+    keys += _keys_in_step(keys, texts)
+    keys.sort(key=lambda key: key.swatch.box.centre[1])
+    rows = np.cumsum(
+        np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
+    )
+    return _without_dashes(
+        [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
+    )
+
+
+def _by_lines(key: Key) -> list[Key]:
+    """Keys that touch are seen as one, beside a text with a line for each."""
+    lines, swatch = key.text.lines, key.swatch.box
+    if not lines or swatch.height < 0.8 * key.text.box.height:
+        return [key]
+    edges = pairwise(np.linspace(swatch.top, swatch.bottom, len(lines) + 1))
+    return [
+        Key(line, Mark(swatch.with_span(1, *edge), (), 0))
+        for line, edge in zip(lines, edges, strict=True)
+    ]
+
+
+def _are_fellows(picture: Picture, a: Key, b: Key) -> bool:
+    """Keys of one size and of different looks, in a row or a column, whatever their texts seem."""
+    first, second, height = a.swatch.box, b.swatch.box, a.text.height
+    across, down = np.abs(np.subtract(first.centre, second.centre)) / height
+    return bool(
+        a.text.text != b.text.text
+        and max(abs(first.width - second.width), abs(first.height - second.height)) < 0.6 * height
+        and (
+            (down < IN_LINE and a.text.box.gap(b.text.box) < 12 * height)
+            or (across < IN_LINE and down < 5)
+        )
+        and fill_in(picture, first.grown(1), None).distance(fill_in(picture, second.grown(1), None))
+        > 0.6
+    )
+
+
+def _inked_keys(picture: Picture, names: Sequence[Text], texts: Sequence[Text]) -> list[Key]:
+    """For texts that may be entries, any blot of a key's size just before them."""
+    keys = []
+    for text in names:
+        if (
+            text.angle
+            or text.role in ("x_tick", "value_label", "slice_label")
+            or not (text.role == "legend_entry" or NAME.search(text.text))
+        ):
+            continue
+        box, height = text.box, text.height
+        before = Box(
+            box.left - 6 * height,
+            box.top - 0.5 * height,
+            box.left - 0.25 * height,
+            box.top + 1.5 * height,
+        )
+        pixels, left, top = window(picture, before)
+        if not pixels.size:
+            continue
+        inked = np.abs(pixels - np.median(pixels[:, -1], axis=0)).max(axis=2) > 30
+        parts = blobs(cv2.morphologyEx(inked.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 3))), 8)
+        if found := max((bounds(part) for part in parts), key=lambda b: b.right, default=None):
+            swatch = Box(*np.add(found, (left, top) * 2).tolist())
+            clear = all(other.box.shared_area(swatch) == 0 for other in texts)
+            whole = found.left > 0 and (
+                found.top > 0 or found.bottom < len(pixels) or text.role == "legend_entry"
+            )
+            if (
+                clear
+                and whole
+                and swatch.width > 0.4 * height
+                and swatch.gap(box) < KEY_REACH * height
+            ):
+                keys.append(Key(text, Mark(swatch, (), 0)))
+    return keys
+
+
+def _is_short_bar(key: Key, bars: Sequence[Mark]) -> bool:
+    """A short bar and its printed value look like a key, but longer bars start where it does."""
+    swatch, slack = key.swatch.box, 0.4 * key.text.height
+    own = next((bar.box for bar in bars if bar.box.shared_area(swatch) > 0.5 * swatch.area), swatch)
+    return bool(readings_of(key.text.text)) and any(
+        abs(bar.box.left - own.left) < slack
+        and abs(bar.box.height - own.height) < 2 * slack
+        and bar.box.width > 1.5 * own.width
+        for bar in bars
+    )
+
+
+def _without_dashes(keys: list[Key]) -> list[Key]:
+    """A dash within an entry looks like a key, but is much thinner than the real ones."""
+    usual, kept = np.median([key.swatch.box.height for key in keys]), list[Key]()
+    for key in keys:
+        box, height = key.swatch.box, key.text.height
+        if (
+            kept
+            and box.height < 0.65 * usual
+            and kept[-1].text.box.gap(box) < 0.7 * height
+            and box.left > kept[-1].text.box.centre[0]
+        ):
+            first = replace(kept[-1].text, text=f"{kept[-1].text.text} -")
+            kept[-1] = Key(joined(first, key.text), kept[-1].swatch)
+        else:
+            kept.append(key)
+    return kept
+
+
+def _is_on_a_line(key: Key, detection: Detection) -> bool:
+    """A marker with a note beside it looks like a key, but a data line runs on from it."""
+    near = key.swatch.box.grown(2 * detection.pixel)
+    return any(
+        np.ptp(strand.points, axis=0)[1] > 4 * key.text.height
+        and any(map(near.contains, strand.points))
+        for strand in detection.strands
+    )
+
+
+def _keys_in_step(keys: list[Key], texts: Sequence[Text]) -> list[Key]:
+    """A name in line with other entries has its key where they have theirs, however faint."""
+    found = []
+    for text in texts:
+        if text.role != "legend_entry" or any(key.text is text for key in keys):
+            continue
+        model = min(keys, key=lambda key: key.text.box.gap(text.box))
+        dx, dy = text.box.left - model.text.box.left, text.box.top - model.text.box.top
+        box = Box(*np.add(model.swatch.box, (dx, dy, dx, dy)).tolist())
+        wrapped = (
+            0 < dy < 1.6 * text.height + model.text.box.height - model.text.height
+            and abs(dx) < text.height
+        )
+        if min(abs(dx), abs(dy)) < IN_LINE * text.height and not (wrapped and len(keys) == 1):
+            found.append(Key(text, Mark(box, (), 0)))
+    return found
+
+
+def legend_of_each(
+    keys: Sequence[Key], plots: Sequence[Box], height: float
+) -> list[tuple[Key, ...]]:
+    """Each panel's legend: its own, or else the nearest."""
+    legends: list[list[Key]] = []
+    for key in keys:
+        near = [
+            legend for legend in legends
+            if all(other.text.text != key.text.text for other in legend)
+            and any(other.text.box.gap(key.swatch.box) < 9 * height for other in legend)
+        ]  # fmt: skip
+        legends = [legend for legend in legends if legend not in near]
+        legends.append([*(other for legend in near for other in legend), key])
+    legends = [  # far from any plot, a lone key is an icon with its caption
+        legend
+        for legend in legends
+        if len(legend) > 1
+        or min(plot.gap(legend[0].text.box) for plot in plots) < FAR_KEY * height
+        or _in_row(legend[0], legends, height)
+    ]
+    if len(plots) == 1 or not legends:
+        return [tuple(key for key in keys if any(key in legend for legend in legends))] * len(plots)
+    boxes = [Box.union(key.text.box for key in legend) for legend in legends]
+    return [
+        tuple(sorted(legends[int(np.argmin([plot.gap(box) for box in boxes]))], key=keys.index))
+        for plot in plots
+    ]
+
+
+def _in_row(key: Key, legends: Sequence[Sequence[Key]], height: float) -> bool:
+    """Whether another key stands level with this one, as in a legend that is spread wide."""
+    return any(
+        other is not key
+        and abs(other.swatch.box.centre[1] - key.swatch.box.centre[1]) < 0.3 * height
+        and other.text.box.gap(key.text.box) < 25 * height
+        for legend in legends
+        for other in legend
+    )

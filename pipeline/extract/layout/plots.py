@@ -1,0 +1,98 @@
+"""Settles what kind of figure this is, and where its plots are."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from pipeline.detect.record import Detection
+from pipeline.extract.appearance import sampled
+from pipeline.extract.pies.discs import find_pies
+from pipeline.geometry import Box, Picture
+from pipeline.result import Kind
+
+JOINED = 12  # segmenter pixels; parts of a plot nearer than this are one
+JOINED_POINTS = 0.85  # the share of markers on lines that makes a line chart
+
+
+def settle_kind(detection: Detection) -> Kind:
+    """The classifier's kind, unless the marks plainly show another."""
+    kind = detection.classification.kind
+    if detection.kind_fixed:
+        return kind
+    if kind == "pie" and not find_pies(detection):
+        return "other"
+    if kind in ("line", "scatter") and len(detection.markers) >= 4:
+        joined = _joined_share(detection)
+        if kind == "scatter" and joined > JOINED_POINTS:
+            return "line"
+        if kind == "line" and joined < 1 - JOINED_POINTS and _traced(detection) < 0.25:
+            return "scatter"
+    return kind
+
+
+def _joined_share(detection: Detection) -> float:
+    """Of the markers, those that lie on a data line."""
+    centres = np.array([marker.box.centre for marker in detection.markers]) / detection.pixel
+    lines = cv2.dilate(detection.stencil("line"), np.ones((3, 3)))
+    return float(sampled(np.asarray(lines, np.uint8), centres).mean())
+
+
+def _traced(detection: Detection) -> float:
+    """The width that data lines cover, in widths of the widest plot."""
+    widest = max((plot.width for plot in detection.plots), default=np.inf)
+    return sum(s.points[-1][0] - s.points[0][0] for s in detection.strands) / widest
+
+
+def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
+    """At least one, unless the kind is `pie`."""
+    if kind == "pie":
+        return find_pies(detection)
+    plots = [plot for plot in detection.plots if _has_marks(plot, detection)]
+    plots = plots or list(detection.plots[:1]) or [Box(0, 0, picture.shape[1], picture.shape[0])]
+    page = Box(0, 0, picture.shape[1], picture.shape[0]).grown(-2 * detection.pixel)
+    marks = [
+        mark.box
+        for mark in detection.bars + detection.boxes
+        if mark.confidence > 0.8 and page.shared_area(mark.box) > 0.99 * mark.box.area
+    ]
+    plots = [_around_its_marks(plot, marks, detection.pixel, len(plots) == 1) for plot in plots]
+    while pair := next((p for p in combinations(plots, 2) if _one_plot(*p, detection)), None):
+        plots = [plot for plot in plots if plot not in pair] + [Box.union(pair)]
+    return plots
+
+
+def _around_its_marks(plot: Box, marks: Sequence[Box], pixel: float, alone: bool) -> Box:
+    """A plot without a frame may end short of its last bars, which are in step with the others."""
+    inside = [mark for mark in marks if mark.shared_area(plot) > 0.2 * mark.area]
+
+    def in_step(a: Box, b: Box) -> bool:
+        upright = abs(a.bottom - b.bottom) + abs(a.width - b.width) < 3 * pixel
+        lying = abs(a.left - b.left) + abs(a.height - b.height) < 3 * pixel
+        return (upright and a.gap(plot) < 3 * a.width) or (lying and a.gap(plot) < 3 * a.height)
+
+    beyond = [
+        m
+        for m in marks
+        if alone and m not in inside and sum(in_step(m, o) for o in inside[:30]) > 1
+    ]
+    return Box.union([plot, *inside, *beyond])
+
+
+def _has_marks(plot: Box, detection: Detection) -> bool:
+    """Blank margins and legends can look like plots too."""
+    rectangles = detection.bars + detection.boxes
+    drawn = sum(mark.box.shared_area(plot) for mark in rectangles) > 0.01 * plot.area
+    traced = sum(
+        plot.contains(point) for strand in detection.strands for point in strand.points[::5]
+    )
+    dotted = sum(plot.contains(mark.box.centre) for mark in detection.markers)
+    ticks = sum(
+        t.role in ("x_tick", "y_tick") and t.box.gap(plot) < 2 * t.height for t in detection.texts
+    )
+    return drawn or 5 * traced * detection.pixel > 0.3 * plot.width or dotted > 3 or ticks > 5
+
+
+def _one_plot(a: Box, b: Box, detection: Detection) -> bool:
+    return a.gap(b) < JOINED * detection.pixel

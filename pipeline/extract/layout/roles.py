@@ -1,0 +1,118 @@
+"""Corrects the network's roles where the layout leaves no doubt."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.detect.record import Detection, Text
+from pipeline.extract.axes.numbers import readings_of
+from pipeline.extract.axes.rules import window
+from pipeline.extract.layout.legends import IN_LINE, Key
+from pipeline.geometry import Box
+from pipeline.layers import Role
+
+LIKE_MARKS = set("工土王干士二一十丁TI1lH-–—+|■□●○▲△◆◇•·")
+NOISE = 0.35  # the OCR confidence below which a text in the plot is hatching or marks
+
+
+def without_marks(detection: Detection) -> tuple[Text, ...]:
+    """The texts, less the error bars and markers that were read as a character."""
+    whiskers = detection.stencil("whisker")
+
+    def is_mark(text: Text) -> bool:
+        if text.edited or text.role in ("x_tick", "y_tick", "legend_entry"):
+            return False
+        if text.confidence < NOISE and text.role in ("value_label", "other"):
+            return True
+        if len(text.text) > 1:
+            return False
+        near = window(whiskers, Box(*np.divide(text.box, detection.pixel)).grown(3))[0]
+        return text.text in LIKE_MARKS and (
+            not text.text.isalnum() or not text.text.isascii() or bool(near.any())
+        )
+
+    return tuple(text for text in detection.texts if not is_mark(text))
+
+
+def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Box]) -> list[Text]:
+    named = {id(key.text) for key in keys}
+    texts = [
+        part
+        for text in texts
+        for part in (text.lines if any(id(line) in named for line in text.lines) else (text,))
+    ]
+    texts = [
+        replace(text, role="legend_entry") if id(text) in named else _unkeyed(text)
+        for text in texts
+    ]
+    free = [
+        i
+        for i, text in enumerate(texts)
+        if not text.edited and not any(text.box == key.text.box for key in keys)
+    ]
+    for plot in plots:
+        below = [i for i in free if _under(texts[i], plot) and not texts[i].angle]
+        top = min((texts[i].box.top for i in below), default=0)
+        row = [i for i in below if texts[i].box.top < top + IN_LINE * texts[i].height]
+        if len(row) > 1 and all(texts[i].role == "axis_title" for i in row):  # an axis has one
+            texts = [replace(t, role="x_tick") if i in row else t for i, t in enumerate(texts)]
+    roles: tuple[Role, Role] = ("x_tick", "y_tick")
+    for i in free:
+        text = texts[i]
+        votes = [
+            _neighbours(text, texts, role, dimension, plots) for dimension, role in enumerate(roles)
+        ]
+        best = int(np.argmax(votes))
+        plausible = text.role in roles or text.runner_up == roles[best]
+        under = best == 0 and any(_under(text, plot) for plot in plots)
+        if votes[best] >= (1 if under else 2 if plausible else 3) and (
+            text.role != roles[1 - best] or not votes[1 - best]
+        ):
+            texts[i] = replace(text, role=roles[best])
+    return texts
+
+
+def _under(text: Text, plot: Box) -> bool:
+    inset = plot.grown(-text.height)
+    return (
+        inset.left < text.box.centre[0] < inset.right
+        and 0 < text.box.centre[1] - plot.bottom < 4 * text.height
+    )
+
+
+def _unkeyed(text: Text) -> Text:
+    """A number without a key is no entry of a legend, and a curve's initials are no title."""
+    if text.role == "legend_entry" and readings_of(text.text) and not text.edited:
+        return replace(text, role="other", runner_up="value_label")
+    if (
+        text.role == "title"
+        and text.runner_up in ("series_label", "other")
+        and re.fullmatch(r"[A-Z]{1,5}.?", text.text)
+    ):
+        return replace(text, role="series_label")
+    return text
+
+
+def _neighbours(
+    text: Text, texts: Sequence[Text], role: Role, dimension: int, plots: Sequence[Box]
+) -> int:
+    """How many tick labels of one axis this text is in line with, if it lies beside a plot."""
+    across, middle = 1 - dimension, text.box.centre[dimension]
+    plot = min(plots, key=lambda plot: plot.gap(text.box), default=None)
+    slack = (1.2 + 2 * (text.angle % 90 != 0)) * text.height
+    if not plot or not plot.span(dimension)[0] - slack <= middle <= plot.span(dimension)[1] + slack:
+        return 0
+    if plot.contains(text.box.centre) and role not in (text.role, text.runner_up):
+        return 0
+    edge = dimension  # labels under an axis share their top, and those left of it their right edge
+    return sum(
+        other.role == role
+        and other is not text
+        and abs(other.angle - text.angle) < 10
+        and 0.7 < other.height / text.height < 1.4
+        and plot.grown(3 * slack).overlap(other.box, dimension) > 0
+        and abs(other.box.span(across)[edge] - text.box.span(across)[edge]) < IN_LINE * text.height
+        for other in texts
+    )

@@ -1,0 +1,1 @@
+"""What the readers of lines, areas and points measure with."""

@@ -1,0 +1,54 @@
+"""Tells guides from data: the dashed lines that lead from an axis to a point."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.dashes import dashes
+from pipeline.extract.lines.traces import Trace
+
+LEVEL = 3.0  # segmenter pixels by which a guide may stray
+LEAST_DASHES = 3
+MOST_INK = 0.88  # of a dashed line's length
+
+
+def is_guide(panel: Panel, line: Trace) -> bool:
+    """A level or upright dashed line. With a legend, dashes may be a series' own."""
+    (left, top), (right, bottom) = np.percentile(line.points, (3, 97), axis=0)
+    if panel.keys or min(right - left, bottom - top) > LEVEL * panel.found.pixel:
+        return False
+    share, period = dashes(panel, line.points)
+    return share < MOST_INK and 0 < period < line.length / LEAST_DASHES
+
+
+def parted_from_guides(panel: Panel, strands: Sequence[Trace]) -> tuple[list[Trace], list[Trace]]:
+    """The other strands, and the level guides, each joined into one line."""
+    guides = [strand for strand in strands if is_guide(panel, strand)]
+    slack, rows = LEVEL * panel.found.pixel, list[list[Trace]]()
+    for guide in guides:
+        if np.ptp(guide.points[:, 0]) > np.ptp(guide.points[:, 1]) and not any(
+            _on_row(guide, row[0], slack) for row in rows
+        ):
+            rows.append([guide])
+    others = []
+    for strand in strands:
+        row = next((row for row in rows if _on_row(strand, row[0], slack)), None)
+        if row and (
+            any(strand is guide for guide in guides)
+            or (strand.ink.distance(row[0].ink) < 1 and dashes(panel, strand.points)[0] < 0.97)
+        ):
+            row.append(strand)
+        elif all(strand is not guide for guide in guides):
+            others.append(strand)
+    return others, [_level_line(row) for row in rows]
+
+
+def _on_row(strand: Trace, guide: Trace, slack: float) -> bool:
+    return bool(np.abs(strand.points[:, 1] - np.median(guide.points[:, 1])).max() <= slack)
+
+
+def _level_line(row: Sequence[Trace]) -> Trace:
+    xs = np.concatenate([strand.points[:, 0] for strand in row])
+    places = np.linspace(xs.min(), xs.max(), 50)
+    return Trace(np.column_stack([places, np.full(50, np.median(row[0].points[:, 1]))]), row[0].ink)

@@ -1,0 +1,151 @@
+"""Turns points in a plot into rows, for the kinds whose marks are positions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.extract.axes.axis import Axis
+from pipeline.extract.axes.categories import name_categories
+from pipeline.extract.axes.dates import iso_date
+from pipeline.extract.axes.numbers import rounded, roundest
+from pipeline.extract.axes.units import unit_of
+from pipeline.extract.bars.whiskers import error_bar
+from pipeline.extract.layout.panels import Panel
+from pipeline.extract.outcome import Outcome, measure
+from pipeline.geometry import Box, Floats
+from pipeline.result import Chart, Row
+
+POINT_ERROR = 1.0  # segmenter pixels
+AT_LABEL = 2.5  # segmenter pixels within which a point stands at a label
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a point stands on the horizontal axis."""
+
+    label: str | None = None
+    x: float | None = None
+    date: str | None = None
+
+
+def numbered(axis: Axis) -> int:
+    return sum(value is not None for value in axis.values)
+
+
+def unscaled(panel: Panel, chart: Chart) -> Outcome | None:
+    """The outcome for a chart whose axes give no table: a sketch, or one that we failed on."""
+    scale = panel.y.scale
+    if (panel.y.pinned or (scale and panel.x.pinned)) and (panel.x.labels or panel.x.pinned):
+        return None
+    if scale and (numbered(panel.y) >= 3 or scale.logarithmic) and len(panel.x.labels) >= 2:
+        return None
+    if (
+        scale
+        and len(panel.x.labels) >= 3
+        and panel.found.texts
+        and numbered(panel.y) == len(panel.y.labels) == 2
+        and 0 in panel.y.values
+    ):
+        return None
+    if numbered(panel.y) > 4 and not scale:
+        return Outcome(chart, ("The scale of the vertical axis could not be read.",))
+    if scale and numbered(panel.y) >= 3:
+        return Outcome(chart, ("The labels of the horizontal axis could not be read.",))
+    return Outcome(chart)
+
+
+def is_continuous(axis: Axis) -> bool:
+    """Whether the horizontal axis is a scale, and not a row of categories."""
+    return bool(
+        axis.scale
+        and (numbered(axis) >= 2 or axis.pinned)
+        and (len(axis.scale.positions) == 2 or not _evenly_spaced(axis))
+    )
+
+
+def _evenly_spaced(axis: Axis) -> bool:
+    steps = np.diff(axis.positions)
+    return numbered(axis) == len(axis.labels) and bool(np.ptp(steps) < 0.2 * steps.mean())
+
+
+def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
+    axis, pixel = panel.x, panel.found.pixel
+    if not axis.scale or not is_continuous(axis):
+        categories, doubts, _ = name_categories(panel, axis, [(x, x) for x in xs])
+        numbers = dict(zip((label.text for label in axis.labels), axis.values, strict=True))
+        return [
+            Place(
+                c.label, numbers.get(c.label or "") if numbered(axis) == len(axis.labels) else None
+            )
+            for c in categories
+        ], doubts
+    found = []
+    for x in xs:
+        slack = axis.scale.uncertainty(x, 1.2 * POINT_ERROR * pixel)
+        value = axis.scale.value(x)
+        at = [
+            (label.text, v)
+            for label, v in zip(axis.labels, axis.values, strict=True)
+            if v is not None and abs(v - value) <= slack * AT_LABEL / 1.5
+        ]
+        number = (
+            at[0][1]
+            if at
+            else rounded(value, slack / 2)
+            if axis.dated
+            else roundest(value, 0.7 * slack)
+        )
+        dated = axis.dated and 1 <= number < 9999
+        found.append(
+            Place(
+                at[0][0] if at else None,
+                round(number, 3) if dated else number,
+                iso_date(number) if dated else None,
+            )
+        )
+    slanted = not axis.ruled and any(label.angle % 90 for label in axis.labels)
+    loose = slanted and sum(place.label is not None for place in found) < 0.4 * min(
+        len(found), len(axis.labels)
+    )
+    return found, axis.doubts_at(xs) + [
+        "The slanted labels have no ticks: check where they point."
+    ] * loose
+
+
+def point_rows(
+    panel: Panel, series: str | None, points: Floats, axis: Axis
+) -> tuple[list[Row], list[str]]:
+    """One row for each point, measured on a vertical axis that has a scale."""
+    if not axis.scale or not len(points):
+        return [], []
+    spots, doubts = places(panel, points[:, 0])
+    unit, half = unit_of(axis.symbol, axis.title, panel.title), 3 * panel.found.pixel
+    rows = []
+    for (x, y), spot in zip(points.tolist(), spots, strict=True):
+        value, uncertainty = measure(axis.scale, y, POINT_ERROR * panel.found.pixel)
+        box = Box(x, y, x, y).grown(half)
+        rows.append(
+            Row(
+                series=series,
+                label=spot.label,
+                x=spot.x,
+                date=spot.date,
+                value=value,
+                unit=unit,
+                uncertainty=uncertainty,
+                box=box,
+            )
+        )
+    return rows, doubts + axis.doubts_at(points[:, 1])
+
+
+def with_error_bars(panel: Panel, rows: Sequence[Row], axis: Axis) -> list[Row]:
+    stencil, result = panel.found.stencil("whisker"), []
+    for row in rows:
+        ends = error_bar(panel, stencil, row.box.centre, 1) if row.box else []
+        values = sorted(
+            measure(axis.scale, end, panel.found.pixel)[0] for end in ends if axis.scale
+        )
+        result.append(replace(row, low=values[0], high=values[1]) if len(values) == 2 else row)
+    return result if 2 * sum(row.low is not None for row in result) > len(rows) else list(rows)

@@ -1,0 +1,244 @@
+"""Settles the series of a line chart, from its traced strokes and its chains of markers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.extract.appearance import Appearance, distances
+from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.chains import marker_chains
+from pipeline.extract.lines.ends import to_its_ends
+from pipeline.extract.lines.guides import parted_from_guides
+from pipeline.extract.lines.knobs import with_knobs
+from pipeline.extract.lines.links import linked_lines
+from pipeline.extract.lines.markers import marker_inks, markers_by_line
+from pipeline.extract.lines.names import key_inks, line_names, whole_lines
+from pipeline.extract.lines.traces import Trace, continued, inked_strands, trace_lines
+from pipeline.extract.lines.vertices import ON_LINE
+from pipeline.extract.outcome import doubt_if
+from pipeline.geometry import Floats
+
+LONGEST_GAP = 0.25  # of the plot's width, across which a hidden line is carried on
+LOOSE = 0.04  # share of the ink that may belong to no line
+FULL_WIDTH = 0.6  # of the plot; a guide this long is a value of its own, if it has a name
+FRAGMENT = 0.3  # of the longest line; a shorter one with no name and no markers is a note
+SURE_MARKER = 0.6
+
+
+class Series(NamedTuple):
+    name: str | None
+    line: Trace
+    markers: Floats
+
+
+def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
+    panel = with_knobs(panel, apart=1.4)
+    strands, guides = parted_from_guides(panel, inked_strands(panel))
+    lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
+    if len(panel.keys) == 1 < len(lines):
+        panel = replace(panel, keys=())
+    linked = linked_lines(panel)
+    lines, notes = _parted_from_notes(panel, _with_linked(panel, lines, linked))
+    lines = [to_its_ends(panel, line) for line in lines]
+    strands = [
+        s
+        for s in strands
+        if all(np.median(note.distance_to(s.points[::4])) > panel.found.pixel for note in notes)
+    ]
+    series, doubts = _traced(panel, lines, guides) if lines else ([], [])
+
+    if chains := marker_chains(panel):
+        series, doubts = _with_chains(panel, series, chains, doubts)
+    elif len(series) < 2:
+        series = _through_all_markers(panel, series)
+    if panel.keys:
+        series, hidden = _under_others(panel, series)
+        doubts += doubt_if(hidden, "The line for {} is partly hidden by another.")
+        named = [one.name for one in series]
+        missing = (key.text.text for key in panel.keys if key.text.text not in named)
+        doubts += doubt_if(missing, "No line was found for {} of the legend.")
+    return series, doubts + (_unexplained(panel, series, strands) if series else [])
+
+
+def _with_linked(
+    panel: Panel, lines: list[Trace], linked: Sequence[tuple[Trace, Floats]]
+) -> list[Trace]:
+    """Lines linked from marker to marker replace the traced ones that they overlap."""
+    alone = len(lines) == 1 and all(
+        np.median(lines[0].distance_to(own)) < ON_LINE * panel.found.pixel for _, own in linked
+    )
+    if not linked or (alone and len(linked) > 1):
+        return lines
+
+    def is_covered(line: Trace) -> bool:
+        gaps = np.min([other.distance_to(line.points[::5]) for other, _ in linked], axis=0)
+        return bool((gaps < ON_LINE * panel.found.pixel).mean() > 0.3)
+
+    pieces = [line for line, _ in linked] + [line for line in lines if not is_covered(line)]
+    return whole_lines(pieces, 0.4 * LONGEST_GAP * panel.plot.width)
+
+
+def _parted_from_notes(panel: Panel, lines: list[Trace]) -> tuple[list[Trace], list[Trace]]:
+    """Without a legend, short strokes with no markers are arrows, braces and leaders."""
+    if panel.keys or not lines:
+        return lines, []
+    longest, markers = max(line.length for line in lines), markers_by_line(panel, lines)
+    least = FRAGMENT * (2 if any(map(len, markers)) else 1)
+    data = [
+        len(own) > 0 or line.length > least * longest
+        for line, own in zip(lines, markers, strict=True)
+    ]
+    return list(compress(lines, data)), [
+        line for line, kept in zip(lines, data, strict=True) if not kept
+    ]
+
+
+def _traced(
+    panel: Panel, lines: list[Trace], guides: list[Trace]
+) -> tuple[list[Series], list[str]]:
+    """Guides take part in the naming, so that their remarks go to no line."""
+    if len(panel.keys) > 1:
+        lines = _pieces_joined(panel, lines)
+    names, doubts = line_names(panel, lines + guides, key_inks(panel))
+    for i, guide in enumerate(guides, len(lines)):
+        ends_on_line = (
+            min(line.distance_to(guide.points[-1:])[0] for line in lines) < 1.5 * panel.text_height
+        )
+        if ends_on_line or guide.length < FULL_WIDTH * panel.plot.width:
+            names.pop(i, None)
+    keyed = len(names) == len(panel.keys) > 1
+    unnamed = sorted(
+        (i for i in range(len(lines)) if i not in names and not keyed),
+        key=lambda i: lines[i].points[:, 1].mean(),
+    )
+    chosen: dict[int, str | None] = {**names, **dict.fromkeys(unnamed)}
+    if unnamed and len(chosen) > 1:
+        doubts.append(f"No name was found for {len(unnamed)} of the {len(chosen)} lines.")
+        chosen |= {i: f"Series {number}" for number, i in enumerate(unnamed, 1)}
+    markers = [*markers_by_line(panel, lines), *(np.zeros((0, 2)) for _ in guides)]
+    return [Series(name, (lines + guides)[i], markers[i]) for i, name in chosen.items()], doubts
+
+
+def _pieces_joined(panel: Panel, lines: Sequence[Trace]) -> list[Trace]:
+    """Lines that are nearest the same key and do not run side by side are one."""
+    nearest = (
+        distances([line.ink for line in lines], key_inks(panel)).argmin(axis=1) if lines else []
+    )
+    whole: list[tuple[int, Trace]] = []
+    for key, line in sorted(zip(nearest, lines, strict=True), key=lambda pair: -pair[1].length):
+        for i, (other_key, other) in enumerate(whole):
+            low, high = other.points[[0, -1], 0]
+            shared = ((line.points[:, 0] > low) & (line.points[:, 0] < high)).mean()
+            if key == other_key and shared < 0.25:
+                whole[i] = key, continued(other, line)
+                break
+        else:
+            whole.append((key, line))
+    return [line for _, line in whole]
+
+
+def _with_chains(
+    panel: Panel, series: list[Series], chains: Sequence[Floats], doubts: list[str]
+) -> tuple[list[Series], list[str]]:
+    """A chain of markers replaces its key's traced line, unless that is much the longer."""
+    traced, chosen, chained = {one.name: one for one in series}, [], 0
+    for key, ink, chain in zip(panel.keys, key_inks(panel), chains, strict=True):
+        one = traced.get(key.text.text)
+        reach = np.ptp(one.line.points[:, 0]) if one else 0
+        if (
+            len(chain) >= 2
+            and np.ptp(chain[:, 0]) > 0.6 * reach
+            and (len(chain) > 2 or not one or len(one.markers))
+        ):
+            follows = (
+                one
+                and np.percentile(one.line.distance_to(chain), 90) < ON_LINE * panel.found.pixel
+                and np.ptp(chain[:, 0]) < reach + 4 * ON_LINE * panel.found.pixel
+            )
+            chosen.append(
+                Series(key.text.text, one.line if one and follows else _polyline(chain, ink), chain)
+            )
+            chained += 1
+        elif one:
+            chosen.append(one)
+    if chained < len(panel.keys):
+        return chosen, doubts
+    return chosen, [doubt for doubt in doubts if doubt.startswith("Check the spelling")]
+
+
+def _polyline(markers: Floats, ink: Appearance) -> Trace:
+    xs = np.union1d(np.linspace(markers[0, 0], markers[-1, 0], 300), markers[:, 0])
+    return Trace(np.column_stack([xs, np.interp(xs, *markers.T)]), ink)
+
+
+def _through_all_markers(panel: Panel, series: list[Series]) -> list[Series]:
+    """A lone line runs through every marker, also where its stroke was lost on a grid line."""
+    sure = [m.box.centre for m in panel.found.markers if m.confidence > SURE_MARKER]
+    centres = np.array(sorted(sure)).reshape(-1, 2)
+    if len(centres) < 4 or np.diff(centres[:, 0]).min() < panel.found.pixel:
+        return series
+    if not series:
+        line = _polyline(centres, marker_inks(panel)[0])
+        return [Series(line_names(panel, [line], key_inks(panel))[0].get(0), line, centres)]
+    name, line, markers = series[0]
+    beyond = (centres[:, 0] < line.points[0, 0]) | (centres[:, 0] > line.points[-1, 0])
+    if len(markers) == len(centres) or len(markers) + beyond.sum() < 0.8 * len(centres):
+        return series
+    kept = beyond | (line.distance_to(centres) < 3 * ON_LINE * panel.found.pixel)
+    return [Series(name, continued(line, _polyline(centres, line.ink)), centres[kept])]
+
+
+def _under_others(panel: Panel, series: list[Series]) -> tuple[list[Series], list[str]]:
+    """A line that stops on another, well short of that one's end, goes on beneath it."""
+    result, hidden = [], []
+    for one in series:
+        for end, way in ((0, -1), (-1, 1)):
+            tip = one.line.points[[end]]
+            covers = [
+                other
+                for other in series
+                if other.name != one.name
+                and (other.line.points[end, 0] - tip[0, 0]) * way > 2 * panel.text_height
+                and other.line.distance_to(tip)[0] < 2.5 * ON_LINE * panel.found.pixel
+            ]
+            if covers:
+                cover = min(covers, key=lambda other: other.line.distance_to(tip)[0])
+                points, markers = (
+                    p[(p[:, 0] - tip[0, 0]) * way > ON_LINE * panel.found.pixel]
+                    for p in (cover.line.points, cover.markers)
+                )
+                both = (
+                    np.concatenate([markers, one.markers][::-way])
+                    if len(one.markers)
+                    else one.markers
+                )
+                one = Series(one.name, continued(one.line, Trace(points, one.line.ink)), both)
+                hidden.append(one.name or "")
+        result.append(one)
+    return result, hidden
+
+
+def _unexplained(panel: Panel, series: Sequence[Series], strands: Sequence[Trace]) -> list[str]:
+    """The lines drawn back over what the network saw: each must account for the other."""
+    pixel, doubts = panel.found.pixel, []
+
+    def gaps(points: Floats) -> Floats:
+        return np.asarray(np.min([one.line.distance_to(points) for one in series], axis=0) / pixel)
+
+    total = sum(strand.length for strand in strands)
+    loose = sum(
+        s.length * (gaps(s.points[:: 1 + len(s.points) // 12]) > 1.3 * ON_LINE).mean()
+        for s in strands
+        if s.length > 10 * pixel
+    )
+    if loose > LOOSE * total:
+        doubts.append("Parts of a line could not be joined to any series.")
+    sure = np.array([m.box.centre for m in panel.found.markers if m.confidence > SURE_MARKER])
+    if len(sure) and (gaps(sure) > 2 * ON_LINE).any():
+        doubts.append("Some marked points lie on no line.")
+    if any(np.diff(one.line.points[:, 0]).max() > 3 * panel.text_height for one in series):
+        doubts.append("A line is hidden or broken for a stretch.")
+    return doubts
