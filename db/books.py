@@ -44,6 +44,14 @@ def of_job(connection: Connection, job_id: int) -> list[StoredBook]:
     return _books(connection, files.c.job_id == job_id)
 
 
+def epubs(connection: Connection, job_id: int, limit: int, after: int = 0) -> list[StoredBook]:
+    """A page of the job's EPUBs, by file id."""
+    chosen = files.c.job_id == job_id, files.c.id > after, documents.c.format == "epub"
+    ids = select(files.c.id).join(documents).where(*chosen).order_by(files.c.id).limit(limit)
+    found = _books(connection, files.c.id.in_(connection.scalars(ids).all()))
+    return sorted(found, key=lambda book: book.file_id)
+
+
 def leased(connection: Connection, lease: Lease) -> tuple[int, StoredBook] | None:
     """The book under the lease, after the id of the figure that stands for it."""
     query = select(*appearances.c["id", "file_id"]).join_from(tasks, appearances)

@@ -28,6 +28,8 @@ from db.tables import appearances, corrections
 from pipeline.describe import describe
 from pipeline.result import Reading
 
+CHANGED = "The figure was corrected or read again meanwhile. Look at it anew."
+
 
 @dataclass(frozen=True, kw_only=True)
 class Edit:
@@ -133,7 +135,7 @@ def _current(connection: Connection, figure_id: int, version: str) -> Figure:
     if figure.key is None:
         raise RequestError(f"{figure.source} could not be opened, so it has nothing to correct.")
     if figure.version != version:
-        raise ConflictError("The figure was corrected or read again meanwhile. Look at it anew.")
+        raise ConflictError(CHANGED)
     return figure
 
 

@@ -9,5 +9,9 @@ class RequestError(ValueError):
     """What was asked cannot be done, such as a query with a mistake or a job that is unknown."""
 
 
+class NotFoundError(RequestError):
+    """There is no such job, figure or book."""
+
+
 class ConflictError(RequestError):
     """Someone else changed a figure first, so a correction of it was not made."""

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, func, select, true
 from sqlalchemy import Row as Record
 
-from db.errors import RequestError
+from db.errors import NotFoundError, RequestError
 from db.records import decode_reading
 from db.standing import Decisions, Standing, standing
 from db.tables import appearances, corrections, documents, files, readings
@@ -17,6 +17,7 @@ from pipeline.result import Reading, Status
 @dataclass(frozen=True, kw_only=True)
 class Figure:
     id: int
+    job_id: int
     key: str | None
     """Names the figure whatever job it is in. None for a file that could not be opened."""
     source: str
@@ -42,7 +43,7 @@ class Figure:
 def numbered(connection: Connection, figure_id: int) -> Figure:
     row = connection.execute(_finished().where(appearances.c.id == figure_id)).first()
     if row is None:
-        raise RequestError(f"There is no finished figure {figure_id}.")
+        raise NotFoundError(f"There is no finished figure {figure_id}.")
     return _figure(connection, row)
 
 
@@ -88,7 +89,7 @@ def _finished() -> Select[Any]:
 
 def _figure(connection: Connection, row: Record[Any]) -> Figure:
     same = "id", "source", "location", "image_name", "image_hash", "caption", "present_alt_text"
-    same_too = "status", "reading_id", "alt_text", "long_description"
+    same_too = "job_id", "status", "reading_id", "alt_text", "long_description"
     found = Standing(Decisions())
     if row.corrected:
         found = standing(connection, row.figure_key, row.image_hash)

@@ -67,6 +67,11 @@ def numbered(connection: Connection, job_id: int) -> Job | None:
     return _find(connection, jobs.c.id == job_id)
 
 
+def newest(connection: Connection, limit: int, before: int | None = None) -> list[int]:
+    query = select(jobs.c.id).order_by(jobs.c.id.desc()).limit(limit)
+    return list(connection.scalars(query.where(jobs.c.id < before) if before else query))
+
+
 def cancel(connection: Connection, job: Job) -> bool:
     """Let no more of the job's work begin, and end its watch. False where none was left."""
     connection.execute(update(jobs).where(jobs.c.id == job.id).values(cancelled_at=now()))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from db import figures
+from db.figures import Figure
 from db.records import failed_result, result_of
 from pipeline.result import Description, Result
 
@@ -14,18 +15,21 @@ def stored_results(
     connection: Connection, job_id: int | None, book: str | None = None
 ) -> Iterator[Result]:
     """Every finished figure of one job, one book or all, a few in memory at a time."""
-    for figure in figures.listed(connection, job_id, book):
-        words = Description(alt_text=figure.alt_text, long_description=figure.long_description)
-        if figure.reading:
-            result = result_of(figure.source, figure.reading, words)
-        else:
-            result = replace(failed_result(figure.source, figure.error or ""), **vars(words))
-        yield replace(
-            result,
-            location=figure.location,
-            image_name=figure.image_name,
-            caption=figure.caption,
-            present_alt_text=figure.present_alt_text,
-            approved=figure.standing.decisions.approved,
-            decorative=figure.standing.decisions.decorative,
-        )
+    return map(result_of_figure, figures.listed(connection, job_id, book))
+
+
+def result_of_figure(figure: Figure) -> Result:
+    words = Description(alt_text=figure.alt_text, long_description=figure.long_description)
+    if figure.reading:
+        result = result_of(figure.source, figure.reading, words)
+    else:
+        result = replace(failed_result(figure.source, figure.error or ""), **vars(words))
+    return replace(
+        result,
+        location=figure.location,
+        image_name=figure.image_name,
+        caption=figure.caption,
+        present_alt_text=figure.present_alt_text,
+        approved=figure.standing.decisions.approved,
+        decorative=figure.standing.decisions.decorative,
+    )

@@ -37,13 +37,15 @@ def with_kind(reading: Reading, kind: Kind) -> Reading:
     if kind == "other":
         return Reading(kind=kind, status="not_a_chart")
     if kind in WITHOUT_NUMBERS:
-        return replace(reading, kind=kind, status="no_table", reasons=(), charts=(), sketches=())
+        plain = replace(reading, kind=kind, status="no_table", charts=(), sketches=())
+        return replace(plain, reasons=(), spots=())
     charts = tuple(
         replace(chart, kind=kind, histogram=False) if chart.kind == reading.kind else chart
         for chart in reading.charts
     )
     changed = replace(reading, kind=kind, charts=charts, sketches=(), cells=())
-    return changed if charts else replace(changed, status="needs_review", reasons=(NO_ROWS,))
+    unread = replace(changed, status="needs_review", reasons=(NO_ROWS,), spots=())
+    return changed if charts else unread
 
 
 def with_rows(reading: Reading, panels: Sequence[Sequence[Row]]) -> Reading:
@@ -57,5 +59,5 @@ def with_rows(reading: Reading, panels: Sequence[Sequence[Row]]) -> Reading:
     if not any(panels):
         return replace(changed, status="no_table") if reading.status == "read" else changed
     if not any(chart.rows for chart in reading.charts):
-        return replace(changed, status="needs_review", reasons=(ENTERED,), sketches=())
+        return replace(changed, status="needs_review", reasons=(ENTERED,), spots=(), sketches=())
     return changed

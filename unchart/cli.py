@@ -77,6 +77,21 @@ def _parser() -> argparse.ArgumentParser:
     explain.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png")
     _add_ocr(explain)
 
+    redesign = command("redesign", "redesign.run", "make a gallery of better charts from an image")
+    redesign.add_argument("image", type=Path, metavar="IMAGE")
+    redesign.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.html")
+    _add_ocr(redesign)
+
+    serve = command("serve", "serve.run", "serve the web page and the HTTP API, until stopped")
+    serve.add_argument(
+        "--host", default="127.0.0.1", help="any but loopback needs UNCHART_SECRET to be set"
+    )
+    serve.add_argument("--port", type=_port, default=8000, help="(default: 8000; 0 for any)")
+    serve.add_argument(
+        "--max-upload", type=_positive, default=2000, metavar="MB", help="a file (default: 2000)"
+    )
+    _add_workers(serve)
+
     ingest = command("ingest", "ingest.run", "read images and books into the database, as a job")
     ingest.add_argument(
         "sources", nargs="+", metavar="SOURCE", help="a file, a folder or s3://BUCKET/PREFIX"
@@ -161,6 +176,12 @@ def _add_workers(parser: argparse.ArgumentParser) -> None:
 
 def _add_no_wait(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--no-wait", action="store_true", help="queue the work and return")
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)
 
 
 def _positive(text: str) -> int:

@@ -1,6 +1,7 @@
 """The words for each image of a book: from the database where it knows them, else read now."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -10,13 +11,31 @@ from db.engine import Database
 from db.records import figure_key
 from db.standing import load_reading, standing
 from pipeline.books.book import Place
-from pipeline.books.epub.wording import Wording
+from pipeline.books.epub.describe import Report, describe_epub
+from pipeline.books.epub.wording import Choices, Wording
 from pipeline.errors import UnreadableBookError
 from pipeline.options import Options
 from pipeline.result import Reading
 from workers.direct import DirectPool
 from workers.failures import Failure, unexpected
 from workers.storage import hash_of
+
+UNREAD = Wording(error="This image could not be matched with a reading.")
+
+
+def write_described(
+    database: Database, pool: DirectPool, path: Path, address: str, output: Path, choices: Choices
+) -> Report:
+    """Copy the EPUB with its words written in. Raises UnreadableBookError."""
+    found = wordings(database, pool, path, address)
+    with path.open("rb") as book, output.open("wb") as out:
+        try:
+            now = datetime.now(UTC)
+            return describe_epub(book, out, lambda p: found.get(p, UNREAD), choices, now)
+        except (OSError, UnreadableBookError):
+            raise
+        except Exception as error:  # one book must not stop the others
+            raise UnreadableBookError(unexpected(error).error) from error
 
 
 def wordings(

@@ -69,7 +69,7 @@ def fetch(services: Services, lease: Lease, in_hand: dict[str, bytes]) -> dict[i
 
     sources = services.database.read(files.to_fetch, lease)
     downloads = {figure_id: partial(s3.download, url) for figure_id, url in sources.items()}
-    outcomes = _store(services, lease.job, downloads, in_hand)
+    outcomes = store(services, lease.job, downloads, in_hand)
     services.database.write(files.fetched, lease, outcomes)
     return outcomes
 
@@ -99,7 +99,7 @@ def _list_folder(services: Services, lease: Lease, root: Path) -> bool:
             return False
         new = database.write(files.tick_off, lease, {file.name: file.version for file in page})
         reads = {file: file.read for file in page if file.name in new}
-        outcomes = _patiently(services, lease, partial(_store, services, lease.job, reads, {}))
+        outcomes = _patiently(services, lease, partial(store, services, lease.job, reads, {}))
         database.write(files.register, lease, [_found(*item) for item in outcomes.items()])
     database.write(files.finish_listing, lease)
     return True
@@ -127,7 +127,7 @@ def _patiently(services: Services, lease: Lease, step: Callable[[], T]) -> T:
             services.database.write(files.tick_off, lease, {})  # raises if the job was cancelled
 
 
-def _store(
+def store(
     services: Services,
     job: Job,
     reads: Mapping[Key, Callable[[], bytes | BookCopy | None]],

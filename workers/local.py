@@ -1,5 +1,6 @@
 """The pool that does a job's work when there is no broker: a thread and a reader for each core."""
 
+import logging
 import threading
 from collections.abc import Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,19 +10,25 @@ from db.records import Stage
 from db.roster import Worker
 from pipeline.errors import SetupError
 from workers.reader import Readers
-from workers.runner import QUEUES, Runner
+from workers.runner import PUT_OFF_SECONDS, QUEUES, Runner
 from workers.services import Services
 from workers.sweeper import Sweeper, worker_name
 
 STAGES = (Stage.EXTRACT, Stage.DETECT, Stage.CLASSIFY, Stage.UNPACK, Stage.FETCH)
 IDLE_SECONDS = 0.1
+STANDBY_SECONDS = 0.5  # a pool for all jobs is idle for hours
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
 def local_pool(
-    services: Services, job_ids: Collection[int], size: int
+    services: Services, job_ids: Collection[int] | None, size: int
 ) -> Iterator[list[Future[None]]]:
-    """Work on these jobs while the context lasts. A future ends early only with an error."""
+    """Work on these jobs while the context lasts. A future ends early only with an error.
+
+    With None, work on every job, and outlast errors.
+    """
     readers = Readers(size, services.settings.time_limit)
     runner, looking = Runner(services, readers, STAGES), threading.Lock()
 
@@ -31,15 +38,23 @@ def local_pool(
                 found = runner.next_work(STAGES, job_ids)
                 lease = found and runner.claim(*found)
                 if not lease:
-                    services.stopping.wait(IDLE_SECONDS)
+                    services.stopping.wait(IDLE_SECONDS if job_ids else STANDBY_SECONDS)
                     continue
-            if isinstance(error := runner.run(lease)[-1].put_off_by, SetupError):
+            if isinstance(error := runner.run(lease)[-1].put_off_by, SetupError) and job_ids:
                 raise error  # no other worker will do better, and the job can be resumed
+
+    def stand_by() -> None:
+        while not services.stopping.is_set():
+            try:
+                work()
+            except Exception as error:  # such as a full disk, which someone may clear
+                log.warning("Reading is held up. %s", error)
+                services.stopping.wait(PUT_OFF_SECONDS)
 
     worker = Worker(worker_name(), tuple(QUEUES), size, device="local")
     with Sweeper(services, worker).running(), ThreadPoolExecutor(size) as threads:
         try:
-            yield [threads.submit(work) for _ in range(size)]
+            yield [threads.submit(stand_by if job_ids is None else work) for _ in range(size)]
         finally:
             services.stopping.set()
             readers.stop()

@@ -6,6 +6,7 @@ import signal
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -18,6 +19,7 @@ from pipeline.options import Options
 
 if TYPE_CHECKING:  # these load NumPy, which the child must not do before it has set its threads
     from db.records import Bookmark, Progress, Stage, Unpacked
+    from pipeline.editing.fixes import Fix, Layout
     from pipeline.result import Reading
     from workers.failures import Failure
 
@@ -41,7 +43,7 @@ def use_one_thread() -> None:
 
 
 class Reader:
-    """The functions of `workers.compute`, run in a process that starts when first needed."""
+    """The functions of `compute` and `editing`, run in a process that starts when first needed."""
 
     def __init__(self, time_limit: float) -> None:
         self._time_limit = time_limit
@@ -51,7 +53,7 @@ class Reader:
 
     def prepare(self, options: Options) -> str:
         try:
-            return str(self._call("prepare", options))
+            return str(self._call("compute.prepare", options))
         except ReaderDiedError as error:
             raise SetupError(f"The models cannot be loaded: {error}.") from error
 
@@ -62,16 +64,34 @@ class Reader:
         before: "Sequence[Progress]",
         options: Options,
     ) -> "list[Progress | Failure]":
-        return list(self._call("run_stage", stage, images, before, options))
+        return list(self._call("compute.run_stage", stage, images, before, options))
 
     def read_whole(
         self, image: bytes, options: Options, with_overlay: bool
     ) -> "tuple[Reading, bytes | None] | Failure":
-        outcome = self._call("read_whole", image, options, with_overlay)
+        outcome = self._call("compute.read_whole", image, options, with_overlay)
         return cast("tuple[Reading, bytes | None] | Failure", outcome)
 
     def unpack(self, path: Path, name: str, at: "Bookmark") -> "Unpacked | Failure":
-        return cast("Unpacked | Failure", self._call("unpack", path, name, at))
+        return cast("Unpacked | Failure", self._call("compute.unpack", path, name, at))
+
+    def preview(self, image: bytes, side: int) -> "bytes | Failure":
+        return cast("bytes | Failure", self._call("editing.preview", image, side))
+
+    def layout(self, image: bytes, record: bytes | None) -> "Layout | Failure":
+        return cast("Layout | Failure", self._call("editing.layout", image, record))
+
+    def measure(
+        self,
+        image: bytes,
+        record: bytes | None,
+        shown: "Reading",
+        fix: "Fix",
+        edited: bool,
+        options: Options,
+    ) -> "tuple[Reading, bytes] | Failure":
+        outcome = self._call("editing.measure", image, record, shown, fix, edited, options)
+        return cast("tuple[Reading, bytes] | Failure", outcome)
 
     def stop(self) -> None:
         """End the process for good. A call in progress raises StoppedError."""
@@ -177,8 +197,7 @@ def _serve(pipe: Connection) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.dup2(2, 1)  # standard output is for results, whatever a library prints
     use_one_thread()
-    from workers import compute
-
+    import_module("workers.compute")  # before it reports that it is ready
     answer = None
     while True:
         try:
@@ -186,8 +205,9 @@ def _serve(pipe: Connection) -> None:
             function, args = pipe.recv()
         except (EOFError, OSError):
             return
+        module, name = function.split(".")
         try:
-            answer = getattr(compute, function)(*args)
+            answer = getattr(import_module(f"workers.{module}"), name)(*args)
         except SetupError as error:
             answer = error
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from db.errors import RequestError
 from db.query import run_query
 from db.results import stored_results
-from unchart.commands.connect import find_job, open_database
+from unchart.commands.connect import find_job, open_database, open_services
 from unchart.formats import RESULT_FORMATS, ROW_FORMATS
 from unchart.output import whole_file
 from unchart.terminal import Exit, say
@@ -31,7 +31,7 @@ def export(arguments: Namespace) -> Exit:
             from unchart.commands import review  # loads the spreadsheet and image libraries
 
             review.protect_edits(database, output)
-            review.export(partial, job_id, arguments.book)
+            review.export(open_services(), partial, job_id, arguments.book)
         else:
             with (
                 partial.open("w", encoding="utf-8", newline="") as out,

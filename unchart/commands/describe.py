@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -13,17 +12,16 @@ from db import books, progress
 from db.errors import RequestError
 from db.jobs import Job
 from pipeline.books.archive import climbs_out
-from pipeline.books.epub.describe import Report, describe_epub
-from pipeline.books.epub.wording import Choices, Outcome, Wording
+from pipeline.books.epub.describe import Report
+from pipeline.books.epub.wording import Choices, Outcome
 from pipeline.errors import UnreadableBookError, UnreadableImageError
 from pipeline.options import Options
 from unchart.commands.connect import find_job, job_name, open_services
 from unchart.library import options_for
 from unchart.output import whole_file
 from unchart.terminal import Exit, count, inert, say
-from unchart.wordings import wordings
+from unchart.wordings import write_described
 from workers.direct import DirectPool
-from workers.failures import unexpected
 from workers.services import Services
 from workers.settings import usable_cores
 from workers.sources import BookCopy, LocalFile, walk
@@ -31,7 +29,6 @@ from workers.storage import stored_book
 from workers.unpacking import NO_COPY
 
 MAX_EXAMPLES = 5
-UNREAD = Wording(error="This image could not be matched with a reading.")
 
 
 @dataclass(frozen=True)
@@ -136,15 +133,7 @@ def _describe(services: Services, pool: DirectPool, task: Task, choices: Choices
     with task.opened() as path, whole_file(task.output) as partial_output:
         if path is None:
             raise UnreadableBookError(NO_COPY)
-        found = wordings(services.database, pool, path, task.address)
-        with path.open("rb") as book, partial_output.open("wb") as out:
-            try:
-                now = datetime.now(UTC)
-                return describe_epub(book, out, lambda p: found.get(p, UNREAD), choices, now)
-            except (OSError, UnreadableBookError):
-                raise
-            except Exception as error:  # one book must not stop the others
-                raise UnreadableBookError(unexpected(error).error) from error
+        return write_described(services.database, pool, path, task.address, partial_output, choices)
 
 
 def _lines(task: Task, report: Report) -> Iterator[str]:

@@ -13,13 +13,14 @@ from db.corrections import Origin
 from db.engine import Database
 from db.errors import RequestError
 from db.standing import take_turn
-from unchart.commands.connect import open_database, open_services
+from unchart.commands.connect import open_database
 from unchart.terminal import Exit, count, inert, say
 from unchart.workbook import layout
 from unchart.workbook.layout import Cells
 from unchart.workbook.merge import Merge, merge
 from unchart.workbook.read import Review, Reviewed, read_workbook
 from unchart.workbook.write import write_workbook
+from workers.services import Services
 from workers.sources import printable
 
 GONE = "No job has this figure now. Ingest its source again, then repeat the import."
@@ -47,8 +48,7 @@ def protect_edits(database: Database, path: Path) -> None:
         raise RequestError(f"{path} has edits that `unchart import` has not taken. {advice}")
 
 
-def export(path: Path, job_id: int | None, book: str | None) -> None:
-    services = open_services()
+def export(services: Services, path: Path, job_id: int | None, book: str | None) -> None:
     with services.database.transaction() as connection:
         if figures.count(connection, job_id, book) > layout.MAX_FIGURES:
             raise RequestError(

@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> Exit:
     if arguments.watch:
         database.wait_out_outages(until=threading.Event())
     while True:
-        status = database.read(_status, job_ids, clustered=clustered)
+        status = database.read(overview, job_ids, clustered=clustered)
         if arguments.json:
             print(json_line(status), end="", flush=True)
         else:
@@ -77,7 +77,7 @@ def unserved_queues(workers: Sequence[Worker], needed: Collection[str] = QUEUES)
     ]
 
 
-def _status(connection: Connection, job_ids: list[int] | None, *, clustered: bool) -> Status:
+def overview(connection: Connection, job_ids: list[int] | None, *, clustered: bool) -> Status:
     jobs, workers = progress.statuses(connection, job_ids), roster.alive(connection)
     waiting = {stage for job in _active(jobs) for stage in job.stages}
     warnings = []

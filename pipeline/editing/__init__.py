@@ -1,0 +1,1 @@
+"""Measuring a chart again after a person has mended what detection found."""

@@ -1,0 +1,91 @@
+"""The application: the API's routes, the page's files, and errors as messages for people."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp
+
+from db.errors import ConflictError, NotFoundError, RequestError, UnavailableError
+from pipeline.errors import SetupError, UnreadableImageError
+from pipeline.redesign.gallery import NothingToDrawError
+from unchart.terminal import inert, without_passwords
+from unchart.web.desk import Desk
+from unchart.web.gallery import STATIC, vega_script
+from unchart.web.guard import Guard
+from unchart.web.routes import corrections, downloads, figures, jobs, redesigns
+
+MAX_JSON_BYTES = 1_000_000
+DESCRIPTION = (
+    "Everything that the page does. An error is a JSON object whose `detail` says what is wrong. "
+    "Where the server has a secret, send it as a bearer token."
+)
+STATUSES: dict[type[Exception], int] = {
+    ClientDisconnect: 400,
+    NotFoundError: 404,
+    ConflictError: 409,
+    RequestError: 422,
+    NothingToDrawError: 422,
+    UnreadableImageError: 422,
+    SetupError: 503,
+    UnavailableError: 503,
+}
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def create_app(desk: Desk, secret: str | None) -> ASGIApp:
+    app = FastAPI(
+        title="unchart",
+        version=version("unchart"),
+        description=DESCRIPTION,
+        docs_url=None,  # these two would load scripts from the network
+        redoc_url=None,
+        max_body_size=MAX_JSON_BYTES,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.desk = desk
+    api = APIRouter(
+        prefix="/api",
+        dependencies=[Depends(HTTPBearer(auto_error=False))] if secret else [],  # for the schema
+        responses={"4XX": {"model": Problem, "description": "Refused, with the reason."}},
+    )
+    for module in (jobs, downloads, figures, corrections, redesigns):
+        api.include_router(module.router)
+    app.include_router(api)
+    app.add_api_route("/", _page, include_in_schema=False)
+    app.add_api_route("/vega.js", _vega, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for kind, status in STATUSES.items():
+        app.add_exception_handler(kind, _answer(status))
+    app.add_exception_handler(RequestValidationError, _not_understood)
+    return Guard(app, secret)
+
+
+def _page() -> Response:
+    return FileResponse(STATIC / "index.html")
+
+
+def _vega() -> Response:
+    return Response(vega_script(), media_type="text/javascript")
+
+
+def _answer(status: int) -> Callable[[Request, Exception], Response]:
+    return lambda _, error: JSONResponse({"detail": inert(without_passwords(str(error)))}, status)
+
+
+def _not_understood(_: Request, error: Exception) -> Response:
+    assert isinstance(error, RequestValidationError)
+    faults = (
+        f"{'.'.join(map(str, e['loc'][1:])) or 'body'}: {e['msg']}" for e in error.errors()[:5]
+    )
+    return JSONResponse({"detail": inert("; ".join(faults) + ".")}, 422)

@@ -1,0 +1,55 @@
+"""Responses that a browser saves."""
+
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import quote
+
+from fastapi.responses import Response, StreamingResponse
+
+CHUNK_BYTES = 1 << 20
+TYPES = {
+    "csv": "text/csv",
+    "epub": "application/epub+zip",
+    "html": "text/html",
+    "json": "application/json",
+    "jsonl": "application/jsonl",
+    "png": "image/png",
+    "svg": "image/svg+xml",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+def documented(*suffixes: str) -> dict[str, Any]:
+    """The arguments of a route that answers with such files."""
+    content: dict[str, Any] = {TYPES[suffix]: {} for suffix in suffixes}
+    return {"response_class": Response, "responses": {200: {"content": content}}}
+
+
+def stem(source: str) -> str:
+    return re.sub(r"[^\w .-]+", "-", PurePosixPath(source).stem)[:100].strip(" .") or "figure"
+
+
+def attachment(content: str | bytes, name: str, suffix: str) -> Response:
+    return Response(content, headers=_headers(name, suffix), media_type=TYPES[suffix])
+
+
+def written(write: Callable[[Path], object], name: str, suffix: str) -> Response:
+    """A file too large for memory. It is whole before it is sent, so an error is still an error."""
+    with tempfile.TemporaryDirectory(prefix="unchart-") as folder:
+        path = Path(folder, "download")
+        write(path)
+        size, file = path.stat().st_size, path.open("rb")  # outlives its name
+
+    def chunks() -> Iterator[bytes]:
+        with file:
+            yield from iter(lambda: file.read(CHUNK_BYTES), b"")
+
+    headers = _headers(name, suffix) | {"Content-Length": str(size)}
+    return StreamingResponse(chunks(), headers=headers, media_type=TYPES[suffix])
+
+
+def _headers(name: str, suffix: str) -> dict[str, str]:
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}.{suffix}"}

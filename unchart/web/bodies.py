@@ -1,0 +1,109 @@
+"""What callers may send. In a change, a field that is left out stays as it is."""
+
+import datetime
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from pipeline.layers import Role
+from pipeline.result import Kind
+
+CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  # no book can hold these
+
+
+def one_line(text: str) -> str:
+    return " ".join(CONTROLS.sub(" ", text).split())
+
+
+def _not_blank(text: str) -> str:
+    if not text:
+        raise ValueError("it must not be blank")
+    return text
+
+
+Line = Annotated[str, StringConstraints(max_length=1000), AfterValidator(one_line)]
+Words = Annotated[Line, AfterValidator(_not_blank)]
+Prose = Annotated[
+    str, StringConstraints(max_length=32_000), AfterValidator(lambda t: CONTROLS.sub(" ", t))
+]
+Number = Annotated[float, Field(ge=-1e100, le=1e100, allow_inf_nan=False, strict=True)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    def given(self) -> dict[str, Any]:
+        """The fields that were sent, with empty texts as None."""
+        sent = self.model_dump(mode="json", exclude_unset=True)
+        return {name: None if value == "" else value for name, value in sent.items()}
+
+
+class NewJob(Body):
+    title: Annotated[Words, StringConstraints(max_length=200)]
+
+
+class Decision(Body):
+    alt_text: Line | None = None
+    """Null gives it back to the templates, so that it follows the table again."""
+    long_description: Prose | None = None
+    decorative: bool = False
+    approved: bool = False
+
+
+class KindChange(Body):
+    kind: Kind
+
+
+class Titles(Body):
+    title: Line | None = None
+    x_title: Line | None = None
+    y_title: Line | None = None
+
+
+class RowFields(Body):
+    series: Line | None = None
+    label: Line | None = None
+    group: Line | None = None
+    x: Number | None = None
+    date: datetime.date | None = None
+    unit: Line | None = None
+    min: Number | None = None
+    q1: Number | None = None
+    q3: Number | None = None
+    max: Number | None = None
+    size: Number | None = None
+    low: Number | None = None
+    high: Number | None = None
+
+
+class RowChange(RowFields):
+    value: Number = 0
+
+
+class NewRow(RowFields):
+    value: Number
+
+
+class TextChange(Body):
+    text: Words | None = None
+    role: Role | None = None
+
+
+class NewText(Body):
+    text: Words
+    role: Role
+    box: tuple[Number, Number, Number, Number]
+    """Left, top, right and bottom, in pixels of the image."""
+
+
+class Point(Body):
+    x: Number
+    y: Number
+    value: Number
+
+
+class AxisScale(Body):
+    points: tuple[Point, Point]
+    """On or beside the axis, in pixels of the image. They belong to the nearest panel."""
+    logarithmic: bool = False

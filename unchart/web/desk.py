@@ -1,0 +1,100 @@
+"""What the routes work with: the services, and reading processes for all work on pixels."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Path, Request
+
+from db import browse, figures, jobs
+from db.errors import NotFoundError, RequestError
+from db.figures import Figure
+from db.jobs import Job
+from pipeline.editing.fixes import Fix, Layout
+from pipeline.result import Reading
+from workers.failures import Failure
+from workers.reader import Reader, ReaderDiedError, Readers
+from workers.runner import NO_COPY
+from workers.services import Services
+
+T = TypeVar("T")
+
+READERS = 2
+THUMBNAIL_SIDE, FULL_SIDE = 440, 2400
+KEPT_THUMBNAILS = 1000  # of about 30 kB
+MAX_ID = 2**63 - 1
+
+
+class Desk:
+    def __init__(self, services: Services, max_upload_bytes: int) -> None:
+        self.services, self.database = services, services.database
+        self.max_upload_bytes = max_upload_bytes
+        self._readers = Readers(READERS, services.settings.time_limit)
+        self._thumbnail = lru_cache(KEPT_THUMBNAILS)(self._preview)
+
+    def close(self) -> None:
+        self._readers.stop()
+
+    def job(self, job_id: int) -> Job:
+        if job := self.database.read(jobs.numbered, job_id):
+            return job
+        raise NotFoundError(f"There is no job {job_id}.")
+
+    def picture(self, image_hash: str, *, small: bool) -> bytes:
+        if not self.database.read(browse.is_figure, image_hash):
+            raise NotFoundError("No figure has this image.")
+        if small:
+            return self._thumbnail(image_hash, THUMBNAIL_SIDE)
+        return self._preview(image_hash, FULL_SIDE)
+
+    def layout(self, figure: Figure) -> Layout:
+        image, record = self._image(figure.image_hash), self._record(figure)
+        return self._ask(lambda reader: reader.layout(image, record))
+
+    def measure(self, figure: Figure, shown: Reading, fix: Fix) -> tuple[Reading, bytes]:
+        image, record = self._image(figure.image_hash), self._record(figure)
+        edited, options = figure.standing.table_id is not None, self.job(figure.job_id).options
+        return self._ask(lambda reader: reader.measure(image, record, shown, fix, edited, options))
+
+    def _preview(self, image_hash: str, side: int) -> bytes:
+        image = self._image(image_hash)
+        return self._ask(lambda reader: reader.preview(image, side))
+
+    def _record(self, figure: Figure) -> bytes | None:
+        return self.database.read(figures.detection, figure)
+
+    def _image(self, image_hash: str | None) -> bytes:
+        if image_hash and (image := self.services.storage.get(image_hash)) is not None:
+            return image
+        raise NotFoundError(NO_COPY)
+
+    def _ask(self, work: Callable[[Reader], T | Failure]) -> T:
+        try:
+            with self._readers.borrow() as reader:
+                outcome = work(reader)
+        except ReaderDiedError as error:
+            raise RequestError(f"This image stopped its reader: {error}.") from None
+        if isinstance(outcome, Failure):
+            raise RequestError(outcome.error)
+        return outcome
+
+
+async def _desk(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+AtDesk = Annotated[Desk, Depends(_desk)]
+Id = Annotated[int, Path(ge=0, le=MAX_ID)]
+
+
+def _job(desk: AtDesk, job_id: Id) -> Job:
+    return desk.job(job_id)
+
+
+def _figure(desk: AtDesk, figure_id: Id) -> Figure:
+    return desk.database.read(figures.numbered, figure_id)
+
+
+TheJob = Annotated[Job, Depends(_job)]
+TheFigure = Annotated[Figure, Depends(_figure)]

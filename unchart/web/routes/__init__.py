@@ -1,0 +1,1 @@
+"""The API's operations. Their docstrings are its documentation."""

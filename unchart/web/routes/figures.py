@@ -1,0 +1,58 @@
+"""Finding figures and looking at them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Response
+
+from db import browse
+from db.browse import Filter, Page, Queue
+from pipeline.editing.fixes import Layout
+from pipeline.result import Kind, Status
+from unchart.web.desk import MAX_ID, AtDesk, TheFigure
+from unchart.web.detail import FigureDetail, detail
+
+QUEUES = "`review`: unchecked and not yet approved. `undescribed`: in a book, with no alt text."
+
+router = APIRouter(tags=["Figures"])
+
+
+@router.get("/figures")
+def list_figures(
+    desk: AtDesk,
+    job: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None,
+    kind: Kind | None = None,
+    status: Status | None = None,
+    queue: Annotated[Queue | None, Query(description=QUEUES)] = None,
+    search: Annotated[str, Query(max_length=200, description="Words that must all occur.")] = "",
+    after: Annotated[int, Query(ge=0, le=MAX_ID, description="For the next page.")] = 0,
+    before: Annotated[int | None, Query(ge=1, le=MAX_ID, description="For the previous.")] = None,
+    limit: Annotated[int, Query(ge=1, le=500)] = 48,
+) -> Page:
+    """Finished figures by id. `remaining` counts those beyond the page, up to 1,000."""
+    chosen = Filter(job=job, kind=kind, status=status, queue=queue, search=search)
+    return desk.database.read(browse.page, chosen, limit, after, before)
+
+
+@router.get("/figures/{figure_id}")
+def get_figure(desk: AtDesk, figure: TheFigure) -> FigureDetail:
+    """A figure with its tables, words, reasons and history."""
+    return desk.database.read(detail, figure)
+
+
+@router.get("/figures/{figure_id}/layout")
+def get_layout(desk: AtDesk, figure: TheFigure) -> Layout:
+    """The image's size, the texts found in it with their roles, and the points set on its axes."""
+    return desk.layout(figure)
+
+
+@router.get(
+    "/images/{image_hash}",
+    response_class=Response,
+    responses={200: {"content": {"image/jpeg": {}}}},
+)
+def get_image(
+    desk: AtDesk, image_hash: Annotated[str, Path(pattern="^[0-9a-f]{64}$")], small: bool = False
+) -> Response:
+    """A figure's image as the reader saw it: a JPEG of up to 2,400 pixels a side, or 440."""
+    keep = {"Cache-Control": "private, max-age=86400, immutable"}
+    return Response(desk.picture(image_hash, small=small), headers=keep, media_type="image/jpeg")

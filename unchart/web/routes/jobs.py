@@ -1,0 +1,113 @@
+"""Starting jobs from uploads, and watching, retrying and cancelling any job."""
+
+import tempfile
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi.concurrency import run_in_threadpool
+
+from db import jobs, progress, uploads
+from db.errors import NotFoundError
+from db.jobs import Job
+from db.progress import JobStatus
+from db.roster import Worker
+from pipeline.books.limits import MAX_BOOK_BYTES
+from unchart.commands.status import overview
+from unchart.terminal import without_passwords
+from unchart.web.bodies import NewJob, Words
+from unchart.web.desk import MAX_ID, AtDesk, Desk, TheJob
+from workers.uploads import add_file
+
+RAW_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+router = APIRouter(prefix="/jobs", tags=["Jobs"])
+
+
+@dataclass(frozen=True)
+class Overview:
+    jobs: list[JobStatus]
+    more: bool
+    workers: list[Worker]
+    warnings: list[str]
+    max_upload_bytes: int
+
+
+@router.get("")
+def list_jobs(
+    desk: AtDesk,
+    limit: Annotated[int, Query(ge=1, le=200)] = 20,
+    before: Annotated[int | None, Query(ge=1, le=MAX_ID, description="A job's id.")] = None,
+) -> Overview:
+    """The newest jobs with their progress, the live workers, and what holds work up."""
+    ids = desk.database.read(jobs.newest, limit + 1, before)
+    clustered = bool(desk.services.settings.broker_url)
+    found = desk.database.read(overview, ids[:limit], clustered=clustered)
+    shown = [_without_passwords(status) for status in reversed(found.jobs)]
+    return Overview(shown, len(ids) > limit, found.workers, found.warnings, desk.max_upload_bytes)
+
+
+@router.post("", status_code=201)
+def start_job(desk: AtDesk, body: NewJob) -> JobStatus:
+    """Start an empty job, to upload files to."""
+    return _status(desk, desk.database.write(uploads.start, body.title))
+
+
+@router.get("/{job_id}")
+def get_job(desk: AtDesk, job: TheJob) -> JobStatus:
+    """One job's progress."""
+    return _status(desk, job)
+
+
+@router.post(
+    "/{job_id}/files", status_code=204, openapi_extra=RAW_BODY, max_body_size=MAX_BOOK_BYTES
+)
+async def upload_file(
+    desk: AtDesk,
+    job: TheJob,
+    request: Request,
+    name: Annotated[Words, Query(max_length=500, description="Shown as the figures' source.")],
+) -> None:
+    """Add an image, EPUB, PDF or ZIP archive, sent as the body. It replaces one of that name."""
+    uploads.check_open(job)
+    limit = desk.max_upload_bytes
+    too_large = HTTPException(413, f"The file is larger than the limit of {limit // 10**6:,} MB.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    with tempfile.TemporaryFile(prefix="unchart-") as file:
+        size = 0
+        async for chunk in request.stream():
+            if (size := size + len(chunk)) > limit:
+                raise too_large
+            await run_in_threadpool(file.write, chunk)
+        file.seek(0)
+        await run_in_threadpool(add_file, desk.services, job, name, file, size)
+
+
+@router.post("/{job_id}/retry")
+def retry_job(desk: AtDesk, job: TheJob) -> JobStatus:
+    """Queue the job's failures again, and resume it if it was cancelled."""
+    desk.database.write(jobs.retry, job)
+    return _status(desk, job)
+
+
+@router.post("/{job_id}/cancel")
+def cancel_job(desk: AtDesk, job: TheJob) -> JobStatus:
+    """Stop the job. Its results so far stay."""
+    desk.database.write(jobs.cancel, job)
+    return _status(desk, job)
+
+
+def _status(desk: Desk, job: Job) -> JobStatus:
+    for status in desk.database.read(progress.statuses, [job.id]):
+        return _without_passwords(status)
+    raise NotFoundError(f"There is no job {job.id}.")
+
+
+def _without_passwords(status: JobStatus) -> JobStatus:
+    return replace(status, problem=status.problem and without_passwords(status.problem))

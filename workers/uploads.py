@@ -1,0 +1,20 @@
+"""A file that was sent to the web server, into storage and its job."""
+
+from functools import partial
+from typing import IO
+
+from db import uploads
+from db.files import Found
+from db.jobs import Job
+from workers.listing import store
+from workers.services import Services
+from workers.sources import read_content
+
+
+def add_file(services: Services, job: Job, name: str, file: IO[bytes], size: int) -> None:
+    """The name is only a label. A file that is no image or book becomes a failed figure."""
+    read = partial(read_content, name, size, file.read, named=True)
+    outcome = store(services, job, {name: read}, {})[name]
+    content = outcome.image_hash or outcome.book_hash
+    found = Found(**vars(outcome), name=name, source=name, version=content, content=content)
+    services.database.write(uploads.add, job, found)
