@@ -27,7 +27,7 @@ POWER = re.compile(r"(.*10)\^?\s?([-−–]?\d{1,2})")
 SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
 RAISED = 0.22  # of the height of a number, by which an exponent's foot clears the baseline
 LONE_LETTER = re.compile(
-    r"(?![OoXx]$)[A-Za-z]|[A-Z]{1,2}[\d₀-₉o]?|[1-9]"
+    r"(?![OoXx]$)([A-Za-z]|[A-Z]{1,2}[\d₀-₉o]?|[1-9])"
 )  # rings and crosses are markers
 ZERO_FOR_O = re.compile(r"(?<![\w.,])0(?=[a-z]{4}|ct\b|il\b|ld\b|[A-Z]{3})")
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis
+from pipeline.extract.axes.numbers import RAISED
 from pipeline.extract.axes.rules import grid_lines, snapped, tick_marks
 from pipeline.extract.axes.scales import Fit, Scale, fit_scale
 from pipeline.geometry import Box, Floats, Picture
@@ -83,7 +84,12 @@ def _tick_strip(axis: Axis, plot: Box, height: float) -> Box:
         start = max(label.box.span(across)[1] for label in axis.labels) + 0.15 * height + 1
         span = start, start + 1.8 * height
     else:
-        start = min(label.box.span(across)[0] for label in axis.labels) - 0.15 * height - 1
+        raised = along == 0 and any(RAISED.search(label.text) for label in axis.labels)
+        start = (
+            min(label.box.span(across)[0] for label in axis.labels)
+            - (0.15 + 0.35 * raised) * height
+            - 1
+        )
         span = start - 1.8 * height, start
     strip = plot.with_span(across, *span)
     return strip.with_span(along, axis.positions[0] - 2 * height, axis.positions[-1] + 2 * height)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pipeline.detect.record import Text
+from pipeline.detect.texts import SUPERSCRIPTS
 from pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis, pointing_at
 from pipeline.extract.axes.calibration import calibrated
 from pipeline.extract.axes.dates import date_readings
@@ -49,6 +50,7 @@ def read_axis(
     positions = np.array([pointing_at(label, dimension, by_end) for label in labels])
     height = float(np.median([label.height for label in labels]))
     texts, words = _without_shared_words([label.text for label in labels])
+    texts = _with_exponents(texts)
     best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, factor)
     symbols = Counter(n.unit for text in texts if (n := parse_number(text, best.decimal)))
     axis = Axis(
@@ -81,6 +83,19 @@ def _without_shared_words(texts: list[str]) -> tuple[list[str], str | None]:
     if count < max(3, 0.6 * len(texts)):
         return texts, None
     return [part[1] if part else text for part, text in zip(parts, texts, strict=True)], tail
+
+
+def _with_exponents(texts: list[str]) -> list[str]:
+    """Beside `10²`, `103` is a power too, and a bare `10` one whose exponent was lost."""
+    flat = [re.fullmatch(r"10([-−–]?\d{0,2})", text) for text in texts]
+    if not any(map(POWER_OF_TEN.fullmatch, texts)) or any(
+        m and m[1].startswith("0") and m[1] != "0" for m in flat
+    ):
+        return texts
+    return [
+        "10" + (match[1] or "1").translate(SUPERSCRIPTS) if match else text
+        for match, text in zip(flat, texts, strict=True)
+    ]
 
 
 def _points_by_end(

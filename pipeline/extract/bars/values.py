@@ -14,7 +14,7 @@ from pipeline.extract.bars.columns import Segment
 from pipeline.extract.bars.edges import profile
 from pipeline.extract.bars.names import Bar
 from pipeline.extract.bars.pieces import TOUCHING
-from pipeline.extract.bars.whiskers import error_bar
+from pipeline.extract.bars.whiskers import error_bars
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.outcome import measure
 from pipeline.extract.printed import Printed, with_printed, worth_of_a_pixel
@@ -165,21 +165,15 @@ def label_gaps(
 def with_error_bars(
     panel: Panel, bars: Sequence[Bar], rows: list[Row], scale: Scale, dimension: int
 ) -> list[Row]:
-    stencil, result = panel.found.stencil("whisker"), []
-    for bar, row in zip(bars, rows, strict=True):
-        tip = (
-            (bar.column.middle, bar.segment.end)
-            if dimension
-            else (bar.segment.end, bar.column.middle)
-        )
-        ends = error_bar(panel, stencil, tip, dimension)
+    tips = [
+        (bar.column.middle, bar.segment.end) if dimension else (bar.segment.end, bar.column.middle)
+        for bar in bars
+    ]
+    result = []
+    for row, ends in zip(rows, error_bars(panel, tips, dimension), strict=True):
         values = [measure(scale, end, panel.found.pixel)[0] for end in ends]
         low, high = (
             next((v for v in values if (v - row.value) * way > 0), None) for way in (-1, 1)
         )
         result.append(replace(row, low=low, high=high))
-    return (
-        result
-        if 2 * sum(row.low is not None or row.high is not None for row in result) >= len(rows)
-        else rows
-    )
+    return result

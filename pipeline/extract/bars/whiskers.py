@@ -1,5 +1,7 @@
 """Follows error bars and whiskers to their ends, in the picture itself."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -81,7 +83,7 @@ def _cap(inked: NDArray[np.bool_], pixel: float) -> float | None:
     return None
 
 
-def is_marked(
+def _is_marked(
     panel: Panel, stencil: NDArray[np.uint8], start: Point, dimension: int, end: float
 ) -> bool:
     """Whether the network saw an error bar between a point and an end."""
@@ -91,15 +93,20 @@ def is_marked(
         .with_span(dimension, *sorted((start[dimension], end)))
     )
     cells = window(stencil, Box(*np.divide(box, panel.found.pixel)))[0]
-    return bool(cells.size and cells.any(axis=dimension).mean() > 0.25)
+    return bool(cells.size and cells.any(axis=dimension).mean() > 0.1)
 
 
-def error_bar(
-    panel: Panel, stencil: NDArray[np.uint8], start: Point, dimension: int
-) -> list[float]:
-    """The ends of the error bar through a point, on the sides that have one."""
-    around = window(stencil, Box(*np.divide((*start, *start), panel.found.pixel)).grown(12))[0]
-    ends = [whisker_end(panel, start, dimension, way) for way in (-1, 1)] if around.any() else []
-    return [
-        end for end in ends if end is not None and is_marked(panel, stencil, start, dimension, end)
+def error_bars(panel: Panel, starts: Sequence[Point], dimension: int) -> list[list[float]]:
+    """The ends of the error bar through each point, if the network saw some on many of them."""
+    stencil = panel.found.stencil("whisker")
+    if not stencil.any():
+        return [[] for _ in starts]
+    found = [
+        [end for way in (-1, 1) if (end := whisker_end(panel, start, dimension, way)) is not None]
+        for start in starts
     ]
+    marked = sum(
+        any(_is_marked(panel, stencil, start, dimension, end) for end in ends)
+        for start, ends in zip(starts, found, strict=True)
+    )
+    return found if marked >= 0.4 * len(starts) else [[] for _ in starts]

@@ -19,11 +19,12 @@ from pipeline.extract.lines.traces import Trace
 from pipeline.extract.lines.vertices import data_points
 from pipeline.extract.outcome import Outcome, repeated
 from pipeline.extract.printed import printed_values, with_printed
-from pipeline.geometry import Box
+from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 
 FINEST = 0.02  # of the data's span; a table less certain than this is not published unseen
 OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be data
+BENDS = 0.04  # of the plot's height, by which a line may stray from its points' polygon
 
 
 def read(panel: Panel) -> Outcome:
@@ -35,7 +36,14 @@ def read(panel: Panel) -> Outcome:
         return Outcome(chart, ("No lines were found.",))
     rows: list[Row] = []
     for one, axis in zip(series, _value_axes(panel, series), strict=True):
-        found, more = point_rows(panel, one.name, data_points(panel, one.line, one.markers), axis)
+        points = data_points(panel, one.line, one.markers)
+        found, more = point_rows(panel, one.name, points, axis)
+        if (
+            len(points) > 1
+            and Trace(points, one.line.ink).distance_to(_between(one.line, points)).max()
+            > BENDS * panel.plot.height
+        ):
+            more.append("A line bends between its points, so a point may be missing.")
         rows += with_error_bars(panel, found, axis)
         doubts += more
     if not rows:
@@ -71,6 +79,12 @@ def read_over_bars(panel: Panel, bar_series: set[str | None]) -> Outcome:
         doubt = "There are two value axes: check that the line belongs to the right-hand one."
         return replace(outcome, doubts=(*outcome.doubts, doubt))
     return outcome
+
+
+def _between(line: Trace, points: Floats) -> Floats:
+    """The line from the first of its points to the last."""
+    xs = line.points[:, 0]
+    return np.vstack([points[0], line.points[(xs > points[0, 0]) & (xs < points[-1, 0])]])
 
 
 def _value_axes(panel: Panel, named: Sequence[Series]) -> list[Axis]:

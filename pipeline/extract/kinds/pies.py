@@ -39,6 +39,18 @@ def read(panel: Panel) -> Outcome:
     names, spare_names = assigned_labels([label for label in labels if label.name], slices)
     numbers, spare_numbers = assigned_labels([label for label in labels if not label.name], slices)
     keyed, doubts = keyed_labels(panel, slices, names)
+    if (
+        wedges
+        and len(wedges) == len(slices)
+        and not numbers
+        and not any(n.percent for n in names.values())
+    ):
+        apart = np.abs(
+            np.subtract(*(sorted(piece.share for piece in own) for own in (wedges, slices)))
+        )
+        doubts += ["The slices' angles and areas give different shares."] * int(
+            apart.max() > DRAWING_ERROR
+        )
     rows = []
     for i, piece in enumerate(slices):
         own = [label for label in (numbers.get(i), keyed.get(i), names.get(i)) if label]

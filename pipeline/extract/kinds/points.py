@@ -9,6 +9,7 @@ from pipeline.extract.appearance import (
     Appearance,
     clusters,
     distances,
+    fill_in,
     lab,
     sampled,
     typical,
@@ -17,6 +18,7 @@ from pipeline.extract.axes.numbers import roundest, shown
 from pipeline.extract.axes.scales import Scale
 from pipeline.extract.axes.units import unit_of
 from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.bubbles import with_bubbles
 from pipeline.extract.lines.knobs import with_knobs
 from pipeline.extract.lines.markers import marker_inks
 from pipeline.extract.lines.rows import (
@@ -41,7 +43,9 @@ MAX_RADIUS = 40  # segmenter pixels
 
 def read(panel: Panel) -> Outcome:
     chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
-    panel = with_knobs(panel, apart=0.75)
+    panel = with_bubbles(panel)
+    if not any(marker.box.width for marker in panel.found.markers):
+        panel = with_knobs(panel, apart=0.75)
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     if not panel.y.labels and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, centres)):
         return Outcome(
@@ -60,9 +64,13 @@ def read(panel: Panel) -> Outcome:
     if not len(centres):
         return Outcome(chart, ("No points were found.",))
     names, doubts = _series(panel, centres)
-    radii = _radii(panel, centres)
-    sized = len(radii) > 3 and np.percentile(radii, 85) > BUBBLES * max(
-        float(np.percentile(radii, 15)), 2 * panel.found.pixel
+    rims = np.array([marker.box.width / 2 for marker in panel.found.markers])
+    radii = np.where(rims > 0, rims, _radii(panel, centres))
+    sized = (
+        rims.any()
+        and len(radii) > 3
+        and np.percentile(radii, 85)
+        > BUBBLES * max(float(np.percentile(radii, 15)), 2 * panel.found.pixel)
     )
     rows: list[Row] = []
     for name in dict.fromkeys(names):
@@ -113,6 +121,18 @@ def _series(panel: Panel, centres: Floats) -> tuple[list[str | None], list[str]]
         return _unnamed_series(marker_inks(panel))
     keys = panel.keys
     costs = key_costs(panel, centres, keys)
+    if any(marker.box.width for marker in panel.found.markers):  # bubbles differ by colour alone
+        fills = [
+            Appearance(
+                fill_in(panel.picture, Box.around([k.swatch.box.centre]).grown(3), None).colour
+            )
+            for k in keys
+        ]
+        found = [
+            Appearance(fill_in(panel.picture, m.box.grown(3 * (not m.box.width)), None).colour)
+            for m in panel.found.markers
+        ]
+        costs = 0.1 * distances(found, fills)
     chosen = costs.argmin(axis=1)
     doubts = illegible(key.text for key in keys)
     doubts += doubt_if(

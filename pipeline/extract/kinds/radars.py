@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from pipeline.detect.record import Text
-from pipeline.extract.appearance import Appearance, distances, ink_along, lab, sampled
+from pipeline.extract.appearance import INK_STEP, Appearance, distances, ink_along, lab, sampled
 from pipeline.extract.axes.numbers import parse_number
 from pipeline.extract.axes.scales import Scale, fit_scale
 from pipeline.extract.layout.panels import Panel
@@ -147,4 +147,22 @@ def _corners(
     chosen = {
         i: runs[own.get(i, int(np.argmax([len(run) for run in runs])))] for i in range(len(inks))
     }
-    return {i: float(np.average(reaches[run], weights=contrast[run])) for i, run in chosen.items()}
+    return {
+        i: _on_ink(
+            panel, centre, way, float(np.average(reaches[run], weights=contrast[run])), inks[i]
+        )
+        for i, run in chosen.items()
+    }
+
+
+def _on_ink(panel: Panel, centre: Floats, way: Floats, guess: float, ink: Appearance) -> float:
+    """The middle of the series' own colour on the spoke. The network rounds sharp corners off."""
+    reaches = guess + np.linspace(-9, 9, 73) * panel.found.pixel
+    colours = lab(sampled(panel.picture, centre + way * reaches[:, None])) * (0.75, 1, 1) / INK_STEP
+    own = np.flatnonzero(np.linalg.norm(colours - ink.colour[:3], axis=1) < 0.7)
+    runs = [run for run in np.split(own, np.flatnonzero(np.diff(own) > 2) + 1) if len(run)]
+    return min(
+        (float(reaches[run].mean()) for run in runs),
+        key=lambda reach: abs(reach - guess),
+        default=guess,
+    )

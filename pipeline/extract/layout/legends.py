@@ -56,7 +56,8 @@ def _key_cost(swatch: Mark, text: Text) -> float:
 
 def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     """In reading order."""
-    swatches, texts = detection.swatches, detection.texts
+    texts = detection.texts
+    swatches = [part for swatch in detection.swatches for part in _one_for_each(swatch, texts)]
     costs = np.array([[_key_cost(swatch, text) for text in texts] for swatch in swatches])
     keys = [Key(texts[t], swatches[s]) for s, t in nearest_pairs(costs, 8)]
     keys = [key for key in keys if not _is_short_bar(key, detection.bars)]
@@ -93,8 +94,25 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     )
 
 
+def _one_for_each(swatch: Mark, texts: Sequence[Text]) -> list[Mark]:
+    """Keys that touch are seen as one, which then stands beside several entries."""
+    box = swatch.box
+    count = sum(
+        box.top < text.box.centre[1] < box.bottom
+        and 0 < text.box.left - box.centre[0] < box.width / 2 + KEY_REACH * text.height
+        for text in texts
+        if text.role == "legend_entry"
+    )
+    edges = pairwise(np.linspace(box.top, box.bottom, count + 1).tolist())
+    return (
+        [Mark(box.with_span(1, *edge), (), swatch.confidence) for edge in edges]
+        if count > 1
+        else [swatch]
+    )
+
+
 def _by_lines(key: Key) -> list[Key]:
-    """Keys that touch are seen as one, beside a text with a line for each."""
+    """Entries that are set close are seen as one text, with a line for each part of its key."""
     lines, swatch = key.text.lines, key.swatch.box
     if not lines or swatch.height < 0.8 * key.text.box.height:
         return [key]

@@ -58,6 +58,15 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         row = [i for i in below if texts[i].box.top < top + IN_LINE * texts[i].height]
         if len(row) > 1 and all(texts[i].role == "axis_title" for i in row):  # an axis has one
             texts = [replace(t, role="x_tick") if i in row else t for i, t in enumerate(texts)]
+        titles = [
+            i
+            for i in free
+            if texts[i].role == "axis_title" and not texts[i].angle and _under(texts[i], plot, 8)
+        ]
+        for i in titles:
+            beside = [j for j in titles if j != i and texts[j].box.overlap(texts[i].box, 1) > 0]
+            if beside and all(texts[j].box.gap(texts[i].box) > 3 * texts[i].height for j in beside):
+                texts[i] = replace(texts[i], role="group_label")
     roles: tuple[Role, Role] = ("x_tick", "y_tick")
     for i in free:
         text = texts[i]
@@ -74,11 +83,11 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
     return texts
 
 
-def _under(text: Text, plot: Box) -> bool:
+def _under(text: Text, plot: Box, reach: float = 4) -> bool:
     inset = plot.grown(-text.height)
     return (
         inset.left < text.box.centre[0] < inset.right
-        and 0 < text.box.centre[1] - plot.bottom < 4 * text.height
+        and 0 < text.box.centre[1] - plot.bottom < reach * text.height
     )
 
 

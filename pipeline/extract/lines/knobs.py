@@ -66,12 +66,12 @@ def with_knobs(panel: Panel, apart: float) -> Panel:
     marks = list(panel.found.markers)
     for knob in knobs:
         gaps = np.linalg.norm(np.array([mark.box.centre for mark in marks]) - knob, axis=1)
-        if gaps.min() > max(apart * radius * step, 2 * panel.found.pixel) and _is_free(panel, knob):
+        if gaps.min() > max(apart * radius * step, 2 * panel.found.pixel) and is_free(panel, knob):
             marks.append(Mark(Box.around([knob]), (), FOUND_IN_INK))
     return replace(panel, found=replace(panel.found, markers=tuple(marks)))
 
 
-def _is_free(panel: Panel, point: Floats) -> bool:
+def is_free(panel: Panel, point: Floats) -> bool:
     """In the plot, and no part of a text, a key or a bar."""
     spot = (float(point[0]), float(point[1]))
     taken: Sequence[Box] = [
@@ -81,7 +81,12 @@ def _is_free(panel: Panel, point: Floats) -> bool:
             for line in text.lines or (text,)
         ),
         *(key.swatch.box.grown(2) for key in panel.keys),
-        *(bar.box for bar in panel.found.bars if bar.box.area > 4 * panel.text_height**2),
+        *(
+            bar.box
+            for bar in panel.found.bars
+            if bar.box.area > 4 * panel.text_height**2
+            and panel.found.classification.kind != "scatter"
+        ),
     ]
     return panel.plot.grown(0.6 * panel.text_height).contains(spot) and not any(
         box.contains(spot) for box in taken

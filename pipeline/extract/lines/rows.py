@@ -10,7 +10,7 @@ from pipeline.extract.axes.categories import name_categories
 from pipeline.extract.axes.dates import iso_date
 from pipeline.extract.axes.numbers import rounded, roundest
 from pipeline.extract.axes.units import unit_of
-from pipeline.extract.bars.whiskers import error_bar
+from pipeline.extract.bars.whiskers import error_bars
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.outcome import Outcome, measure
 from pipeline.geometry import Box, Floats
@@ -141,9 +141,9 @@ def point_rows(
 
 
 def with_error_bars(panel: Panel, rows: Sequence[Row], axis: Axis) -> list[Row]:
-    stencil, result = panel.found.stencil("whisker"), []
-    for row in rows:
-        ends = error_bar(panel, stencil, row.box.centre, 1) if row.box else []
+    """For rows that all have boxes."""
+    centres, result = [row.box.centre for row in rows if row.box], []
+    for row, ends in zip(rows, error_bars(panel, centres, 1), strict=True):
         values = sorted(
             measure(axis.scale, end, panel.found.pixel)[0] for end in ends if axis.scale
         )

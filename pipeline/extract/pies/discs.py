@@ -17,6 +17,7 @@ from pipeline.geometry import Box, Floats, Picture, Point
 TURN = 2 * np.pi
 LEAST_PIE = 0.008  # of the picture's area
 ROUND = 0.025  # of the radius, by which nine tenths of a whole pie's rim may miss its ellipse
+GAPS = 0.045  # of a pie's face that must be paper for its slices to count as pulled apart
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,14 @@ def fit_disc(panel: Panel) -> Disc:
     reaches = np.linspace(0, 1, 51)
     cover = sampled(mask, disc.at(np.linspace(0, TURN, 90), reaches[:, None]) / pixel).mean(axis=1)
     hole = float(reaches[np.argmax(cover > 0.6)])
-    return Disc(disc.centre, disc.radii, hole if hole > 0.08 else 0, whole)
+    hole = hole if hole > 0.2 else 0
+    face = (reaches > hole + 0.08) & (reaches < 0.92)
+    return Disc(
+        disc.centre,
+        disc.radii,
+        hole,
+        whole and bool(cover[face].mean() > 1 - GAPS if face.any() else True),
+    )
 
 
 def _ellipse(rim: Floats, guess: Disc) -> Disc:

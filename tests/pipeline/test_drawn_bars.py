@@ -1,60 +1,28 @@
-"""One drawn chart for each feature, read from its bytes and checked against its true table."""
+"""A drawn bar or pie chart for each feature, checked against its true table."""
 
 import io
 
-import matplotlib.style
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 from PIL import Image
 
 from pipeline import stages
 from pipeline.errors import SetupError
-from pipeline.load import load_picture
 from pipeline.options import Options
-
-NAMES = ["Oak", "Birch", "Maple", "Willow", "Cedar"]
-FIRST = [42, 67, 23, 55, 81]
-SECOND = [30, 18, 49, 36, 12]
-YEARS = [2015, 2016, 2017, 2018, 2019]
-ONE = {(None, name): value for name, value in zip(NAMES, FIRST, strict=True)}
-TWO = {
-    (series, name): value
-    for series, values in (("North", FIRST), ("South", SECOND))
-    for name, value in zip(NAMES, values, strict=True)
-}
-SHARES = {key: 100 * value / sum(FIRST) for key, value in ONE.items()}
-
-
-def drawn(draw, style="default", size=(6.4, 4.4), dpi=100):
-    with matplotlib.style.context(style):
-        figure = Figure(size, dpi=dpi, layout="constrained")
-        axes = figure.add_subplot()
-        axes.set_title("Trees planted")
-        draw(axes)
-        file = io.BytesIO()
-        figure.savefig(file, format="png")
-    return file.getvalue()
-
-
-def read(data, options=Options()):  # noqa: B008 (frozen)
-    pictures = [load_picture(data)]
-    [detection] = stages.detect(pictures, stages.classify(pictures), options)
-    stored = stages.decode_detection(stages.encode_detection(detection))
-    return stages.extract(pictures, [stored])[0]
-
-
-def table(reading, panel=0):
-    return {(row.series, row.label): row.value for row in reading.charts[panel].rows}
-
-
-def near(truth):
-    return pytest.approx(truth, abs=0.012 * max(map(abs, truth.values())))
-
-
-def scaled(truth, factor):
-    return {key: value * factor for key, value in truth.items()}
+from tests.support.drawn import (
+    FIRST,
+    NAMES,
+    ONE,
+    SECOND,
+    SHARES,
+    TWO,
+    drawn,
+    near,
+    read,
+    scaled,
+    table,
+)
 
 
 def plain(axes, **style):
@@ -229,86 +197,71 @@ def test_a_language_that_cannot_be_read_is_refused(options):
         stages.check_options(options)
 
 
-def two_lines(axes, first=(), second=()):
-    axes.plot(YEARS, FIRST, label="North", **dict(first))
-    axes.plot(YEARS, SECOND, label="South", **dict(second))
-    axes.set_xticks(YEARS)
+def test_a_pareto_chart_gives_its_bars():
+    values = sorted(FIRST, reverse=True)
 
-
-def keyed(draw):
-    return lambda axes: (draw(axes), axes.legend(loc="upper left", bbox_to_anchor=(1, 1)))
-
-
-def named_beside(axes):
-    two_lines(axes)
-    axes.text(2019.1, FIRST[-1], "North", va="center")
-    axes.text(2019.1, SECOND[-1], "South", va="center")
-    axes.set_xlim(2014.7, 2019.8)
-
-
-LINES = {
-    "crossing": keyed(two_lines),
-    "markers": keyed(lambda axes: two_lines(axes, {"marker": "o"}, {"marker": "s"})),
-    "dashes alone": keyed(lambda axes: two_lines(axes, {"color": "k"}, {"color": "k", "ls": "--"})),
-    "named beside": named_beside,
-    "reversed axis": keyed(lambda axes: (two_lines(axes), axes.invert_yaxis())),
-    "logarithmic": keyed(lambda axes: (two_lines(axes), axes.set(yscale="log", ylim=(1, 1000)))),
-    "stacked areas": keyed(
-        lambda axes: (
-            axes.stackplot(YEARS, FIRST, SECOND, labels=["North", "South"]),
-            axes.set_xticks(YEARS),
-        )
-    ),
-}
-
-
-@pytest.mark.parametrize("feature", LINES)
-def test_lines(feature):
-    rows = read(drawn(LINES[feature])).charts[0].rows
-    for series, values in (("North", FIRST), ("South", SECOND)):
-        xs, ys = zip(*((row.x, row.value) for row in rows if row.series == series), strict=True)
-        assert np.interp(YEARS, xs, ys) == pytest.approx(values, abs=1.5, rel=0.04)
-
-
-def test_a_scatter_chart_without_its_fitted_line():
-    xs = [1.2, 2.9, 4.4, 6.1, 8.3, 9.0, 3.5, 7.2]
-    ys = [14, 38, 31, 66, 72, 95, 55, 49]
-    reading = read(
-        drawn(lambda axes: (axes.scatter(xs, ys), axes.plot([1, 9], [18, 85], "k--", lw=1)))
-    )
-    found = [(row.x, row.value) for row in reading.charts[0].rows]
-    assert reading.kind == "scatter"
-    assert np.array(found) / (1, 10) == pytest.approx(
-        np.array(sorted(zip(xs, ys, strict=True))) / (1, 10), abs=0.08
-    )
-
-
-def test_a_box_plot():
-    fives = [[5, 20, 31, 45, 60], [22, 40, 58, 66, 90], [12, 25, 35, 52, 70]]
-    keys = ("whislo", "q1", "med", "q3", "whishi")
-    stats = [
-        dict(zip(keys, five, strict=True), label=name)
-        for five, name in zip(fives, NAMES, strict=False)
-    ]
-    rows = (
-        read(drawn(lambda axes: axes.bxp(stats, showfliers=False, widths=0.5, patch_artist=True)))
-        .charts[0]
-        .rows
-    )
-    assert [row.label for row in rows] == NAMES[:3]
-    assert np.array([(r.min, r.q1, r.median, r.q3, r.max) for r in rows]) == pytest.approx(
-        np.array(fives), abs=1
-    )
-
-
-def test_a_sketch_has_no_table():
     def draw(axes):
-        axes.plot([1, 9], [1, 9])
-        axes.plot([1, 9], [9, 1])
-        axes.text(9.1, 9, "Supply")
-        axes.text(9.1, 1, "Demand")
-        axes.set(xticks=[], yticks=[], xlabel="Quantity", ylabel="Price", xlim=(0, 11))
+        axes.bar(NAMES, values)
+        right = axes.twinx()
+        right.plot(NAMES, 100 * np.cumsum(values) / sum(values), "o-", color="C1")
+        right.set_ylim(0, 105)
+        right.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.0f}%"))
 
     reading = read(drawn(draw))
-    assert (reading.kind, reading.status) == ("line", "no_table")
-    assert (reading.charts[0].rows, reading.charts[0].y_title) == ((), "Price")
+    assert (reading.kind, len(reading.charts)) == ("pareto", 1)
+    assert list(table(reading).values()) == pytest.approx(values, abs=1)
+
+
+def test_a_line_over_bars_is_a_chart_on_its_own_axis():
+    rates = [3.1, 1.8, 4.4, 2.6, 1.2]
+
+    def draw(axes):
+        plain(axes, color="#9cd")
+        axes.set_ylabel("Trees")
+        right = axes.twinx()
+        right.plot(NAMES, rates, "o-", color="C3")
+        right.set(ylim=(0, 5), ylabel="Loss (%)")
+
+    reading = read(drawn(draw))
+    assert [(chart.kind, chart.y_title) for chart in reading.charts] == [
+        ("bar", "Trees"),
+        ("line", "Loss (%)"),
+    ]
+    assert table(reading) == near(ONE)
+    assert list(table(reading, 1).values()) == pytest.approx(rates, abs=0.06)
+
+
+def test_two_levels_of_labels():
+    def draw(axes):
+        axes.bar(range(4), FIRST[:4], tick_label=["Oak", "Birch"] * 2)
+        outer = axes.secondary_xaxis(-0.1)
+        outer.set_xticks([0.5, 2.5], ["North", "South"])
+        outer.tick_params(length=0)
+        outer.spines["bottom"].set_visible(False)
+
+    rows = read(drawn(draw)).charts[0].rows
+    assert [(row.group, row.label) for row in rows] == [
+        (g, name) for g in ("North", "South") for name in ("Oak", "Birch")
+    ]
+
+
+def test_a_broken_axis_needs_review():
+    def draw(axes):
+        axes.bar(NAMES, [12, 25, 47, 31, 18])
+        axes.set_yticks([0, 10, 20, 30, 40, 50], ["0", "10", "20", "30", "40", "500"])
+
+    reading = read(drawn(draw))
+    assert reading.status == "needs_review"
+    assert any("broken" in reason for reason in reading.reasons)
+    assert table(reading)[None, "Birch"] == pytest.approx(25, abs=0.5)
+
+
+def test_stacks_named_by_the_texts_over_them():
+    def draw(axes):
+        axes.barh(NAMES, FIRST)
+        axes.barh(NAMES, SECOND, left=FIRST)
+        axes.text(FIRST[-1] / 2, 4.55, "North", ha="center")
+        axes.text(FIRST[-1] + SECOND[-1] / 2, 4.55, "South", ha="center")
+        axes.set_ylim(-0.6, 5)
+
+    assert table(read(drawn(draw))) == near(TWO)
