@@ -12,6 +12,7 @@ from pipeline.extract.axes.scales import Fit, Scale, fit_scale
 from pipeline.geometry import Box, Floats, Picture
 
 SNAP_REACH = 0.9  # text heights from a label's middle to its tick mark
+MINOR_REACH = 0.4  # the same among minor ticks, of which a further one is not the label's
 RULED_ERROR = 0.35  # pixels; a scale fitted to tick marks or grid lines
 UNRULED_ERROR = 0.12  # text heights; a scale fitted to the labels alone
 
@@ -32,6 +33,13 @@ def calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float)
     ):
         places = snapped(positions, _major(lines, fit.scale), reach)
         found = np.isfinite(places) & agrees
+        minor = len(lines) > 1.7 * len(positions)
+        if (
+            minor
+            and found.any()
+            and abs(np.median((places - positions)[found])) > MINOR_REACH * height
+        ):
+            continue
         ruled = fit_scale(
             places[found], values[found], max(1.2, 0.1 * height), fit.scale.logarithmic
         )

@@ -9,6 +9,7 @@ import numpy as np
 from pipeline.detect.record import Mark
 from pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_in
 from pipeline.extract.axes.rules import window
+from pipeline.extract.bars.edges import edge_near
 from pipeline.extract.layout.panels import Panel
 from pipeline.geometry import Box
 
@@ -108,3 +109,16 @@ def _parted(mark: Mark, across: int, width: float) -> list[Mark]:
     count = round(ratio) if abs(ratio - round(ratio)) < 0.2 else 1
     edges = np.linspace(*mark.box.span(across), max(count, 1) + 1)
     return [replace(mark, box=mark.box.with_span(across, a, b)) for a, b in pairwise(edges)]
+
+
+def is_drawn(panel: Panel, mark: Mark) -> bool:
+    """False for bare paper that the network took for an open bar, which would have an outline."""
+    if not is_blank(panel, fill_of_mark(panel, mark)):
+        return True
+    reach = TOUCHING * panel.found.pixel
+    sides = [
+        edge_near(panel.picture, mark.box, d, edge, reach)
+        for d in (0, 1)
+        for edge in mark.box.span(d)
+    ]
+    return sum(side is not None for side in sides) >= 2

@@ -21,7 +21,7 @@ from pipeline.extract.printed import Printed, with_printed, worth_of_a_pixel
 from pipeline.geometry import Box, Floats
 from pipeline.result import Row
 
-EDGE_ERROR = 0.55  # pixels, for an edge found in the picture
+EDGE_ERROR = 0.62  # pixels, for an edge found in the picture
 BLURRED_ERROR = 1.5  # segmenter pixels, for one that only the network saw
 
 
@@ -43,7 +43,7 @@ def anchored_scale(
     baseline = float(lines[np.abs(lines - baseline).argmin()]) if len(lines) else baseline
     offset = min((baseline - scale.position(v) for v in axis.values if v is not None), key=abs)
     # Labels are centred on their values exactly from side to side, but only roughly up and down.
-    if not (0.2, 0)[axis.dimension] <= abs(offset) / panel.text_height <= 0.8:
+    if not (0.45, 0)[axis.dimension] <= abs(offset) / panel.text_height <= 0.8:
         return scale
     return replace(scale.shifted(offset), error=max(scale.error / 2, 0.5))
 

@@ -48,7 +48,7 @@ def read(panel: Panel) -> Outcome:
             if stacked
             else data_points(panel, edge, np.zeros((0, 2)))
         )
-        tops, more = point_rows(panel, name, points, panel.y)
+        tops, more = point_rows(panel, name, points, panel.y, traced=True)
         rows += (
             [_own_height(top, under) for top, under in zip(tops, below, strict=True)]
             if stacked and below

@@ -9,7 +9,7 @@ import numpy as np
 from pipeline.extract.axes.units import unit_of
 from pipeline.extract.bars.columns import Column, find_columns, value_dimension
 from pipeline.extract.bars.names import Bar, named_bars
-from pipeline.extract.bars.pieces import TOUCHING
+from pipeline.extract.bars.pieces import TOUCHING, is_drawn
 from pipeline.extract.bars.slivers import with_slivers
 from pipeline.extract.bars.stacks import restacked
 from pipeline.extract.bars.strays import stray_bars
@@ -33,7 +33,9 @@ COARSEST = 0.012  # of the largest value; a table less certain than this is not 
 
 def read(panel: Panel) -> Outcome:
     chart = Chart(kind="bar", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
-    if not panel.found.bars:
+    drawn = tuple(bar for bar in panel.found.bars if is_drawn(panel, bar))
+    panel = replace(panel, found=replace(panel.found, bars=drawn))
+    if not drawn:
         return Outcome(chart, ("No bars were found.",))
     dimension = value_dimension(panel, panel.found.bars)
     columns, baseline = find_columns(panel, dimension)

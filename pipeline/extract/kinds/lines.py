@@ -37,7 +37,7 @@ def read(panel: Panel) -> Outcome:
     rows: list[Row] = []
     for one, axis in zip(series, _value_axes(panel, series), strict=True):
         points = data_points(panel, one.line, one.markers)
-        found, more = point_rows(panel, one.name, points, axis)
+        found, more = point_rows(panel, one.name, points, axis, traced=not len(one.markers))
         if (
             len(points) > 1
             and Trace(points, one.line.ink).distance_to(_between(one.line, points)).max()

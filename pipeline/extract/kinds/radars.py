@@ -18,7 +18,7 @@ from pipeline.extract.printed import nearest_pairs
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 
-POINT_ERROR = 1.5  # segmenter pixels
+POINT_ERROR = 2.8  # segmenter pixels
 UNCHECKED = "Radar charts are measured from their labels and rings alone: check the values."
 MAX_NOTES = 5
 MAX_SPOKES = 40

@@ -81,7 +81,9 @@ def _with_own_axes(panel: Panel) -> Panel:
     titles = _axis_titles(panel, bool(right))
     corners = ((plot.right, plot.bottom), (plot.left, plot.top), (plot.right, plot.top))
     long = [
-        s.points[0][0] for s in panel.found.strands if len(s.points) > 8 and not panel.found.bars
+        s.points[0][0]
+        for s in panel.found.strands
+        if len(s.points) > 8 and panel.found.classification.kind in ("line", "area")
     ]
     starts = [min(long)] if long else []
     axes = []

@@ -15,10 +15,11 @@ from pipeline.layers import Role
 
 LIKE_MARKS = set("工土王干士二一十丁TI1lH-–—+|■□●○▲△◆◇•·")
 NOISE = 0.35  # the OCR confidence below which a text in the plot is hatching or marks
+LIKE_HATCHING = re.compile(r"([\W380oOemwWxX]|[^\x00-\x7f]){1,5}")
 
 
 def without_marks(detection: Detection) -> tuple[Text, ...]:
-    """The texts, less the error bars and markers that were read as a character."""
+    """The texts, less the error bars, markers and hatching that were read as characters."""
     whiskers = detection.stencil("whisker")
 
     def is_mark(text: Text) -> bool:
@@ -33,7 +34,18 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
             not text.text.isalnum() or not text.text.isascii() or bool(near.any())
         )
 
-    return tuple(text for text in detection.texts if not is_mark(text))
+    inner = [
+        text
+        for text in detection.texts
+        if text.role in ("value_label", "other", "legend_entry") and not text.edited
+    ]
+    hatched = sum(text.confidence < 0.55 and len(text.text) < 5 for text in inner) >= 4
+    dots = [
+        text
+        for text in inner
+        if hatched and (LIKE_HATCHING.fullmatch(text.text) or text.confidence < 0.55)
+    ]
+    return tuple(text for text in detection.texts if not is_mark(text) and text not in dots)
 
 
 def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Box]) -> list[Text]:

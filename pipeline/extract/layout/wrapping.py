@@ -49,10 +49,16 @@ def without_title(text: Text, texts: Sequence[Text], plots: Sequence[Box]) -> li
     ]
     central = any(abs(last.box.centre[0] - plot.centre[0]) < 0.05 * plot.width for plot in plots)
     askew = abs(last.box.centre[0] - upper[0].box.centre[0]) > text.height
+    room = 2 * min((text.box.gap(t.box) for t in row), default=0) - 2 * text.height
+    needless = (
+        len(upper) == 1
+        and last.box.width < room
+        and not any(t.role == "axis_title" and not t.angle for t in texts)
+    )
     if (
         len(row) < 2
         or not central
-        or not (askew or text.role == "axis_title")
+        or not (askew or needless or text.role == "axis_title")
         or any(t.box.bottom > last.box.centre[1] for t in row)
     ):
         return [text]

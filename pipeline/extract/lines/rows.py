@@ -16,8 +16,9 @@ from pipeline.extract.outcome import Outcome, measure
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 
-POINT_ERROR = 1.0  # segmenter pixels
+POINT_ERROR = 1.15  # segmenter pixels
 AT_LABEL = 2.5  # segmenter pixels within which a point stands at a label
+STEEPEST = 3.0  # a steeper stroke makes a point no less certain, since its tip still shows
 
 
 @dataclass(frozen=True)
@@ -114,16 +115,22 @@ def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
 
 
 def point_rows(
-    panel: Panel, series: str | None, points: Floats, axis: Axis
+    panel: Panel, series: str | None, points: Floats, axis: Axis, traced: bool = False
 ) -> tuple[list[Row], list[str]]:
-    """One row for each point, measured on a vertical axis that has a scale."""
+    """One row for each point, measured on a vertical axis that has a scale. A point `traced`
+    from a stroke is less certain than a marker, the more so where the stroke is steep."""
     if not axis.scale or not len(points):
         return [], []
     spots, doubts = places(panel, points[:, 0])
     unit, half = unit_of(axis.symbol, axis.title, panel.title), 3 * panel.found.pixel
     rows = []
-    for (x, y), spot in zip(points.tolist(), spots, strict=True):
-        value, uncertainty = measure(axis.scale, y, POINT_ERROR * panel.found.pixel)
+    steps = np.abs(np.diff(points, axis=0))
+    slopes = np.pad(np.minimum(steps[:, 1] / np.maximum(steps[:, 0], 0.1), STEEPEST), 1)
+    errors = (
+        POINT_ERROR * panel.found.pixel * np.hypot(1, traced * np.maximum(slopes[1:], slopes[:-1]))
+    )
+    for (x, y), spot, error in zip(points.tolist(), spots, errors.tolist(), strict=True):
+        value, uncertainty = measure(axis.scale, y, error)
         box = Box(x, y, x, y).grown(half)
         rows.append(
             Row(

@@ -1,5 +1,7 @@
 """Chooses the points of a traced line that are its data."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from pipeline.extract.axes.categories import label_places
@@ -12,6 +14,7 @@ from pipeline.geometry import Box, Floats
 ON_LINE = 3.0  # segmenter pixels from a line to its own markers
 REDRAW = 1.35  # segmenter pixels by which the reported points may miss a line between them
 STRAYING = 0.03  # of the plot's height
+STRAIGHT = 12  # segmenter pixels; a shorter stretch may be the rounding of a corner
 
 
 def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
@@ -23,8 +26,11 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         pitch = float(np.median(np.diff(xs))) if len(xs) > 1 else panel.plot.width
         xs = _fitted_to_ends(xs, first[0], last[0], pitch)
         near = [markers[np.abs(markers[:, 0] - x) < 0.3 * pitch] for x in xs]
+        exact = Trace(
+            _sharpened(line.points, corners(line.points, REDRAW * pixel), pixel), line.ink
+        )
         at_labels = [
-            m[np.abs(m[:, 0] - x).argmin()] if len(m) else _vertex(line, x, pixel)
+            m[np.abs(m[:, 0] - x).argmin()] if len(m) else _vertex(exact, x, pixel)
             for x, m in zip(xs, near, strict=True)
         ]
         return np.array(at_labels).reshape(-1, 2)
@@ -48,15 +54,46 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
                 [markers, line.points[sharp], _hidden_ends(panel, line, markers)]
             )
             return _without_gaps(panel, line, points[np.argsort(points[:, 0], kind="stable")])
-    points = line.points[corners(line.points, REDRAW * pixel)]
+    points = _sharpened(line.points, corners(line.points, REDRAW * pixel), pixel)
     ticks = np.array(
         [panel.x.scale.position(v) for v in panel.x.values if v is not None and panel.x.scale]
     )
-    bends = line.points[corners(line.points, 2 * REDRAW * pixel), 0]
+    bends = points[corners(points, 2 * REDRAW * pixel), 0]
     if len(bends) > 2 and (np.abs(bends[:, None] - ticks).min(axis=1) < 2 * slack).all():
         ticks = ticks[(ticks > first[0] - 2 * slack) & (ticks < last[0] + 2 * slack)]
-        return np.array([_vertex(line, x, pixel) for x in ticks])
+        return np.array([_vertex(Trace(points, line.ink), x, pixel) for x in ticks])
     return points
+
+
+def _sharpened(points: Floats, kept: list[int], pixel: float) -> Floats:
+    """The kept points, with each corner where the straight stretches on its two sides meet.
+    The network rounds corners off, and wavers where lines cross."""
+    stretches = [
+        (a, b)
+        for a, b in pairwise(kept)
+        if np.linalg.norm(points[b] - points[a]) > STRAIGHT * pixel and b - a >= 3
+    ]
+    result, done = [], 0
+    for before, after in pairwise(stretches):
+        (p, u), (q, v) = (_straight(points[a : b + 1]) for a, b in (before, after))
+        between = points[[i for i in kept if before[1] <= i <= after[0]]]
+        if np.linalg.norm(between[-1] - between[0]) > 1.5 * STRAIGHT * pixel:
+            continue
+        result += [points[i] for i in kept if done <= i < before[1]]
+        done, sine = after[0] + 1, u[0] * v[1] - u[1] * v[0]
+        middle = between.mean(axis=0)
+        meeting = p + u * ((q - p) @ (v[1], -v[0])) / sine if abs(sine) > 0.04 else middle
+        near = np.linalg.norm(between - meeting, axis=1).min() < 0.6 * STRAIGHT * pixel
+        result += [meeting] if near else list(between)
+    whole = np.array(result + [points[i] for i in kept if i >= done])
+    whole[:, 0] = np.maximum.accumulate(whole[:, 0])
+    return np.asarray(whole[corners(whole, REDRAW * pixel)])
+
+
+def _straight(points: Floats) -> tuple[Floats, Floats]:
+    """A point on the line that fits a stretch, less its ends, and that line's direction."""
+    inner = points[len(points) // 6 : len(points) - len(points) // 6]
+    return inner.mean(axis=0), np.linalg.svd(inner - inner.mean(axis=0), full_matrices=False)[2][0]
 
 
 def _without_gaps(panel: Panel, line: Trace, points: Floats) -> Floats:
@@ -127,9 +164,10 @@ def _fitted_to_ends(xs: Floats, first: float, last: float, pitch: float) -> Floa
 
 def _vertex(line: Trace, x: float, pixel: float) -> Floats:
     """The line's point at x, or the tip of a peak or trough that lies just beside."""
-    near = line.points[np.abs(line.points[:, 0] - x) <= AT_LABEL * pixel, 1]
-    if len(near) > 2:
-        for tip in (near.argmin(), near.argmax()):
-            if 0 < tip < len(near) - 1 and abs(near[tip] - near[[0, -1]]).min() > pixel:
-                return np.array([x, near[tip]])
+    reach = AT_LABEL * pixel
+    near = line.points[np.abs(line.points[:, 0] - x) <= reach, 1]
+    sides = np.array([line.height_at(x - 1.5 * reach), line.height_at(x + 1.5 * reach)])
+    for tip in (near.min(), near.max()) if len(near) else ():
+        if (sides - tip).min() > pixel or (tip - sides).min() > pixel:
+            return np.array([x, tip])
     return np.array([x, line.height_at(x)])
