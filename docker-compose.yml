@@ -1,4 +1,4 @@
-# A cluster on one machine. It starts only with three passwords in .env: see docs/cluster.md.
+# A cluster on one machine. It starts only with four passwords in .env: see docs/cluster.md.
 name: unchart
 
 x-unchart: &unchart
@@ -6,7 +6,7 @@ x-unchart: &unchart
   pull_policy: build
   build: { context: ., dockerfile: deploy/Dockerfile, target: cpu }
   init: true
-  environment:
+  environment: &settings
     UNCHART_DATABASE_URL: postgresql://unchart:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/unchart
     UNCHART_BROKER_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
     UNCHART_STORAGE_URL: s3://unchart/images
@@ -105,6 +105,18 @@ services:
       resources:
         reservations:
           devices: [{ driver: nvidia, count: 1, capabilities: [gpu] }]
+
+  web:
+    <<: *worker
+    command: [serve, --host, 0.0.0.0, --port, "8000"]
+    environment:
+      <<: *settings
+      UNCHART_SECRET: ${UNCHART_SECRET:?set it in .env}
+    ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 8000), 3)"]
+      interval: 30s
+      start_period: 60s
 
   unchart: # for one command at a time: docker compose run --rm unchart status
     <<: *unchart

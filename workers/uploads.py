@@ -11,10 +11,14 @@ from workers.services import Services
 from workers.sources import read_content
 
 
-def add_file(services: Services, job: Job, name: str, file: IO[bytes], size: int) -> None:
-    """The name is only a label. A file that is no image or book becomes a failed figure."""
-    read = partial(read_content, name, size, file.read, named=True)
+def add_file(
+    services: Services, job: Job, name: str, file: IO[bytes], size: int, from_folder: bool
+) -> None:
+    """The name is only a label. A file that is no image or book fails, or is passed over."""
+    read = partial(read_content, name, size, file.read, named=not from_folder)
     outcome = store(services, job, {name: read}, {})[name]
     content = outcome.image_hash or outcome.book_hash
-    found = Found(**vars(outcome), name=name, source=name, version=content, content=content)
+    found = Found(
+        **vars(outcome), name=name, source=name, version=content or str(size), content=content
+    )
     services.database.write(uploads.add, job, found)

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from pipeline.amend import amended_row, with_rows, with_title
 from pipeline.result import Chart, Reading, Row
 
+LOST = "The mark of a row that a person changed is no longer found, so its value is the old one."
 SAME_MARK = 0.5  # of the larger box's area
 OWN_FIELDS = ("series", "label", "group", "x", "date", "unit")
 NUMBERS = ("min", "q1", "q3", "max", "size", "low", "high")
@@ -24,6 +25,11 @@ def carried_over(before: Reading, edited: Reading, after: Reading) -> Reading:
         for name in ("title", "x_title", "y_title"):
             if getattr(mine, name) != getattr(old, name):
                 merged = with_title(merged, panel, name, getattr(mine, name))
+    marks = {row.box for chart in after.charts for row in chart.rows}
+    for row in (row for own in rows for row in own):
+        if row.basis != "corrected" and row.box not in marks:
+            reasons, spots = (LOST, *merged.reasons), (row.box, *merged.spots)
+            return replace(merged, status="needs_review", reasons=reasons, spots=spots)
     return merged
 
 
@@ -52,7 +58,8 @@ def _rows(before: Sequence[Row], edited: Sequence[Row], after: Sequence[Row]) ->
     found = _partners(added, after)  # a row kept from an earlier measuring may be found anew
     for index, row in enumerate(added):
         if index in found:
-            rows[found[index]] = row
+            names = {name: getattr(row, name) for name in ("series", "label", "group")}
+            rows[found[index]] = _with_value(replace(after[found[index]], **names), row)
         else:
             rows.append(row)
     return [row for row in rows if row]

@@ -37,7 +37,7 @@ DESIGNS = {
     "labelled-dots": Design(
         "Labelled dot plot",
         "position",
-        "Looking up values, and seeing small differences between large ones.",
+        "Looking up values, and seeing small differences.",
         categories.labelled_dots,
     ),
     "small-dots": Design(

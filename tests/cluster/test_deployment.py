@@ -10,15 +10,16 @@ import uuid
 from contextlib import ExitStack
 from pathlib import Path
 
+import httpx
 import pytest
 import yaml
 
 from deploy.servers import TOOLS, Server, free_ports
-from tests.support.site import wait_for
+from tests.support.site import PATIENCE, wait_for
 
 ROOT = Path(__file__).parents[2]
 MANIFESTS = ROOT / "deploy" / "kubernetes"
-SECRETS = ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "S3_SECRET")
+SECRETS = ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "S3_SECRET", "UNCHART_SECRET")
 PATH = os.pathsep.join([str(TOOLS), str(Path(sys.executable).parent), os.environ["PATH"]])
 
 
@@ -48,6 +49,21 @@ def health_check(service, moves):
     return lambda: subprocess.run(command, env=environment, capture_output=True, check=True)
 
 
+def upload_and_approve(site, port, secret, image):
+    wait_for(lambda: any("Serving on" in log.read_text() for log in site.folder.glob("process-*")))
+    url, bearer = f"http://127.0.0.1:{port}/api", {"Authorization": f"Bearer {secret}"}
+    with httpx.Client(base_url=url, headers=bearer, trust_env=False, timeout=PATIENCE) as api:
+        job = api.post("/jobs", json={"title": "Pets"}).json()["job_id"]
+        api.post(f"/jobs/{job}/files?name=pets.png", content=image).raise_for_status()
+        [found] = wait_for(lambda: api.get(f"/figures?job={job}").json()["figures"])
+        assert api.get(f"/images/{found['image_hash']}").headers["content-type"] == "image/jpeg"
+        path = f"/figures/{found['id']}"
+        api.patch(
+            path, params={"version": api.get(path).json()["version"]}, json={"approved": True}
+        )
+    assert site.sql("select source from figures where approved") == [("pets.png",)]
+
+
 @pytest.mark.parametrize("missing", SECRETS)
 def test_compose_has_no_default_password(missing):
     done = compose_config(**{name: "x" for name in SECRETS if name != missing})
@@ -59,12 +75,12 @@ def test_compose_publishes_ports_on_loopback_only():
     ports = [
         port for service in compose_services("x").values() for port in service.get("ports", [])
     ]
-    assert [port["host_ip"] for port in ports] == ["127.0.0.1"] * 3
+    assert [port["host_ip"] for port in ports] == ["127.0.0.1"] * 4
 
 
 def test_the_commands_of_compose_make_a_working_cluster(site, servers, corpus):
     services = compose_services(servers.password)
-    redis_port, s3_port, *spare = free_ports(11)
+    redis_port, s3_port, *spare = free_ports(12)
     servers.create_database("unchart")
     moves = {f"{host}:": "127.0.0.1:" for host in ("postgres", "seaweedfs")} | {
         "@redis:": "@127.0.0.1:",
@@ -100,9 +116,12 @@ def test_the_commands_of_compose_make_a_working_cluster(site, servers, corpus):
         workers = {name: {"9464": spare.pop()} for name in ("gpu-worker", "cpu-worker")}
         for name, port in workers.items():
             site.start(*on_loopback(services[name]["command"], port))
+        web, secret = {"8000": spare.pop()}, services["web"]["environment"]["UNCHART_SECRET"]
+        site.start(*on_loopback(services["web"]["command"], web), UNCHART_SECRET=secret)
         site.run("ingest", corpus.folder / "fruit.png")
         assert site.results() == corpus.results("fruit.png")
-        for name, port in workers.items():
+        upload_and_approve(site, web["8000"], secret, (corpus.folder / "pets.png").read_bytes())
+        for name, port in (workers | {"web": web}).items():
             health_check(services[name], port)()
 
 
@@ -110,7 +129,7 @@ def test_the_manifests_fit_the_kubernetes_schemas():
     native = [path for path in MANIFESTS.glob("*.yaml") if path.name != "scaling.yaml"]
     checker = shutil.which("kubernetes-validate", path=PATH)
     done = subprocess.run([checker, "--strict", *native], capture_output=True, text=True)
-    assert (done.returncode, done.stdout.count("passed for resource")) == (0, 3), (
+    assert (done.returncode, done.stdout.count("passed for resource")) == (0, 5), (
         done.stdout + done.stderr
     )
 
@@ -141,3 +160,9 @@ def test_the_manifests_commands_drain_the_backlog_that_scales_them(cluster, corp
     cluster.wait_until_done()
     assert backlogs() == {"unchart-cpu": 0, "unchart-gpu": 0}
     assert cluster.results() == corpus.results("fruit.png")
+
+
+def test_the_manifest_serves_the_page_as_compose_does():
+    deployment, _ = yaml.safe_load_all((MANIFESTS / "web.yaml").read_text())
+    [container] = deployment["spec"]["template"]["spec"]["containers"]
+    assert container["args"] == compose_services("x")["web"]["command"]

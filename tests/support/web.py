@@ -19,9 +19,9 @@ KNOWN = ["rows", "words", "race", "export", "marks", "conflict", "queue-a", "que
 
 
 class Server:
-    def __init__(self, site, *words, **settings):
+    def __init__(self, site, *words):
         self.site, self.sql = site, site.sql
-        self.process = site.start("serve", "--port", 0, "--workers", 1, *words, **settings)
+        self.process = site.start("serve", "--port", 0, "--workers", 1, *words)
         port = wait_for(lambda: re.search(r"http://\S+:(\d+)", self.process.output))[1]
         self.url = f"http://127.0.0.1:{port}"
         self.api = httpx.Client(base_url=f"{self.url}/api", trust_env=False, timeout=90)

@@ -10,12 +10,16 @@ from matplotlib.figure import Figure
 from tests.support.site import Site
 from tests.support.web import Server, seed
 
+THRIFT = ["--disable-gpu", "--disable-software-rasterizer"]
+
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("web")) as site:
         seed(site.folder / "home")
-        yield Server(site, "--max-upload", 3)
+        yield (running := Server(site, "--max-upload", 3))
+        running.process.terminate()
+        assert (running.process.finish(), "Traceback" in running.process.output) == (0, False)
 
 
 @pytest.fixture(scope="session")
@@ -30,27 +34,27 @@ def two_ticks():
 
 
 @pytest.fixture(scope="session")
-def browser():
+def context():
     from playwright.sync_api import expect, sync_playwright
 
     program = shutil.which("chromium")
     assert program, "These tests need Chromium, which `make test` installs."
     expect.set_options(timeout=60_000)  # only a test that is failing waits this long
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=program, args=THRIFT)
+        yield browser.new_context(viewport={"width": 1280, "height": 900})
 
 
 @pytest.fixture
-def page(browser):
+def page(context):
     """Fails its test after a script's error, a breach of the policy, or a request elsewhere."""
-    context = browser.new_context(viewport={"width": 1280, "height": 900})
     page, faults = context.new_page(), []
     page.set_default_timeout(60_000)
-    local = re.compile(r"http://127\.0\.0\.1:|blob:|data:|file:")
+    local = re.compile(r"http://(editor:.*@)?127\.0\.0\.1:|blob:|data:|file:")
     page.on("pageerror", faults.append)
     page.on("dialog", faults.append)
     page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
     page.on("request", lambda sent: local.match(sent.url) or faults.append(sent.url))
     yield page
-    context.close()
+    page.close()
     assert faults == []

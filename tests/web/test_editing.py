@@ -8,7 +8,7 @@ import pytest
 from pipeline.amend import amended_row, with_rows, with_title
 from pipeline.classify import Classification
 from pipeline.detect.record import Detection
-from pipeline.editing.carry import carried_over
+from pipeline.editing.carry import LOST, carried_over
 from pipeline.editing.fixes import AddText, AxisPoint, ChangeText, FixError, SetAxis
 from pipeline.editing.record import fixed, layout_of
 from pipeline.geometry import Box
@@ -62,3 +62,13 @@ def test_changes_by_hand_outlast_each_new_measuring():
     assert table(without_b) == [("Ant", 100), ("D", 400), ("B", 7), ("E", 9)]
     with_b_again = carried_over(bars(100, "ACD"), without_b, bars(2))
     assert table(with_b_again) == [("Ant", 2), ("B", 7), ("D", 8), ("E", 9)]
+    assert with_b_again.status == "read"
+
+
+def test_a_renamed_row_whose_mark_is_lost_needs_review_until_it_is_found_again():
+    a, b = bars(1, "AB").charts[0].rows
+    edited = with_rows(bars(1, "AB"), [[a, replace(b, label="Bee")]])
+    lost = carried_over(bars(1, "AB"), edited, bars(10, "A"))
+    assert (table(lost), lost.reasons, lost.spots) == ([("A", 10), ("Bee", 2)], (LOST,), (b.box,))
+    found = carried_over(bars(10, "A"), lost, bars(10, "AB"))
+    assert (table(found), found.status) == ([("A", 10), ("Bee", 20)], "read")

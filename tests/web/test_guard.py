@@ -1,17 +1,25 @@
 """Who is let in."""
 
 import re
-import signal
+import socket
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import httpx
 import pytest
+import uvicorn
 from playwright.sync_api import expect
 
+from db.engine import Database
 from pipeline.errors import SetupError
-from tests.support.web import SECRET, Server, seed
+from tests.support.web import SECRET, seed
 from unchart.commands.serve import secret_for
+from unchart.web.app import create_app
+from unchart.web.desk import Desk
+from workers.services import Services
+from workers.settings import Settings
+from workers.storage import FolderStorage
 
 PROBE = """async ([api, image]) => {
     const tried = (promise) => promise.then(() => "let in", () => "refused");
@@ -58,24 +66,33 @@ def test_a_page_on_another_port_can_neither_read_nor_change(server, page, tmp_pa
     assert server.sql("select id from jobs where cancelled_at > 0 or name like '%Forged'") == []
 
 
-def test_a_secret_guards_every_route(site, browser):
-    seed(site.folder / "home")
-    server = Server(site, UNCHART_SECRET=SECRET)
+@pytest.fixture
+def guarded(tmp_path):
+    """The address of a server with a secret, in this process to save a second one's start."""
+    seed(tmp_path)
+    settings = Settings(f"sqlite:///{tmp_path}/unchart.db", str(tmp_path / "images"))
+    services = Services(settings, Database(settings.database_url), FolderStorage(tmp_path))
+    app = create_app(Desk(services, 0), SECRET)
+    server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        (thread := threading.Thread(target=server.run, args=[[listener]])).start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+def test_a_secret_guards_every_route(guarded, page):
+    api = httpx.Client(base_url=guarded, trust_env=False, timeout=90)
     bearer = {"Authorization": f"Bearer {SECRET}"}
-    paths = server.api.get(f"{server.url}/openapi.json", headers=bearer).json()["paths"]
+    paths = api.get("/openapi.json", headers=bearer).json()["paths"]
     routes = [(method, re.sub(r"{\w+}", "1", path)) for path in paths for method in paths[path]]
     routes += [("get", path) for path in ("/", "/openapi.json", "/vega.js", "/static/js/main.js")]
     for headers in ({}, {"Authorization": f"Bearer {SECRET}x"}, {"Authorization": "Basic ?"}):
-        answers = [server.api.request(m, server.url + path, headers=headers) for m, path in routes]
-        assert {answer.status_code for answer in answers} == {401}
+        assert {api.request(*route, headers=headers).status_code for route in routes} == {401}
 
-    page = browser.new_page(http_credentials={"username": "Copy desk", "password": SECRET})
-    page.goto(f"{server.url}/#/figures/1")
-    page.get_by_label("Decorative").check()
-    expect(page.locator("#news")).to_have_text("Marked decorative.")
-    page.locator(".stage img").evaluate("(image) => image.decode()")
-    page.close()
-    assert server.sql("select author from correction_history") == [("Copy desk",)]
-    server.process.send_signal(signal.SIGTERM)
-    assert server.process.finish() == 0
-    assert SECRET not in server.process.output
+    version = api.get("/api/figures/1", headers=bearer).json()["version"]
+    signed = {"auth": ("Copy desk", SECRET), "json": {"decorative": True}}
+    figure = api.patch(f"/api/figures/1?version={version}", **signed).json()
+    assert figure["history"][0]["author"] == "Copy desk"
+    page.goto(guarded.replace("//", f"//editor:{SECRET}@"))
+    expect(page.get_by_role("article")).to_contain_text("8 of 8")

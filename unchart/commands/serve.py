@@ -2,6 +2,7 @@
 
 import os
 import socket
+import threading
 from argparse import Namespace
 from contextlib import ExitStack, closing, suppress
 
@@ -30,6 +31,7 @@ def run(arguments: Namespace) -> Exit:
         check_storage(services.storage)
         limit = min(arguments.max_upload * 10**6, MAX_BOOK_BYTES)
         desk = stack.enter_context(closing(Desk(services, limit)))
+        threading.Thread(target=desk.warm_up, daemon=True).start()
         if not services.settings.broker_url:
             reading = open_services()  # a request fails during an outage, but reading waits it out
             reading.database.wait_out_outages(until=reading.stopping)

@@ -33,6 +33,7 @@ STATUSES: dict[type[Exception], int] = {
     RequestError: 422,
     NothingToDrawError: 422,
     UnreadableImageError: 422,
+    OSError: 503,  # such as a full disk
     SetupError: 503,
     UnavailableError: 503,
 }

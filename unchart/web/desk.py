@@ -1,6 +1,7 @@
 """What the routes work with: the services, and reading processes for all work on pixels."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, TypeVar
 
@@ -11,9 +12,11 @@ from db.errors import NotFoundError, RequestError
 from db.figures import Figure
 from db.jobs import Job
 from pipeline.editing.fixes import Fix, Layout
+from pipeline.errors import SetupError
+from pipeline.options import Options
 from pipeline.result import Reading
 from workers.failures import Failure
-from workers.reader import Reader, ReaderDiedError, Readers
+from workers.reader import Reader, ReaderDiedError, Readers, StoppedError
 from workers.runner import NO_COPY
 from workers.services import Services
 
@@ -31,6 +34,11 @@ class Desk:
         self.max_upload_bytes = max_upload_bytes
         self._readers = Readers(READERS, services.settings.time_limit)
         self._thumbnail = lru_cache(KEPT_THUMBNAILS)(self._preview)
+
+    def warm_up(self) -> None:
+        """Start a reading process now, so that the first thumbnail need not wait for one."""
+        with suppress(StoppedError, SetupError), self._readers.borrow() as reader:
+            reader.prepare(Options())
 
     def close(self) -> None:
         self._readers.stop()

@@ -72,6 +72,7 @@ async def upload_file(
     job: TheJob,
     request: Request,
     name: Annotated[Words, Query(max_length=500, description="Shown as the figures' source.")],
+    from_folder: Annotated[bool, Query(description="Pass over a file of another type.")] = False,
 ) -> None:
     """Add an image, EPUB, PDF or ZIP archive, sent as the body. It replaces one of that name."""
     uploads.check_open(job)
@@ -86,7 +87,7 @@ async def upload_file(
                 raise too_large
             await run_in_threadpool(file.write, chunk)
         file.seek(0)
-        await run_in_threadpool(add_file, desk.services, job, name, file, size)
+        await run_in_threadpool(add_file, desk.services, job, name, file, size, from_folder)
 
 
 @router.post("/{job_id}/retry")

@@ -109,6 +109,6 @@ function workersCard(workers) {
     h("h2", null, "Workers"),
     workers.length
       ? h("ul", { class: "plain stack" }, workers.map(line))
-      : h("p", { class: "quiet" }, "None is running. Start one with `unchart worker`."),
+      : h("p", { class: "quiet" }, "None is running. Start one with ", h("code", null, "unchart worker"), "."),
   );
 }

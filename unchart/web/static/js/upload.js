@@ -91,7 +91,8 @@ async function uploadAsJob(files) {
     const name = names.has(own) ? `${names.size + 1}/${own}` : own; // or it would replace its twin
     const before = state.sent;
     names.add(name);
-    await sendFile(apiAddress(`jobs/${job.job_id}/files`, { name }), file, (bytes) => {
+    const query = { name, from_folder: own.includes("/") };
+    await sendFile(apiAddress(`jobs/${job.job_id}/files`, query), file, (bytes) => {
       state.sent = before + bytes;
       changed("progress");
     }).catch((error) => problems.push(`${name}: ${error.message}`));

@@ -41,7 +41,7 @@ export const figureName = (figure) =>
   figure.title ?? figure.caption ?? fileName(figure.image_name ?? figure.source);
 
 export function figurePlace(figure) {
-  return [fileName(figure.source), figure.location].filter(Boolean).join(" · ");
+  return [figure.source, figure.location].filter(Boolean).map(fileName).join(" · ");
 }
 
 export function duration(seconds) {

@@ -42,6 +42,13 @@ export function moves(session, query) {
 
   return {
     approve,
+    /** Follows a link only once the change that leaving a field began is saved. */
+    async follow(event) {
+      if (!session.pending) return;
+      event.preventDefault();
+      const { hash } = event.currentTarget;
+      if (await session.settled()) location.hash = hash;
+    },
     next: () => step("after"),
     previous: () => step("before"),
     withdraw: () =>
@@ -60,7 +67,8 @@ export function listenForKeys(actions, signal) {
   const onkeydown = (event) => {
     const action = (event.ctrlKey || event.metaKey) && !event.altKey && keys[event.key];
     const { target } = event;
-    const typing = target.matches("input, textarea") && target.value !== String(target.live?.value);
+    const typing =
+      target.matches("input, textarea") && (target.form || target.value !== String(target.live?.value));
     if (!action || (action === actions.undo && (typing || event.shiftKey))) return;
     event.preventDefault();
     if (!event.repeat) action(); // a key held down must not approve figures unseen

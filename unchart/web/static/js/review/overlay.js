@@ -81,11 +81,14 @@ function valueLabels(pen) {
   const rows = rowsOf(figure);
   const lit = rows.find((row) => row.id === chosen);
   const middle = ({ box }) => [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
-  const clear = (row) => (row.box[3] - row.box[1] < 1.5 * pen.unit ? row.box[1] - pen.unit : middle(row)[1]);
-  const label = (row, text, look) => chip(pen, text, middle(row)[0], clear(row), look);
+  const label = (row, text, look) => {
+    const [x, y] = middle(row);
+    const above = look || row.box[3] - row.box[1] < 1.5 * pen.unit;
+    return chip(pen, text, x, above ? row.box[1] - 1.2 * pen.unit : y, look);
+  };
   const name = lit && [lit.series, lit.label ?? lit.date ?? lit.x].filter((part) => part != null);
   return [
-    rows.length <= MAX_LABELLED && rows.map((row) => label(row, String(row.value), "")),
+    rows.length <= MAX_LABELLED && rows.map((row) => row !== lit && label(row, String(row.value), "")),
     lit && label(lit, [name.join(", "), lit.value].filter((part) => part !== "").join(": "), "chosen"),
   ];
 }
@@ -131,7 +134,7 @@ function pins(pen) {
     return (
       Number.isFinite(x + y) && [
         h("line", { class: "guide", ...ends }),
-        chip(pen, ["First", "Second"][index], x + 3 * pen.unit, y - pen.unit, "chosen"),
+        chip(pen, ["First", "Second"][index], x + 4 * pen.unit, y - 1.2 * pen.unit, "chosen"),
         h("circle", { class: "guide", cx: x, cy: y, r: pen.unit / 4 }),
       ]
     );

@@ -79,7 +79,8 @@ function heading({ figure }, actions, query) {
     button("Previous", actions.previous, "Control+,"),
     button("Next", actions.next, "Control+."),
     button("Undo", actions.undo, "Control+Z", { "aria-disabled": !figure.can_undo }),
-    figure.charts.some((chart) => chart.rows.length) && h("a", { class: "button", href: redesign }, "Redesign"),
+    figure.charts.some((chart) => chart.rows.length) &&
+      h("a", { class: "button", href: redesign, onclick: actions.follow }, "Redesign"),
     figure.approved
       ? button("Withdraw approval", actions.withdraw)
       : button(["Approve and next", hint], actions.approve, "Control+Enter", { class: "primary" }),
