@@ -149,6 +149,9 @@ def _angle(points: Floats, estimate: float) -> float:
 
 def _in_step(lines: list[TextLine]) -> list[TextLine]:
     """Slanted tick labels all have one slant, which their longest show best."""
+    sides = [line for line in lines if ROLES[line.roles.argmax()] == "y_tick"]
+    if 2 <= sum(line.angle == 90 for line in sides) >= 0.4 * len(sides):  # so are turned numbers
+        lines = [_turned(line) if any(line is side for side in sides) else line for line in lines]
     ticks = [line for line in lines if ROLES[line.roles.argmax()] == "x_tick"]
     slanted = [line for line in ticks if line.angle]
     if len(slanted) < max(3, 0.6 * len(ticks)):
@@ -159,3 +162,9 @@ def _in_step(lines: list[TextLine]) -> list[TextLine]:
         replace(line, angle=slant) if line.angle and abs(line.angle - slant) < 25 else line
         for line in lines
     ]
+
+
+def _turned(line: TextLine) -> TextLine:
+    if line.angle or line.length > 1.5 * line.height:
+        return line
+    return replace(line, angle=90, length=line.height, height=max(line.length, line.height))

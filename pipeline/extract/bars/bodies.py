@@ -9,20 +9,24 @@ from pipeline.extract.appearance import lab
 from pipeline.extract.axes.categories import label_places
 from pipeline.extract.axes.rules import window
 from pipeline.extract.bars.edges import edge_near
-from pipeline.extract.bars.pieces import SLIVER, usual_width
+from pipeline.extract.bars.pieces import SLIVER, TOUCHING
 from pipeline.extract.layout.panels import Panel
 from pipeline.geometry import Box, Point
 
-INK = 14.0  # CIELAB distance from what lies beside the box
+INK = 9.0  # CIELAB distance from what lies beside the box
 
 
 def find_bodies(panel: Panel, dimension: int) -> list[Mark]:
     """In order along the category axis. The network may part a box's halves, take them for bars
     or miss a flat one."""
-    across, marks = 1 - dimension, panel.found.boxes + panel.found.bars
+    across, marks = (
+        1 - dimension,
+        [m for m in panel.found.boxes + panel.found.bars if _is_walled(panel, m, dimension)],
+    )
     if not marks:
         return []
-    width = usual_width([mark.box for mark in marks], dimension)
+    widths = np.sort([mark.box.size(across) for mark in marks])
+    width = float(widths[np.searchsorted(np.cumsum(widths**2), (widths**2).sum() / 2)])
     seeds: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: -mark.box.area * mark.confidence**4):
         wide = SLIVER * width < mark.box.size(across) < width / SLIVER
@@ -44,6 +48,16 @@ def find_bodies(panel: Panel, dimension: int) -> list[Mark]:
         if np.abs(middles - place).min() > width and (box := _extent(panel, span, dimension, None)):
             bodies.append(replace(seeds[0], box=box))
     return sorted(bodies, key=lambda body: body.box[across])
+
+
+def _is_walled(panel: Panel, mark: Mark, dimension: int) -> bool:
+    """A box has two sides. Bare paper near a whisker or a bracket has not."""
+    reach = TOUCHING * panel.found.pixel
+    sides = (
+        edge_near(panel.picture, mark.box, 1 - dimension, side, reach)
+        for side in mark.box.span(1 - dimension)
+    )
+    return mark.box.size(dimension) > reach and None not in sides
 
 
 def _extent(panel: Panel, span: Point, dimension: int, seed: Box | None) -> Box | None:

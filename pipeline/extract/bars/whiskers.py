@@ -1,6 +1,7 @@
 """Follows error bars and whiskers to their ends, in the picture itself."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +17,14 @@ THICKEST = 2.5  # segmenter pixels from a whisker's middle to clear paper
 THICKEST_CAP = 4.5  # segmenter pixels; anything deeper is an outlier's marker
 
 
+class End(NamedTuple):
+    position: float
+    capped: bool
+
+
 def whisker_end(
     panel: Panel, start: Point, dimension: int, way: int, dashed: bool = False
-) -> float | None:
+) -> End | None:
     """How far along `dimension` a whisker runs from a point, going one `way`: to its cap, or else
     to where its ink ends."""
     pixel = panel.found.pixel
@@ -46,9 +52,9 @@ def whisker_end(
         if len(marked) and (not len(breaks) or breaks[0])
         else 0
     )
-    end = _cap(inked[: last + 1], pixel)
-    end = last + 0.5 if end is None else end
-    return first + way * end if end >= LEAST_LENGTH * pixel else None
+    cap = _cap(inked[: last + 1], pixel, dashed)
+    end = last + 0.5 if cap is None else cap
+    return End(first + way * end, cap is not None) if end >= LEAST_LENGTH * pixel else None
 
 
 def _strip(panel: Panel, start: Point, dimension: int, way: int) -> tuple[Floats, int]:
@@ -62,10 +68,10 @@ def _strip(panel: Panel, start: Point, dimension: int, way: int) -> tuple[Floats
     return lines.astype(np.float32), (left, top)[dimension] + len(lines) * (way < 0)
 
 
-def _cap(inked: NDArray[np.bool_], pixel: float) -> float | None:
+def _cap(inked: NDArray[np.bool_], pixel: float, of_box: bool) -> float | None:
     """The middle of the first thin stroke across the whisker after which it does not carry on."""
     widths = inked.sum(axis=1)
-    stem = np.median(widths[widths > 0]) if widths.any() else 0
+    stem = np.percentile(widths[widths > 0], 25) if widths.any() else 0
     wide = np.flatnonzero(widths > min(stem + 2.5 * pixel, 0.9 * inked.shape[1]))
     for run in np.split(wide, np.flatnonzero(np.diff(wide) > 1) + 1):
         if not len(run) or run[0] < 1.5 * pixel:
@@ -74,7 +80,12 @@ def _cap(inked: NDArray[np.bool_], pixel: float) -> float | None:
         carries_on = (
             len(beyond) > 3 * pixel and ((beyond > 0) & (beyond <= stem + pixel)).mean() > 0.4
         )
-        if not carries_on:
+        # Beyond a box's cap, a column of outliers can look like more whisker.
+        if not carries_on or (
+            of_box
+            and widths[run].max() >= 0.9 * inked.shape[1]
+            and len(run) <= THICKEST_CAP * pixel
+        ):
             return float(
                 run[0]
                 + min(len(run), THICKEST_CAP * pixel if len(run) <= THICKEST_CAP * pixel else stem)
@@ -102,7 +113,11 @@ def error_bars(panel: Panel, starts: Sequence[Point], dimension: int) -> list[li
     if not stencil.any():
         return [[] for _ in starts]
     found = [
-        [end for way in (-1, 1) if (end := whisker_end(panel, start, dimension, way)) is not None]
+        [
+            end.position
+            for way in (-1, 1)
+            if (end := whisker_end(panel, start, dimension, way)) is not None
+        ]
         for start in starts
     ]
     marked = sum(

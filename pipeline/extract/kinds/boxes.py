@@ -24,6 +24,7 @@ from pipeline.result import Chart, Row
 MEDIAN_CONTRAST = 25.0  # RGB distance from the box's fill
 PART = re.compile(r"median|mean\b|outliers?$|25 ?%", re.IGNORECASE)
 """A legend with such an entry explains the parts of a box, and names no series."""
+COARSEST = 0.012  # of a box's values; a table less certain than this is not published unseen
 
 
 def read(panel: Panel) -> Outcome:
@@ -70,9 +71,13 @@ def read(panel: Panel) -> Outcome:
             )  # fmt: skip
             if not complete:
                 doubts.append(
-                    f'The median or a whisker of "{category.label or "the box"}" was not found.'
+                    f'The median or a whisker of "{category.label or "the box"}" is unclear.'
                 )
     chart = replace(chart, orientation="vertical" if dimension else "horizontal", rows=tuple(rows))
+    if any(row.uncertainty > COARSEST * max(abs(row.q1 or 0), abs(row.q3 or 0)) for row in rows):
+        doubts.append(
+            "Some boxes are too small, for the size of the image, to be measured closely."
+        )
     return Outcome(chart, (*doubts, *repeated(rows)))
 
 
@@ -88,13 +93,13 @@ def _five_places(panel: Panel, body: Box, dimension: int) -> tuple[list[float], 
     ]
     median = _median(panel, body, dimension)
     places = [
-        ends[0] or low,
+        ends[0].position if ends[0] else low,
         low,
         median or _heavier_edge(panel, body, dimension),
         high,
-        ends[1] or high,
+        ends[1].position if ends[1] else high,
     ]
-    return places, None not in (*ends, median)
+    return places, median is not None and all(end and end.capped for end in ends)
 
 
 def _heavier_edge(panel: Panel, body: Box, dimension: int) -> float:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.extract.axes.axis import Axis
+from pipeline.extract.bars.pieces import fill_of_mark, is_blank
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.names import ink_in
 from pipeline.extract.lines.rows import (
@@ -59,7 +60,9 @@ def runs_over_bars(panel: Panel) -> bool:
     return (
         bool(drawn > OVER_BARS * panel.plot.width)
         and sum(
-            bar.confidence > 0.8 and bar.box.area > 2 * panel.text_height**2
+            bar.confidence > 0.8
+            and bar.box.area > max(2 * panel.text_height**2, 0.004 * panel.plot.area)
+            and not is_blank(panel, fill_of_mark(panel, bar))
             for bar in panel.found.bars
         )
         >= 3

@@ -190,18 +190,22 @@ def _is_short_bar(key: Key, bars: Sequence[Mark]) -> bool:
 
 
 def _without_dashes(keys: list[Key]) -> list[Key]:
-    """A dash within an entry looks like a key, but is much thinner than the real ones."""
-    usual, kept = np.median([key.swatch.box.height for key in keys]), list[Key]()
+    """A dash or an equals sign within an entry looks like a key, but is smaller than one."""
+    kept: list[Key] = []
     for key in keys:
-        box, height = key.swatch.box, key.text.height
+        box, last = key.swatch.box, kept[-1] if kept else key
+        small = (
+            box.height < 0.65 * last.swatch.box.height or box.width < 0.55 * last.swatch.box.width
+        )
         if (
-            kept
-            and box.height < 0.65 * usual
-            and kept[-1].text.box.gap(box) < 0.7 * height
-            and box.left > kept[-1].text.box.centre[0]
+            small
+            and last.text.box.gap(box) < 0.7 * key.text.height
+            and box.left > last.text.box.left
         ):
-            first = replace(kept[-1].text, text=f"{kept[-1].text.text} -")
-            kept[-1] = Key(joined(first, key.text), kept[-1].swatch)
+            dash = "" if last.text.text.endswith(("=", "-", "–")) else " -"
+            kept[-1] = Key(
+                joined(replace(last.text, text=last.text.text + dash), key.text), last.swatch
+            )
         else:
             kept.append(key)
     return kept

@@ -83,7 +83,7 @@ def _with_own_axes(panel: Panel) -> Panel:
     long = [
         s.points[0][0]
         for s in panel.found.strands
-        if len(s.points) > 8 and panel.found.classification.kind in ("line", "area")
+        if len(s.points) > 3 and panel.found.classification.kind in ("line", "area")
     ]
     starts = [min(long)] if long else []
     axes = []

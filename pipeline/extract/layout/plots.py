@@ -23,6 +23,17 @@ def settle_kind(detection: Detection) -> Kind:
         return kind
     if kind == "pie" and not find_pies(detection):
         return "other"
+    boxes, bars = (
+        [m.box.area for m in marks if m.confidence > 0.8]
+        for marks in (detection.boxes, detection.bars)
+    )
+    plots = sum(plot.area for plot in detection.plots)
+    if (
+        kind in ("bar", "scatter")
+        and len(boxes) > 1
+        and sum(boxes) > max(2 * sum(bars), 0.015 * plots)
+    ):
+        return "box"
     if kind in ("line", "scatter") and len(detection.markers) >= 4:
         joined = _joined_share(detection)
         if kind == "scatter" and joined > JOINED_POINTS:

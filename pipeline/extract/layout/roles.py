@@ -99,7 +99,7 @@ def _under(text: Text, plot: Box, reach: float = 4) -> bool:
     inset = plot.grown(-text.height)
     return (
         inset.left < text.box.centre[0] < inset.right
-        and 0 < text.box.centre[1] - plot.bottom < reach * text.height
+        and 0 < text.box.top + text.height / 2 - plot.bottom < reach * text.height
     )
 
 

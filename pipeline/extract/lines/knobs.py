@@ -63,6 +63,17 @@ def with_knobs(panel: Panel, apart: float) -> Panel:
         for peak in peaks
         if np.ptp(peak, axis=1).max() < 2 * radius
     ]
+    if on_lines:  # one line may be much thicker than the others
+        points = np.concatenate([strand.points for strand in panel.found.strands])
+        usual = np.concatenate(
+            [np.full(len(own), np.median(own) * (len(own) > 12)) for own in on_lines]
+        )
+        knobs = [
+            knob
+            for knob in knobs
+            if sampled(deepest, (knob - corner) / step)
+            > 1.25 * usual[np.linalg.norm(points - knob, axis=1) < 2 * radius * step].max(initial=0)
+        ]
     marks = list(panel.found.markers)
     for knob in knobs:
         gaps = np.linalg.norm(np.array([mark.box.centre for mark in marks]) - knob, axis=1)

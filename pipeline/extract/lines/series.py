@@ -26,6 +26,7 @@ LOOSE = 0.04  # share of the ink that may belong to no line
 FULL_WIDTH = 0.6  # of the plot; a guide this long is a value of its own, if it has a name
 FRAGMENT = 0.3  # of the longest line; a shorter one with no name and no markers is a note
 SURE_MARKER = 0.6
+NARROW = 0.05  # of the plot's width
 
 
 class Series(NamedTuple):
@@ -40,6 +41,7 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
     if len(panel.keys) == 1 < len(lines):
         panel = replace(panel, keys=())
+    lines = lines if panel.keys else _spikes_joined(panel, lines)
     linked = linked_lines(panel)
     lines, notes = _parted_from_notes(panel, _with_linked(panel, lines, linked))
     lines = [to_its_ends(panel, line) for line in lines]
@@ -61,6 +63,31 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
         missing = (key.text.text for key in panel.keys if key.text.text not in named)
         doubts += doubt_if(missing, "No line was found for {} of the legend.")
     return series, doubts + (_unexplained(panel, series, strands) if series else [])
+
+
+def _spikes_joined(panel: Panel, lines: list[Trace]) -> list[Trace]:
+    """Tracing breaks at a narrow peak. Pieces that touch, and hardly run side by side, are one."""
+    whole: list[Trace] = []
+    for line in sorted(lines, key=lambda line: -np.ptp(line.points[:, 0])):
+        for i, other in enumerate(whole):
+            (low, high), ends = other.points[[0, -1], 0], line.points[[0, -1]]
+            shared = min(high, ends[1, 0]) - max(low, ends[0, 0])
+            gaps = other.distance_to(ends) / panel.text_height
+            touches = (
+                gaps.max() < 1
+                if low < ends[0, 0] and ends[1, 0] < high
+                else min(
+                    gaps.min(), line.distance_to(other.points[[0, -1]]).min() / panel.text_height
+                )
+                < 1.5
+            )
+            alike = np.linalg.norm(line.ink.colour - other.ink.colour) < 1.5
+            if alike and touches and shared < NARROW * panel.plot.width:
+                whole[i] = Trace(continued(line, other).points, other.ink)
+                break
+        else:
+            whole.append(line)
+    return whole if len(whole) == len(lines) else _spikes_joined(panel, whole)
 
 
 def _with_linked(
