@@ -29,15 +29,20 @@ def with_glyphs(
     taken = np.array(
         [Box.around(line.corners(0.1, 0.2, 0.3)) for line in lines] + [s.box for s in swatches]
     )
+    every = _glyphs(picture, height)
     glyphs = [
         glyph
-        for glyph in _glyphs(picture, height)
+        for glyph in every
         if not ((taken[:, :2] < glyph.centre) & (glyph.centre < taken[:, 2:])).all(axis=1).any()
     ]
     lone = [glyph for glyph in glyphs if 0.8 < glyph.height / height < 1.45]
     roles = np.eye(len(ROLES))[ROLES.index("other")]
     result = list(lines)
     for i, line in enumerate(lines):
+        if line.length < 2.5 * line.height:  # its box may take in half of a subscript
+            line = _lengthened(
+                line, [g for g in every if g.height < 0.9 * line.height and g not in glyphs]
+            )[0]
         result[i], glyphs = _lengthened(line, glyphs)
     for number, glyph in enumerate(lone if len(lone) <= MAX_LONE else []):
         if glyph in glyphs:
@@ -69,7 +74,7 @@ def _glyphs(picture: Picture, height: float) -> list[Box]:
 
 def _lengthened(line: TextLine, glyphs: list[Box]) -> tuple[TextLine, list[Box]]:
     """The line with the characters that continue it, and those that are left."""
-    if line.angle or ROLES[line.roles.argmax()] in ("x_tick", "value_label"):
+    if line.angle or ROLES[line.roles.argmax()] == "x_tick":
         return line, glyphs
     box, rest, lowered = Box.around(line.corners()), [], False
     gap = (
@@ -81,7 +86,12 @@ def _lengthened(line: TextLine, glyphs: list[Box]) -> tuple[TextLine, list[Box]]
         drop = (glyph.bottom - box.bottom) / line.height
         subscript = 0.1 < drop < 0.55 and glyph.height < line.height and glyph.left > box.centre[0]
         key = ROLES[line.roles.argmax()] == "legend_entry" and glyph.left < box.left
-        in_line = abs(drop) < 0.15 and glyph.height > 0.65 * line.height and not key
+        in_line = (
+            abs(drop) < 0.15
+            and glyph.height > 0.65 * line.height
+            and not key
+            and ROLES[line.roles.argmax()] != "value_label"
+        )
         if (subscript or in_line) and box.overlap(glyph, 0) > -gap * line.height:
             lowered |= subscript
             box = box.with_span(0, min(box.left, glyph.left), max(box.right, glyph.right))

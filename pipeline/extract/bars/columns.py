@@ -111,7 +111,13 @@ def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
     columns = [_column(panel, stack, dimension, baseline) for stack in stacks]
     columns = _halves_joined(panel, [column for column in columns if column.segments])
     in_pieces = sum(len(column.segments) > 1 for column in columns) / max(len(columns), 1)
-    if _stand_in_groups(panel, columns) or (in_pieces < 0.5 and len(panel.keys) < 2):
+    steps = [
+        np.linalg.norm((a.fill.colour - b.fill.colour)[:3])
+        for c in columns
+        for a, b in pairwise(c.segments)
+    ]
+    plain = len(panel.keys) < 2 and (in_pieces < 0.5 or np.median(steps) < 2 * SAME_FILL)
+    if plain or _stand_in_groups(panel, columns):
         columns = [_as_one(panel, column, dimension, baseline) for column in columns]
     elif in_pieces < 0.4:
         columns = [_unstacked(panel, column, baseline) for column in columns]

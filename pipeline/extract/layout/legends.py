@@ -82,6 +82,9 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
         return []
     if len(keys) <= 2:
         keys = [key for key in keys if not _is_on_a_line(key, detection)]
+    if len(keys) == 2 and detection.classification.kind == "line":
+        offsets = np.abs(np.subtract(keys[0].swatch.box.centre, keys[1].swatch.box.centre))
+        keys = keys if offsets.min() < 2 * IN_LINE * keys[0].text.height else []
     if not keys or (len(keys) == 1 and not NAME.search(keys[0].text.text)):
         return []
     keys += _keys_in_step(keys, texts)
@@ -212,10 +215,10 @@ def _without_dashes(keys: list[Key]) -> list[Key]:
 
 
 def _is_on_a_line(key: Key, detection: Detection) -> bool:
-    """A marker with a note beside it looks like a key, but a data line runs on from it."""
-    near = key.swatch.box.grown(2 * detection.pixel)
-    return any(
-        np.ptp(strand.points, axis=0)[1] > 4 * key.text.height
+    """A marker with a note beside it looks like a key, but a sloping line runs on from it."""
+    near = key.swatch.box.grown(3 * detection.pixel)
+    return key.swatch.box.width < 1.5 * key.text.height and any(
+        np.ptp(strand.points, axis=0)[1] > key.text.height
         and any(map(near.contains, strand.points))
         for strand in detection.strands
     )

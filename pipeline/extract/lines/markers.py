@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.signal import find_peaks
 
-from pipeline.extract.appearance import Appearance, distances, ink_along
+from pipeline.extract.appearance import INK_STEP, Appearance, distances, ink_along, lab, sampled
 from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.knobs import is_free
 from pipeline.extract.lines.traces import Trace
 from pipeline.extract.lines.vertices import ON_LINE
 from pipeline.geometry import Floats
+
+MAX_MARKERS = 60  # among more, one that is missed changes little
 
 
 def marker_inks(panel: Panel) -> list[Appearance]:
@@ -52,3 +56,37 @@ def _same_places(centres: Floats, own: np.ndarray, near: np.ndarray) -> bool:
     """Whether other lines' markers on this one fill gaps in its own row, and so hide its own."""
     xs = np.sort(centres[own | near, 0])
     return bool(np.diff(xs).min() > 0.5 * np.median(np.diff(xs)))
+
+
+def with_bumps(panel: Panel, line: Trace, markers: Floats) -> Floats:
+    """A line's markers, and the places where it swells as it does at them. A marker hardly
+    thicker than its line escapes the network."""
+    pixel = panel.found.pixel
+    if not 3 <= len(markers) <= MAX_MARKERS:
+        return markers
+    travelled = np.concatenate(
+        [[0], np.cumsum(np.linalg.norm(np.diff(line.points, axis=0), axis=1))]
+    )
+    steps = np.arange(0, travelled[-1] + pixel / 2, pixel)[:1500]
+    path = np.column_stack([np.interp(steps, travelled, line.points[:, d]) for d in (0, 1)])
+    grid = np.mgrid[-4:4.1:0.8, -4:4.1:0.8].reshape(2, -1).T
+    disc = grid[np.linalg.norm(grid, axis=1) <= 4] * pixel
+    ink = line.ink.colour[:3] * INK_STEP / (0.75, 1, 1)
+    span = max(float(np.linalg.norm(ink - panel.paper)), 1)
+
+    def inked(centres: Floats) -> Floats:
+        apart = np.linalg.norm(lab(sampled(panel.picture, centres[:, None] + disc)) - ink, axis=2)
+        return np.asarray(np.clip(1 - apart / (0.7 * span), 0, 1).mean(axis=1))
+
+    swell, usual = inked(path), float(np.median(inked(markers)))
+    plain = float(np.median(swell))
+    if usual < 1.2 * plain:
+        return markers
+    peaks = find_peaks(np.pad(swell, 1), height=plain + 0.7 * (usual - plain), distance=8)[0] - 1
+    pitch = np.diff(markers[:, 0]).min()
+    for place in path[peaks]:
+        if np.abs(markers[:, 0] - place[0]).min() > max(0.7 * pitch, 6 * pixel) and is_free(
+            panel, place
+        ):
+            markers = np.vstack([markers, place])
+    return markers[np.argsort(markers[:, 0])]

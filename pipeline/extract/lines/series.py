@@ -11,10 +11,10 @@ from pipeline.extract.appearance import Appearance, distances
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.chains import marker_chains
 from pipeline.extract.lines.ends import to_its_ends
-from pipeline.extract.lines.guides import parted_from_guides
+from pipeline.extract.lines.guides import is_guide, parted_from_guides
 from pipeline.extract.lines.knobs import with_knobs
 from pipeline.extract.lines.links import linked_lines
-from pipeline.extract.lines.markers import marker_inks, markers_by_line
+from pipeline.extract.lines.markers import marker_inks, markers_by_line, with_bumps
 from pipeline.extract.lines.names import key_inks, line_names, whole_lines
 from pipeline.extract.lines.traces import Trace, continued, inked_strands, trace_lines
 from pipeline.extract.lines.vertices import ON_LINE
@@ -41,6 +41,9 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
     if len(panel.keys) == 1 < len(lines):
         panel = replace(panel, keys=())
+    dashed = [len(lines) > 1 and is_guide(panel, line) for line in lines]
+    guides += compress(lines, dashed)
+    lines = [line for line, guide in zip(lines, dashed, strict=True) if not guide]
     lines = lines if panel.keys else _spikes_joined(panel, lines)
     linked = linked_lines(panel)
     lines, notes = _parted_from_notes(panel, _with_linked(panel, lines, linked))
@@ -56,6 +59,8 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
         series, doubts = _with_chains(panel, series, chains, doubts)
     elif len(series) < 2:
         series = _through_all_markers(panel, series)
+    if len(series) == 1:
+        series = [one._replace(markers=with_bumps(panel, one.line, one.markers)) for one in series]
     if panel.keys:
         series, hidden = _under_others(panel, series)
         doubts += doubt_if(hidden, "The line for {} is partly hidden by another.")
