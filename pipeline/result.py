@@ -14,7 +14,18 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 Status = Literal["read", "needs_review", "no_table", "not_a_chart", "failed"]
 Basis = Literal["printed", "measured", "corrected"]
 Orientation = Literal["vertical", "horizontal"]
-Course = Literal["rising", "falling", "level", "upright", "peak", "trough", "wavy"]
+Course = Literal[
+    "rising",
+    "falling",
+    "level",
+    "upright",
+    "peak",
+    "bell",
+    "left_tail",
+    "right_tail",
+    "trough",
+    "wavy",
+]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -76,7 +76,7 @@ def _lengthened(line: TextLine, glyphs: list[Box]) -> tuple[TextLine, list[Box]]
     """The line with the characters that continue it, and those that are left."""
     if line.angle or ROLES[line.roles.argmax()] == "x_tick":
         return line, glyphs
-    box, rest, lowered = Box.around(line.corners()), [], False
+    box, rest, lowered = Box.around(line.corners()), [], 0.0
     gap = (
         WORD_GAP
         if ROLES[line.roles.argmax()] in PROSE and line.length > 3 * line.height
@@ -84,7 +84,7 @@ def _lengthened(line: TextLine, glyphs: list[Box]) -> tuple[TextLine, list[Box]]
     )
     for glyph in glyphs:
         drop = (glyph.bottom - box.bottom) / line.height
-        subscript = 0.1 < drop < 0.55 and glyph.height < line.height and glyph.left > box.centre[0]
+        subscript = 0.1 < drop < 0.8 and glyph.height < line.height and glyph.left > box.centre[0]
         key = ROLES[line.roles.argmax()] == "legend_entry" and glyph.left < box.left
         in_line = (
             abs(drop) < 0.15
@@ -93,10 +93,10 @@ def _lengthened(line: TextLine, glyphs: list[Box]) -> tuple[TextLine, list[Box]]
             and ROLES[line.roles.argmax()] != "value_label"
         )
         if (subscript or in_line) and box.overlap(glyph, 0) > -gap * line.height:
-            lowered |= subscript
+            lowered = max(lowered, drop * subscript)
             box = box.with_span(0, min(box.left, glyph.left), max(box.right, glyph.right))
         else:
             rest.append(glyph)
     if lowered and box.width < 3 * line.height:
-        box = box.with_span(1, box.top, box.bottom + 0.2 * line.height)
+        box = box.with_span(1, box.top, box.bottom + max(lowered - 0.25, 0.1) * line.height)
     return replace(line, centre=np.array(box.centre), length=box.width, height=box.height), rest

@@ -156,6 +156,8 @@ def _in_step(lines: list[TextLine]) -> list[TextLine]:
     slanted = [line for line in ticks if line.angle]
     if len(slanted) < max(3, 0.6 * len(ticks)):
         return lines
+    if sum(line.angle == 90 for line in slanted) >= 0.6 * len(ticks):
+        lines = [_turned(line) if any(line is tick for tick in ticks) else line for line in lines]
     longest = sorted(slanted, key=lambda line: -line.length)[: len(slanted) // 2 + 1]
     slant = float(np.median([line.angle for line in longest]))
     return [

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pipeline.detect.record import Text
 from pipeline.extract.axes.axis import Axis, pointing_at
 from pipeline.extract.axes.numbers import roundest, shown
 from pipeline.extract.layout.panels import Panel
@@ -61,14 +62,7 @@ def name_categories(
         for i, m in enumerate(middles)
     ]
     for i, j in pairs.items():
-        parts = sorted(
-            (axis.labels[k] for k in pieces[j]),
-            key=lambda t: (
-                (round((t.box.top - axis.labels[j].box.top) / t.height), t.box.left)
-                if not t.angle
-                else (round((t.box.left - axis.labels[j].box.left) / t.height), -t.box.top)
-            ),
-        )
+        parts = _in_order([axis.labels[k] for k in pieces[j]])
         labels[i] = " ".join(t.text for t in parts) if len(parts) > 1 else _mended(axis, j, pitch)
     doubts = illegible(
         axis.labels[j]
@@ -94,6 +88,9 @@ def _pieces(
     for k in spare * 2:  # twice, since one piece may bridge the gap to another
         piece = axis.labels[k]
         i = int(np.abs(middles - piece.box.centre[axis.dimension]).argmin())
+        if piece.angle % 90 and pieces and not any(k in own for own in pieces.values()):
+            j = min(pieces, key=lambda j: abs(_below(piece, axis.labels[j])))
+            pieces[j] += [k] * (abs(_below(piece, axis.labels[j])) < 2.1 * piece.height)
         if i not in pairs or piece.angle % 90 or k in pieces[pairs[i]]:
             continue
         j, both = pairs[i], Box.union([boxes[pairs[i]], piece.box])
@@ -104,6 +101,21 @@ def _pieces(
             pieces[j].append(k)
             boxes[j] = both
     return pieces
+
+
+def _below(text: Text, other: Text) -> float:
+    """How far one text lies under another, as they are read."""
+    turn = np.radians(other.angle)
+    return float(np.subtract(text.box.centre, other.box.centre) @ (np.sin(turn), np.cos(turn)))
+
+
+def _in_order(parts: Sequence[Text]) -> list[Text]:
+    turn = np.radians(parts[0].angle)
+    along = np.array([np.cos(turn), -np.sin(turn)])
+    return sorted(
+        parts,
+        key=lambda part: (round(_below(part, parts[0]) / parts[0].height), along @ part.box.centre),
+    )
 
 
 def _on_scale(axis: Axis, index: int) -> bool:
@@ -177,8 +189,11 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
         return None
     known = [(p, v) for p, v in zip(places, axis.values, strict=True) if v is not None]
 
+    one_each = abs(np.median(np.diff(axis.positions)) / width - 1) < 0.15  # a label for every edge
+    reach = 0.5 if one_each else ON_EDGE / 2
+
     def number(edge: float) -> str:
-        labelled = [value for place, value in known if abs(place - edge) < ON_EDGE * width / 2]
+        labelled = [value for place, value in known if abs(place - edge) < reach * width]
         size = abs(scale.value(edge + width) - scale.value(edge))
         return shown(
             labelled[0]

@@ -69,7 +69,7 @@ def value_dimension(panel: Panel, marks: Sequence[Mark]) -> int:
         return float(
             equal
             + 0.5 * based
-            + 0.6 * bool(values.scale)
+            + 0.6 * bool(values.scale and not all(1800 < (v or 0) < 2200 for v in values.values))
             + 0.3 * bool(categories.labels and not categories.scale)
         )
 

@@ -18,7 +18,7 @@ from pipeline.extract.layout.panels import Panel
 from pipeline.extract.layout.spacing import apart_at
 from pipeline.extract.layout.wrapping import lines_apart
 from pipeline.extract.outcome import doubt_if
-from pipeline.geometry import Point
+from pipeline.geometry import Box, Point
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,12 @@ def named_bars(
     else:
         extents = [(spans[group[0]][0], spans[group[-1]][1]) for group in groups]
         categories, more, spare = name_categories(panel, axis, extents)
-        if not dimension and (spare or any(category.label is None for category in categories)):
+        if all(not label.angle for label in axis.labels) and (spare or _unnamed(categories)):
             other = read_axis(
-                panel.picture, panel.plot, lines_apart(axis.labels, np.mean(extents, axis=1)), 1
+                panel.picture,
+                panel.plot,
+                lines_apart(axis.labels, np.mean(extents, axis=1).tolist(), 1 - dimension),
+                1 - dimension,
             )
             named = name_categories(panel, other, extents)
             if _unnamed(named[0]) + len(named[2]) < _unnamed(categories) + len(spare):
@@ -100,20 +103,34 @@ def _labels_apart(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
 
 
 def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
-    """Level texts that end just before lying bars begin are their labels, whatever their role."""
+    """Level texts in a column before lying bars are their labels, whatever their role."""
     start = min(bar.box.left for bar in panel.found.bars)
+    labels = [label for label in axis.labels if label.box.left < start] or (
+        list(axis.labels) if not axis.scale else []
+    )
+    column = (
+        Box.union(label.box for label in labels) if labels and labels[0].box.left < start else None
+    )
+    keyed = [key.text.box for key in panel.keys]
     beside = [
-        text
+        line
         for text in panel.found.texts
-        if not text.angle
-        and text not in axis.labels
-        and not text.edited
-        and text.role not in ("legend_entry", "group_label", "x_tick", "value_label")
-        and spans[0][0] - text.height / 2 < text.box.centre[1] < spans[-1][1] + text.height / 2
-        and 0 < start - text.box.right < (2.5 * text.height if axis.labels else panel.plot.width)
-        and all(text.box.overlap(label.box, 1) < 0 for label in axis.labels)
+        if text not in axis.labels and not text.edited and text.box not in keyed
+        for line in text.lines or (text,)
+        if not line.angle
+        and text.role not in ("group_label", "x_tick", "value_label")
+        and spans[0][0] - line.height / 2 < line.box.centre[1] < spans[-1][1] + line.height / 2
+        and line.box.right < start
+        and (not column or column.overlap(line.box, 0) > 0)
+        and all(line.box.overlap(label.box, 1) < 0 for label in labels if column)
     ]
-    return read_axis(panel.picture, panel.plot, [*axis.labels, *beside], 1) if beside else axis
+    if not column and len(beside) >= 0.6 * len(axis.labels):
+        labels = []
+    return (
+        read_axis(panel.picture, panel.plot, [*labels, *beside], 1)
+        if beside and (column or not labels)
+        else axis
+    )
 
 
 def _unnamed(categories: Sequence[Category]) -> int:

@@ -94,7 +94,16 @@ def direct_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list
     """Names written over the first of some lying stacks, or beside the last of upright ones.
     Each has its own segment for a key."""
     column = columns[-1 if dimension else 0]
-    boxes = [column.box(segment, dimension) for segment in column.segments]
+    fullest = max(
+        columns, key=lambda c: (len(c.segments), sum(abs(s.end - s.start) for s in c.segments))
+    )
+    model = (
+        column
+        if len(column.segments) == len(fullest.segments)
+        and column.box(column.segments[0], dimension).area > 4 * panel.text_height**2
+        else fullest
+    )
+    boxes = [model.box(segment, dimension) for segment in model.segments]
     across = 1 - dimension
     texts = [
         part
@@ -112,7 +121,7 @@ def direct_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list
                 (
                     max(-box.overlap(t.box, dimension), 0)
                     + 0.1 * abs(box.centre[dimension] - t.box.centre[dimension])
-                    - 0.3 * box.overlap(t.box, across)
+                    - 0.3 * column.box(column.segments[0], dimension).overlap(t.box, across)
                 )
                 / t.height
                 for t in texts

@@ -27,6 +27,9 @@ def with_slivers(
         ):
             continue
         length = _ink_length(panel, span, model, dimension, baseline)
+        length *= any(
+            (s.end - baseline) * length > 0 for column in columns for s in column.segments
+        )
         if length or _has_printed_value(panel, span, dimension, baseline):
             found.append(Column(span, (Segment(baseline, baseline + length, model),)))
     return sorted(found, key=lambda column: column.middle)

@@ -16,6 +16,7 @@ from pipeline.layers import Role
 LIKE_MARKS = set("工土王干士二一十丁TI1lH-–—+|■□●○▲△◆◇•·")
 NOISE = 0.35  # the OCR confidence below which a text in the plot is hatching or marks
 LIKE_HATCHING = re.compile(r"([\W380oOemwWxX]|[^\x00-\x7f]){1,5}")
+PANEL_CAPTION = re.compile(r"\([a-h]\) \S{3}")
 
 
 def without_marks(detection: Detection) -> tuple[Text, ...]:
@@ -56,7 +57,7 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         for part in (text.lines if any(id(line) in named for line in text.lines) else (text,))
     ]
     texts = [
-        replace(text, role="legend_entry") if id(text) in named else _unkeyed(text)
+        replace(text, role="legend_entry") if id(text) in named else _by_its_words(text)
         for text in texts
     ]
     free = [
@@ -103,10 +104,14 @@ def _under(text: Text, plot: Box, reach: float = 4) -> bool:
     )
 
 
-def _unkeyed(text: Text) -> Text:
-    """A number without a key is no entry of a legend, and a curve's initials are no title."""
-    if text.role == "legend_entry" and readings_of(text.text) and not text.edited:
+def _by_its_words(text: Text) -> Text:
+    """A number without a key is no legend's entry, `(a) Costs` is a title, and `LRAS` is none."""
+    if text.edited:
+        return text
+    if text.role == "legend_entry" and readings_of(text.text):
         return replace(text, role="other", runner_up="value_label")
+    if text.role in ("other", "axis_title", "slice_label") and PANEL_CAPTION.match(text.text):
+        return replace(text, role="title")
     if (
         text.role == "title"
         and text.runner_up in ("series_label", "other")

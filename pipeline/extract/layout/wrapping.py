@@ -8,6 +8,7 @@ import numpy as np
 
 from pipeline.detect.record import Text
 from pipeline.extract.axes.numbers import readings_of
+from pipeline.extract.layout.spacing import apart_at
 from pipeline.geometry import Box
 
 LINE_GAP = 1.25  # text heights between the lines of one label
@@ -121,11 +122,11 @@ def _continues(label: Text, text: Text, pitch: float) -> bool:
     )
 
 
-def lines_apart(labels: Sequence[Text], middles: Sequence[float]) -> list[Text]:
-    """Labels beside a vertical axis, with each line given to the category that it is nearest."""
+def lines_apart(labels: Sequence[Text], middles: Sequence[float], dimension: int) -> list[Text]:
+    """Level labels, with each line given to the category that it is nearest."""
     homes: dict[int, Text] = {}
     lines = [line for label in labels for line in label.lines or (label,)]
-    for line in in_reading_order(lines):
-        home = int(np.abs(np.subtract(middles, line.box.centre[1])).argmin())
+    for line in in_reading_order(lines if dimension else apart_at(lines, middles)):
+        home = int(np.abs(np.subtract(middles, line.box.centre[dimension])).argmin())
         homes[home] = joined(homes[home], line) if home in homes else line
     return list(homes.values())
