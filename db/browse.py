@@ -1,10 +1,11 @@
 """Finding finished figures, a page at a time. A page starts at an id, so depth costs nothing."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, case, exists, false, func, or_, select
 
 from db.tables import appearances, chart_rows, files, readings
 from pipeline.result import Kind, Status
@@ -62,6 +63,8 @@ def page(
     connection: Connection, chosen: Filter, limit: int, after: int = 0, before: int | None = None
 ) -> Page:
     """The first figures above `after` or, given `before`, the last below it; in rising order."""
+    if chosen.search and connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SET LOCAL jit = off")  # compiling takes longer than it saves
     matches = _matching(connection, chosen).where(figure.id > after)
     if before is not None:
         matches = matches.where(figure.id < before)
@@ -101,18 +104,17 @@ def _mentions(connection: Connection, word: str) -> ColumnElement[bool]:
 
     def within(*columns: ColumnElement[str]) -> Iterator[ColumnElement[bool]]:
         if connection.dialect.name == "postgresql":
-            yield func.concat_ws(" ", *columns).icontains(word, autoescape=True)
+            yield func.concat_ws(" ", *columns).regexp_match(re.escape(word), flags="i")
             return
         # SQLite's LIKE knows the cases of ASCII letters only.
         cases = {word} if word.isascii() else {word, word.lower(), word.title(), word.upper()}
         yield from (column.contains(c, autoescape=True) for column in columns for c in cases)
 
-    in_rows = exists().where(
+    rows = select(chart_rows.c.panel).where(
         chart_rows.c.reading_id == figure.reading_id,
         or_(*within(chart_rows.c.label, chart_rows.c.series)),
     )
+    in_rows = rows.limit(1).scalar_subquery().is_not(None)  # for EXISTS, PostgreSQL reads all rows
     own = figure["location", "image_name", "caption", "present_alt_text", "alt_text", "error"]
-    return or_(
-        *within(files.c.source, readings.c.title, *own, figure.long_description),
-        QUEUES["review"] & in_rows,
-    )
+    in_words = or_(*within(files.c.source, readings.c.title, *own, figure.long_description))
+    return case((in_words, True), (QUEUES["review"], in_rows), else_=False)

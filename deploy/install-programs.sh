@@ -18,7 +18,7 @@ has weed || conda="$conda seaweedfs"
 if [ "$1" = test ]; then
     has git || lacks git git
     has epubcheck || lacks epubcheck ""
-    has chromium || lacks chromium ""
+    has chromium-headless-shell || lacks chromium-headless-shell ""
     has wget || lacks wget wget
     tesseract --list-langs 2>/dev/null | grep -qx rus ||
         lacks "tesseract-ocr tesseract-ocr-rus" tesseract

@@ -10,8 +10,6 @@ from matplotlib.figure import Figure
 from tests.support.site import Site
 from tests.support.web import Server, seed
 
-THRIFT = ["--disable-gpu", "--disable-software-rasterizer"]
-
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
@@ -37,11 +35,11 @@ def two_ticks():
 def context():
     from playwright.sync_api import expect, sync_playwright
 
-    program = shutil.which("chromium")
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     assert program, "These tests need Chromium, which `make test` installs."
     expect.set_options(timeout=60_000)  # only a test that is failing waits this long
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=THRIFT)
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         yield browser.new_context(viewport={"width": 1280, "height": 900})
 
 
