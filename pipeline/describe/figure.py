@@ -7,6 +7,7 @@ from itertools import chain, product, zip_longest
 
 from pipeline.describe import bars, cells, distributions, listing, pies, scatter, sketches, trends
 from pipeline.describe.compare import by_series, grouped
+from pipeline.describe.quantities import as_spoken
 from pipeline.describe.subject import chart_name, figure_name, is_combined, opening
 from pipeline.describe.words import (
     Wordings,
@@ -64,7 +65,7 @@ def describe(
 
 
 def _with_values(reading: Reading, title: str | None, openings: Wordings) -> Description:
-    charts = reading.charts
+    charts = [replace(chart, rows=tuple(map(as_spoken, chart.rows))) for chart in reading.charts]
     found = [_findings(chart) for chart in charts]
     if len(charts) == 1:
         alt_text = _fitted(openings, found[0][:MAX_ALT_FINDINGS])

@@ -3,8 +3,10 @@
 import re
 from dataclasses import replace
 from decimal import Decimal
+from typing import Any
 
 from pipeline.result import Row
+from pipeline.rounding import roundest
 
 EXACT_DIGITS = 12  # drops the noise of binary fractions and nothing that a chart prints
 ESTIMATE_DIGITS = 3  # for numbers that are worked out here, such as a crossing
@@ -58,6 +60,17 @@ def _in_words(size: float) -> str | None:
         if factor <= size < PLAIN_RANGE[1] and rounded(size, 4) == size:
             return f"{number(size / factor)} {word}"
     return None
+
+
+def as_spoken(row: Row) -> Row:
+    """The row with the roundest numbers within its uncertainty: 46, and not 45.97."""
+    fields = ("value", "min", "q1", "median", "q3", "max", "low", "high")
+    numbers: dict[str, Any] = {
+        name: roundest(value, row.uncertainty) or value
+        for name in fields
+        if (value := getattr(row, name)) is not None
+    }
+    return replace(row, **numbers)
 
 
 def about(*rows: Row) -> str:

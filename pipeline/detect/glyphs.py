@@ -40,6 +40,7 @@ def with_glyphs(
     result = list(lines)
     for i, line in enumerate(lines):
         if line.length < 2.5 * line.height:  # its box may take in half of a subscript
+            line = _fitted(line, every)
             line = _lengthened(
                 line, [g for g in every if g.height < 0.9 * line.height and g not in glyphs]
             )[0]
@@ -52,6 +53,19 @@ def with_glyphs(
             line, glyphs = _lengthened(line, [other for other in glyphs if other != glyph])
             result.append(line)
     return result
+
+
+def _fitted(line: TextLine, glyphs: Sequence[Box]) -> TextLine:
+    """The network's box for a lone letter is often too small, and the letter's ink is exact."""
+    own = next((glyph for glyph in glyphs if glyph.contains(tuple(line.centre))), None)
+    if (
+        line.angle
+        or not own
+        or own.height < line.height
+        or line.length > own.width + 0.5 * own.height
+    ):
+        return line
+    return replace(line, centre=np.array(own.centre), length=own.width, height=own.height)
 
 
 def _glyphs(picture: Picture, height: float) -> list[Box]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pipeline.detect.record import Text
-from pipeline.extract.axes.numbers import rounded, rounded_up
 from pipeline.extract.axes.scales import Scale
 from pipeline.result import Chart, Row
+from pipeline.rounding import rounded, rounded_up
 
 LEGIBLE = 0.62  # the least OCR confidence of a name that is published unseen
 

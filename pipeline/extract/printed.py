@@ -8,10 +8,11 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from pipeline.detect.record import Text
-from pipeline.extract.axes.numbers import Number, readings_of, shown
+from pipeline.extract.axes.numbers import Number, readings_of
 from pipeline.extract.outcome import doubt_if
 from pipeline.geometry import Floats
 from pipeline.result import Row
+from pipeline.rounding import shown
 
 REACH = 3.0  # text heights from a mark to its printed value
 AGREEMENT = 1.6  # times the measurement's uncertainty

@@ -4,8 +4,9 @@ from datetime import date, timedelta
 import pytest
 
 from pipeline.extract.axes.dates import date_readings, decimal_year, iso_date
-from pipeline.extract.axes.numbers import axis_factor, parse_number, rounded, rounded_up, roundest
+from pipeline.extract.axes.numbers import axis_factor, parse_number
 from pipeline.extract.axes.units import unit_of
+from pipeline.rounding import rounded, rounded_up, roundest
 
 
 @pytest.mark.parametrize(

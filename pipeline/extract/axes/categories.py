@@ -8,11 +8,11 @@ import numpy as np
 
 from pipeline.detect.record import Text
 from pipeline.extract.axes.axis import Axis, pointing_at
-from pipeline.extract.axes.numbers import roundest, shown
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.outcome import doubt_if, illegible
 from pipeline.extract.printed import nearest_pairs
 from pipeline.geometry import Box, Floats, Point
+from pipeline.rounding import roundest, shown
 
 LABEL_REACH = 0.45  # of the distance between categories
 ON_EDGE = 0.22  # of a bin's width, within which a label marks the bin's edge or middle

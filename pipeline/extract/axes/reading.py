@@ -12,7 +12,7 @@ from pipeline.detect.texts import SUPERSCRIPTS
 from pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis, pointing_at
 from pipeline.extract.axes.calibration import calibrated
 from pipeline.extract.axes.dates import date_readings
-from pipeline.extract.axes.numbers import DECIMAL_MARKS, DecimalMark, parse_number
+from pipeline.extract.axes.numbers import DECIMAL_MARKS, RAISED, DecimalMark, parse_number
 from pipeline.extract.axes.rules import grid_lines, tick_marks
 from pipeline.extract.axes.scales import Fit, fit_scale
 from pipeline.geometry import Box, Floats, Picture
@@ -20,6 +20,7 @@ from pipeline.geometry import Box, Floats, Picture
 LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
 POWER_OF_TEN = re.compile("10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D{2,40})")
+LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,13 @@ def _without_shared_words(texts: list[str]) -> tuple[list[str], str | None]:
 
 
 def _with_exponents(texts: list[str]) -> list[str]:
-    """Beside `10²`, `103` is a power too, and a bare `10` one whose exponent was lost."""
+    """Beside `10²`, `103` is a power too, and a bare `10` one whose exponent was lost.
+    Among plain numbers, digits only seemed raised."""
+    if 2 * sum(text.startswith("10") or bool(RAISED.search(text)) for text in texts) < len(texts):
+        return [
+            text.translate(LOWERED) if parse_number(text.translate(LOWERED)) else text
+            for text in texts
+        ]
     flat = [re.fullmatch(r"10([-−–]?\d{0,2})", text) for text in texts]
     if not any(map(POWER_OF_TEN.fullmatch, texts)) or any(
         m and m[1].startswith("0") and m[1] != "0" for m in flat

@@ -71,6 +71,7 @@ def value_dimension(panel: Panel, marks: Sequence[Mark]) -> int:
             + 0.5 * based
             + 0.6 * bool(values.scale and not all(1800 < (v or 0) < 2200 for v in values.values))
             + 0.3 * bool(categories.labels and not categories.scale)
+            + 0.6 * bool(categories.labels)
         )
 
     return int(evidence(1) + 0.05 >= evidence(0))
@@ -139,7 +140,14 @@ def _halves_joined(panel: Panel, columns: list[Column]) -> list[Column]:
         )
 
     paired = np.array([halves(*pair) for pair in pairwise(columns)], bool)
-    if (paired[1:] & paired[:-1]).any() or 2 * paired.sum() < 0.6 * len(columns):
+    touching = sum(
+        b.span[0] - a.span[1] < TOUCHING * panel.found.pixel for a, b in pairwise(columns)
+    )
+    if (
+        (paired[1:] & paired[:-1]).any()
+        or 2 * paired.sum() < max(0.6 * len(columns), 4)
+        or touching == len(columns) - 1
+    ):
         return columns
     whole = columns[:1]
     for column, joins in zip(columns[1:], paired, strict=True):

@@ -1,6 +1,7 @@
 """Looks in the picture itself for bars too short for the network: where a place is left empty."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -31,7 +32,16 @@ def with_slivers(
             (s.end - baseline) * length > 0 for column in columns for s in column.segments
         )
         if length or _has_printed_value(panel, span, dimension, baseline):
-            found.append(Column(span, (Segment(baseline, baseline + length, model),)))
+            found.append(
+                Column(
+                    span,
+                    (
+                        Segment(
+                            baseline, baseline + length, model, sharp=not _touch(columns, panel)
+                        ),
+                    ),
+                )
+            )
     return sorted(found, key=lambda column: column.middle)
 
 
@@ -94,4 +104,14 @@ def _has_printed_value(panel: Panel, span: Point, dimension: int, baseline: floa
         span[0] < value.text.box.centre[1 - dimension] < span[1]
         and value.text.box.gap(foot) < 1.5 * panel.text_height
         for value in printed_values(panel.found.texts)
+    )
+
+
+def _touch(columns: Sequence[Column], panel: Panel) -> bool:
+    """The bins of a histogram are outlined, and an outline hides how short a short one is."""
+    gaps = [b.span[0] - a.span[1] for a, b in pairwise(columns)]
+    return (
+        len(gaps) > 2
+        and len(panel.keys) < 2
+        and bool(np.percentile(gaps, 70) < 2 * panel.found.pixel)
     )

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.extract.axes.axis import Axis
-from pipeline.extract.axes.numbers import rounded, rounded_up
 from pipeline.extract.axes.rules import grid_lines
 from pipeline.extract.axes.scales import Scale
 from pipeline.extract.axes.units import unit_of
@@ -20,6 +19,7 @@ from pipeline.extract.outcome import measure
 from pipeline.extract.printed import Printed, with_printed, worth_of_a_pixel
 from pipeline.geometry import Box, Floats
 from pipeline.result import Row
+from pipeline.rounding import rounded, rounded_up
 
 EDGE_ERROR = 0.62  # pixels, for an edge found in the picture
 BLURRED_ERROR = 1.5  # segmenter pixels, for one that only the network saw

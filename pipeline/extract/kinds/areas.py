@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.extract.appearance import Appearance, fill_of, sampled
-from pipeline.extract.axes.numbers import rounded, rounded_up
 from pipeline.extract.bars.series import in_legend_order, key_fills
 from pipeline.extract.kinds.lines import too_flat
 from pipeline.extract.layout.panels import Panel
@@ -19,6 +18,7 @@ from pipeline.extract.lines.vertices import data_points
 from pipeline.extract.outcome import Outcome, doubt_if, illegible
 from pipeline.geometry import Floats
 from pipeline.result import Chart, Row
+from pipeline.rounding import rounded, rounded_up
 
 BELOW = 4.0  # segmenter pixels under an edge at which its fill is sampled
 CROSSING = 4.0  # segmenter pixels by which one edge must pass another to show an overlap

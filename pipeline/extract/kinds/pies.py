@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.extract.axes.numbers import rounded, rounded_up, shown
 from pipeline.extract.axes.units import unit_of
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.outcome import Outcome, doubt_if, illegible, repeated
@@ -15,6 +14,7 @@ from pipeline.extract.pies.slices import Slice, find_slices
 from pipeline.extract.pies.wedges import find_wedges
 from pipeline.geometry import Box
 from pipeline.result import Chart, Row
+from pipeline.rounding import rounded, rounded_up, shown
 
 HIDDEN_SHARE = 1.2  # percent; a slice this small may not show at all
 DRAWING_ERROR = 1.2  # percentage points by which an illustrator's slice may miss its number

@@ -14,7 +14,6 @@ from pipeline.extract.appearance import (
     sampled,
     typical,
 )
-from pipeline.extract.axes.numbers import roundest, shown
 from pipeline.extract.axes.scales import Scale
 from pipeline.extract.axes.units import unit_of
 from pipeline.extract.layout.panels import Panel
@@ -33,6 +32,7 @@ from pipeline.extract.lines.shapes import key_costs, stamps, unlikeness
 from pipeline.extract.outcome import Outcome, doubt_if, illegible, measure
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
+from pipeline.rounding import roundest, shown
 
 ODD = 0.07  # unlikeness to the usual marker of a series
 CLEAR_WIN = 0.04  # unlikeness by which a marker must be nearer one key than any other

@@ -61,7 +61,7 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     costs = np.array([[_key_cost(swatch, text) for text in texts] for swatch in swatches])
     keys = [Key(texts[t], swatches[s]) for s, t in nearest_pairs(costs, 8)]
     keys = [key for key in keys if not _is_short_bar(key, detection.bars)]
-    keys = [line for key in keys for line in _by_lines(key)]
+    keys = [line for key in keys for line in _by_lines(key) if not line.text.text.startswith("=")]
     inked = _inked_keys(
         picture,
         [text for text in texts if all(text.box.shared_area(key.text.box) == 0 for key in keys)],

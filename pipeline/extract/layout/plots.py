@@ -36,7 +36,10 @@ def settle_kind(detection: Detection) -> Kind:
         return "box"
     if kind in ("line", "scatter") and len(detection.markers) >= 4:
         joined = _joined_share(detection)
-        if kind == "scatter" and joined > JOINED_POINTS:
+        sloping = sum(
+            np.ptp(s.points, axis=0).min() > 3 * detection.pixel for s in detection.strands
+        )
+        if kind == "scatter" and joined > JOINED_POINTS and sloping >= 0.3 * len(detection.strands):
             return "line"
         if kind == "line" and joined < 1 - JOINED_POINTS and _traced(detection) < 0.25:
             return "scatter"
@@ -88,7 +91,8 @@ def _around_its_marks(plot: Box, marks: Sequence[Box], pixel: float, alone: bool
         for m in marks
         if alone and m not in inside and sum(in_step(m, o) for o in inside[:30]) > 1
     ]
-    return Box.union([plot, *inside, *beyond])
+    whole = Box.union([plot, *inside, *beyond])
+    return _around_its_marks(whole, marks, pixel, alone) if beyond and whole != plot else whole
 
 
 def _has_marks(plot: Box, detection: Detection) -> bool:

@@ -123,10 +123,19 @@ def _continues(label: Text, text: Text, pitch: float) -> bool:
 
 
 def lines_apart(labels: Sequence[Text], middles: Sequence[float], dimension: int) -> list[Text]:
-    """Level labels, with each line given to the category that it is nearest."""
-    homes: dict[int, Text] = {}
+    """Level labels line by line, with those joined that touch and are nearest one category."""
+    whole: list[tuple[int, Text]] = []
     lines = [line for label in labels for line in label.lines or (label,)]
     for line in in_reading_order(lines if dimension else apart_at(lines, middles)):
         home = int(np.abs(np.subtract(middles, line.box.centre[dimension])).argmin())
-        homes[home] = joined(homes[home], line) if home in homes else line
-    return list(homes.values())
+        for i, (other_home, other) in enumerate(whole):
+            under = (
+                other.box.overlap(line.box, 0) > 0
+                and other.box.gap(line.box) < LINE_GAP * line.height
+            )
+            if other_home == home and under:
+                whole[i] = home, joined(other, line)
+                break
+        else:
+            whole.append((home, line))
+    return [label for _, label in whole]

@@ -129,7 +129,11 @@ def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], li
     doubts = illegible(texts[j] for _, j in pairs)
     doubts += doubt_if(close, "Check which line is called {}.")
     used = dict(pairs).values()
-    spare = [t.text for j, t in enumerate(texts) if t.role == "series_label" and j not in used]
+    spare = [
+        t.text
+        for j, t in enumerate(texts)
+        if t.role == "series_label" and j not in used and not MEETING.fullmatch(t.text)
+    ]
     doubts += doubt_if(spare, "No line was found for the label {}.")
     return {i: _as_name(texts[j].text) for i, j in pairs}, doubts
 

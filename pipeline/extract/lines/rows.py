@@ -8,13 +8,13 @@ import numpy as np
 from pipeline.extract.axes.axis import Axis
 from pipeline.extract.axes.categories import name_categories
 from pipeline.extract.axes.dates import iso_date
-from pipeline.extract.axes.numbers import rounded, roundest
 from pipeline.extract.axes.units import unit_of
 from pipeline.extract.bars.whiskers import error_bars
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.outcome import Outcome, measure
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
+from pipeline.rounding import rounded, roundest
 
 POINT_ERROR = 1.15  # segmenter pixels
 AT_LABEL = 2.5  # segmenter pixels within which a point stands at a label

@@ -11,7 +11,7 @@ from pipeline.extract.appearance import Appearance, distances
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.chains import marker_chains
 from pipeline.extract.lines.ends import to_its_ends
-from pipeline.extract.lines.guides import is_guide, parted_from_guides
+from pipeline.extract.lines.guides import guides_to_texts, is_guide, parted_from_guides
 from pipeline.extract.lines.knobs import with_knobs
 from pipeline.extract.lines.links import linked_lines
 from pipeline.extract.lines.markers import marker_inks, markers_by_line, with_bumps
@@ -53,6 +53,15 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
         for s in strands
         if all(np.median(note.distance_to(s.points[::4])) > panel.found.pixel for note in notes)
     ]
+    guides += guides_to_texts(panel, guides)
+    strands = [
+        s
+        for s in strands
+        if not _on_an_axis(panel, s)
+        and all(
+            np.median(g.distance_to(s.points[::4])) > ON_LINE * panel.found.pixel for g in guides
+        )
+    ]
     series, doubts = _traced(panel, lines, guides) if lines else ([], [])
 
     if chains := marker_chains(panel):
@@ -68,6 +77,11 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
         missing = (key.text.text for key in panel.keys if key.text.text not in named)
         doubts += doubt_if(missing, "No line was found for {} of the legend.")
     return series, doubts + (_unexplained(panel, series, strands) if series else [])
+
+
+def _on_an_axis(panel: Panel, strand: Trace) -> bool:
+    apart = np.abs(strand.points - (panel.plot.left, panel.plot.bottom)).max(axis=0)
+    return bool(apart.min() < 2 * ON_LINE * panel.found.pixel)
 
 
 def _spikes_joined(panel: Panel, lines: list[Trace]) -> list[Trace]:
@@ -150,6 +164,11 @@ def _traced(
     if unnamed and len(chosen) > 1:
         doubts.append(f"No name was found for {len(unnamed)} of the {len(chosen)} lines.")
         chosen |= {i: f"Series {number}" for number, i in enumerate(unnamed, 1)}
+    for i, name in chosen.items():
+        twins = [k for k in names if names[k] == name]
+        if i in twins[1:]:
+            doubts.append(f'More than one line is called "{name}".')
+            chosen[i] = f"{name} ({twins.index(i) + 1})"
     markers = [*markers_by_line(panel, lines), *(np.zeros((0, 2)) for _ in guides)]
     return [Series(name, (lines + guides)[i], markers[i]) for i, name in chosen.items()], doubts
 

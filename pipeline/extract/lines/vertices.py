@@ -139,7 +139,7 @@ def _hidden_ends(panel: Panel, line: Trace, markers: Floats) -> Floats:
     """An end one step beyond the markers, where an axis or a printed value hides a marker."""
     pitch, ends = np.median(np.diff(markers[:, 0])), line.points[[0, -1]]
     stepped = np.abs(np.abs(ends[:, 0] - markers[[0, -1], 0]) / max(pitch, 1) - 1) < 0.2
-    edges = np.abs(ends[:, [0, 0, 1]] - (panel.plot.left, panel.plot.right, panel.plot.bottom))
+    edges = np.abs(ends - (panel.plot.left, panel.plot.bottom))
     covered = (edges.min(axis=1) < 6 * panel.found.pixel) | [
         _is_lettered(panel, end) for end in ends
     ]
