@@ -65,6 +65,8 @@ def page(
     """The first figures above `after` or, given `before`, the last below it; in rising order."""
     if chosen.search and connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SET LOCAL jit = off")  # compiling takes longer than it saves
+        if chosen.job is None:  # go by id and stop with enough, rather than search all and sort
+            connection.exec_driver_sql("SET LOCAL enable_sort = off")
     matches = _matching(connection, chosen).where(figure.id > after)
     if before is not None:
         matches = matches.where(figure.id < before)
