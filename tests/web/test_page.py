@@ -81,7 +81,8 @@ def test_a_book_is_uploaded_corrected_approved_redesigned_and_downloaded(
     assert values == pytest.approx({"Dogs": 120, "Cats": 80, "Fish": 40}, abs=3)
     page.get_by_role("tab", name="Table").click()
     expect(page.get_by_label("Value, row 1")).to_have_value(f"{values['Dogs']:g}")
-    assert f"{values['Dogs']:g}" in page.get_by_label("Alt text", exact=True).input_value()
+    about_120 = r"\b1(1[7-9]|2[0-3])\b"  # however the words round it
+    assert re.search(about_120, page.get_by_label("Alt text", exact=True).input_value())
 
     page.keyboard.press("Control+Enter")
     expect(page.locator(".tile")).to_contain_text("Approved")
@@ -110,7 +111,7 @@ def test_a_book_is_uploaded_corrected_approved_redesigned_and_downloaded(
     page.get_by_role("link", name="Jobs").click()
     book = entries_of(downloaded(page, "Described EPUB").read_bytes())
     assert b'alt="A blur of colours."' in book[CHAPTER]
-    assert f"{values['Dogs']:g}".encode() in book[DESCRIPTIONS]
+    assert re.search(about_120, book[DESCRIPTIONS].decode())
 
 
 def test_a_dropped_folder_is_read_and_its_chart_mended_with_the_pointer(
