@@ -11,7 +11,7 @@ export function wording(session) {
     const news = checked ? "Marked decorative." : "No longer decorative.";
     return session.change("PATCH", "", { body: () => ({ decorative: checked }), news });
   };
-  const held = figure.alt_text.text !== figure.alt_text.once_approved;
+  const held = figure.status !== "read" && figure.alt_text.text !== figure.alt_text.once_approved;
   const length = figure.alt_text.once_approved?.length ?? 0;
   return h(
     "div",
