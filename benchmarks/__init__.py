@@ -1,1 +1,5 @@
-"""Measurements, each one command: `python -m benchmarks.NAME`."""
+"""Measurements of speed, memory and accuracy. Each module is one command."""
+
+from workers.reader import use_one_thread
+
+use_one_thread()

@@ -1,7 +1,6 @@
 """The peak memory of the unpack stage for a PDF, and for one that repeats it ten times."""
 
 import multiprocessing
-import re
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -10,6 +9,7 @@ from pathlib import Path
 import pypdfium2 as pdfium
 
 import migrations
+from benchmarks.memory import peak_megabytes
 from db import jobs, progress
 from db.engine import Database
 from db.records import Stage
@@ -47,14 +47,10 @@ def _unpack(book: Path, home: Path) -> str:
     while lease := runner.claim(job.id, Stage.UNPACK):
         runner.run(lease)
     [reader], [tally] = multiprocessing.active_children(), database.read(progress.tallies)
-    peaks = f"{_peak('self')} MB for the worker, {_peak(reader.pid)} MB for its reading process"
+    worker, child = peak_megabytes(), peak_megabytes(reader.pid)
+    peaks = f"{worker} MB for the worker, {child} MB for its reading process"
     readers.stop()
     return f"{tally.total} figures, {peaks}"
-
-
-def _peak(process: object) -> int:
-    status = Path(f"/proc/{process}/status").read_text()
-    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) // 1024
 
 
 if __name__ == "__main__":

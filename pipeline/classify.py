@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from pipeline.batching import run_each
 from pipeline.geometry import Box, Floats, Picture
 from pipeline.result import KINDS, Kind
-from pipeline.runtime import MODELS, device, session
+from pipeline.runtime import MODELS, session
 
 MODEL = MODELS / "classifier.onnx"
 INPUT_SIDE = 224
-BATCH_SIZES = {"cuda": 64, "cpu": 1}  # on a CPU, a batch of 16 took twice as long a picture
+GPU_PIXELS = 64 * INPUT_SIDE**2
 
 SURVEY_SIDE = 3 * INPUT_SIDE  # margins are sought at about this size, or the picture's if smaller
 MARGIN_TOLERANCE = 12  # levels of 255; JPEG noise on a plain page stays within it
@@ -28,14 +29,12 @@ class Classification:
 
 
 def classify(pictures: Sequence[Picture]) -> list[Classification]:
-    results = []
-    size = BATCH_SIZES[device()]
-    for start in range(0, len(pictures), size):
-        batch = np.stack([network_input(picture) for picture in pictures[start : start + size]])
-        for row in np.asarray(session(MODEL).run(["scores"], {"pictures": batch})[0]):
-            scores = dict(zip(KINDS, row.tolist(), strict=True))
-            results.append(Classification(KINDS[int(row.argmax())], scores))
-    return results
+    inputs = [network_input(picture) for picture in pictures]
+    rows = {index: outputs[0] for index, outputs in run_each(MODEL, inputs, GPU_PIXELS)}
+    return [
+        Classification(KINDS[int(row.argmax())], dict(zip(KINDS, row.tolist(), strict=True)))
+        for _, row in sorted(rows.items())
+    ]
 
 
 def activation_map(picture: Picture, kind: Kind) -> tuple[Floats, Box]:

@@ -1,5 +1,6 @@
 """The one box type, and the picture that its pixels refer to."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, points: Iterable[Point] | Floats) -> "Box":
-        xs, ys = zip(*points, strict=True)
+        xs, ys = zip(*(points.tolist() if isinstance(points, np.ndarray) else points), strict=True)
         return cls(float(min(xs)), float(min(ys)), float(max(xs)), float(max(ys)))
 
     @classmethod
@@ -80,4 +81,5 @@ class Box(NamedTuple):
 
     def gap(self, other: "Box") -> float:
         """The shortest distance between the two boxes; 0 where they touch."""
-        return float(np.hypot(min(self.overlap(other, 0), 0), min(self.overlap(other, 1), 0)))
+        across = max(self[0] - other[2], other[0] - self[2], 0)
+        return math.hypot(across, max(self[1] - other[3], other[1] - self[3], 0))

@@ -25,6 +25,7 @@ def session(model: Path) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(model, settings, [*providers, "CPUExecutionProvider"])
 
 
+@cache
 def device() -> str:
     """Where the networks really run: `cuda` or `cpu`."""
     return "cuda" if CUDA in session(MODELS / "classifier.onnx").get_providers() else "cpu"

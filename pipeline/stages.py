@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from pipeline.classify import Classification, classify
-from pipeline.detect import detect_one
+from pipeline.detect import detect
 from pipeline.detect.ocr import check_options
 from pipeline.detect.record import Detection, decode_detection, encode_detection
 from pipeline.extract import extract_one
 from pipeline.geometry import Picture
-from pipeline.options import Options
 from pipeline.result import Reading
 
 __all__ = [
@@ -27,12 +26,6 @@ __all__ = [
 def dismiss(classification: Classification) -> Reading | None:
     """The final reading of an image that need go no further, else None."""
     return Reading(kind="other", status="not_a_chart") if classification.kind == "other" else None
-
-
-def detect(
-    pictures: Sequence[Picture], classifications: Sequence[Classification], options: Options
-) -> list[Detection]:
-    return [detect_one(*pair, options) for pair in zip(pictures, classifications, strict=True)]
 
 
 def extract(pictures: Sequence[Picture], detections: Sequence[Detection]) -> list[Reading]:

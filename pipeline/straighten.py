@@ -1,5 +1,7 @@
 """The straightened picture that detection and measuring share: level, and of a bounded size."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -19,20 +21,25 @@ def resized(picture: Picture, scale: float) -> Picture:
     return np.asarray(cv2.resize(picture, size, interpolation=method), np.uint8)
 
 
+def in_grey(picture: Picture, scale: float) -> Picture:
+    """Shrunk by `scale` where that is below 1."""
+    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
+    return resized(grey, scale) if scale < 1 else grey
+
+
 def find_skew(picture: Picture) -> float:
     """The anticlockwise turn in degrees that makes a scan's lines level."""
-    small = resized(picture, min(1, SEARCH_SIDE / max(picture.shape)))
-    grey = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), (3, 3), 0)
+    grey = cv2.GaussianBlur(in_grey(picture, SEARCH_SIDE / max(picture.shape)), (3, 3), 0)
     dx, dy = (np.abs(cv2.Sobel(grey, cv2.CV_32F, 1 - d, d)) for d in (0, 1))
     level, upright = (
-        np.nonzero(dy > 2 * dx + EDGE_CONTRAST),
-        np.nonzero(dx > 2 * dy + EDGE_CONTRAST),
+        np.array(np.divmod(np.flatnonzero(edges), grey.shape[1]), np.float32)
+        for edges in (dy > 2 * dx + EDGE_CONTRAST, dx > 2 * dy + EDGE_CONTRAST)
     )
     if min(len(level[0]), len(upright[0])) < 100:
         return 0.0
 
     def sharpness(degrees: float) -> Floats:
-        slope = np.tan(np.radians(degrees))
+        slope = math.tan(math.radians(degrees))
         return np.array(
             [_peakedness(level[0] - slope * level[1]), _peakedness(upright[1] + slope * upright[0])]
         )

@@ -14,7 +14,7 @@ from pipeline.options import Options
 from workers.broker import Broker, task_name
 from workers.metrics import Metrics
 from workers.reader import Readers
-from workers.runner import QUEUES, Runner
+from workers.runner import GPU_BATCH, QUEUES, Runner
 from workers.services import Services
 from workers.sweeper import Sweeper, worker_name
 
@@ -44,6 +44,8 @@ class ClusterWorker:
     def serve(self) -> None:
         """Work until SIGTERM or SIGINT."""
         worker = Worker(worker_name(), self._queues, self._concurrency, self._device())
+        if worker.device == "cuda":
+            self._runner.batch = GPU_BATCH
         log.info("The worker is ready.", extra={"worker": vars(worker)})
         for stages in QUEUES.values():
             for stage in stages:

@@ -9,6 +9,7 @@ import msgspec
 
 from db.records import Bookmark, Progress, Stage, Unpacked, decode_reading
 from pipeline import runtime, stages
+from pipeline.batching import ahead
 from pipeline.books import limits
 from pipeline.books.book import Book, BookImage
 from pipeline.books.formats import open_book
@@ -48,11 +49,11 @@ def run_stage(
     outcomes: dict[int, Progress | Failure] = {}
     for done_with in _decoded.keys() - set(images):
         del _decoded[done_with]
-    for batch in _batches(images, outcomes):
-        pictures = [_decoded[images[index]] for index in batch]
-        made = _apply(STEPS[stage], pictures, [before[index] for index in batch], options)
+    batches = _batches(images, outcomes)
+    for batch in batches if stage == Stage.EXTRACT else ahead(batches):
+        made = _apply(STEPS[stage], [*batch.values()], [before[index] for index in batch], options)
         outcomes.update(zip(batch, made, strict=True))
-        del pictures
+        batch.clear()
     return [outcomes[index] for index in range(len(images))]
 
 
@@ -115,17 +116,17 @@ def _decode(image: bytes) -> Picture | Failure:
 
 def _batches(
     images: Sequence[bytes], failures: dict[int, Progress | Failure]
-) -> Iterator[list[int]]:
-    """The indices of as many images at a time as `_decoded` has room for."""
-    batch: list[int] = []
+) -> Iterator[dict[int, Picture]]:
+    """As many pictures at a time as `_decoded` has room for, by their indices."""
+    batch: dict[int, Picture] = {}
     for index, image in enumerate(images):
         if error := _remember(image):
             failures[index] = error
             continue
-        batch.append(index)
+        batch[index] = _decoded[image]
         if sum(p.shape[0] * p.shape[1] for p in _decoded.values()) > MAX_BATCH_PIXELS:
             yield batch
-            batch = []
+            batch = {}
             _decoded.clear()
     if batch:
         yield batch

@@ -31,6 +31,7 @@ BATCH = {  # a second or two of work, so that no core idles long at the end of a
     Stage.DETECT: 4,
     Stage.EXTRACT: 16,
 }
+GPU_BATCH = BATCH | {Stage.CLASSIFY: 64, Stage.DETECT: 64}
 PUT_OFF_SECONDS = 3
 NO_COPY = "The stored copy of this image is gone. Ingest its source again."
 
@@ -53,6 +54,8 @@ class Runner:
     def __init__(self, services: Services, readers: Readers, stages: Collection[Stage]) -> None:
         self._services, self._readers, self._stages = services, readers, stages
         self._database = services.database
+        self.batch = BATCH
+        """How many images each stage takes at a time."""
         self._last_job: dict[Sequence[Stage], int] = {}
 
     def next_work(
@@ -91,8 +94,8 @@ class Runner:
     def _batch_size(self, stage: Stage) -> int:
         following = NEXT.get(stage)
         if following and following in self._stages:
-            return min(BATCH[stage], self._batch_size(following))
-        return BATCH[stage]
+            return min(self.batch[stage], self._batch_size(following))
+        return self.batch[stage]
 
     def _attempt(self, lease: Lease, reader: Reader, in_hand: dict[str, bytes]) -> Report:
         """However the work goes, the lease has ended on return."""

@@ -63,10 +63,10 @@ def _in_words(size: float) -> str | None:
 
 
 def as_spoken(row: Row) -> Row:
-    """The row with the roundest numbers within its uncertainty: 46, and not 45.97."""
+    """The row with the roundest numbers within half its uncertainty: 46, and not 45.97."""
     fields = ("value", "min", "q1", "median", "q3", "max", "low", "high")
     numbers: dict[str, Any] = {
-        name: roundest(value, row.uncertainty) or value
+        name: roundest(value, row.uncertainty / 2) or value
         for name in fields
         if (value := getattr(row, name)) is not None
     }

@@ -1,15 +1,18 @@
 """The detect stage: what is where in a chart, and what its texts say."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from pipeline.classify import Classification
 from pipeline.detect.glyphs import with_glyphs
-from pipeline.detect.maps import segment
+from pipeline.detect.maps import Maps, segment
 from pipeline.detect.marks import find_markers, find_plots, find_swatches, stencil
 from pipeline.detect.record import Detection
 from pipeline.detect.rectangles import find_rectangles
 from pipeline.detect.sizing import segmenter_scale
 from pipeline.detect.strands import find_strands
-from pipeline.detect.text_lines import find_lines
-from pipeline.detect.texts import read_texts
+from pipeline.detect.text_lines import TextLine, clear_of_keys, find_lines
+from pipeline.detect.texts import as_texts, read_all
 from pipeline.geometry import Box, Picture
 from pipeline.layers import Layer
 from pipeline.options import Options
@@ -18,18 +21,30 @@ from pipeline.straighten import find_skew, straightened
 STENCILS: tuple[Layer, ...] = ("pie", "cut", "leader", "area", "whisker", "line")
 
 
-def detect_one(picture: Picture, classification: Classification, options: Options) -> Detection:
-    skew = find_skew(picture)
-    picture = straightened(picture, skew)
-    maps = segment(picture, segmenter_scale(picture))
+def detect(
+    pictures: Sequence[Picture], classifications: Sequence[Classification], options: Options
+) -> list[Detection]:
+    """Each network sees the pictures together, so that a GPU can be filled."""
+    skews = [find_skew(picture) for picture in pictures]
+    straight = [straightened(*pair) for pair in zip(pictures, skews, strict=True)]
+    marked = {
+        i: _marks(straight[i], maps, Detection(classifications[i], skews[i], maps.pixel))
+        for i, maps in segment(straight, [segmenter_scale(picture) for picture in straight])
+    }
+    reads = read_all(straight, [marked[i][1] for i in range(len(pictures))], options)
+    return [
+        replace(found, texts=as_texts(straight[i], reads[i], found.swatches))
+        for i, (found, _) in sorted(marked.items())
+    ]
+
+
+def _marks(picture: Picture, maps: Maps, blank: Detection) -> tuple[Detection, list[TextLine]]:
+    """All but the texts, and the lines that have yet to be read."""
     swatches, lines = find_swatches(maps), find_lines(maps)
     lettered = [Box.around(line.corners(0.3, 0.3, 0.4)) for line in lines]
     bars, boxes = find_rectangles(picture, maps, lettered)
-    return Detection(
-        classification,
-        skew,
-        maps.pixel,
-        texts=read_texts(picture, with_glyphs(picture, lines, swatches), swatches, options),
+    found = replace(
+        blank,
         plots=find_plots(maps),
         swatches=swatches,
         bars=bars,
@@ -38,3 +53,5 @@ def detect_one(picture: Picture, classification: Classification, options: Option
         strands=find_strands(maps),
         stencils={layer: stencil(maps, layer) for layer in STENCILS},
     )
+    keys = [swatch.box for swatch in swatches]
+    return found, [clear_of_keys(line, keys) for line in with_glyphs(picture, lines, swatches)]

@@ -10,7 +10,7 @@ from pipeline.detect.record import Mark
 from pipeline.detect.text_lines import PROSE, WORD_GAP, TextLine
 from pipeline.geometry import Box, Picture
 from pipeline.layers import ROLES
-from pipeline.straighten import resized
+from pipeline.straighten import in_grey
 
 INK_CONTRAST = 60  # grey levels
 TALLEST = 16  # pixels; text is shrunk to this height, which is enough to part its characters
@@ -71,7 +71,7 @@ def _fitted(line: TextLine, glyphs: Sequence[Box]) -> TextLine:
 def _glyphs(picture: Picture, height: float) -> list[Box]:
     """Blots of ink of a character's size and build, from left to right."""
     scale = min(1, TALLEST / height)
-    grey = cv2.cvtColor(resized(picture, scale) if scale < 1 else picture, cv2.COLOR_RGB2GRAY)
+    grey = in_grey(picture, scale)
     way = cv2.MORPH_BLACKHAT if np.median(grey[::8, ::8]) > 110 else cv2.MORPH_TOPHAT
     ink = cv2.morphologyEx(grey, way, np.ones((15, 15))) > INK_CONTRAST
     stats = cv2.connectedComponentsWithStats(ink.astype(np.uint8))[2][1:] / scale

@@ -1,18 +1,23 @@
 """Runs the segmenter, and gives its output as maps in its own pixels."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.batching import run_each
 from pipeline.geometry import Box, Floats, Picture
 from pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, ROLE_CELL, SIZE_STEP, Layer
-from pipeline.runtime import MODELS, session
+from pipeline.runtime import MODELS
 from pipeline.straighten import resized
 
 SEGMENTER = MODELS / "segmenter.onnx"
+SHAPE_STEP = 3 * SIZE_STEP  # pictures are padded to a multiple of this, and batched by shape
+GPU_PIXELS = 8_000_000
 DARK = 110  # grey level
 MARGIN = 8  # pixels of border, since many figures are cropped right up to their text
 
@@ -27,9 +32,15 @@ class Maps:
     layers: Floats
     roles: Floats
     looks: Floats
+    _chances: dict[Layer, Floats] = field(default_factory=dict)
 
     def chance(self, layer: Layer) -> Floats:
         """For each pixel, the chance that it is of this layer."""
+        if layer not in self._chances:
+            self._chances[layer] = self._unpacked(layer)
+        return self._chances[layer]
+
+    def _unpacked(self, layer: Layer) -> Floats:
         rows, columns = self.layers.shape[:2]
         if layer in COARSE_LAYERS:
             cells = np.ascontiguousarray(self.layers[..., COARSE_LAYERS.index(layer)])
@@ -41,7 +52,9 @@ class Maps:
     def look(self, pixels: Pixels) -> tuple[float, ...]:
         step = 1 + len(pixels[0]) // 400
         vectors = self.looks[pixels[0][::step] // CELL, pixels[1][::step] // CELL]
-        return tuple(round(float(part), 2) for part in np.median(vectors, axis=0))
+        return tuple(
+            round(part, 2) for part in np.sort(vectors, axis=0)[len(vectors) // 2].tolist()
+        )
 
     def text_output(self, pixels: Pixels) -> Floats:
         """Each pixel's role logits, then the cosine and sine of its text's direction."""
@@ -55,35 +68,43 @@ def on_light_paper(picture: Picture) -> Picture:
     return 255 - picture if max(np.median(rim), np.percentile(grey, 35)) < DARK else picture
 
 
-def segment(picture: Picture, scale: float) -> Maps:
-    scaled = on_light_paper(resized(picture, scale))
-    right, bottom = (MARGIN + -(side + 2 * MARGIN) % SIZE_STEP for side in scaled.shape[1::-1])
-    rim = np.concatenate([scaled[0], scaled[-1], scaled[:, 0], scaled[:, -1]])
+def segment(pictures: Sequence[Picture], scales: Sequence[float]) -> Iterator[tuple[int, Maps]]:
+    """The index and the maps of each picture, in any order."""
+    scaled = [on_light_paper(resized(*pair)) for pair in zip(pictures, scales, strict=True)]
+    for index, outputs in run_each(SEGMENTER, [_padded(picture) for picture in scaled], GPU_PIXELS):
+        height, width = (side + -side % ROLE_CELL + 2 * MARGIN for side in scaled[index].shape[:2])
+        layers, roles, looks = (
+            output[MARGIN // cell : height // cell, MARGIN // cell : width // cell]
+            for output, cell in zip(outputs, (CELL, ROLE_CELL, CELL), strict=True)
+        )
+        yield index, Maps(1 / scales[index], layers, roles, looks)
+
+
+def _padded(picture: Picture) -> Picture:
+    right, bottom = (MARGIN + -(side + 2 * MARGIN) % SHAPE_STEP for side in picture.shape[1::-1])
+    rim = np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
     paper = np.median(rim, axis=0).tolist()
     padded = cv2.copyMakeBorder(
-        scaled, MARGIN, bottom, MARGIN, right, cv2.BORDER_CONSTANT, value=paper
+        picture, MARGIN, bottom, MARGIN, right, cv2.BORDER_CONSTANT, value=paper
     )
-    network = session(SEGMENTER)
-    outputs: list[Any] = network.run(None, {network.get_inputs()[0].name: padded[None]})
-    layers, roles, looks = (
-        output[0, MARGIN // cell :, MARGIN // cell :]
-        for output, cell in zip(outputs, (CELL, ROLE_CELL, CELL), strict=True)
-    )
-    return Maps(1 / scale, layers, roles, looks)
+    return np.asarray(padded, np.uint8)
 
 
 def blobs(mask: NDArray[Any], least_area: float = 1, connectivity: int = 8) -> list[Pixels]:
     """The connected parts of a mask."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(
-        mask.astype(np.uint8), connectivity=connectivity
-    )
-    found = []
-    for label in range(1, count):
-        left, top, width, height, area = stats[label]
-        if area >= least_area:
-            rows, columns = np.nonzero(labels[top : top + height, left : left + width] == label)
-            found.append((rows + top, columns + left))
-    return found
+    mask = mask.astype(np.uint8)
+    left, top, width, height = cv2.boundingRect(mask)
+    if not width:
+        return []
+    part = mask[top : top + height, left : left + width]
+    labels = cv2.connectedComponents(part, connectivity=connectivity)[1].ravel()
+    cells = np.flatnonzero(part.astype(bool))
+    rows, columns = np.divmod(cells[np.argsort(labels[cells], kind="stable")], width)
+    return [
+        (rows[start:end] + top, columns[start:end] + left)
+        for start, end in pairwise(np.cumsum(np.bincount(labels[cells])).tolist())
+        if end - start >= least_area
+    ]
 
 
 def bounds(pixels: Pixels, pixel: float = 1) -> Box:

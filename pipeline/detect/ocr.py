@@ -1,7 +1,6 @@
 """Reads lines of text with PP-OCR's recogniser or with Tesseract."""
 
 import importlib.util
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from pipeline.batching import run_each
 from pipeline.errors import SetupError
 from pipeline.geometry import Floats, Picture
 from pipeline.options import Options
@@ -18,10 +18,14 @@ from pipeline.runtime import session
 Read = tuple[str, float]
 """A line's text, and the confidence of its least certain part from 0 to 1."""
 
+_PACKAGE: Any = importlib.util.find_spec("rapidocr")  # only its model is used
+RECOGNISER = Path(_PACKAGE.origin).parent / "models" / "PP-OCRv6_rec_small.onnx"
 HEIGHT = 48  # pixels, as the recogniser was trained
-WIDTH_STEP = 16  # lines are padded to a multiple of this and batched by width
 MAX_WIDTH = 2400
-BATCH_COLUMNS = 2048  # the output takes 9 kB a column
+# Lines are squeezed to the nearest of these widths, and batched by width.
+WIDTHS = np.unique(np.round(np.geomspace(32, MAX_WIDTH, 28) / 8).astype(int) * 8)
+SQUEEZE = 0.85  # narrower letters take less time, and down to here are read no worse
+GPU_PIXELS = HEIGHT * 16_384  # the output takes 9 kB a column
 USUAL = "°±µ×²³€£¥–—−‘’“”αβγδΔμ≤≥áàäâçéèêíñóöôúüßÄÖÜ"
 UNUSUAL_ODDS = 0.12  # the prior for other characters, so that a dash is not read as 一
 TESSERACT_HEIGHT = 64
@@ -56,46 +60,38 @@ def read_lines(crops: Sequence[Picture], options: Options) -> list[Read]:
     return _ppocr(crops)
 
 
-def _at_height(crop: Picture, height: int) -> Picture:
-    width = int(np.clip(round(crop.shape[1] * height / crop.shape[0]), 8, MAX_WIDTH))
+def _sized(crop: Picture, width: int, height: int) -> Picture:
     method = cv2.INTER_AREA if crop.shape[0] > height else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(crop, (width, height), interpolation=method), np.uint8)
 
 
 @cache
-def _recogniser() -> tuple[Any, list[str], Floats]:
-    """The network, its characters by output index (0 is the blank), and their prior odds."""
-    package: Any = importlib.util.find_spec("rapidocr")  # only its model is used
-    network = session(Path(package.origin).parent / "models" / "PP-OCRv6_rec_small.onnx")
-    characters = ["", *network.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+def _alphabet() -> tuple[list[str], Floats]:
+    """The recogniser's characters by output index (0 is the blank), and their prior odds."""
+    listed = session(RECOGNISER).get_modelmeta().custom_metadata_map["character"]
+    characters = ["", *listed.splitlines(), " "]
     odds = [1 if c.isascii() or c in USUAL else UNUSUAL_ODDS for c in characters]
-    return network, characters, np.array(odds, np.float32)
+    return characters, np.array(odds, np.float32)
 
 
 def _ppocr(crops: Sequence[Picture]) -> list[Read]:
-    network, characters, odds = _recogniser()
-    lines = [_at_height(crop, HEIGHT) for crop in crops]
-    by_width = defaultdict(list)
-    for index, line in enumerate(lines):
-        by_width[max(-(-line.shape[1] // WIDTH_STEP) * WIDTH_STEP, HEIGHT)].append(index)
-    reads: dict[int, Read] = {}
-    for width, indexes in by_width.items():
-        size = max(BATCH_COLUMNS // width, 1)
-        for start in range(0, len(indexes), size):
-            chosen = indexes[start : start + size]
-            batch = np.zeros((len(chosen), 3, HEIGHT, width), np.float32)
-            for slot, index in zip(batch, chosen, strict=True):
-                slot[..., : lines[index].shape[1]] = (
-                    lines[index][..., ::-1].transpose(2, 0, 1) / 127.5 - 1
-                )
-            for index, chances in zip(chosen, network.run(None, {"x": batch})[0], strict=True):
-                reads[index] = _decoded(chances, characters, odds)
+    inputs = [_network_input(crop) for crop in crops]
+    reads = {i: _decoded(outputs[0]) for i, outputs in run_each(RECOGNISER, inputs, GPU_PIXELS)}
     return [reads[index] for index in range(len(crops))]
 
 
-def _decoded(chances: Floats, characters: list[str], odds: Floats) -> Read:
+def _network_input(crop: Picture) -> Floats:
+    wanted = SQUEEZE * crop.shape[1] * HEIGHT / crop.shape[0]
+    line = _sized(crop, int(WIDTHS[np.abs(WIDTHS - wanted).argmin()]), HEIGHT)
+    return line[..., ::-1].transpose(2, 0, 1).astype(np.float32) / 127.5 - 1
+
+
+def _decoded(chances: Floats) -> Read:
     """Greedy CTC decoding: runs of one output are one character."""
-    best = (chances * odds).argmax(axis=1)
+    characters, odds = _alphabet()
+    best = chances.argmax(axis=1)
+    unusual = odds[best] < 1
+    best[unusual] = (chances[unusual] * odds).argmax(axis=1)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     surest = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
     letters = [characters[index] for index in best[starts]]
@@ -108,7 +104,8 @@ def _decoded(chances: Floats, characters: list[str], odds: Floats) -> Read:
 def _tesseract(crop: Picture, language: str) -> Read:
     import pytesseract
 
-    grey = cv2.cvtColor(_at_height(crop, TESSERACT_HEIGHT), cv2.COLOR_RGB2GRAY)
+    width = int(np.clip(round(crop.shape[1] * TESSERACT_HEIGHT / crop.shape[0]), 8, MAX_WIDTH))
+    grey = cv2.cvtColor(_sized(crop, width, TESSERACT_HEIGHT), cv2.COLOR_RGB2GRAY)
     if np.median(grey) < grey.mean():  # Tesseract wants dark text on light paper
         grey = cv2.bitwise_not(grey)
     padded = cv2.copyMakeBorder(

@@ -71,14 +71,19 @@ def _patterned(patches: Sequence[Patch], chance: Floats, pixel: float) -> list[i
         same_colours(patches),
         [],
     )
+    areas = np.array([patch.box.area for patch in patches])
+
+    def recurring(box: Box) -> list[int]:
+        within = ((centres > box[:2]) & (centres < box[2:])).all(axis=1)
+        inside = np.flatnonzero(within & (areas < 0.4 * box.area))
+        recur = alike[np.ix_(inside, inside)].sum(axis=1).max(initial=0) >= 3
+        return inside.tolist() if recur else []
+
     for blob in blobs(chance > 0.5, least_area=60, connectivity=4)[:MAX_MARKS]:
-        for part in _rectangles(blob, chance):
+        for part in _rectangles(blob, chance) if recurring(bounds(blob, pixel)) else ():
             box = bounds(part, pixel)
-            inside = np.flatnonzero(((centres > box[:2]) & (centres < box[2:])).all(axis=1))
-            inside = inside[[patches[i].box.area < 0.4 * box.area for i in inside.tolist()]]
-            solid = len(part[0]) * pixel**2 > 0.8 * box.area
-            if solid and len(inside) and alike[np.ix_(inside, inside)].sum(axis=1).max() >= 3:
-                found += inside.tolist()
+            if len(part[0]) * pixel**2 > 0.8 * box.area:
+                found += recurring(box)
     return found
 
 

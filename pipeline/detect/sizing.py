@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from pipeline.geometry import Picture
-from pipeline.straighten import resized
+from pipeline.straighten import in_grey
 
 USUAL_PIXELS = 340_000  # at this size most charts' marks are as large as in training
 MAX_PIXELS = 1_500_000  # bounds the segmenter's time and memory
@@ -26,7 +26,7 @@ def segmenter_scale(picture: Picture) -> float:
 def text_height(picture: Picture) -> float | None:
     """The usual height of capitals, from blobs of ink that stand in a row with others like them."""
     scale = min(1, (SURVEY_PIXELS / (picture.shape[0] * picture.shape[1])) ** 0.5)
-    grey = cv2.cvtColor(resized(picture, scale) if scale < 1 else picture, cv2.COLOR_RGB2GRAY)
+    grey = in_grey(picture, scale)
     light_paper = np.median(grey[::8, ::8]) > 110
     ink = cv2.morphologyEx(
         grey, cv2.MORPH_BLACKHAT if light_paper else cv2.MORPH_TOPHAT, np.ones((13, 13))

@@ -17,12 +17,9 @@ Run = tuple[int, int, int]
 
 def find_strands(maps: Maps) -> tuple[Strand, ...]:
     chance = maps.chance("line")
-    strands = [
-        _strand(maps, chance, chain)
-        for chain in _chains(chance > LINE_CHANCE)
-        if _length(chain) >= LEAST_LENGTH
-    ]
-    return tuple(sorted(strands, key=lambda strand: -len(strand.points))[:MAX_STRANDS])
+    chains = [chain for chain in _chains(chance > LINE_CHANCE) if _length(chain) >= LEAST_LENGTH]
+    longest = sorted(chains, key=len, reverse=True)[:MAX_STRANDS]
+    return tuple(_strand(maps, chance, chain) for chain in longest)
 
 
 def _length(chain: list[Run]) -> int:
@@ -31,7 +28,8 @@ def _length(chain: list[Run]) -> int:
 
 def _chains(mask: NDArray[np.bool_]) -> list[list[Run]]:
     """Runs of neighbouring columns, chained for as long as each touches only the other."""
-    columns, rows = np.nonzero(np.diff(mask.T.astype(np.int8), prepend=0, append=0))
+    padded = np.pad(mask, ((1, 1), (0, 0)))
+    columns, rows = np.divmod(np.flatnonzero((padded[1:] != padded[:-1]).T), len(mask) + 1)
     by_column: dict[int, list[Run]] = {}
     for run in zip(columns[::2].tolist(), rows[::2].tolist(), rows[1::2].tolist(), strict=True):
         by_column.setdefault(run[0], []).append(run)
@@ -58,9 +56,11 @@ def _chains(mask: NDArray[np.bool_]) -> list[list[Run]]:
 
 def _strand(maps: Maps, chance: NDArray[np.floating], chain: list[Run]) -> Strand:
     xs, tops, bottoms = np.array(chain).T
-    middles = np.array(
-        [np.average(np.arange(a, b), weights=chance[a:b, x]) + 0.5 for x, a, b in chain]
-    )
+    heights = bottoms - tops
+    firsts = np.cumsum(heights) - heights
+    cells = np.arange(heights.sum()) + np.repeat(tops - firsts, heights)
+    weights = chance[cells, np.repeat(xs, heights)].astype(float)
+    middles = np.add.reduceat(weights * cells, firsts) / np.add.reduceat(weights, firsts) + 0.5
     ys = _with_tips(middles, tops + HALF_WIDTH, bottoms - HALF_WIDTH)
     points = np.column_stack([xs + 0.5, ys])
     if len(chain) <= 6 and bottoms.max() - tops.min() > 4 * len(chain):  # an upright line
@@ -70,19 +70,14 @@ def _strand(maps: Maps, chance: NDArray[np.floating], chain: list[Run]) -> Stran
             [np.linspace(*ends, 8), rows if middles[-1] >= middles[0] else rows[::-1]]
         )
     look = maps.look((middles.astype(np.intp), xs))
-    return Strand(
-        tuple((round(x, 1), round(y, 1)) for x, y in (points * maps.pixel).tolist()), look
-    )
+    return Strand(tuple(map(tuple, (points * maps.pixel).round(1).tolist())), look)
 
 
 def _with_tips(
     middles: NDArray[np.floating], tops: NDArray[np.floating], bottoms: NDArray[np.floating]
 ) -> NDArray[np.floating]:
     """At a sharp peak or trough, or a steep end, the line reaches past its column's middle."""
-    ys = middles.copy()
-    for i in np.flatnonzero(bottoms - tops > 1.5):
-        near = slice(max(i - 2, 0), i + 3)
-        peak, trough = tops[i] <= tops[near].min(), bottoms[i] >= bottoms[near].max()
-        if peak != trough:
-            ys[i] = tops[i] if peak else bottoms[i]
-    return ys
+    near = (np.arange(len(tops))[:, None] + np.arange(-2, 3)).clip(0, len(tops) - 1)
+    peak, trough = tops <= tops[near].min(axis=1), bottoms >= bottoms[near].max(axis=1)
+    tip = (bottoms - tops > 1.5) & (peak != trough)
+    return np.where(tip, np.where(peak, tops, bottoms), middles)

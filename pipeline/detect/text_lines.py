@@ -1,13 +1,16 @@
 """Finds each line of text in the segmenter's maps, with its direction and likely roles."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from pipeline.detect.maps import Maps, Pixels, blobs
-from pipeline.geometry import Floats
+from pipeline.geometry import Box, Floats, Picture
 from pipeline.layers import ROLES, TEXT_CORE, TEXT_END
 
 LEAST_AREA = 7  # pixels of core; a lone small digit has about 20
@@ -19,6 +22,7 @@ LETTER_GAP = 0.2  # heights between the pieces of one label; neighbouring labels
 WORD_GAP = 0.8  # the same for the words of a longer text
 PROSE = ("title", "axis_title", "series_label", "other")
 MAX_PIECES = 1500
+KEY_FRINGE = 0.22  # heights by which a key's ink may pass its box
 
 
 @dataclass(frozen=True)
@@ -32,21 +36,27 @@ class TextLine:
     roles: Floats
     block: int
     """Shared by the lines of one wrapped text."""
+    clear_before: float = math.inf
+    """How far before its start, in heights, something else begins."""
 
-    @property
+    @cached_property
     def along(self) -> Floats:
-        return np.array([np.cos(np.radians(self.angle)), -np.sin(np.radians(self.angle))])
+        turn = math.radians(self.angle)
+        return np.array([math.cos(turn), -math.sin(turn)])
 
-    @property
+    @cached_property
     def down(self) -> Floats:
         return np.array([-self.along[1], self.along[0]])
 
     def corners(self, ends: float = 0, above: float = 0, below: float = 0) -> Floats:
         """Clockwise from the top left as it is read, with margins given in heights."""
-        half = self.along * (self.length / 2 + ends * self.height)
+        start, end = (
+            self.along * (self.length / 2 + margin * self.height)
+            for margin in (min(ends, self.clear_before), ends)
+        )
         top, bottom = (self.down * self.height * side for side in (-0.5 - above, 0.5 + below))
         return np.asarray(
-            self.centre + np.array([top - half, top + half, bottom + half, bottom - half])
+            self.centre + np.array([top - start, top + end, bottom + end, bottom - start])
         )
 
 
@@ -170,3 +180,29 @@ def _turned(line: TextLine) -> TextLine:
     if line.angle or line.length > 1.5 * line.height:
         return line
     return replace(line, angle=90, length=line.height, height=max(line.length, line.height))
+
+
+def cut_out(picture: Picture, line: TextLine, margins: tuple[float, float, float]) -> Picture:
+    """The line turned level."""
+    corners = line.corners(*margins)
+    zoom = max(1, 30 / line.height)  # enlarge once, while turning, not twice
+    width, height = (max(round(zoom * np.hypot(*(corners[i] - corners[0]))), 2) for i in (1, 3))
+    level = np.array([(0, 0), (width, 0), (width, height)], np.float32) - 0.5
+    matrix = cv2.getAffineTransform((corners[:3] - 0.5).astype(np.float32), level)
+    crop = cv2.warpAffine(
+        picture, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    return np.asarray(crop, np.uint8)
+
+
+def clear_of_keys(line: TextLine, swatches: Sequence[Box]) -> TextLine:
+    """The edge of a key that stands close before its name would be read as a character."""
+    box = Box.around(line.corners())
+    gaps = [
+        (box.left - key.right) / line.height
+        for key in swatches
+        if key.overlap(box, 1) > 0 and key.centre[0] < box.left - 0.3 * line.height
+    ]
+    if line.angle or not gaps or ROLES[line.roles.argmax()] != "legend_entry":
+        return line
+    return replace(line, clear_before=max(min(gaps) - KEY_FRINGE, 0.05))

@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from pipeline.detect.glyphs import GUESSED
-from pipeline.detect.maps import blobs, bounds
 from pipeline.detect.ocr import Read, read_lines
 from pipeline.detect.record import Mark, Text
-from pipeline.detect.text_lines import TextLine
+from pipeline.detect.spelling import respelled
+from pipeline.detect.text_lines import TextLine, cut_out
 from pipeline.geometry import Box, Picture
 from pipeline.layers import ROLES
 from pipeline.options import Options
@@ -23,51 +22,48 @@ SURE = 0.85  # a line read with less confidence is read a second way
 LEAST_CONFIDENCE = 0.25  # for a lone character; below it the text is usually a marker or an icon
 RUNNER_UP = 0.08
 MAX_LINES = 600  # no chart has more; a page of prose would take minutes
-POWER = re.compile(r"(.*10)\^?\s?([-−–]?\d{1,2})")
-SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
-RAISED = 0.22  # of the height of a number, by which an exponent's foot clears the baseline
 LONE_LETTER = re.compile(
     r"(?![OoXx]$)([A-Za-z]|[A-Z]{1,2}[\d₀-₉o]?|[1-9])"
 )  # rings and crosses are markers
-ZERO_FOR_O = re.compile(r"(?<![\w.,])0(?=[a-z]{4}|ct\b|il\b|ld\b|[A-Z]{3})")
 
 
-def cut_out(picture: Picture, line: TextLine, margins: tuple[float, float, float]) -> Picture:
-    """The line turned level."""
-    corners = line.corners(*margins)
-    zoom = max(1, 30 / line.height)  # enlarge once, while turning, not twice
-    width, height = (max(round(zoom * np.hypot(*(corners[i] - corners[0]))), 2) for i in (1, 3))
-    level = np.array([(0, 0), (width, 0), (width, height)], np.float32) - 0.5
-    matrix = cv2.getAffineTransform((corners[:3] - 0.5).astype(np.float32), level)
-    crop = cv2.warpAffine(
-        picture, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
-    )
-    return np.asarray(crop, np.uint8)
-
-
-def read_texts(
-    picture: Picture, found: Sequence[TextLine], swatches: Sequence[Mark], options: Options
-) -> tuple[Text, ...]:
-    lines = sorted(found, key=lambda line: -line.height)[:MAX_LINES]
-    reads = read_lines([cut_out(picture, line, MARGINS) for line in lines], options)
+def read_all(
+    pictures: Sequence[Picture], found: Sequence[Sequence[TextLine]], options: Options
+) -> list[list[tuple[TextLine, Read]]]:
+    """What each picture's lines say. The pictures' lines are read together, to fill batches."""
+    every = [
+        (owner, line)
+        for owner, own in enumerate(found)
+        for line in sorted(own, key=lambda line: -line.height)[:MAX_LINES]
+    ]
+    reads = read_lines([cut_out(pictures[owner], line, MARGINS) for owner, line in every], options)
     retries = [
-        (i, other)
-        for i, line in enumerate(lines)
+        (i, owner, other)
+        for i, (owner, line) in enumerate(every)
         if reads[i][1] < SURE and line.block > GUESSED
         for other in _other_ways(line)
     ]
-    again = read_lines([cut_out(picture, line, SECOND_MARGINS) for _, line in retries], options)
-    for (i, line), read in zip(retries, again, strict=True):
+    crops = [cut_out(pictures[owner], line, SECOND_MARGINS) for _, owner, line in retries]
+    for (i, owner, line), read in zip(retries, read_lines(crops, options), strict=True):
         if read[1] > reads[i][1] and len(read[0]) >= len(reads[i][0]) - 1:
-            lines[i], reads[i] = line, read
+            every[i], reads[i] = (owner, line), read
+    by_picture: list[list[tuple[TextLine, Read]]] = [[] for _ in pictures]
+    for (owner, line), read in zip(every, reads, strict=True):
+        by_picture[owner].append((line, read))
+    return by_picture
+
+
+def as_texts(
+    picture: Picture, lines: Sequence[tuple[TextLine, Read]], swatches: Sequence[Mark]
+) -> tuple[Text, ...]:
     blocks = defaultdict(list)
-    for line, (text, confidence) in zip(lines, reads, strict=True):
+    for line, (text, confidence) in lines:
         if line.block <= GUESSED and (
             confidence < (SURE if len(text) < 2 else 0.4) or not LONE_LETTER.fullmatch(text)
         ):
             continue
         if text and (len(text) > 1 or confidence >= LEAST_CONFIDENCE):
-            blocks[line.block].append((line, (_with_exponent(picture, line, text), confidence)))
+            blocks[line.block].append((line, (respelled(picture, line, text), confidence)))
     texts = [
         _joined(entry)
         for block in blocks.values()
@@ -79,24 +75,6 @@ def read_texts(
 
 def _other_ways(line: TextLine) -> list[TextLine]:
     return [line, replace(line, angle=-line.angle)] if abs(line.angle) == 90 else [line]
-
-
-def _with_exponent(picture: Picture, line: TextLine, text: str) -> str:
-    """`103` as `10³` where its last digit is raised."""
-    power = POWER.fullmatch(text)
-    if not power:
-        return text
-    grey = cv2.cvtColor(cut_out(picture, line, (0.25, 0.6, 0.25)), cv2.COLOR_RGB2GRAY)
-    light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[1]
-    glyphs = [bounds(blob) for blob in blobs(light != np.median(light))]
-    glyphs = sorted(
-        g for g in glyphs if g.height > 0.25 * len(grey) and g.width < grey.shape[1] * 0.9
-    )
-    if len(glyphs) < 2:
-        return text
-    tallest = max(glyphs[:-1], key=lambda glyph: glyph.height)
-    raised = tallest.bottom - glyphs[-1].bottom > RAISED * tallest.height
-    return power[1] + power[2].translate(SUPERSCRIPTS) if raised else text
 
 
 def _wrapped(block: list[tuple[TextLine, Read]]) -> list[list[tuple[TextLine, Read]]]:
@@ -146,7 +124,7 @@ def _joined(parts: list[tuple[TextLine, Read]]) -> Text:
     second, first = np.argsort(roles)[-2:]
     text = re.sub(r"(?<=\w-)\n", "", "\n".join(read[0] for _, read in parts))
     return Text(
-        text=ZERO_FOR_O.sub("O", " ".join(text.split())),
+        text=" ".join(text.split()),
         role=ROLES[first],
         box=Box.around(np.concatenate([line.corners() for line in lines])),
         height=float(np.average([line.height for line in lines], weights=lengths)),

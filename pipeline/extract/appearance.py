@@ -1,5 +1,6 @@
 """How a mark looks, so that it can be matched to its like and to its legend key."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,6 +18,7 @@ INK_STEP = 24.0  # the same for thin strokes, whose colour resampling dilutes
 LOOK_WEIGHT = 0.55
 ALIKE = 1.0  # marks nearer than this may be of one series
 MAX_SAMPLES = 1500
+LATTICE = np.mgrid[0:1:24j, 0:1:24j].reshape(2, -1).T
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,15 @@ class Appearance:
     """Of hatching: which way it runs, and how fine it is."""
 
     def distance(self, other: "Appearance") -> float:
-        colours = float(np.linalg.norm(self.colour - other.colour))
-        colours = min(colours, 2 + 0.3 * (colours - 2)) + float(
-            np.linalg.norm(self.grain - other.grain)
-        )
+        colours = _length(self.colour - other.colour)
+        colours = min(colours, 2 + 0.3 * (colours - 2)) + _length(self.grain - other.grain)
         if self.look is None or other.look is None:
             return colours
-        return 0.7 * colours + LOOK_WEIGHT * float(np.linalg.norm(self.look - other.look))
+        return 0.7 * colours + LOOK_WEIGHT * _length(self.look - other.look)
+
+
+def _length(vector: Floats) -> float:
+    return math.sqrt(vector @ vector)
 
 
 def typical(appearances: Sequence[Appearance]) -> Appearance:
@@ -52,38 +56,39 @@ def distances(these: Sequence[Appearance], those: Sequence[Appearance]) -> Float
 
 def lab(pixels: Picture | Floats) -> Floats:
     """CIELAB of any array whose last dimension is RGB from 0 to 255."""
-    flat = np.asarray(pixels, np.float32).reshape(-1, 1, 3) / 255
+    flat = np.asarray(pixels, np.float32).reshape(1, -1, 3) / 255
     return np.asarray(cv2.cvtColor(flat, cv2.COLOR_RGB2Lab), np.float32).reshape(pixels.shape)
+
+
+def _quantile(ordered: Floats, share: float) -> Floats:
+    """Of sorted rows. On a few hundred pixels, NumPy's own spends its time on its arguments."""
+    whole, part = divmod(share * (len(ordered) - 1), 1)
+    return np.asarray((1 - part) * ordered[int(whole)] + part * ordered[int(whole) + (part > 0)])
 
 
 def sampled(picture: NDArray[Any], points: Floats) -> NDArray[Any]:
     """The pixels under points, whose last dimension is x and y."""
-    cells = np.clip(points.astype(int), 0, np.subtract(picture.shape[1::-1], 1))
+    cells = np.minimum(np.maximum(points.astype(int), 0), np.subtract(picture.shape[1::-1], 1))
     return np.asarray(picture[cells[..., 1], cells[..., 0]])
 
 
 def paper_colour(picture: Picture, box: Box, marks: Sequence[Box] = ()) -> Floats:
     """The usual colour in a box, away from any marks."""
-    points = np.stack(
-        np.meshgrid(*(np.linspace(*box.span(d), 24) for d in (0, 1))), axis=-1
-    ).reshape(-1, 2)
+    points = box[:2] + LATTICE * (box.width, box.height)
     sides = np.array(marks).reshape(-1, 1, 4)
     clear = ~((points >= sides[..., :2]) & (points <= sides[..., 2:])).all(axis=2).any(axis=0)
-    return np.asarray(
-        np.median(lab(sampled(picture, points[clear] if clear.any() else points)), axis=0)
-    )
+    colours = lab(sampled(picture, points[clear] if clear.any() else points))
+    return _quantile(np.sort(colours, axis=0), 0.5)
 
 
 def fill_of(pixels: Picture, look: Look | None = None) -> Appearance:
     """A fill by its colour and by how far its lightness ranges, which tells hatching from flat."""
     colours = lab(pixels.reshape(-1, 3)[:: 1 + pixels.size // (3 * MAX_SAMPLES)])
-    low, high = np.percentile(colours[:, 0], (15, 85))
-    middle = (
-        np.median(colours, axis=0)
-        + colours.clip(*np.percentile(colours, (10, 90), axis=0)).mean(axis=0)
-    ) / 2
+    colours.sort(axis=0)
+    least, low, median, high, most = (_quantile(colours, q) for q in (0.1, 0.15, 0.5, 0.85, 0.9))
+    middle = (median + colours.clip(least, most).mean(axis=0)) / 2
     return Appearance(
-        np.append(middle, 0.35 * (high - low)) / COLOUR_STEP, np.array(look) if look else None
+        np.append(middle, 0.35 * (high - low)[0]) / COLOUR_STEP, np.array(look) if look else None
     )
 
 
@@ -126,7 +131,8 @@ def ink_of(pixels: Picture, paper: Floats, look: Look | None) -> Appearance:
     """A stroke or marker by the pixels that differ most from the paper."""
     colours = lab(pixels.reshape(-1, 3))
     contrast = np.linalg.norm(colours - paper, axis=1)
-    ink = np.median(colours[contrast >= 0.8 * np.percentile(contrast, 92)], axis=0)
+    strong = colours[contrast >= 0.8 * _quantile(np.sort(contrast), 0.92)]
+    ink = _quantile(np.sort(strong, axis=0), 0.5)
     return Appearance(np.append(ink * (0.75, 1, 1), 0) / INK_STEP, np.array(look) if look else None)
 
 
@@ -134,8 +140,8 @@ def ink_along(
     picture: Picture, points: Floats, reach: float, paper: Floats, look: Look | None
 ) -> Appearance:
     """The ink within `reach` pixels of some points."""
-    steps = np.unique(np.round(np.linspace(-reach, reach, 5)))
-    around = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    steps = {round(reach * half / 2) for half in range(-2, 3)}
+    around = np.array([(x, y) for x in steps for y in steps])
     return ink_of(sampled(picture, points[:: 1 + len(points) // 60, None] + around), paper, look)
 
 

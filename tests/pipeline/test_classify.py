@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from pipeline import classify as module
+from pipeline import batching
 from pipeline.classify import MODEL, classify, network_input
 from pipeline.load import load_picture
 from pipeline.result import KINDS
@@ -40,7 +40,7 @@ def test_new_worn_drawings_of_every_kind(kind):
 def test_batches_give_the_same_scores_as_single_pictures(monkeypatch):
     pictures = [example(name) for name in EXAMPLES]
     alone = classify(pictures)
-    monkeypatch.setattr(module, "BATCH_SIZES", {"cpu": 3, "cuda": 3})
+    monkeypatch.setattr(batching, "batched", lambda: True)
     for single, batched in zip(alone, classify(pictures), strict=True):
         assert batched.scores == pytest.approx(single.scores, abs=1e-4)
     assert classify([]) == []

@@ -341,6 +341,7 @@ def test_a_lone_highest_is_above_every_other_beyond_doubt(measurements):
         if all(a.value - a.uncertainty > b.value + b.uncertainty for b in table if b is not a)
     ]
     if claim:
-        assert [(str(row.value), row.label) for row in sure] == [claim.groups()]
+        [row] = sure
+        assert row.label == claim[2] and abs(int(claim[1]) - row.value) <= row.uncertainty / 2
     elif sure:
         assert "lie between" in alt("bar", table)

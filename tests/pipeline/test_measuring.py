@@ -3,12 +3,14 @@
 import cv2
 import numpy as np
 import pytest
+import scipy.signal
 
 from pipeline.detect.record import Text
 from pipeline.extract.axes.reading import read_axis
 from pipeline.extract.axes.scales import fit_scale
 from pipeline.extract.bars.edges import edge_near
 from pipeline.extract.lines.traces import corners
+from pipeline.extract.peaks import find_peaks
 from pipeline.geometry import Box
 from pipeline.straighten import box_in_original, find_skew, straightened
 
@@ -123,3 +125,13 @@ def test_a_skewed_scan_is_straightened_and_its_boxes_lead_back(degrees):
     assert skew == pytest.approx(-degrees, abs=0.2)
     left, top, right, bottom = box_in_original(bars[0].grown(-18), scan, skew)
     assert scan[top + 5 : bottom - 5, (left + right) // 2].max() < 60
+
+
+def test_peaks_are_those_that_scipy_finds():
+    random = np.random.default_rng(2)
+    for _ in range(300):
+        profile = np.repeat(random.uniform(0, 10, 25), random.integers(1, 4, 25))
+        limits = {"height": random.uniform(0, 8), "prominence": random.uniform(0, 6)}
+        limits["distance"], widest = int(random.integers(1, 9)), int(random.integers(1, 5))
+        expected = scipy.signal.find_peaks(profile, plateau_size=(1, widest), **limits)[0]
+        assert find_peaks(profile, widest=widest, **limits).tolist() == expected.tolist()

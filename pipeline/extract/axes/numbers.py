@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 DecimalMark = Literal[".", ","]
@@ -33,6 +34,7 @@ class Number:
     """What one in the last printed digit is worth."""
 
 
+@lru_cache(maxsize=1024)  # a chart's labels are parsed many times over
 def parse_number(text: str, decimal: DecimalMark = ".") -> Number | None:
     if len(text) > MAX_LENGTH:
         return None

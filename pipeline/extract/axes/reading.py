@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pipeline.detect.record import Text
-from pipeline.detect.texts import SUPERSCRIPTS
+from pipeline.detect.spelling import SUPERSCRIPTS
 from pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis, pointing_at
 from pipeline.extract.axes.calibration import calibrated
 from pipeline.extract.axes.dates import date_readings

@@ -2,8 +2,8 @@
 
 import cv2
 import numpy as np
-from scipy.signal import find_peaks
 
+from pipeline.extract.peaks import find_peaks
 from pipeline.geometry import Box, Floats, Picture
 
 GRID_CONTRAST = 3.0  # grey levels, averaged along the plot
@@ -38,7 +38,7 @@ def _thin_lines(picture: Picture, box: Box, dimension: int, widest: float) -> tu
 
 def _peaks(profile: Floats, least: float, first: int) -> Floats:
     """The centre of mass of each peak."""
-    peaks = find_peaks(np.pad(profile, 1), height=least, prominence=0.7 * least, distance=2)[0] - 1
+    peaks = find_peaks(np.pad(profile, 1), height=least, prominence=0.7 * least) - 1
     slopes = [hill(profile, peak, 5, 0.15) for peak in peaks.tolist()]
     return np.array([first + 0.5 + np.average(slope, weights=profile[slope]) for slope in slopes])
 

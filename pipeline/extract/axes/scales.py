@@ -1,5 +1,6 @@
 """Scales from pixels to values, and their robust fit to labelled positions."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -48,7 +49,7 @@ class Scale:
 
 
 def _through(x: float, xs: Sequence[float], ys: Sequence[float]) -> float:
-    i = int(np.clip(np.searchsorted(xs, x), 1, len(xs) - 1))
+    i = bisect_left(xs, x, 1, len(xs) - 1)
     return float(ys[i - 1] + (x - xs[i - 1]) * (ys[i] - ys[i - 1]) / (xs[i] - xs[i - 1]))
 
 

@@ -1,9 +1,9 @@
 """Measures the edge of a bar or box to a fraction of a pixel."""
 
 import numpy as np
-from scipy.signal import find_peaks
 
 from pipeline.extract.axes.rules import hill, window
+from pipeline.extract.peaks import find_peaks
 from pipeline.geometry import Box, Floats, Picture
 
 LEAST_CONTRAST = 10.0  # RGB distance between neighbouring pixels
@@ -54,7 +54,7 @@ def edge_near(
     back = np.maximum(-changes @ changes[main] / steps[main], 0)
     returns = [
         i
-        for i in find_peaks(np.pad(back, 1), height=max(STRONG * steps[main] / 2, OUTLINE))[0] - 1
+        for i in find_peaks(np.pad(back, 1), height=max(STRONG * steps[main] / 2, OUTLINE)) - 1
         if abs(i - main) <= 1.3 * reach
     ]
     if returns:

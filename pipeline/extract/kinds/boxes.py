@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 import numpy as np
-from scipy.signal import find_peaks
 
 from pipeline.extract.appearance import fill_in, lab
 from pipeline.extract.axes.categories import name_categories
@@ -18,6 +17,7 @@ from pipeline.extract.bars.whiskers import whisker_end
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.rows import numbered
 from pipeline.extract.outcome import Outcome, doubt_if, measure, repeated
+from pipeline.extract.peaks import find_peaks
 from pipeline.geometry import Box
 from pipeline.result import Chart, Row
 
@@ -126,7 +126,7 @@ def _median(panel: Panel, body: Box, dimension: int) -> float | None:
     if len(colours) < 7:
         return None
     contrast = np.linalg.norm(colours - np.median(colours[2:-2], axis=0), axis=1)
-    peaks = find_peaks(contrast, prominence=MEDIAN_CONTRAST, plateau_size=(1, 8 * pixel))[0]
+    peaks = find_peaks(contrast, prominence=MEDIAN_CONTRAST, widest=int(8 * pixel))
     inner = [i for i in peaks if low + 1.4 * pixel < first + 0.5 + i < high - 1.4 * pixel]
     if inner:
         hills = [hill(contrast, int(i), round(4 * pixel) + 1, 0.4) for i in inner]

@@ -45,9 +45,7 @@ def read(panel: Panel) -> Outcome:
         and not numbers
         and not any(n.percent for n in names.values())
     ):
-        apart = np.abs(
-            np.subtract(*(sorted(piece.share for piece in own) for own in (wedges, slices)))
-        )
+        apart = np.abs(np.sort([w.share for w in wedges]) - np.sort([s.share for s in slices]))
         doubts += ["The slices' angles and areas give different shares."] * int(
             apart.max() > DRAWING_ERROR
         )

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.signal import find_peaks
 
 from pipeline.extract.appearance import INK_STEP, Appearance, distances, ink_along, lab, sampled
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.knobs import is_free
 from pipeline.extract.lines.traces import Trace
 from pipeline.extract.lines.vertices import ON_LINE
+from pipeline.extract.peaks import find_peaks
 from pipeline.geometry import Floats
 
 MAX_MARKERS = 60  # among more, one that is missed changes little
@@ -82,7 +82,7 @@ def with_bumps(panel: Panel, line: Trace, markers: Floats) -> Floats:
     plain = float(np.median(swell))
     if usual < 1.2 * plain:
         return markers
-    peaks = find_peaks(np.pad(swell, 1), height=plain + 0.7 * (usual - plain), distance=8)[0] - 1
+    peaks = find_peaks(np.pad(swell, 1), height=plain + 0.7 * (usual - plain), distance=8) - 1
     pitch = np.diff(markers[:, 0]).min()
     for place in path[peaks]:
         if np.abs(markers[:, 0] - place[0]).min() > max(0.7 * pitch, 6 * pixel) and is_free(

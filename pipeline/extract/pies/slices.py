@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
-from scipy.signal import find_peaks
 
 from pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_of, lab, sampled
 from pipeline.extract.axes.rules import window
 from pipeline.extract.layout.panels import Panel
+from pipeline.extract.peaks import find_peaks
 from pipeline.extract.pies.discs import TURN, Disc, colours_at, paper_around, pie_mask
 from pipeline.geometry import Floats
 
@@ -107,7 +107,7 @@ def _borders(colours: Floats, cut: Floats, half: int, width: float) -> list[floa
     jumps, colour = gaussian_filter1d(jumps, 0.6 * half, mode="wrap"), _usual(colours)
     noise = float(np.percentile(jumps, 60))
     needed = np.where(cut > 0.4, FAINT_JUMP + 1.5 * noise, CLEAR_JUMP + 4 * noise)
-    peaks = find_peaks(np.tile(jumps, 3), height=np.tile(needed, 3), prominence=FAINT_JUMP / 2)[0]
+    peaks = find_peaks(np.tile(jumps, 3), height=np.tile(needed, 3), prominence=FAINT_JUMP / 2)
     peaks = peaks[(peaks >= STEPS) & (peaks < 2 * STEPS)] - STEPS
     if not len(peaks):
         return [0.75 * STEPS]

@@ -1,0 +1,1 @@
+"""Other ways to read a chart, to measure unchart against."""
