@@ -9,7 +9,7 @@ from training.generator.truth import Drawing
 __all__ = ["Drawing", "draw_chart"]
 
 SHARES: dict[Kind, float] = {
-    "bar": 36, "line": 34, "pie": 9, "scatter": 14, "area": 4, "box": 5, "radar": 2, "pareto": 2,
+    "bar": 36, "line": 34, "pie": 9, "scatter": 14, "area": 4, "box": 6, "radar": 2, "pareto": 2,
     "table": 1.5,
 }  # fmt: skip
 STOCK_SHARE = 0.09  # Matplotlib's own layout is the slower and less varied renderer

@@ -1,6 +1,7 @@
 """Bar charts, histograms, Pareto charts, and bars with a line over them."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -104,6 +105,8 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     bars = _arrange(panel, centres, lengths, form, values.zero, fills)
     draw_ground(panel, x, y)
     _paint(layout, bars, form)
+    if form == "stacked" and dice.chance(0.08):
+        _series_lines(layout, bars)
     keys: list[Paint | Pen] = list(fills)
     right = None
     if pareto or (layout.upright and dice.chance(0.05)):
@@ -185,6 +188,17 @@ def _paint(layout: Layout, bars: list[Bar], form: str) -> None:
         scene.fill(box.corners, bar.paint, "bar")
 
 
+def _series_lines(layout: Layout, bars: list[Bar]) -> None:
+    """The lines by which a spreadsheet joins each segment to its like in the next stack."""
+    for paint in dict.fromkeys(bar.paint for bar in bars):
+        for a, b in pairwise(bar for bar in bars if bar.paint == paint):
+            ends = (
+                layout.at(a.middle + a.width / 2, a.end),
+                layout.at(b.middle - b.width / 2, b.end),
+            )
+            layout.panel.scene.stroke(ends, Stroke(layout.panel.look.ink, 0.8))
+
+
 def _overlay_line(panel: Panel, centres: list[float], shares: Floats | None) -> Pen:
     dice = panel.dice
     pen = pens(dice, panel.look, 1, lines=True, markers=dice.chance(0.7))[0]
@@ -230,9 +244,9 @@ def _print_values(layout: Layout, bars: list[Bar], stacked: bool) -> None:
 def _error_bars(layout: Layout, bars: list[Bar]) -> None:
     """Error bars, with the stars, brackets and sample points that papers add to them."""
     dice, look, scene = layout.panel.dice, layout.panel.look, layout.panel.scene
-    stroke = Stroke(look.ink, dice.spread(0.7, 2.2))
+    stroke = Stroke(look.ink, dice.spread(0.7, 2.8))
     both, cap, size = dice.chance(0.55), dice.one_of(0, 0.1, 0.2, 0.3), dice.spread(0.02, 0.3)
-    starred, dotted = dice.one_of(0, 0.3, 0.8), dice.chance(0.06)
+    starred, dotted = dice.one_of(0, 0.3, 0.8), dice.chance(0.1)
     for bar in bars:
         error = (bar.end - bar.start) * size * dice.uniform(0.3, 2)
         for end in [bar.end + error, bar.end - error][: 1 + both]:
@@ -247,7 +261,7 @@ def _error_bars(layout: Layout, bars: list[Bar]) -> None:
     for i in range(dice.one_of(0, 0, 0, 1, 2, 3) if len(bars) > 1 else 0):
         a, b = (bar.middle for bar in dice.sample(bars, 2))
         level = max(bar.end for bar in bars) * (1 + size) + 0.05 + 0.07 * i
-        foot = level - dice.one_of(0, 0.02, 0.04)
+        foot = level - dice.one_of(0, 0.02, 0.04, 0.12)
         corners = [(a, foot), (a, level), (b, level), (b, foot)]
         scene.stroke([layout.at(*corner) for corner in corners], stroke)
         sign = dice.one_of("*", "**", "***", "NS", f"p = {dice.random() / 20:.3f}")

@@ -7,7 +7,7 @@ import numpy as np
 from training.generator.bars import Bar, Layout
 from training.generator.frame import Panel, draw_axes, draw_ground
 from training.generator.legend import draw_legend
-from training.generator.look import Marker, Paint, Stroke, paints
+from training.generator.look import Marker, Paint, Stroke, mix, paints
 from training.generator.notes import draw_remarks
 from training.generator.ticks import Ticks, category_ticks, number_ticks
 
@@ -23,7 +23,7 @@ def draw_boxes(panel: Panel) -> None:
     categories = Ticks() if lone else category_ticks(dice, centres)
     x, y = layout.ordered(categories, number_ticks(dice, panel.room(not layout.upright)))
     draw_ground(panel, x, y)
-    edge = Stroke(look.ink, dice.spread(0.7, 2.2))
+    edge = Stroke(mix(look.ink, look.paper, dice.one_of(0, 0, 0, 0.5, 0.8)), dice.spread(0.6, 3))
     fills = [replace(paint, edge=edge) for paint in paints(dice, look, max(series, len(centres)))]
     if series == 1 and dice.chance(0.7):
         fills = [dice.one_of(fills[0], Paint(look.plot, edge))] * len(fills)
@@ -34,23 +34,25 @@ def draw_boxes(panel: Panel) -> None:
     median = Stroke(
         dice.one_of(look.ink, look.ink, (0.9, 0.2, 0.1)), edge.width * dice.one_of(1, 1, 2.5)
     )
-    cap, outliers = dice.one_of(0, 0.15, 0.25, 0.25, 0.5), dice.one_of(0, 0, 2, 6)
+    cap, outliers = dice.one_of(0, 0.15, 0.25, 0.25, 0.5), dice.one_of(0, 0, 2, 6, 30)
     dot = Marker(dice.choice("oo+*"), dice.uniform(3, 7), Paint(dice.one_of(None, look.ink), edge))
     reach, means = dice.spread(0.12, 0.45), dice.chance(0.15)
+    skew = (0.2, 0.5, 1, 2) if dice.chance(0.3) else (1, 1, 1, 1)  # counts crowd the floor
     for i, centre in enumerate(centres):
         for j in range(series):
             middle = centre + (j - (series - 1) / 2) * width * 1.12
-            steps = np.cumsum([0, *dice.arrays.uniform(0.08, 1, 4)])
-            low, q1, q2, q3, high = dice.uniform(0.03, 0.97 - 2 * reach) + steps / steps[
-                -1
-            ] * 2 * reach * dice.uniform(0.5, 1)
+            steps = np.cumsum([0, *dice.arrays.uniform(0.08, 1, 4) * skew])
+            foot = 0.02 if skew[0] < 1 else dice.uniform(0.03, 0.97 - 2 * reach)
+            low, q1, q2, q3, high = foot + steps / steps[-1] * 2 * reach * dice.uniform(0.5, 1)
             layout.whisker(middle, q1, low, cap * width, whisker)
             layout.whisker(middle, q3, high, cap * width, whisker)
             body = Bar(middle, width, q1, q3, fills[j if series > 1 else i])
             panel.scene.fill(layout.box(body).corners, body.paint, "box")
             ends = [layout.at(middle - width / 2, q2), layout.at(middle + width / 2, q2)]
             panel.scene.stroke(ends, median, "cut")
-            strays = [dice.uniform(high, 1) for _ in range(dice.randint(0, outliers))]
+            strays = [
+                high + (1 - high) * dice.random() ** 2 for _ in range(dice.randint(0, outliers))
+            ]
             for value in strays + [dice.uniform(q1, q3)] * means:
                 panel.scene.marker(layout.at(middle, value), dot)
     draw_axes(panel, x, y)

@@ -9,7 +9,7 @@ from training.generator.bars import draw_bars
 from training.generator.boxes import draw_boxes
 from training.generator.dice import Dice
 from training.generator.frame import Panel
-from training.generator.lines import draw_areas, draw_lines
+from training.generator.lines import draw_areas, draw_lines, draw_steps
 from training.generator.look import Look, random_look
 from training.generator.notes import draw_surroundings, draw_title
 from training.generator.painter import paint_scene
@@ -25,7 +25,7 @@ DRAWERS: dict[Kind, dict[Callable[[Panel], None], float]] = {
     "area": {draw_areas: 1},
     "bar": {draw_bars: 1},
     "box": {draw_boxes: 1},
-    "line": {draw_lines: 3, draw_sketch: 1},
+    "line": {draw_lines: 3, draw_sketch: 1, draw_steps: 0.4},
     "pareto": {partial(draw_bars, pareto=True): 1},
     "pie": {draw_pie: 1},
     "radar": {draw_radar: 1},

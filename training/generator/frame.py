@@ -37,7 +37,7 @@ class Panel:
     def room(self, horizontal: bool) -> float:
         """How many numbers fit along an axis."""
         return (
-            self.width / (3.2 * self.look.em) if horizontal else self.height / (1.3 * self.look.em)
+            self.width / (3.2 * self.look.em) if horizontal else self.height / (1.1 * self.look.em)
         )
 
 
@@ -58,7 +58,9 @@ def draw_ground(panel: Panel, x: Ticks, y: Ticks) -> None:
         colour = look.ink
     elif look.plot != look.paper and dice.chance(0.5):
         colour = WHITE
-    grid = Stroke(colour, dice.spread(0.5, 1.5), dice.one_of((), (), (), (1, 2), (3, 2)))
+    grid = Stroke(
+        colour, dice.spread(0.5, 1.2 + look.em / 14), dice.one_of((), (), (), (1, 2), (3, 2))
+    )
     gridded, both = dice.chance(0.55), dice.chance(0.3)
     if gridded and (y.numeric or both):
         for mark in y.marks + y.minor * dice.chance(0.2):
@@ -139,7 +141,7 @@ def _bottom_labels(panel: Panel, ticks: Ticks, top: float) -> None:
         widest = max(text_width(text, font) for _, text in labels)
     crowded = widest > pitch - 0.25 * font.size
     if (crowded and (widest > 3 * font.size or dice.chance(0.6))) or dice.chance(0.06):
-        angle = dice.weighted({45: 6, 90: 3, dice.uniform(15, 80): 3.5, -45: 1.2, -90: 0.3})
+        angle = dice.weighted({45: 6, 90: 3, dice.uniform(15, 80): 3.5, -45: 1.2, -90: 0.7})
     needed = (
         1.1 * font.size / abs(np.sin(np.radians(angle))) if angle else widest + 0.25 * font.size
     )
@@ -200,6 +202,10 @@ def _side_title(panel: Panel, x: float, side: int) -> None:
     if len(text) < 20 and dice.chance(0.14):
         at = (x + side * look.em * dice.uniform(0, 2), bounds.top - look.em * dice.uniform(0.4, 1))
         scene.text(text, at, font, "axis_title", (dice.uniform(0.1, 0.6), 1))
+    elif len(text) < 14 and "{" not in text and dice.chance(0.07):  # letter under letter
+        stacked = "\n".join(text.replace(" ", ""))
+        at = (beside, panel.height / 2)
+        scene.text(stacked, at, font, "axis_title", (float(side < 0), 0.5), align=0.5)
     elif len(text) < 20 and dice.chance(0.07):
         at = (beside, panel.height / 2)
         scene.text(words.wrapped(text, 9), at, font, "axis_title", (float(side < 0), 0.5))

@@ -20,7 +20,7 @@ def draw_legend(panel: Panel, keys: Sequence[Paint | Pen], inside: float = 0.4) 
     in_rows = dice.chance(0.25) if place == "inside" else place != "right" and dice.chance(0.9)
     legend = _legend_scene(panel, keys, in_rows)
     box = legend.bounds.grown(look.em * dice.uniform(0.3, 0.7))
-    around, gap = panel.scene.bounds, look.em * dice.uniform(0.1, 1.6)
+    around, gap = panel.scene.bounds, look.em * dice.spread(0.2, 3.5)
     free = (panel.width - box.width, panel.height - box.height)
     across = free[0] * dice.one_of(0.5, 0.5, 0.5, 0, 1)
     corner = {
@@ -65,12 +65,13 @@ def _legend_scene(panel: Panel, keys: Sequence[Paint | Pen], in_rows: bool) -> S
     em = font.size
     names = words.names(dice, len(keys), dice.one_of(2, 3, 5))
     names = [words.wrapped(name, 40 if in_rows else dice.one_of(14, 24, 40)) for name in names]
-    key_height = em * dice.spread(0.4, 1.2)
+    key_height = em * dice.spread(0.4, 1.5)
     key_width = key_height * dice.one_of(1, 1, 1, dice.uniform(1.3, 3))
     if any(isinstance(key, Pen) and key.stroke for key in keys):
         key_width = em * dice.uniform(1.1, 3)
-    gap, space = em * dice.spread(0.15, 1.3), em * dice.spread(0.5, 5)
-    pitch = max(em * dice.spread(1.1, 2.4), key_height + 3)
+    gap, space = em * dice.spread(0.1, 2.4), em * dice.spread(0.35, 4)
+    space += gap / 2
+    pitch = max(em * dice.spread(1.05, 2.4), key_height + 3)
     if dice.chance(0.08):  # keys that all but touch
         key_height = key_width = pitch - 2
     round_keys, after = dice.chance(0.2), not in_rows and dice.chance(0.08)
@@ -90,6 +91,8 @@ def _legend_scene(panel: Panel, keys: Sequence[Paint | Pen], in_rows: bool) -> S
             x += key_width + gap + max(width, column) + space
         else:
             y += pitch + more
+    if not in_rows and dice.chance(0.1):
+        scene.text(words.statistic(dice), (0, y), font, "other", (0, 0.5))
     return scene
 
 

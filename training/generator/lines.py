@@ -64,6 +64,8 @@ def _heights(dice: Dice, xs: Floats, shape: str) -> Floats:
         "bend": np.exp(xs * dice.uniform(-7, 4)) * dice.one_of(1, -1),
         "step": np.tanh((xs - dice.uniform(0.2, 0.8)) * dice.uniform(3, 14)) * dice.one_of(1, -1),
         "wave": np.sin(xs * dice.uniform(3, 25) + dice.uniform(0, 6)),
+        "spectrum": 0.03 * noise + 0.1 * np.cos(3 * xs) + (dice.arrays.random(len(xs)) ** 14),
+        "saturating": xs / (xs + dice.spread(0.01, 0.3)),
         "peaks": np.sum([h * np.exp(-(((xs - m) / w) ** 2)) for m, w, h in peaks], axis=0),
     }[shape]
     return np.asarray((values - values.min()) / (np.ptp(values) + 1e-9))
@@ -100,22 +102,27 @@ def draw_lines(panel: Panel) -> None:
             "step": 1,
             "wave": 1,
             "peaks": 1.5,
+            "saturating": 1.5,
+            "spectrum": 2 if dense and count < 3 else 0,
         }
     )
-    curved, stairs = not dense and dice.chance(0.2), not dense and dice.chance(0.04)
-    errors, printed = not dense and dice.chance(0.18), not dense and count < 3 and dice.chance(0.25)
+    curved = not dense and dice.chance(0.2)
+    errors, printed = not dense and dice.chance(0.25), not dense and count < 3 and dice.chance(0.25)
     naming = dice.weighted({"legend": 7, "end": 1.3, "beside": 1.2, "callout": 1.2, "none": 0.5})
     naming = naming if count > 1 or dice.chance(0.2) else "none"
     shared, likeness = _heights(dice, xs, shape), dice.one_of(0, 0.6, 0.9, 0.95)
+    fanned = dice.chance(0.2)
     for pen, name in zip(styles, words.names(dice, count), strict=True):
         span = dice.uniform(0.5, 0.92) if count == 1 else dice.uniform(0.15, 0.85)
         span *= dice.uniform(0, 0.15) if dice.chance(0.1) else 1
+        low = dice.uniform(0, 0.97 - span) * dice.chance(0.85)
+        if fanned:  # from one start, and so close for a stretch
+            low, span = 0.03, dice.uniform(0.55, 0.92)
         own = likeness * shared + (1 - likeness) * _heights(dice, xs, shape)
-        points = panel.path(xs, dice.uniform(0, 0.97 - span) * dice.chance(0.85) + span * own)
+        points = panel.path(xs, low + span * own)
         points = points[: dice.randint(len(xs) // 2 + 1, len(xs))] if dice.chance(0.1) else points
         path = smoothed(points) if curved else points
-        if stairs:
-            path = np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
+
         if errors and pen.stroke:
             draw_errors(panel, points, dice.one_of(pen.stroke.colour, panel.look.ink))
         draw_series(panel, points, pen, path)
@@ -137,9 +144,34 @@ def draw_lines(panel: Panel) -> None:
         draw_legend(panel, styles, inside=0.5)
 
 
+def draw_steps(panel: Panel) -> None:
+    """Survival curves and cumulative counts: stairs of uneven steps from one corner."""
+    dice = panel.dice
+    x, y = number_ticks(dice, panel.room(True), 0), number_ticks(dice, panel.room(False), 0)
+    draw_ground(panel, x, y)
+    styles = pens(dice, panel.look, dice.one_of(1, 2, 2, 2, 3, 4), lines=True, markers=False)
+    steps, falling, censored = dice.spread(3, 60), dice.chance(0.75), dice.chance(0.35)
+    start, top = dice.one_of(0, 0.04), dice.one_of(1, 0.96, 0.9)
+    for pen in styles:
+        count = round(steps * dice.uniform(0.5, 1.2)) + 1
+        xs = np.sort(dice.arrays.random(count) ** dice.one_of(1, 1.5, 2.5)) * dice.uniform(0.4, 0.9)
+        xs = start + np.array([0, *xs, dice.uniform(xs[-1], 0.95)])
+        drops = np.cumsum([0, *dice.arrays.choice([1, 1, 1, 2, 4], count)])
+        gone = drops / drops[-1] * dice.uniform(0.1, top)
+        path = panel.path(xs.repeat(2)[1:-1], (top - gone if falling else gone).repeat(2))
+        draw_series(panel, path, pen)
+        for px in dice.arrays.uniform(*path[[0, -1], 0], dice.randint(3, 14) * censored):
+            py, ink = np.interp(px, *path.T), pen.stroke.colour if pen.stroke else panel.look.ink
+            panel.scene.stroke([(px, py - 4), (px, py + 3)], Stroke(ink, 1))
+    draw_axes(panel, x, y)
+    draw_remarks(panel)
+    if len(styles) > 1:
+        draw_legend(panel, styles, inside=0.7)
+
+
 def draw_errors(panel: Panel, points: Floats, colour: tuple[float, float, float]) -> None:
-    dice, stroke = panel.dice, Stroke(colour, panel.dice.uniform(0.7, 1.4))
-    size, cap = panel.height * dice.spread(0.02, 0.09), dice.one_of(0, 2, 3, 5)
+    dice, stroke = panel.dice, Stroke(colour, panel.dice.spread(0.7, 2))
+    size, cap = panel.height * dice.spread(0.02, 0.16), dice.one_of(0, 2, 3, 5)
     for x, y in points:
         reach = size * dice.uniform(0.4, 1.6)
         panel.scene.stroke([(x, y - reach), (x, y + reach)], stroke, "whisker")

@@ -19,9 +19,9 @@ FAMILIES = {
     "Nimbus Sans Narrow": 0.6, "DejaVu Serif": 1, "STIXGeneral": 0.7, "CMU Serif": 0.4, "P052": 0.4,
     "URW Gothic": 0.4, "DejaVu Sans Mono": 0.5, "Liberation Mono": 0.3, "Comic Neue": 0.2,
 }  # fmt: skip
-MARKERS = ["o", "s", "^", "D", "v", "x", "+", "*", "<", ">", "p"]
+MARKERS = ["o", "s", "^", "D", "v", "x", "+", "*", "<", ">", "p", "_", "h"]
 DASHES = [(), (4, 2), (1, 1.5), (6, 2, 1, 2), (2, 2), (8, 3)]
-HATCHES = ["/", "\\", "x", "-", "|", "+", ".", "#"]
+HATCHES = ["/", "\\", "x", "-", "|", "+", ".", "#", "wide /", "wide \\"]
 GRADIENTS = ["along", "across", "tube"]
 
 
@@ -164,10 +164,10 @@ def visible(colour: Colour, look: Look) -> Colour:
 
 def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Paint]:
     """Fills for the series of bars, boxes, slices or areas."""
-    style = dice.weighted({"flat": 11, "hatched": 4, "gradient": 2, "open": 5})
+    style = dice.weighted({"flat": 10, "hatched": 6, "gradient": 2, "open": 5})
     edge = None
-    if style in ("hatched", "open") or dice.chance(outlined):
-        edge = Stroke(dice.one_of(look.ink, look.ink, BLACK), dice.spread(0.6, 1.2 + look.em / 12))
+    if style == "open" or dice.chance(0.85 if style == "hatched" else outlined):
+        edge = Stroke(dice.one_of(look.ink, look.ink, BLACK), dice.spread(0.6, 1.2 + look.em / 8))
     elif dice.chance(0.25):
         edge = Stroke(look.plot, dice.uniform(0.5, 2))
     colours = [visible(colour, look) for colour in palette(dice, count)]
@@ -196,17 +196,18 @@ def pens(dice: Dice, look: Look, count: int, lines: bool, markers: bool) -> list
     if one_colour:
         colours = [dice.one_of(look.ink, look.ink, colours[0])] * count
     width = dice.spread(0.6 if markers else 0.8, 1.8 + look.em / 8)
-    size = max(dice.spread(4, 8 + look.em / 2), 1.9 * width)
-    dashed = dice.chance(0.65 if one_colour and not markers else 0.15)
+    size = max(dice.spread(4, 8 + look.em * 0.7), 1.9 * width)
+    dashed = dice.chance(0.75 if one_colour and not markers else 0.22)
     dashes = dice.sample(DASHES, len(DASHES)) if dashed else [()]
     varied = dice.chance(0.85 if one_colour else 0.5)
-    shapes = dice.sample(MARKERS[: max(count + 1, 5)], max(count, 4)) if varied else ["o"]
+    choice = MARKERS[: max(count + 1, dice.one_of(5, 5, 13))]
+    shapes = dice.sample(choice, max(count, 4)) if varied else [dice.choice("ooosD")]
     hollow, rim = dice.one_of(0, 0, 0.5, 0.5, 1), dice.one_of(None, None, None, look.ink, look.plot)
     made = []
     for i, colour in enumerate(colours):
         shape = shapes[i % len(shapes)]
         paint = Paint(colour, Stroke(rim, 0.8) if rim else None)
-        if dice.chance(hollow) or shape in "x+":
+        if dice.chance(hollow) or shape in "x+_":
             paint = Paint(dice.one_of(look.plot, look.plot, None), Stroke(colour, size / 8 + 0.3))
         stroke = Stroke(colour, width, dashes[i % len(dashes)]) if lines else None
         made.append(Pen(stroke, Marker(shape, size, paint) if markers else None))

@@ -108,7 +108,9 @@ def draw_remarks(panel: Panel) -> None:
     x, y = dice.uniform(0.15, 0.85), dice.uniform(0.15, 0.9)
     if dice.chance(0.1):
         ends = dice.one_of([panel.at(0, y), panel.at(1, y)], [panel.at(x, 0), panel.at(x, 1)])
-        scene.stroke(ends, guide_stroke(panel))
+        solid = ends[0][0] == ends[1][0] and dice.chance(0.4)  # a level one would be a series
+        bold = Stroke(any_colour(dice), dice.uniform(1, 3))
+        scene.stroke(ends, bold if solid else guide_stroke(panel))
     if dice.chance(0.025):
         span = Box.around([panel.at(x, 0), panel.at(x + dice.uniform(0.02, 0.14), 1)])
         scene.fill(span.corners, Paint(dice.one_of(look.ink, any_colour(dice)), alpha=0.12))
@@ -118,12 +120,7 @@ def draw_remarks(panel: Panel) -> None:
     if dice.chance(0.03):
         draw_brace(panel)
     if dice.chance(0.13):
-        figures = (
-            f"R^{{2}} = {dice.random():.3f}",
-            f"p < {dice.random() / 9:.3f}",
-            f"n = {x * 99:.0f}",
-        )
-        text = dice.one_of(*figures, f"y = {x * 9:.2f}x + {y:.2f}", words.phrase(dice, 2, 6))
+        text = words.statistic(dice) if dice.chance(0.75) else words.phrase(dice, 2, 6)
         at = panel.at(x, dice.uniform(0.75, 0.97))
         scene.text(words.wrapped(text, 22), at, look.font, "other", if_free=True)
 

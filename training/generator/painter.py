@@ -89,6 +89,9 @@ def _hatch(x: Floats, y: Floats, paint: Paint) -> Floats:
     if paint.pattern == ".":
         return stripes(x) * stripes(y)
     rising, falling = (x + y) * 0.707, (x - y) * 0.707
+    if paint.pattern and paint.pattern.startswith("wide"):
+        across = (rising if paint.pattern.endswith("/") else falling) % paint.pitch
+        return np.clip(0.5 + paint.pitch / 4 - np.abs(across - paint.pitch / 2), 0, 1)
     runs: dict[str, list[Floats]] = {
         "/": [rising], "\\": [falling], "x": [rising, falling], "-": [y], "|": [x], "+": [x, y],
     }  # fmt: skip

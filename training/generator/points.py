@@ -18,6 +18,11 @@ from training.generator.ticks import Ticks, category_ticks, number_ticks
 
 def _cloud(dice: Dice, count: int, shape: str) -> tuple[Floats, Floats]:
     xs = dice.arrays.uniform(0.03, 0.97, count) ** dice.one_of(1, 1, 2)
+    if shape == "curve":
+        xs = np.linspace(0.03, dice.uniform(0.7, 1), count) ** dice.one_of(1, 1, 1.6)
+        return xs, 0.03 + np.sin(xs * dice.uniform(0.7, 3)) ** dice.spread(0.4, 3) * dice.uniform(
+            0.3, 0.9
+        )
     if shape == "even":
         xs = np.linspace(0.06, 0.94, count)
     elif shape == "cluster":
@@ -34,12 +39,13 @@ def draw_points(panel: Panel) -> None:
         _dot_plot(panel)
         return
     x, y = number_ticks(dice, panel.room(True), 0.2), number_ticks(dice, panel.room(False), 0.2)
-    shape = dice.weighted({"free": 4, "cluster": 2.5, "even": 3, "strips": 0.6})
+    shape = dice.weighted({"free": 4, "cluster": 2.5, "even": 3, "curve": 1.5, "strips": 0.6})
     strips = [(i + 0.5) / 4 for i in range(4)]
     x = category_ticks(dice, strips) if shape == "strips" else x
     draw_ground(panel, x, y)
-    styles = pens(dice, look, dice.one_of(1, 1, 1, 1, 2, 2, 3, 4, 6), lines=False, markers=True)
-    count = round(dice.spread(5, 30 if shape == "even" else 170 / len(styles)))
+    styles = pens(dice, look, dice.one_of(1, 1, 1, 2, 2, 3, 3, 4, 6, 9), lines=False, markers=True)
+    most = {"even": 30, "curve": 60}.get(shape, 170 / len(styles))
+    count = round(dice.spread(20 if shape == "curve" else 5, most))
     bubbles, fitted, errors = count < 30 and dice.chance(0.22), dice.chance(0.3), dice.chance(0.08)
     named = count * len(styles) < 20 and dice.chance(0.3)
     ringed = shape == "cluster" and dice.chance(0.15)

@@ -53,6 +53,14 @@ def axis_title(dice: Dice) -> str:
     return phrase(dice, 1, dice.one_of(1, 2, 3, 6)) + dice.one_of("", " " + dice.choice(UNITS))
 
 
+def statistic(dice: Dice) -> str:
+    share = dice.random()
+    return dice.one_of(
+        f"R^{{2}} = {share:.3f}", f"p < {share / 9:.3f}", f"n = {share * 99:.0f}",
+        f"y = {share * 9:.2f}x + {dice.random():.2f}", f"Log-rank P = {share:.2f}",
+    )  # fmt: skip
+
+
 def wrapped(text: str, characters: float) -> str:
     return "\n".join(textwrap.wrap(text, max(int(characters), 3), break_long_words=False)[:4])
 
@@ -62,6 +70,7 @@ def names(dice: Dice, count: int, longest: int = 3) -> list[str]:
     year, step = dice.randint(1900, 2020), dice.one_of(1, 1, 1, 2, 5, 10)
     stem, first = dice.one_of(code(dice), phrase(dice, 1, 1) + " "), dice.randint(0, 1)
     unit = dice.one_of(" h", " mg", " µM", "%", " days", "°C")
+    symbol = dice.one_of("α", "n", "T", "k", "a/c", "T_{i}")
     families: dict[Callable[[int], str], float] = {
         lambda _: phrase(dice, 1, 1): 4,
         lambda _: phrase(dice, 1, longest): 6,
@@ -76,7 +85,12 @@ def names(dice: Dice, count: int, longest: int = 3) -> list[str]:
         lambda i: f"Q{i % 4 + 1} {year + i // 4}": 0.4,
         lambda i: f"{year + i}/{(year + i + 1) % 100:02}": 0.4,
         lambda i: f"{i % 12 + 1}/{step}/{year}": 0.2,
-        lambda i: CAPITALS[i % len(CAPITALS)]: 0.5,
+        lambda i: CAPITALS[i % len(CAPITALS)]: 0.9,
+        lambda i: f"{symbol} = {(i + first) * step / 10:g}": 0.9,
+        lambda i: f"{'<≤>≥'[i % 4]} {(i + 1) * 5 * step}{unit}": 0.5,
+        lambda i: ["I", "II", "III", "IV", "V", "VI", "VII"][i % 7]: 0.5,
+        lambda _: f"{code(dice)} {dice.one_of('-', '–', '+')} {phrase(dice, 1, 1)}": 0.4,
+        lambda _: f"{code(dice)}_{{{dice.randint(2, 4)}}}{dice.choice(CAPITALS)}": 0.3,
     }
     family = dice.weighted(families)
     return [family(i) for i in range(count)]
@@ -88,7 +102,7 @@ def number_format(dice: Dice, step: float) -> Callable[[float], str]:
     thousands, point = dice.weighted({("", "."): 5, (",", "."): 4, (" ", "."): 2, (".", ","): 1})
     shape = dice.weighted({"{}": 14, "{}%": 4, "${}": 2, "{} €": 0.3, "£{}": 0.2, "{} %": 0.3})
     suffix, minus = dice.one_of("", "", "", "k", " K", "M"), dice.one_of("-", "−", "–")
-    trim = dice.chance(0.4)
+    trim, bare = dice.chance(0.4), dice.chance(0.08)
 
     def show(value: float) -> str:
         if suffix and step >= 1000 and value:
@@ -96,6 +110,7 @@ def number_format(dice: Dice, step: float) -> Callable[[float], str]:
         else:
             digits = f"{abs(value):,.{decimals}f}"
             digits = digits.rstrip("0").rstrip(".") if trim and decimals else digits
+            digits = digits[1:] if bare and digits.startswith("0.") else digits
             digits = digits.translate({ord(","): thousands, ord("."): point})
         return (minus if value < 0 else "") + shape.format(digits)
 

@@ -24,7 +24,8 @@ def cropped(dice: Dice, drawing: Drawing) -> Drawing:
     scale = float(np.clip(dice.spread(0.62, 1.15), CAP_HEIGHTS[0] / cap, CAP_HEIGHTS[1] / cap))
     scale = 1 if dice.chance(0.2) else scale
     old = np.array(picture.shape[1::-1])
-    size = np.round(old * scale * (dice.uniform(0.92, 1.08) if scale != 1 else 1, 1)).astype(int)
+    stretch = dice.spread(0.75, 1.3) if dice.chance(0.2) else dice.uniform(0.92, 1.08)
+    size = np.round(old * scale * (stretch if scale != 1 else 1, 1)).astype(int)
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
     resized = cv2.resize(picture, size.tolist(), interpolation=method)
     # Crops favour the edges, where the labels are and where real pictures end.
