@@ -221,7 +221,7 @@ def draw_areas(panel: Panel) -> None:
     full = stacked and count > 1 and dice.chance(0.15)
     tops = tops / tops[-1] if full else tops / tops.max() * dice.uniform(0.6, 0.98)
     alpha = dice.uniform(0.35, 0.8) if dice.chance(0.2 if stacked else 0.85) else 1
-    lined, dotted, named = dice.chance(0.35), len(xs) < 25 and dice.chance(0.15), dice.chance(0.15)
+    lined, dotted, named = dice.chance(0.35), len(xs) < 25 and dice.chance(0.25), dice.chance(0.15)
     fills = [replace(paint, alpha=alpha) for paint in fills]
     for i, paint in enumerate(fills):
         top = panel.path(xs, tops[i])

@@ -21,7 +21,7 @@ FAMILIES = {
 }  # fmt: skip
 MARKERS = ["o", "s", "^", "D", "v", "x", "+", "*", "<", ">", "p", "_", "h"]
 DASHES = [(), (4, 2), (1, 1.5), (6, 2, 1, 2), (2, 2), (8, 3)]
-HATCHES = ["/", "\\", "x", "-", "|", "+", ".", "#", "wide /", "wide \\"]
+HATCHES = ["/", "\\", "x", "-", "|", "+", ".", "o", "•", "#", "wide /", "wide \\"]
 GRADIENTS = ["along", "across", "tube"]
 
 

@@ -88,6 +88,11 @@ def _hatch(x: Floats, y: Floats, paint: Paint) -> Floats:
         return ((x // (paint.pitch / 2) + y // (paint.pitch / 2)) % 2).astype(np.float32)
     if paint.pattern == ".":
         return stripes(x) * stripes(y)
+    if paint.pattern in ("o", "•"):  # rings or dots, in rows that are offset
+        shifted = x + y // paint.pitch % 2 * paint.pitch / 2
+        away = np.hypot(*(place % paint.pitch - paint.pitch / 2 for place in (shifted, y)))
+        rim = np.abs(away - 0.25 * paint.pitch) if paint.pattern == "o" else away - paint.pitch / 7
+        return np.asarray(np.clip(1 - rim, 0, 1))
     rising, falling = (x + y) * 0.707, (x - y) * 0.707
     if paint.pattern and paint.pattern.startswith("wide"):
         across = (rising if paint.pattern.endswith("/") else falling) % paint.pitch

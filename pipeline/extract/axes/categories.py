@@ -84,13 +84,14 @@ def _pieces(
     """For each label in use, itself and the spare words or lines that continue it."""
     pieces = {j: [j] for j in pairs.values()}
     boxes = {j: axis.labels[j].box for j in pieces}
-    spare = [k for k in range(len(axis.labels)) if k not in pieces and not _counts(axis)]
+    spare = [k for k in range(len(axis.labels)) if k not in pieces and not _each_whole(axis)]
     for k in spare * 2:  # twice, since one piece may bridge the gap to another
         piece = axis.labels[k]
         i = int(np.abs(middles - piece.box.centre[axis.dimension]).argmin())
         if piece.angle % 90 and pieces and not any(k in own for own in pieces.values()):
             j = min(pieces, key=lambda j: abs(_below(piece, axis.labels[j])))
-            pieces[j] += [k] * (abs(_below(piece, axis.labels[j])) < 2.1 * piece.height)
+            near = axis.labels[j].box.gap(piece.box) < piece.height
+            pieces[j] += [k] * (near and abs(_below(piece, axis.labels[j])) < 2.1 * piece.height)
         if i not in pairs or piece.angle % 90 or k in pieces[pairs[i]]:
             continue
         j, both = pairs[i], Box.union([boxes[pairs[i]], piece.box])
@@ -101,6 +102,13 @@ def _pieces(
             pieces[j].append(k)
             boxes[j] = both
     return pieces
+
+
+def _each_whole(axis: Axis) -> bool:
+    """Numbers on a scale, and slanted labels that are evenly spaced, are no pieces of others."""
+    steps = np.diff(axis.positions)
+    slanted = len(steps) > 2 and all(label.angle % 90 for label in axis.labels)
+    return _counts(axis) or bool(slanted and steps.min() > 0.65 * np.median(steps))
 
 
 def _below(text: Text, other: Text) -> float:
@@ -181,7 +189,9 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
             for i, v in enumerate(axis.values)
         ]
     )
-    among = places[(places > edges.min() - width / 4) & (places < edges.max() + width / 4)]
+    among = np.array(axis.positions)[
+        np.abs(places - (edges.min() + edges.max()) / 2) < np.ptp(edges) / 2 + width / 4
+    ]
     if (
         not len(among)
         or (np.abs(among[:, None] - edges.mean(axis=1)).min(axis=1) < ON_EDGE * width).mean() > 0.7

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -94,7 +94,7 @@ def _with_exponents(texts: list[str]) -> list[str]:
             text.translate(LOWERED) if parse_number(text.translate(LOWERED)) else text
             for text in texts
         ]
-    flat = [re.fullmatch(r"10([-−–]?\d{0,2})", text) for text in texts]
+    flat = [re.fullmatch(r"10([-−–]?\d{0,2})['’]?", text.replace("°", "0")) for text in texts]
     if not any(map(POWER_OF_TEN.fullmatch, texts)) or any(
         m and m[1].startswith("0") and m[1] != "0" for m in flat
     ):
@@ -141,6 +141,9 @@ def _best_reading(
         proposals.append(
             _Proposal(values, fit_scale(positions, values, tolerance, powers), decimal)
         )
+    for pointed in _with_other_points(texts):
+        values = np.array([n.value * factor if n else np.nan for n in map(parse_number, pointed)])
+        proposals.append(_Proposal(values, fit_scale(positions, values, tolerance)))
     for years in date_readings(texts):
         values = np.array(years, float)
         proposals.append(_Proposal(values, fit_scale(positions, values, tolerance), dated=True))
@@ -161,6 +164,25 @@ def _best_reading(
     return max(proposals, key=lambda proposal: proposal.support), None
 
 
+def _with_other_points(texts: list[str]) -> Iterator[list[str]]:
+    """A point is easily taken for a comma, or missed, most of all with no zero before it."""
+    if {".", ","} <= set("".join(texts)):
+        yield [re.sub(r"[.,](?=\d{3}\b)", "", text) for text in texts]
+        yield [text.replace(",", ".") for text in texts]
+    bare = [text.isdecimal() and int(text) > 0 for text in texts]
+    decimals = [len(found[1]) for text in texts if (found := re.fullmatch(r"\d*\.(\d+)", text))]
+    if decimals and len(set(decimals)) == 1:
+        places = decimals[0]
+        yield [
+            f"{text[:-places]}.{text[-places:]}"
+            if lost and len(text) >= places + (text == "1")
+            else text
+            for text, lost in zip(texts, bare, strict=True)
+        ]
+    if "1" in (texts[0], texts[-1]) or any(re.match(r"\.\d|0\d", text) for text in texts):
+        yield [f".{t}" if lost and t != "1" else t for t, lost in zip(texts, bare, strict=True)]
+
+
 def _with_ends_in_place(axis: Axis, fit: Fit) -> Axis:
     """The outermost labels may be nudged inwards, to keep them in the picture."""
     positions = list(axis.positions)
@@ -174,10 +196,11 @@ def _with_ends_in_place(axis: Axis, fit: Fit) -> Axis:
 
 def _with_lost_signs(fit: Fit, positions: Floats, values: Floats, height: float) -> Fit:
     """A minus sign is easily missed, so a label may agree in size alone."""
-    if not any(value < 0 for value in values):
-        return fit
+
     mirrored = [
         bool(value > 0 and abs(fit.scale.position(-value) - position) < LABEL_TOLERANCE * height)
         for position, value in zip(positions, values, strict=True)
     ]
+    if sum(mirrored) > 1 and not any(value < 0 for value in values):
+        return fit  # the two sides of a population pyramid
     return replace(fit, agrees=tuple(a or b for a, b in zip(fit.agrees, mirrored, strict=True)))

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline.detect.record import Mark
-from pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_in, lab, sampled
+from pipeline.extract.appearance import COLOUR_STEP, Appearance, clusters, fill_in, lab, sampled
 from pipeline.extract.bars.edges import edge_near
 from pipeline.extract.bars.pieces import (
     SURE,
@@ -71,6 +72,7 @@ def value_dimension(panel: Panel, marks: Sequence[Mark]) -> int:
             + 0.5 * based
             + 0.6 * bool(values.scale and not all(1800 < (v or 0) < 2200 for v in values.values))
             + 0.3 * bool(categories.labels and not categories.scale)
+            + 1.0 * bool(values.scale and len(categories.labels) > 1 and not any(categories.values))
             + 0.6 * bool(categories.labels)
         )
 
@@ -83,6 +85,7 @@ def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
     widths = np.repeat([mark.box.size(1 - dimension) for mark in marks], 2)
     slack, scale = TOUCHING * panel.found.pixel, panel.axis(dimension).scale
     usual = usual_width([mark.box for mark in marks], dimension)
+    widths *= np.where(_are_crossings(panel, marks, dimension), 0.1, 1)
     votes = (np.abs(edges[:, None] - edges) < slack) @ np.minimum(widths / usual, 1)
     busy = edges[votes >= 0.5 * votes.max()]
     floor = busy.max() if dimension else busy.min()
@@ -90,6 +93,21 @@ def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
     if scale and not scale.logarithmic:
         votes *= 1 + 3 * (np.abs(edges - scale.position(0)) < slack + scale.error)
     return float(np.median(edges[np.abs(edges - edges[votes.argmax()]) < slack]))
+
+
+def _are_crossings(panel: Panel, marks: Sequence[Mark], dimension: int) -> NDArray[np.bool_]:
+    """For each mark's two ends, whether it goes on there: a line or a pattern only parts it."""
+    boxes, reach = np.array([mark.box for mark in marks]), 3 * TOUCHING * panel.found.pixel
+    colours = lab(sampled(panel.picture, boxes[:, :2] * 0.7 + boxes[:, 2:] * 0.3))
+    sides = boxes[:, [1 - dimension, 3 - dimension]]
+    follows = (
+        (np.abs(boxes[:, dimension] - boxes[:, None, dimension + 2]) < reach)
+        & (boxes[:, dimension] > boxes[:, None, dimension])
+        & (np.abs(sides - sides[:, None]).max(axis=2) < reach / 2)
+        & (np.linalg.norm(colours - colours[:, None], axis=2) < SAME_FILL * COLOUR_STEP)
+        & (np.linalg.norm(colours - panel.paper, axis=1) > SAME_FILL * COLOUR_STEP)
+    )
+    return np.column_stack([follows.any(axis=0), follows.any(axis=1)]).ravel()
 
 
 def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
@@ -117,12 +135,30 @@ def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
         for c in columns
         for a, b in pairwise(c.segments)
     ]
-    plain = len(panel.keys) < 2 and (in_pieces < 0.5 or np.median(steps) < 2 * SAME_FILL)
-    if plain or _stand_in_groups(panel, columns):
+    plain = len(panel.keys) < 2 and (
+        in_pieces < 0.5 or np.median(steps) < 2 * SAME_FILL or _repeat_fills(columns)
+    )
+    labels = len(panel.axis(1 - dimension).labels)
+    grouped = len(panel.keys) > 1 and 0.8 < len(columns) / max(labels * len(panel.keys), 1) < 1.3
+    if (
+        plain
+        or (grouped and not panel.axis(1 - dimension).scale and labels > 1)
+        or _stand_in_groups(panel, columns)
+    ):
         columns = [_as_one(panel, column, dimension, baseline) for column in columns]
     elif in_pieces < 0.4:
         columns = [_unstacked(panel, column, baseline) for column in columns]
     return columns, baseline
+
+
+def _repeat_fills(columns: Sequence[Column]) -> bool:
+    """A stack has each fill once. Stripes, and a bar that lines cross, have one again and again."""
+    repeats = [
+        len(column.segments) > len(set(clusters([s.fill for s in column.segments], SAME_FILL)))
+        for column in columns
+        if len(column.segments) > 1
+    ]
+    return bool(np.mean(repeats) > 0.5)
 
 
 def _halves_joined(panel: Panel, columns: list[Column]) -> list[Column]:

@@ -11,6 +11,7 @@ from pipeline.extract.axes.categories import Category, bin_labels, name_categori
 from pipeline.extract.axes.reading import read_axis
 from pipeline.extract.bars.columns import Column, Segment
 from pipeline.extract.bars.grouping import gap_runs, side_by_side
+from pipeline.extract.bars.lattice import in_their_places
 from pipeline.extract.bars.series import UNLIKE, direct_keys, key_fills, name_series
 from pipeline.extract.kinds.lines import runs_over_bars
 from pipeline.extract.layout.legends import Key
@@ -49,9 +50,10 @@ def named_bars(
     spans = [column.span for column in columns]
     if not histogram:
         axis = (_labels_apart if dimension else _labels_beside)(panel, axis, spans)
+    axis = axis if dimension else _line_by_line(panel, axis, len(columns))
     groups = [[i] for i in range(len(columns))]
     if not histogram and sum(len(column.segments) > 1 for column in columns) < 0.3 * len(columns):
-        groups = side_by_side(
+        groups = in_their_places(panel, axis, columns, len(keys)) or side_by_side(
             axis, spans, [column.segments[0].fill for column in columns], len(keys)
         )
     parts = [
@@ -131,6 +133,18 @@ def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
         if beside and (column or not labels)
         else axis
     )
+
+
+def _line_by_line(panel: Panel, axis: Axis, bars: int) -> Axis:
+    """Labels that are set close are seen as wrapped ones, but all their lines are evenly spaced."""
+    lines = [line for label in axis.labels for line in label.lines or (label,)]
+    steps = np.diff(sorted(line.box.centre[1] for line in lines))
+    if (
+        not max(len(axis.labels), 4) < len(lines) <= 1.25 * bars
+        or np.ptp(steps) > 0.35 * steps.mean()
+    ):
+        return axis
+    return read_axis(panel.picture, panel.plot, lines, 1)
 
 
 def _unnamed(categories: Sequence[Category]) -> int:

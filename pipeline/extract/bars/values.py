@@ -43,7 +43,8 @@ def anchored_scale(
     baseline = float(lines[np.abs(lines - baseline).argmin()]) if len(lines) else baseline
     offset = min((baseline - scale.position(v) for v in axis.values if v is not None), key=abs)
     # Labels are centred on their values exactly from side to side, but only roughly up and down.
-    if not (0.45, 0)[axis.dimension] <= abs(offset) / panel.text_height <= 0.8:
+    reach = 0.8 if axis.dimension else max(0.8, 0.6 * axis.labels[0].box.width / panel.text_height)
+    if not (0.45, 0)[axis.dimension] <= abs(offset) / panel.text_height <= reach:
         return scale
     return replace(scale.shifted(offset), error=max(scale.error / 2, 0.5))
 
@@ -138,6 +139,14 @@ def with_own_scales(
             for i, row in zip(own, other, strict=True):
                 rows[i] = replace(row, unit=unit_of(panel.second_y.symbol, panel.second_y.title))
     return rows
+
+
+def is_another_measure(own: Sequence[Row], on_axis: Sequence[Row]) -> bool:
+    """Whether all printed values are on a scale that is neither the axis's nor its thousands."""
+    if any(a is b for a, b in zip(own, on_axis, strict=True)):
+        return False
+    sums = [sum(abs(row.value) for row in rows) + 1e-99 for rows in (own, on_axis)]
+    return bool(abs((np.log10(sums[0] / sums[1]) + 1.5) % 3 - 1.5) > 0.06)
 
 
 def label_gaps(

@@ -66,7 +66,15 @@ def read(panel: Panel) -> Outcome:
     if not rows:
         unread = sum(value is not None for value in axis.values) > 2
         return Outcome(chart, ("The scale of the value axis could not be read.",) if unread else ())
-    rows = with_own_scales(panel, bars, rows, printed, gaps, dimension, baseline)
+    own = with_own_scales(panel, bars, rows, printed, gaps, dimension, baseline)
+    if (
+        scale
+        and not panel.second_y.scale
+        and all(a is not b for a, b in zip(own, rows, strict=True))
+    ):
+        printed, gaps = [], gaps[:, :0]  # another measure, such as counts over an axis of shares
+    else:
+        rows = own
     totals = [
         sum(r.value for r, bar in zip(rows, bars, strict=True) if bar.column is c)
         for c in columns

@@ -5,19 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-import cv2
 import numpy as np
 
-from pipeline.detect.maps import blobs, bounds
 from pipeline.detect.record import Detection, Mark, Text
 from pipeline.extract.appearance import fill_in
 from pipeline.extract.axes.numbers import readings_of
-from pipeline.extract.axes.rules import window
+from pipeline.extract.layout.swatches import INKED_REACH, KEY_REACH, inked_swatch
 from pipeline.extract.layout.wrapping import joined
 from pipeline.extract.printed import nearest_pairs
 from pipeline.geometry import Box, Picture
 
-KEY_REACH = 2.5  # text heights from a key to its name
 IN_LINE = 0.45  # text heights by which labels of one row or column may be out of line
 NEVER = 1e6
 NAME = re.compile(r"[^\W\d]|^\d{4}$")  # a letter, or a year
@@ -45,7 +42,7 @@ def _key_cost(swatch: Mark, text: Text) -> float:
     named = "legend_entry" in (text.role, text.runner_up)
     before = box.centre[0] < text.box.left
     gap = -box.overlap(text.box, 0) / height
-    if not -1 < gap <= KEY_REACH or not (
+    if not -1 < gap <= (KEY_REACH if named else INKED_REACH) or not (
         named or (before and swatch.confidence > 0.8 and text.role != "x_tick")
     ):
         return NEVER
@@ -60,14 +57,14 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     swatches = [part for swatch in detection.swatches for part in _one_for_each(swatch, texts)]
     costs = np.array([[_key_cost(swatch, text) for text in texts] for swatch in swatches])
     keys = [Key(texts[t], swatches[s]) for s, t in nearest_pairs(costs, 8)]
-    keys = [key for key in keys if not _is_short_bar(key, detection.bars)]
+    keys = [key for key in keys if not _is_short_bar(key, detection)]
     keys = [line for key in keys for line in _by_lines(key) if not line.text.text.startswith("=")]
     inked = _inked_keys(
         picture,
         [text for text in texts if all(text.box.shared_area(key.text.box) == 0 for key in keys)],
         texts,
     )
-    inked = [key for key in inked if not _is_short_bar(key, detection.bars)]
+    inked = [key for key in inked if not _is_short_bar(key, detection)]
     keys += [
         key
         for key in inked
@@ -102,7 +99,7 @@ def _one_for_each(swatch: Mark, texts: Sequence[Text]) -> list[Mark]:
     box = swatch.box
     count = sum(
         box.top < text.box.centre[1] < box.bottom
-        and 0 < text.box.left - box.centre[0] < box.width / 2 + KEY_REACH * text.height
+        and 0 < text.box.left - box.centre[0] < box.width / 2 + INKED_REACH * text.height
         for text in texts
         if text.role == "legend_entry"
     )
@@ -143,46 +140,21 @@ def _are_fellows(picture: Picture, a: Key, b: Key) -> bool:
 
 
 def _inked_keys(picture: Picture, names: Sequence[Text], texts: Sequence[Text]) -> list[Key]:
-    """For texts that may be entries, any blot of a key's size just before them."""
-    keys = []
-    for text in names:
-        if (
-            text.angle
-            or text.role in ("x_tick", "value_label", "slice_label")
-            or not (text.role == "legend_entry" or NAME.search(text.text))
-        ):
-            continue
-        box, height = text.box, text.height
-        before = Box(
-            box.left - 6 * height,
-            box.top - 0.5 * height,
-            box.left - 0.25 * height,
-            box.top + 1.5 * height,
-        )
-        pixels, left, top = window(picture, before)
-        if not pixels.size:
-            continue
-        inked = np.abs(pixels - np.median(pixels[:, -1], axis=0)).max(axis=2) > 30
-        parts = blobs(cv2.morphologyEx(inked.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 3))), 8)
-        if found := max((bounds(part) for part in parts), key=lambda b: b.right, default=None):
-            swatch = Box(*np.add(found, (left, top) * 2).tolist())
-            clear = all(other.box.shared_area(swatch) == 0 for other in texts)
-            whole = found.left > 0 and (
-                found.top > 0 or found.bottom < len(pixels) or text.role == "legend_entry"
-            )
-            if (
-                clear
-                and whole
-                and swatch.width > 0.4 * height
-                and swatch.gap(box) < KEY_REACH * height
-            ):
-                keys.append(Key(text, Mark(swatch, (), 0)))
-    return keys
+    return [
+        Key(text, Mark(swatch, (), 0))
+        for text in names
+        if not text.angle
+        and text.role not in ("x_tick", "value_label", "slice_label")
+        and (text.role == "legend_entry" or NAME.search(text.text))
+        and (swatch := inked_swatch(picture, text, texts))
+    ]
 
 
-def _is_short_bar(key: Key, bars: Sequence[Mark]) -> bool:
+def _is_short_bar(key: Key, detection: Detection) -> bool:
     """A short bar and its printed value look like a key, but longer bars start where it does."""
-    swatch, slack = key.swatch.box, 0.4 * key.text.height
+    swatch, slack, bars = key.swatch.box, 0.4 * key.text.height, detection.bars
+    if all(plot.gap(swatch) > 2 * key.text.height for plot in detection.plots):
+        return False
     own = next((bar.box for bar in bars if bar.box.shared_area(swatch) > 0.5 * swatch.area), swatch)
     return bool(readings_of(key.text.text)) and any(
         abs(bar.box.left - own.left) < slack

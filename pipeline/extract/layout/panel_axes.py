@@ -67,9 +67,11 @@ def _pinned(panel: Panel, plots: Sequence[Box]) -> Panel:
 
 def _with_own_axes(panel: Panel) -> Panel:
     plot, height = panel.plot, panel.text_height
-    sides = panel.texts("y_tick")
-    left = _in_line([t for t in sides if t.box.centre[0] < plot.right - 0.1 * plot.width], 1)
-    right = _in_line([t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1)
+    sides = _without_icons(panel.texts("y_tick"))
+    left = _in_line([t for t in sides if t.box.centre[0] < plot.right - 0.1 * plot.width], 1, plot)
+    right = _in_line(
+        [t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1, plot
+    )
     if (
         sum(bool(readings_of(t.text)) and t.confidence > LEGIBLE for t in right) < 3
         and len(left) > 1
@@ -77,7 +79,7 @@ def _with_own_axes(panel: Panel) -> Panel:
         right = []
     if len(left) < 2 <= len(right):
         left, right = right, []
-    under = numbers_apart(_in_line(panel.texts("x_tick"), 0))
+    under = numbers_apart(_in_line(panel.texts("x_tick"), 0, plot))
     titles = _axis_titles(panel, bool(right))
     corners = ((plot.right, plot.bottom), (plot.left, plot.top), (plot.right, plot.top))
     long = [
@@ -114,7 +116,19 @@ def _with_own_axes(panel: Panel) -> Panel:
     return replace(panel, x=axes[0], y=axes[1], second_y=axes[2])
 
 
-def _in_line(labels: Sequence[Text], dimension: int) -> list[Text]:
+def _without_icons(labels: Sequence[Text]) -> list[Text]:
+    """A column of flags or logos beside the names is read as single characters."""
+    names = [label for label in labels if len(label.text) > 2 and not readings_of(label.text)]
+    icons = [
+        label
+        for label in labels
+        if len(label.text) <= 2 and any(name.box.overlap(label.box, 1) > 0 for name in names)
+    ]
+    odd = sum(icon.confidence < 0.8 or not icon.text.isascii() for icon in icons)
+    return [label for label in labels if odd < 2 or label not in icons]
+
+
+def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:
     """The labels of the fullest row or column, with the pieces of one label joined."""
     if not labels:
         return []
@@ -127,7 +141,17 @@ def _in_line(labels: Sequence[Text], dimension: int) -> list[Text]:
             if other.box.overlap(label.box, across) > -0.3 * label.height * dimension
         ]
 
-    line = max((fellows(label) for label in labels), key=len)
+    def merit(line: list[Text]) -> float:
+        """Markers and remarks in the plot stand in rows too, and so do a title's letters."""
+        inside = [
+            plot.grown(-t.height).contains(t.box.centre) or t.box.bottom < plot.top for t in line
+        ]
+        numbers = [bool(readings_of(t.text)) for t in line]
+        return float(
+            (1 - 0.6 * np.array(inside)) @ (1 + dimension * (sum(numbers) > 2) * np.array(numbers))
+        )
+
+    line = max((fellows(label) for label in labels), key=merit)
     for stray in (label for label in labels if label not in line):
         for i, label in enumerate(line):
             wrapped = stray.box.overlap(label.box, dimension) > 0.5 * min(

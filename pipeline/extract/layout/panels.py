@@ -10,6 +10,8 @@ import numpy as np
 from pipeline.detect.record import Detection, Mark, Text
 from pipeline.extract.appearance import paper_colour
 from pipeline.extract.axes.axis import Axis
+from pipeline.extract.layout.entries import with_whole_entries
+from pipeline.extract.layout.families import in_family
 from pipeline.extract.layout.legends import Key, find_keys, legend_of_each
 from pipeline.extract.layout.roles import settled_roles, without_marks
 from pipeline.extract.layout.wrapping import (
@@ -58,7 +60,8 @@ def split_panels(
     picture: Picture, detection: Detection, plots: Sequence[Box]
 ) -> tuple[list[Panel], str | None]:
     """The panels in reading order, without axes, and the title of the whole figure."""
-    detection = replace(detection, texts=without_marks(detection))
+    detection = replace(detection, texts=tuple(in_family(without_marks(detection))))
+    detection = with_whole_entries(picture, detection)
     keys = find_keys(picture, detection)
     texts = settled_roles(
         [part for text in detection.texts for part in without_title(text, detection.texts, plots)],

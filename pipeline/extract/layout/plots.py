@@ -23,16 +23,7 @@ def settle_kind(detection: Detection) -> Kind:
         return kind
     if kind == "pie" and not find_pies(detection):
         return "other"
-    boxes, bars = (
-        [m.box.area for m in marks if m.confidence > 0.8]
-        for marks in (detection.boxes, detection.bars)
-    )
-    plots = sum(plot.area for plot in detection.plots)
-    if (
-        kind in ("bar", "scatter")
-        and len(boxes) > 1
-        and sum(boxes) > max(2 * sum(bars), 0.015 * plots)
-    ):
+    if kind in ("bar", "scatter") and _has_boxes(detection):
         return "box"
     if kind in ("line", "scatter") and len(detection.markers) >= 4:
         joined = _joined_share(detection)
@@ -43,7 +34,36 @@ def settle_kind(detection: Detection) -> Kind:
             return "line"
         if kind == "line" and joined < 1 - JOINED_POINTS and _traced(detection) < 0.25:
             return "scatter"
+        if kind == "line" and len(detection.markers) >= 12 and _has_keys_without_lines(detection):
+            return "scatter"
     return kind
+
+
+def _has_boxes(detection: Detection) -> bool:
+    """Bars with error bars look like boxes but share a baseline, and square markers a size."""
+    boxes, bars = (
+        [m.box for m in marks if m.confidence > 0.8] for marks in (detection.boxes, detection.bars)
+    )
+    least = max(2 * sum(bar.area for bar in bars), 0.015 * sum(p.area for p in detection.plots))
+    if len(boxes) < 2 or sum(box.area for box in boxes) < least:
+        return False
+    edges = np.array([box.span(1) for box in boxes + bars])
+    shared = (
+        (np.abs(edges.reshape(-1, 1, 1) - edges) < 2 * detection.pixel).any(axis=2).mean(axis=1)
+    )
+    squares = np.mean([0.8 < box.width / box.height < 1.25 for box in boxes])
+    upright = np.std([box.width for box in boxes]) < np.std([box.height for box in boxes])
+    return bool(squares < 0.6 and not (upright and len(edges) > 5 and shared.max() > 0.55))
+
+
+def _has_keys_without_lines(detection: Detection) -> bool:
+    """Markers that touch look like a line, but their keys show none."""
+    keys = [swatch.box for swatch in detection.swatches]
+    return (
+        len(keys) > 1
+        and all(key.width < 1.35 * key.height for key in keys)
+        and _joined_share(detection) < JOINED_POINTS
+    )
 
 
 def _joined_share(detection: Detection) -> float:

@@ -38,11 +38,12 @@ def find_bands(panel: Panel) -> list[Trace]:
     filled = sampled(_fills(panel), grid / panel.found.pixel) > 0
     colours = _even_colours(pixels)
     masks = [_mask(pixels, colour) for colour in colours]
-    paper = np.median(pixels[0], axis=0)
+    paper = np.median(pixels[: round(panel.text_height / 2) + 5].reshape(-1, 3), axis=0)
+    filled &= ~_mask(pixels, paper)
     bands = [
         mask
         for mask, colour in zip(masks, colours, strict=True)
-        if mask.any()
+        if mask.sum(axis=0).max() > 3 * panel.found.pixel
         and np.abs(colour - paper).max() > SAME_COLOUR
         and (
             filled[mask].mean() > LEAST_MARKED

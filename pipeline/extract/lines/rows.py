@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.extract.axes.axis import Axis
 from pipeline.extract.axes.categories import name_categories
 from pipeline.extract.axes.dates import iso_date
+from pipeline.extract.axes.scales import Scale
 from pipeline.extract.axes.units import unit_of
 from pipeline.extract.bars.whiskers import error_bars
 from pipeline.extract.layout.panels import Panel
@@ -61,13 +62,20 @@ def is_continuous(axis: Axis) -> bool:
     return bool(
         axis.scale
         and (numbered(axis) >= 2 or axis.pinned)
-        and (len(axis.scale.positions) == 2 or not _evenly_spaced(axis))
+        and not _counts_unevenly(axis, axis.scale)
     )
 
 
-def _evenly_spaced(axis: Axis) -> bool:
-    steps = np.diff(axis.positions)
-    return numbered(axis) == len(axis.labels) and bool(np.ptp(steps) < 0.2 * steps.mean())
+def _counts_unevenly(axis: Axis, scale: Scale) -> bool:
+    """Whether evenly spaced numbers are in order, but in uneven steps: 1990, 2000, 2003, 2004."""
+    steps, rises = np.diff(axis.positions), np.diff(np.array(axis.values, float))
+    if numbered(axis) < max(len(axis.labels), 2) or np.ptp(steps) >= 0.2 * steps.mean():
+        return False
+    off = sum(
+        abs(scale.position(value or 0) - place) > 0.3 * steps.mean()
+        for value, place in zip(axis.values, axis.positions, strict=True)
+    )
+    return len(scale.positions) > 2 or bool(off > 1 and (rises > 0).all())
 
 
 def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:

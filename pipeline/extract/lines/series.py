@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.extract.appearance import Appearance, distances
+from pipeline.extract.appearance import distances
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.chains import marker_chains
 from pipeline.extract.lines.ends import to_its_ends
@@ -16,7 +16,7 @@ from pipeline.extract.lines.knobs import with_knobs
 from pipeline.extract.lines.links import linked_lines
 from pipeline.extract.lines.markers import marker_inks, markers_by_line, with_bumps
 from pipeline.extract.lines.names import key_inks, line_names, whole_lines
-from pipeline.extract.lines.traces import Trace, continued, inked_strands, trace_lines
+from pipeline.extract.lines.traces import Trace, continued, inked_strands, polyline, trace_lines
 from pipeline.extract.lines.vertices import ON_LINE
 from pipeline.extract.outcome import doubt_if
 from pipeline.geometry import Floats
@@ -210,7 +210,7 @@ def _with_chains(
                 and np.ptp(chain[:, 0]) < reach + 4 * ON_LINE * panel.found.pixel
             )
             chosen.append(
-                Series(key.text.text, one.line if one and follows else _polyline(chain, ink), chain)
+                Series(key.text.text, one.line if one and follows else polyline(chain, ink), chain)
             )
             chained += 1
         elif one:
@@ -220,11 +220,6 @@ def _with_chains(
     return chosen, [doubt for doubt in doubts if doubt.startswith("Check the spelling")]
 
 
-def _polyline(markers: Floats, ink: Appearance) -> Trace:
-    xs = np.union1d(np.linspace(markers[0, 0], markers[-1, 0], 300), markers[:, 0])
-    return Trace(np.column_stack([xs, np.interp(xs, *markers.T)]), ink)
-
-
 def _through_all_markers(panel: Panel, series: list[Series]) -> list[Series]:
     """A lone line runs through every marker, also where its stroke was lost on a grid line."""
     sure = [m.box.centre for m in panel.found.markers if m.confidence > SURE_MARKER]
@@ -232,14 +227,14 @@ def _through_all_markers(panel: Panel, series: list[Series]) -> list[Series]:
     if len(centres) < 4 or np.diff(centres[:, 0]).min() < panel.found.pixel:
         return series
     if not series:
-        line = _polyline(centres, marker_inks(panel)[0])
+        line = polyline(centres, marker_inks(panel)[0])
         return [Series(line_names(panel, [line], key_inks(panel))[0].get(0), line, centres)]
     name, line, markers = series[0]
     beyond = (centres[:, 0] < line.points[0, 0]) | (centres[:, 0] > line.points[-1, 0])
     if len(markers) == len(centres) or len(markers) + beyond.sum() < 0.8 * len(centres):
         return series
     kept = beyond | (line.distance_to(centres) < 3 * ON_LINE * panel.found.pixel)
-    return [Series(name, continued(line, _polyline(centres, line.ink)), centres[kept])]
+    return [Series(name, continued(line, polyline(centres, line.ink)), centres[kept])]
 
 
 def _under_others(panel: Panel, series: list[Series]) -> tuple[list[Series], list[str]]:

@@ -159,6 +159,11 @@ def _joined(path: Sequence[Trace], own: Sequence[Trace]) -> Trace:
     )
 
 
+def polyline(markers: Floats, ink: Appearance) -> Trace:
+    xs = np.union1d(np.linspace(markers[0, 0], markers[-1, 0], 300), markers[:, 0])
+    return Trace(np.column_stack([xs, np.interp(xs, *markers.T)]), ink)
+
+
 def continued(first: Trace, second: Trace) -> Trace:
     """One line from two pieces of it; the first gives the ink and is kept where they overlap."""
     low, high = first.points[[0, -1], 0]

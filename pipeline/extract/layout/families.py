@@ -1,0 +1,36 @@
+"""Spells a name like its fellows, where letters and digits look alike."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pipeline.detect.record import Text
+
+ROMAN = re.compile("[IVX]+")
+AS_ROMAN = str.maketrans("1l|Ⅰv", "IIIIV")
+LOOKALIKES = {"O": "0", "o": "0", "l": "1", "I": "1"}
+
+
+def in_family(texts: Sequence[Text]) -> list[Text]:
+    """`Oh` beside `24h` is `0h`, and `1` beside `II` and `IV` is `I`."""
+    return [
+        text
+        if text.edited or text.role not in ("x_tick", "y_tick", "legend_entry")
+        else replace(text, text=_like(text.text, [t.text for t in texts if t.role == text.role]))
+        for text in texts
+    ]
+
+
+def _like(name: str, fellows: Sequence[str]) -> str:
+    romans = sum(bool(ROMAN.fullmatch(other)) for other in fellows)
+    if romans >= max(2, len(fellows) / 2) and ROMAN.fullmatch(name.translate(AS_ROMAN)):
+        return name.translate(AS_ROMAN)
+    if name[0] in LOOKALIKES and len(name) > 1:
+        numbered = re.compile(r"[\d.]+ ?" + re.escape(name[1:].strip()) + "s?")
+        if any(numbered.fullmatch(other) for other in fellows) and not name[1].isdigit():
+            return LOOKALIKES[name[0]] + name[1:]
+    if len(name) > 1 and name[-1] in LOOKALIKES:
+        numbered = re.compile(re.escape(name[:-1]) + r"\d+")
+        if sum(bool(numbered.fullmatch(other)) for other in fellows) >= max(1, len(fellows) / 2):
+            return name[:-1] + LOOKALIKES[name[-1]]
+    return name
