@@ -44,7 +44,8 @@ def with_glyphs(
             line = _lengthened(
                 line, [g for g in every if g.height < 0.9 * line.height and g not in glyphs]
             )[0]
-        result[i], glyphs = _lengthened(line, glyphs)
+        line, glyphs = _lengthened(line, glyphs)
+        result[i] = _over_subscripts(line, every)
     for number, glyph in enumerate(lone if len(lone) <= MAX_LONE else []):
         if glyph in glyphs:
             line = TextLine(
@@ -53,6 +54,19 @@ def with_glyphs(
             line, glyphs = _lengthened(line, [other for other in glyphs if other != glyph])
             result.append(line)
     return result
+
+
+def _over_subscripts(line: TextLine, glyphs: Sequence[Box]) -> TextLine:
+    """Some programs set a subscript wholly below the baseline, where it would be cut off."""
+    box, height = Box.around(line.corners()), line.height
+    drops = [
+        (glyph.bottom - box.bottom) / height
+        for glyph in glyphs
+        if box.left < glyph.left < box.right
+        and -0.35 < (glyph.top - box.bottom) / height < 0.2
+        and glyph.height < 0.9 * height
+    ]
+    return replace(line, sunk=max(drops)) if drops and not line.angle else line
 
 
 def _fitted(line: TextLine, glyphs: Sequence[Box]) -> TextLine:

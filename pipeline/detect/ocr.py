@@ -25,6 +25,7 @@ MAX_WIDTH = 2400
 # Lines are squeezed to the nearest of these widths, and batched by width.
 WIDTHS = np.unique(np.round(np.geomspace(32, MAX_WIDTH, 28) / 8).astype(int) * 8)
 SQUEEZE = 0.85  # narrower letters take less time, and down to here are read no worse
+NARROWEST = 12  # pixels a character; narrower ones get lost, so their line is read again, wider
 GPU_PIXELS = HEIGHT * 16_384  # the output takes 9 kB a column
 USUAL = "°±µ×²³€£¥–—−‘’“”αβγδΔμ≤≥áàäâçéèêíñóöôúüßÄÖÜ"
 UNUSUAL_ODDS = 0.12  # the prior for other characters, so that a dash is not read as 一
@@ -74,14 +75,17 @@ def _alphabet() -> tuple[list[str], Floats]:
     return characters, np.array(odds, np.float32)
 
 
-def _ppocr(crops: Sequence[Picture]) -> list[Read]:
-    inputs = [_network_input(crop) for crop in crops]
+def _ppocr(crops: Sequence[Picture], squeeze: float = SQUEEZE) -> list[Read]:
+    inputs = [_network_input(crop, squeeze) for crop in crops]
     reads = {i: _decoded(outputs[0]) for i, outputs in run_each(RECOGNISER, inputs, GPU_PIXELS)}
+    narrow = [i for i, read in reads.items() if inputs[i].shape[2] < NARROWEST * len(read[0])]
+    if narrow and squeeze < 1:
+        reads.update(zip(narrow, _ppocr([crops[i] for i in narrow], 1 / squeeze), strict=True))
     return [reads[index] for index in range(len(crops))]
 
 
-def _network_input(crop: Picture) -> Floats:
-    wanted = SQUEEZE * crop.shape[1] * HEIGHT / crop.shape[0]
+def _network_input(crop: Picture, squeeze: float) -> Floats:
+    wanted = squeeze * crop.shape[1] * HEIGHT / crop.shape[0]
     line = _sized(crop, int(WIDTHS[np.abs(WIDTHS - wanted).argmin()]), HEIGHT)
     return line[..., ::-1].transpose(2, 0, 1).astype(np.float32) / 127.5 - 1
 
@@ -91,7 +95,8 @@ def _decoded(chances: Floats) -> Read:
     characters, odds = _alphabet()
     best = chances.argmax(axis=1)
     unusual = odds[best] < 1
-    best[unusual] = (chances[unusual] * odds).argmax(axis=1)
+    lone = len(set(best[unusual].tolist())) == 1  # such as a digit that a tick mark touches
+    best[unusual] = (chances[unusual] * odds ** (1 + 1.5 * lone)).argmax(axis=1)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     surest = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
     letters = [characters[index] for index in best[starts]]

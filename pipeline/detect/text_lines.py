@@ -38,6 +38,8 @@ class TextLine:
     """Shared by the lines of one wrapped text."""
     clear_before: float = math.inf
     """How far before its start, in heights, something else begins."""
+    sunk: float = 0
+    """How far a subscript hangs below the baseline, in heights."""
 
     @cached_property
     def along(self) -> Floats:
@@ -184,7 +186,7 @@ def _turned(line: TextLine) -> TextLine:
 
 def cut_out(picture: Picture, line: TextLine, margins: tuple[float, float, float]) -> Picture:
     """The line turned level."""
-    corners = line.corners(*margins)
+    corners = line.corners(margins[0], margins[1], max(margins[2], line.sunk + 0.15))
     zoom = max(1, 30 / line.height)  # enlarge once, while turning, not twice
     width, height = (max(round(zoom * np.hypot(*(corners[i] - corners[0]))), 2) for i in (1, 3))
     level = np.array([(0, 0), (width, 0), (width, height)], np.float32) - 0.5

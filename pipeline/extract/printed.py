@@ -63,10 +63,10 @@ def with_printed(
     if not rows or not printed:
         return list(rows), []
     largest = max(abs(row.value) for row in rows)
-    slack = DRAWING_ERROR * largest
+    slack, signed = DRAWING_ERROR * largest, min(row.value for row in rows) < -0.05 * largest
     agreeing = [
         [
-            _agreeing(row, p, slack, signed=True)
+            _agreeing(row, p, slack, signed)
             if gap < 2 * REACH and p.numbers[0].step < 0.7 * largest
             else None
             for p, gap in zip(printed, near, strict=True)

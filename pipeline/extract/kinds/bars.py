@@ -13,8 +13,10 @@ from pipeline.extract.bars.pieces import TOUCHING, is_drawn
 from pipeline.extract.bars.slivers import with_slivers
 from pipeline.extract.bars.stacks import restacked
 from pipeline.extract.bars.strays import stray_bars
+from pipeline.extract.bars.tips import to_its_tip
 from pipeline.extract.bars.values import (
     anchored_scale,
+    is_another_measure,
     label_gaps,
     measured_row,
     unscaled_rows,
@@ -47,6 +49,7 @@ def read(panel: Panel) -> Outcome:
     columns = with_slivers(
         panel, restacked(panel, columns, dimension, baseline), dimension, baseline
     )
+    columns = [to_its_tip(panel, column, dimension) for column in columns]
     chart = replace(
         chart,
         orientation="vertical" if dimension else "horizontal",
@@ -67,13 +70,9 @@ def read(panel: Panel) -> Outcome:
         unread = sum(value is not None for value in axis.values) > 2
         return Outcome(chart, ("The scale of the value axis could not be read.",) if unread else ())
     own = with_own_scales(panel, bars, rows, printed, gaps, dimension, baseline)
-    if (
-        scale
-        and not panel.second_y.scale
-        and all(a is not b for a, b in zip(own, rows, strict=True))
-    ):
+    if scale and not panel.second_y.scale and is_another_measure(own, rows):
         printed, gaps = [], gaps[:, :0]  # another measure, such as counts over an axis of shares
-    else:
+    elif panel.second_y.scale or len(printed) >= 0.8 * len(rows):
         rows = own
     totals = [
         sum(r.value for r, bar in zip(rows, bars, strict=True) if bar.column is c)

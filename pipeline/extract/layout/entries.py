@@ -1,5 +1,6 @@
 """Mends the entries of a legend that the network parted, or joined, wrongly."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
@@ -13,6 +14,7 @@ from pipeline.extract.layout.wrapping import LINE_GAP, joined
 from pipeline.geometry import Box, Picture
 
 WORD_GAP = 1.0  # text heights
+KEY_END = re.compile(r"^(?:[•·|] ?|[-–—]+ ?(?=[A-Z][a-z]))(?=\w)")
 
 
 def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
@@ -20,7 +22,14 @@ def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
     texts = list(detection.texts)
     swatches = [swatch for swatch in detection.swatches if not _is_a_sign(swatch, detection)]
     texts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
+    texts = [_without_key(text) for text in texts]
     return replace(detection, texts=_together(texts, swatches), swatches=tuple(swatches))
+
+
+def _without_key(text: Text) -> Text:
+    """The end of a line's key is read as a dash or a dot before the name."""
+    keyed = text.role == "legend_entry" and not text.edited
+    return replace(text, text=KEY_END.sub("", text.text)) if keyed else text
 
 
 def _is_a_sign(swatch: Mark, detection: Detection) -> bool:
@@ -53,8 +62,11 @@ def _apart(
     """Lines that are set close may be several entries, or an entry with a heading or a note."""
     if text.angle or text.edited or not text.lines or text.role in ("x_tick", "y_tick"):
         return [text]
-    start = float(np.median([line.box.left for line in text.lines]))
-    start = max(start, *(line.box.left for line in text.lines if len(text.lines) == 2), start)
+    for i, (upper, lower) in enumerate(pairwise(text.lines), 1):
+        if text.role == "legend_entry" and upper.box.gap(lower.box) > 1.5 * LINE_GAP * text.height:
+            halves = (reduce(joined, lines) for lines in (text.lines[:i], text.lines[i:]))
+            return [part for half in halves for part in _apart(picture, half, swatches, texts)]
+    start = sorted(line.box.left for line in text.lines)[len(text.lines) // 2]
     own = [line for line in text.lines if abs(line.box.left - start) < text.height]
     keys = _beside(text.box.with_span(0, start, text.box.right), swatches, text.height)
     if len(keys) < len(own) and text.role == "legend_entry":

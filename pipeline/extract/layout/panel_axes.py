@@ -13,7 +13,7 @@ from pipeline.extract.axes.numbers import axis_factor, readings_of
 from pipeline.extract.axes.reading import read_axis
 from pipeline.extract.axes.scales import Scale
 from pipeline.extract.layout.panels import Panel
-from pipeline.extract.layout.spacing import numbers_apart
+from pipeline.extract.layout.spacing import digits_apart, numbers_apart
 from pipeline.extract.outcome import LEGIBLE
 from pipeline.geometry import Box
 
@@ -67,7 +67,7 @@ def _pinned(panel: Panel, plots: Sequence[Box]) -> Panel:
 
 def _with_own_axes(panel: Panel) -> Panel:
     plot, height = panel.plot, panel.text_height
-    sides = _without_icons(panel.texts("y_tick"))
+    sides = digits_apart(_without_icons(panel.texts("y_tick")))
     left = _in_line([t for t in sides if t.box.centre[0] < plot.right - 0.1 * plot.width], 1, plot)
     right = _in_line(
         [t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1, plot
@@ -79,6 +79,7 @@ def _with_own_axes(panel: Panel) -> Panel:
         right = []
     if len(left) < 2 <= len(right):
         left, right = right, []
+    left = _without_tick_marks(left)
     under = numbers_apart(_in_line(panel.texts("x_tick"), 0, plot))
     titles = _axis_titles(panel, bool(right))
     corners = ((plot.right, plot.bottom), (plot.left, plot.top), (plot.right, plot.top))
@@ -126,6 +127,17 @@ def _without_icons(labels: Sequence[Text]) -> list[Text]:
     ]
     odd = sum(icon.confidence < 0.8 or not icon.text.isascii() for icon in icons)
     return [label for label in labels if odd < 2 or label not in icons]
+
+
+def _without_tick_marks(labels: Sequence[Text]) -> list[Text]:
+    """A label that ends in a dash, and further right than the others, has read its tick mark."""
+    usual = np.median([label.box.right for label in labels] or [0])
+    return [
+        replace(label, text=label.text.rstrip("-–— ") or label.text)
+        if label.box.right > usual + 0.25 * label.height
+        else label
+        for label in labels
+    ]
 
 
 def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:

@@ -89,7 +89,7 @@ def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
     marks = [
         mark.box
         for mark in detection.bars + detection.boxes
-        if mark.confidence > 0.8 and page.shared_area(mark.box) > 0.99 * mark.box.area
+        if mark.confidence >= 0.7 and page.shared_area(mark.box) > 0.99 * mark.box.area
     ]
     plots = [_around_its_marks(plot, marks, detection.pixel, len(plots) == 1) for plot in plots]
     while pair := next((p for p in combinations(plots, 2) if _one_plot(*p, detection)), None):

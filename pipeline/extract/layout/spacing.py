@@ -1,7 +1,8 @@
-"""Parts the labels of a horizontal axis that stand so close that they were read as one."""
+"""Parts the labels of an axis that stand so close that they were read as one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -41,6 +42,22 @@ def numbers_apart(labels: Sequence[Text]) -> list[Text]:
             and all(parse_number(word.text) for word in words)
         )
         parted += words if several else [label]
+    return parted
+
+
+def digits_apart(labels: Sequence[Text]) -> list[Text]:
+    """Digits that stand close above one another are read as one number, such as `654321`."""
+    parted = []
+    for label in labels:
+        digits, box = sorted(label.text, reverse=True), label.box
+        if len(digits) < 4 or "".join(digits) not in "9876543210" or box.height < 2 * box.width:
+            parted.append(label)
+            continue
+        edges = np.linspace(box.top, box.bottom, len(digits) + 1).tolist()
+        parted += [
+            Text(digit, label.role, box.with_span(1, top, bottom), bottom - top)
+            for digit, (top, bottom) in zip(digits, pairwise(edges), strict=True)
+        ]
     return parted
 
 

@@ -127,6 +127,8 @@ def lines_apart(labels: Sequence[Text], middles: Sequence[float], dimension: int
     whole: list[tuple[int, Text]] = []
     lines = [line for label in labels for line in label.lines or (label,)]
     for line in in_reading_order(lines if dimension else apart_at(lines, middles)):
+        if not dimension and whole and sum(line.box.left < x < line.box.right for x in middles) > 1:
+            continue  # the axis's title
         home = int(np.abs(np.subtract(middles, line.box.centre[dimension])).argmin())
         for i, (other_home, other) in enumerate(whole):
             under = (

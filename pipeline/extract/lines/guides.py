@@ -16,10 +16,14 @@ INK = 30  # CIELAB distance from the paper; grid lines are fainter
 
 
 def is_guide(panel: Panel, line: Trace) -> bool:
-    """A level or upright dashed line. With a legend, dashes may be a series' own."""
+    """A level or upright line that is dashed, or that is bare and crosses a plot with markers.
+    With a legend, it may be a series."""
     (left, top), (right, bottom) = np.percentile(line.points, (3, 97), axis=0)
     if panel.keys or min(right - left, bottom - top) > LEVEL * panel.found.pixel:
         return False
+    centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
+    if len(centres) > 3 and right - left > 0.92 * panel.plot.width:
+        return bool((np.abs(centres[:, 1] - top) < LEVEL * panel.found.pixel).mean() < 0.25)
     share, period = dashes(panel, line.points)
     return share < MOST_INK and 0 < period < line.length / LEAST_DASHES
 

@@ -48,8 +48,16 @@ def markers_by_line(panel: Panel, lines: Sequence[Trace]) -> list[Floats]:
         points = (
             centres[own | near] if dotted and _same_places(centres, own, near) else centres[own]
         )
-        found.append(points[np.argsort(points[:, 0])] if dotted else centres[:0])
+        found.append(_one_at_a_place(panel, line, points) if dotted else centres[:0])
     return found
+
+
+def _one_at_a_place(panel: Panel, line: Trace, points: Floats) -> Floats:
+    """From left to right. Of markers above one another, those off the line are another's."""
+    points = points[np.argsort(points[:, 0])]
+    gaps = line.distance_to(points) / panel.found.pixel
+    above = np.abs(points[:, :1] - points[:, 0]) < 2 * panel.found.pixel
+    return points[gaps < np.where(above, gaps, np.inf).min(axis=1) + 1]
 
 
 def _same_places(centres: Floats, own: np.ndarray, near: np.ndarray) -> bool:

@@ -135,7 +135,10 @@ def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], li
         if t.role == "series_label" and j not in used and not MEETING.fullmatch(t.text)
     ]
     doubts += doubt_if(spare, "No line was found for the label {}.")
-    return {i: _as_name(texts[j].text) for i, j in pairs}, doubts
+    names = {i: _as_name(texts[j].text) for i, j in pairs}
+    numbered = {name[:-1] for name in names.values() if re.fullmatch(r"[A-Z]+[\d₀-₉]", name)}
+    bare = [name for name in names.values() if name in numbered]
+    return names, doubts + doubt_if(bare, "The name {} may have lost a subscript.")
 
 
 def _as_name(text: str) -> str:
@@ -161,6 +164,7 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
                 panel.plot.top + text.height < text.box.centre[1] < panel.plot.bottom - text.height
                 and text.box.left > panel.plot.left
                 and not text.angle
+                and (len(lines) > 1 or len(text.text) < 4)
             )
         )
         and text.box.top < panel.plot.bottom

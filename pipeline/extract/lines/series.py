@@ -12,6 +12,7 @@ from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.chains import marker_chains
 from pipeline.extract.lines.ends import to_its_ends
 from pipeline.extract.lines.guides import guides_to_texts, is_guide, parted_from_guides
+from pipeline.extract.lines.impostors import without_dots, without_edges
 from pipeline.extract.lines.knobs import with_knobs
 from pipeline.extract.lines.links import linked_lines
 from pipeline.extract.lines.markers import marker_inks, markers_by_line, with_bumps
@@ -36,9 +37,10 @@ class Series(NamedTuple):
 
 
 def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
-    panel = with_knobs(panel, apart=1.4)
-    strands, guides = parted_from_guides(panel, inked_strands(panel))
+    panel = with_knobs(without_dots(panel), apart=1.4)
+    strands, guides = parted_from_guides(panel, without_edges(panel, inked_strands(panel)))
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
+    lines = _spikes_joined(panel, lines) if len(panel.keys) == 1 else lines
     if len(panel.keys) == 1 < len(lines):
         panel = replace(panel, keys=())
     dashed = [len(lines) > 1 and is_guide(panel, line) for line in lines]
@@ -154,7 +156,11 @@ def _traced(
             min(line.distance_to(guide.points[-1:])[0] for line in lines) < 1.5 * panel.text_height
         )
         if ends_on_line or guide.length < FULL_WIDTH * panel.plot.width:
-            names.pop(i, None)
+            name = names.pop(i, None)
+            labels = [
+                t.text for t in panel.texts("series_label") if t.text == name and not ends_on_line
+            ]
+            doubts += doubt_if(labels, "The dashed line called {} was taken for a guide.")
     keyed = len(names) == len(panel.keys) > 1
     unnamed = sorted(
         (i for i in range(len(lines)) if i not in names and not keyed),

@@ -143,10 +143,7 @@ def _hidden_ends(panel: Panel, line: Trace, markers: Floats) -> Floats:
     covered = (edges.min(axis=1) < 6 * panel.found.pixel) | [
         _is_lettered(panel, end) for end in ends
     ]
-    from_axis = (edges[:, 0] < 6 * panel.found.pixel) & (
-        np.abs(ends[:, 0] - markers[0, 0]) > 0.7 * pitch
-    )
-    return np.asarray(ends[(stepped & covered) | from_axis])
+    return np.asarray(ends[stepped & covered])
 
 
 def _is_sharp(line: Trace, index: int, pixel: float) -> bool:
