@@ -69,6 +69,17 @@ def wrapped(axes):
     axes.bar([f"{name}\nsaplings" for name in NAMES], FIRST)
 
 
+def counts_over_shares(axes):
+    axes.bar_label(plain(axes), [str(37 * value) for value in FIRST], padding=3)
+
+
+def close_entries(axes):
+    grouped(axes)
+    axes.legend(
+        title="Region", loc="upper left", bbox_to_anchor=(1, 1), labelspacing=0.1, handletextpad=2
+    )
+
+
 def keyed_donut(axes):
     axes.pie(FIRST, wedgeprops={"width": 0.45})
     axes.legend(NAMES, loc="center left", bbox_to_anchor=(1, 0.5))
@@ -90,7 +101,10 @@ BARS = {
     ),
     "cut baseline": (lambda axes: (plain(axes), axes.set_ylim(20, 90)), ONE),
     "grid": (lambda axes: (plain(axes), axes.grid()), ONE),
+    "reference line": (lambda axes: (axes.barh(NAMES, FIRST), axes.axvline(20, c="r", lw=3)), ONE),
     "no axis": (without_axis, ONE),
+    "printed values of another measure": (counts_over_shares, ONE),
+    "close legend": (close_entries, TWO),
     "slanted labels": (slanted, ONE),
     "wrapped labels": (wrapped, {(None, f"{name} saplings"): v for (_, name), v in ONE.items()}),
     "currency": (ticks_as(100, lambda v: f"${v:,.0f}"), scaled(ONE, 100)),

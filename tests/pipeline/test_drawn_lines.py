@@ -39,6 +39,13 @@ LINES = {
     "crossing": keyed(two_lines),
     "markers": keyed(lambda axes: two_lines(axes, {"marker": "o"}, {"marker": "s"})),
     "dashes alone": keyed(lambda axes: two_lines(axes, {"color": "k"}, {"color": "k", "ls": "--"})),
+    "thick dots": keyed(lambda axes: two_lines(axes, {"lw": 3}, {"lw": 3, "ls": ":"})),
+    "shaded band": keyed(
+        lambda axes: (
+            two_lines(axes),
+            axes.fill_between(YEARS, np.subtract(FIRST, 7), np.add(FIRST, 7), alpha=0.25, lw=0),
+        )
+    ),
     "named beside": named_beside,
     "reversed axis": keyed(lambda axes: (two_lines(axes), axes.invert_yaxis())),
     "logarithmic": keyed(lambda axes: (two_lines(axes), axes.set(yscale="log", ylim=(1, 1000)))),

@@ -9,6 +9,7 @@ from pipeline.detect.record import Text
 from pipeline.extract.axes.reading import read_axis
 from pipeline.extract.axes.scales import fit_scale
 from pipeline.extract.bars.edges import edge_near
+from pipeline.extract.layout.families import in_family
 from pipeline.extract.lines.traces import corners
 from pipeline.extract.peaks import find_peaks
 from pipeline.geometry import Box
@@ -89,6 +90,10 @@ def test_a_scale_follows_tick_marks_and_not_the_middle_of_the_text(zoom):
         (["1.500", "1.000", "500", "0"], 1500),
         (["30.000", "20.000", "10.000", "0"], 30_000),
         (["0.003", "0.002", "0.001", "0"], 0.003),
+        (["40,000", "30.000", "20,000", "10.000", "0"], 40_000),
+        (["1", "8", "6", "4", "2"], 1),
+        (["1.5", "10", "0.5", "0"], 1.5),
+        (["30", "20", "10", "0", "10"], 30),
     ],
 )
 def test_the_decimal_mark_is_decided_for_the_whole_axis(labels, top):
@@ -135,3 +140,17 @@ def test_peaks_are_those_that_scipy_finds():
         limits["distance"], widest = int(random.integers(1, 9)), int(random.integers(1, 5))
         expected = scipy.signal.find_peaks(profile, plateau_size=(1, widest), **limits)[0]
         assert find_peaks(profile, widest=widest, **limits).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("read", "meant"),
+    [
+        (["Oh", "24h", "48h"], ["0h", "24h", "48h"]),
+        (["1", "II", "IIl", "IV"], ["I", "II", "III", "IV"]),
+        (["Timel", "Time2"], ["Time1", "Time2"]),
+        (["Oil", "Il", "Coal", "1"], ["Oil", "Il", "Coal", "1"]),
+    ],
+)
+def test_a_label_is_spelt_like_its_fellows(read, meant):
+    labels = [Text(text, "x_tick", Box(0, 0, 9, 9), 9) for text in read]
+    assert [label.text for label in in_family(labels)] == meant

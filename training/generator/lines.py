@@ -160,7 +160,7 @@ def draw_steps(panel: Panel) -> None:
         gone = drops / drops[-1] * dice.uniform(0.1, top)
         path = panel.path(xs.repeat(2)[1:-1], (top - gone if falling else gone).repeat(2))
         draw_series(panel, path, pen)
-        for px in dice.arrays.uniform(*path[[0, -1], 0], dice.randint(3, 14) * censored):
+        for px in dice.arrays.uniform(path[0, 0], path[-1, 0], dice.randint(3, 14) * censored):
             py, ink = np.interp(px, *path.T), pen.stroke.colour if pen.stroke else panel.look.ink
             panel.scene.stroke([(px, py - 4), (px, py + 3)], Stroke(ink, 1))
     draw_axes(panel, x, y)

@@ -9,13 +9,12 @@ import numpy as np
 from pipeline.detect.record import Text
 from pipeline.extract.axes.axis import Axis, pointing_at
 from pipeline.extract.layout.panels import Panel
-from pipeline.extract.outcome import doubt_if, illegible
+from pipeline.extract.outcome import illegible
 from pipeline.extract.printed import nearest_pairs
 from pipeline.geometry import Box, Floats, Point
 from pipeline.rounding import roundest, shown
 
 LABEL_REACH = 0.45  # of the distance between categories
-ON_EDGE = 0.22  # of a bin's width, within which a label marks the bin's edge or middle
 PIECE_GAP = 1.1  # text heights between the words or lines of one label
 
 
@@ -67,7 +66,7 @@ def name_categories(
     doubts = illegible(
         axis.labels[j]
         for i, j in pairs.items()
-        if labels[i] == axis.labels[j].text and not _on_scale(axis, j)
+        if labels[i] == axis.labels[j].text and not on_scale(axis, j)
     )
     if None in labels and (len(labels) > 1 or axis.labels):
         doubts.append(
@@ -126,7 +125,7 @@ def _in_order(parts: Sequence[Text]) -> list[Text]:
     )
 
 
-def _on_scale(axis: Axis, index: int) -> bool:
+def on_scale(axis: Axis, index: int) -> bool:
     value = axis.values[index]
     near = axis.labels[index].height
     return bool(
@@ -159,9 +158,9 @@ def _mended(axis: Axis, index: int, pitch: float) -> str:
     """A badly read number in a run of numbers is outvoted."""
     label = axis.labels[index]
     stray = len(label.text) == 1 and axis.values[index] is None
-    if (label.confidence < 0.85 or stray) and not _on_scale(axis, index):
+    if (label.confidence < 0.85 or stray) and not on_scale(axis, index):
         return _between(axis, axis.positions[index], pitch) or label.text
-    return "0" if label.text in "Oo" and _on_scale(axis, index) else label.text
+    return "0" if label.text in "Oo" and on_scale(axis, index) else label.text
 
 
 def _groups(panel: Panel, axis: Axis, middles: Floats) -> list[str | None]:
@@ -176,47 +175,3 @@ def _groups(panel: Panel, axis: Axis, middles: Floats) -> list[str | None]:
         count = int(np.argmin(np.abs((rest[0] + rest) / 2 - place))) + 1 if len(rest) else 0
         groups += [text.text] * count
     return groups + [groups[-1]] * (len(middles) - len(groups))
-
-
-def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list[str]] | None:
-    """`LOW-HIGH` for each bar of a histogram whose axis is numbered at the bins' edges."""
-    scale, edges = axis.scale, np.array(spans)
-    if not scale or axis.dated:
-        return None
-    width = float(np.median(np.ptp(edges, axis=1)))
-    places = np.array(
-        [
-            scale.position(v) if v is not None and _on_scale(axis, i) else np.nan
-            for i, v in enumerate(axis.values)
-        ]
-    )
-    among = np.array(axis.positions)[
-        np.abs(places - (edges.min() + edges.max()) / 2) < np.ptp(edges) / 2 + width / 4
-    ]
-    if (
-        not len(among)
-        or (np.abs(among[:, None] - edges.mean(axis=1)).min(axis=1) < ON_EDGE * width).mean() > 0.7
-    ):
-        return None
-    known = [(p, v) for p, v in zip(places, axis.values, strict=True) if v is not None]
-
-    one_each = abs(np.median(np.diff(axis.positions)) / width - 1) < 0.15  # a label for every edge
-    reach = 0.5 if one_each else ON_EDGE / 2
-
-    def number(edge: float) -> str:
-        labelled = [value for place, value in known if abs(place - edge) < reach * width]
-        size = abs(scale.value(edge + width) - scale.value(edge))
-        return shown(
-            labelled[0]
-            if labelled
-            else roundest(scale.value(edge), max(0.04 * size, scale.uncertainty(edge, 1)))
-        )
-
-    meet = np.flatnonzero(edges[1:, 0] - edges[:-1, 1] < ON_EDGE * width)
-    edges[meet, 1] = edges[meet + 1, 0] = (edges[meet, 1] + edges[meet + 1, 0]) / 2
-    ends = [(number(low), number(high))[:: 1 if scale.rises else -1] for low, high in edges]
-    doubts = list(axis.doubts)
-    if np.abs(np.ptp(edges, axis=1) / width - 1).max() > ON_EDGE:
-        doubts.append("The bins differ in width: check that none were joined.")
-    doubts += doubt_if((a for a, b in ends if a == b), "The bin at {} is too narrow to name.")
-    return [Category(f"{low}-{high}") for low, high in ends], doubts

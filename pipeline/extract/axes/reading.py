@@ -2,25 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pipeline.detect.record import Text
-from pipeline.detect.spelling import SUPERSCRIPTS
 from pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis, pointing_at
 from pipeline.extract.axes.calibration import calibrated
 from pipeline.extract.axes.dates import date_readings
-from pipeline.extract.axes.numbers import DECIMAL_MARKS, RAISED, DecimalMark, parse_number
+from pipeline.extract.axes.misreadings import (
+    POWER_OF_TEN,
+    with_exponents,
+    with_other_points,
+    without_shared_words,
+)
+from pipeline.extract.axes.numbers import DECIMAL_MARKS, DecimalMark, parse_number
 from pipeline.extract.axes.rules import grid_lines, tick_marks
 from pipeline.extract.axes.scales import Fit, fit_scale
 from pipeline.geometry import Box, Floats, Picture
 
 LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
-POWER_OF_TEN = re.compile("10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D{2,40})")
-LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ def read_axis(
     labels = sorted(labels, key=lambda label: pointing_at(label, dimension, by_end))
     positions = np.array([pointing_at(label, dimension, by_end) for label in labels])
     height = float(np.median([label.height for label in labels]))
-    texts, words = _without_shared_words([label.text for label in labels])
-    texts = _with_exponents(texts)
+    texts, words = without_shared_words([label.text for label in labels])
+    texts = with_exponents(texts)
     best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, factor)
     symbols = Counter(n.unit for text in texts if (n := parse_number(text, best.decimal)))
     axis = Axis(
@@ -74,35 +76,6 @@ def read_axis(
         return axis
     axis = calibrated(picture, plot, axis, fit, height)
     return replace(axis, doubts=axis.doubts + ((ambiguous,) if ambiguous else ()))
-
-
-def _without_shared_words(texts: list[str]) -> tuple[list[str], str | None]:
-    """`3 new cases` as `3`, where most labels end in the same words; and those words."""
-    parts = [NUMBER_AND_WORDS.fullmatch(text) for text in texts]
-    tails = Counter(part[2] for part in parts if part and not parse_number(part[0]))
-    tail, count = tails.most_common(1)[0] if tails else (None, 0)
-    if count < max(3, 0.6 * len(texts)):
-        return texts, None
-    return [part[1] if part else text for part, text in zip(parts, texts, strict=True)], tail
-
-
-def _with_exponents(texts: list[str]) -> list[str]:
-    """Beside `10²`, `103` is a power too, and a bare `10` one whose exponent was lost.
-    Among plain numbers, digits only seemed raised."""
-    if 2 * sum(text.startswith("10") or bool(RAISED.search(text)) for text in texts) < len(texts):
-        return [
-            text.translate(LOWERED) if parse_number(text.translate(LOWERED)) else text
-            for text in texts
-        ]
-    flat = [re.fullmatch(r"10([-−–]?\d{0,2})['’]?", text.replace("°", "0")) for text in texts]
-    if not any(map(POWER_OF_TEN.fullmatch, texts)) or any(
-        m and m[1].startswith("0") and m[1] != "0" for m in flat
-    ):
-        return texts
-    return [
-        "10" + (match[1] or "1").translate(SUPERSCRIPTS) if match else text
-        for match, text in zip(flat, texts, strict=True)
-    ]
 
 
 def _points_by_end(
@@ -141,7 +114,7 @@ def _best_reading(
         proposals.append(
             _Proposal(values, fit_scale(positions, values, tolerance, powers), decimal)
         )
-    for pointed in _with_other_points(texts):
+    for pointed in with_other_points(texts):
         values = np.array([n.value * factor if n else np.nan for n in map(parse_number, pointed)])
         proposals.append(_Proposal(values, fit_scale(positions, values, tolerance)))
     for years in date_readings(texts):
@@ -151,7 +124,7 @@ def _best_reading(
     dotted = [text for text in texts if re.search(r"\d\.\d", text)]
     if (
         dotted
-        and point.support == comma.support
+        and point.support == comma.support == max(proposal.support for proposal in proposals)
         and all(re.search(r"\.\d[05]0\b", text) for text in dotted)
     ):
         # 1.500, 2.000, 2.500: nobody prints three decimals for these beside a bare 0 or a euro sign
@@ -162,25 +135,6 @@ def _best_reading(
             f'It is unclear whether "{dotted[0]}" has a decimal point or a thousands separator.',
         )
     return max(proposals, key=lambda proposal: proposal.support), None
-
-
-def _with_other_points(texts: list[str]) -> Iterator[list[str]]:
-    """A point is easily taken for a comma, or missed, most of all with no zero before it."""
-    if {".", ","} <= set("".join(texts)):
-        yield [re.sub(r"[.,](?=\d{3}\b)", "", text) for text in texts]
-        yield [text.replace(",", ".") for text in texts]
-    bare = [text.isdecimal() and int(text) > 0 for text in texts]
-    decimals = [len(found[1]) for text in texts if (found := re.fullmatch(r"\d*\.(\d+)", text))]
-    if decimals and len(set(decimals)) == 1:
-        places = decimals[0]
-        yield [
-            f"{text[:-places]}.{text[-places:]}"
-            if lost and len(text) >= places + (text == "1")
-            else text
-            for text, lost in zip(texts, bare, strict=True)
-        ]
-    if "1" in (texts[0], texts[-1]) or any(re.match(r"\.\d|0\d", text) for text in texts):
-        yield [f".{t}" if lost and t != "1" else t for t, lost in zip(texts, bare, strict=True)]
 
 
 def _with_ends_in_place(axis: Axis, fit: Fit) -> Axis:

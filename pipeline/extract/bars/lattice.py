@@ -77,6 +77,5 @@ def _too_good(panel: Panel, columns: Sequence[Column], kept: Sequence[int]) -> b
     """Whether what is left over holds real bars, so that labels or keys were missed."""
     rest = [column for i, column in enumerate(columns) if i not in kept]
     coloured = [c for c in rest if not any(is_blank(panel, s.fill) for s in c.segments)]
-    return sum(map(_length, coloured)) > 0.25 * np.median(
-        [_length(columns[i]) for i in kept]
-    ) * max(1, 0.2 * len(kept))
+    usual = float(np.median([_length(columns[i]) for i in kept]))
+    return sum(map(_length, coloured)) > usual * max(0.25, 0.05 * len(kept))

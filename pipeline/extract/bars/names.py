@@ -7,7 +7,8 @@ import numpy as np
 
 from pipeline.extract.appearance import distances
 from pipeline.extract.axes.axis import Axis
-from pipeline.extract.axes.categories import Category, bin_labels, name_categories
+from pipeline.extract.axes.bins import bin_labels
+from pipeline.extract.axes.categories import Category, name_categories
 from pipeline.extract.axes.reading import read_axis
 from pipeline.extract.bars.columns import Column, Segment
 from pipeline.extract.bars.grouping import gap_runs, side_by_side

@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from pipeline.extract.axes.units import unit_of
-from pipeline.extract.bars.columns import Column, find_columns, value_dimension
+from pipeline.extract.bars.baseline import value_dimension
+from pipeline.extract.bars.columns import Column, find_columns
 from pipeline.extract.bars.names import Bar, named_bars
 from pipeline.extract.bars.pieces import TOUCHING, is_drawn
 from pipeline.extract.bars.slivers import with_slivers

@@ -21,6 +21,7 @@ def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
     """The detection with one text for each key, and no key that is a sign within an entry."""
     texts = list(detection.texts)
     swatches = [swatch for swatch in detection.swatches if not _is_a_sign(swatch, detection)]
+    swatches = _undashed(swatches, texts)
     texts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
     texts = [_without_key(text) for text in texts]
     return replace(detection, texts=_together(texts, swatches), swatches=tuple(swatches))
@@ -41,6 +42,23 @@ def _is_a_sign(swatch: Mark, detection: Detection) -> bool:
         for text in detection.texts
         for line in text.lines or (text,)
     )
+
+
+def _undashed(swatches: Sequence[Mark], texts: Sequence[Text]) -> list[Mark]:
+    """The key of a dashed line is seen in pieces, with no text between them."""
+    whole: list[Mark] = []
+    height = float(np.median([text.height for text in texts] or [0]))
+    for swatch in sorted(swatches, key=lambda swatch: swatch.box.left):
+        for i, other in enumerate(whole):
+            both = Box.union([swatch.box, other.box])
+            level = abs(swatch.box.centre[1] - other.box.centre[1]) < 0.3 * height
+            clear = all(text.box.shared_area(both) < 0.3 * text.box.area for text in texts)
+            if level and swatch.box.gap(other.box) < 0.7 * height and clear:
+                whole[i] = replace(max(swatch, other, key=lambda mark: mark.box.area), box=both)
+                break
+        else:
+            whole.append(swatch)
+    return whole
 
 
 def _beside(box: Box, swatches: Sequence[Mark], height: float) -> list[Box]:
@@ -76,6 +94,7 @@ def _apart(
     if not keys:
         return [text]
     own = [line for line in text.lines if line.box.left > max(key.centre[0] for key in keys)]
+    own = _without_heading(own, keys)
     if not own or (len(keys) == 1 and len(own) == len(text.lines)):
         return [text]
     offsets = np.array([[line.box.centre[1] - key.centre[1] for key in keys] for line in own])
@@ -90,6 +109,14 @@ def _apart(
         for key in dict.fromkeys(homes)
     ]
     return entries + [replace(line, role="other") for line in text.lines if line not in own]
+
+
+def _without_heading(lines: list[Text], keys: Sequence[Box]) -> list[Text]:
+    """A key is level with the first line of its entry, or with the middle. Not with the last."""
+    if len(lines) < 2 or abs(lines[1].box.centre[1] - keys[0].centre[1]) > 0.35 * lines[1].height:
+        return lines
+    keyed = len(lines) == 2 or any(key.overlap(lines[2].box, 1) > 0 for key in keys[1:])
+    return lines[1:] if keyed else lines
 
 
 def _together(texts: Sequence[Text], swatches: Sequence[Mark]) -> tuple[Text, ...]:

@@ -9,12 +9,11 @@ import numpy as np
 
 from pipeline.detect.record import Text
 from pipeline.extract.axes.axis import Axis
-from pipeline.extract.axes.numbers import axis_factor, readings_of
+from pipeline.extract.axes.numbers import axis_factor
 from pipeline.extract.axes.reading import read_axis
 from pipeline.extract.axes.scales import Scale
 from pipeline.extract.layout.panels import Panel
-from pipeline.extract.layout.spacing import digits_apart, numbers_apart
-from pipeline.extract.outcome import LEGIBLE
+from pipeline.extract.layout.ticks import tick_labels
 from pipeline.geometry import Box
 
 SHARED_AXIS = 0.85  # of their length, by which two plots must line up to share an axis
@@ -67,20 +66,7 @@ def _pinned(panel: Panel, plots: Sequence[Box]) -> Panel:
 
 def _with_own_axes(panel: Panel) -> Panel:
     plot, height = panel.plot, panel.text_height
-    sides = digits_apart(_without_icons(panel.texts("y_tick")))
-    left = _in_line([t for t in sides if t.box.centre[0] < plot.right - 0.1 * plot.width], 1, plot)
-    right = _in_line(
-        [t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1, plot
-    )
-    if (
-        sum(bool(readings_of(t.text)) and t.confidence > LEGIBLE for t in right) < 3
-        and len(left) > 1
-    ):
-        right = []
-    if len(left) < 2 <= len(right):
-        left, right = right, []
-    left = _without_tick_marks(left)
-    under = numbers_apart(_in_line(panel.texts("x_tick"), 0, plot))
+    under, left, right = tick_labels(panel)
     titles = _axis_titles(panel, bool(right))
     corners = ((plot.right, plot.bottom), (plot.left, plot.top), (plot.right, plot.top))
     long = [
@@ -115,71 +101,6 @@ def _with_own_axes(panel: Panel) -> Panel:
         )
         axes.append(replace(axis, title=title))
     return replace(panel, x=axes[0], y=axes[1], second_y=axes[2])
-
-
-def _without_icons(labels: Sequence[Text]) -> list[Text]:
-    """A column of flags or logos beside the names is read as single characters."""
-    names = [label for label in labels if len(label.text) > 2 and not readings_of(label.text)]
-    icons = [
-        label
-        for label in labels
-        if len(label.text) <= 2 and any(name.box.overlap(label.box, 1) > 0 for name in names)
-    ]
-    odd = sum(icon.confidence < 0.8 or not icon.text.isascii() for icon in icons)
-    return [label for label in labels if odd < 2 or label not in icons]
-
-
-def _without_tick_marks(labels: Sequence[Text]) -> list[Text]:
-    """A label that ends in a dash, and further right than the others, has read its tick mark."""
-    usual = np.median([label.box.right for label in labels] or [0])
-    return [
-        replace(label, text=label.text.rstrip("-–— ") or label.text)
-        if label.box.right > usual + 0.25 * label.height
-        else label
-        for label in labels
-    ]
-
-
-def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:
-    """The labels of the fullest row or column, with the pieces of one label joined."""
-    if not labels:
-        return []
-    across = 1 - dimension
-
-    def fellows(label: Text) -> list[Text]:
-        return [
-            other
-            for other in labels
-            if other.box.overlap(label.box, across) > -0.3 * label.height * dimension
-        ]
-
-    def merit(line: list[Text]) -> float:
-        """Markers and remarks in the plot stand in rows too, and so do a title's letters."""
-        inside = [
-            plot.grown(-t.height).contains(t.box.centre) or t.box.bottom < plot.top for t in line
-        ]
-        numbers = [bool(readings_of(t.text)) for t in line]
-        return float(
-            (1 - 0.6 * np.array(inside)) @ (1 + dimension * (sum(numbers) > 2) * np.array(numbers))
-        )
-
-    line = max((fellows(label) for label in labels), key=merit)
-    for stray in (label for label in labels if label not in line):
-        for i, label in enumerate(line):
-            wrapped = stray.box.overlap(label.box, dimension) > 0.5 * min(
-                stray.box.size(dimension), label.box.size(dimension)
-            )
-            if (
-                wrapped
-                and stray.box.gap(label.box) < 1.1 * label.height
-                and not (readings_of(label.text) and dimension)
-            ):
-                first, second = sorted((label, stray), key=lambda text: text.box[across])
-                line[i] = replace(
-                    label, text=f"{first.text} {second.text}", box=Box.union([label.box, stray.box])
-                )
-                break
-    return line
 
 
 def _axis_titles(panel: Panel, two_sides: bool) -> list[str | None]:

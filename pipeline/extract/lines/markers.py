@@ -57,7 +57,7 @@ def _one_at_a_place(panel: Panel, line: Trace, points: Floats) -> Floats:
     points = points[np.argsort(points[:, 0])]
     gaps = line.distance_to(points) / panel.found.pixel
     above = np.abs(points[:, :1] - points[:, 0]) < 2 * panel.found.pixel
-    return points[gaps < np.where(above, gaps, np.inf).min(axis=1) + 1]
+    return np.asarray(points[gaps < np.where(above, gaps, np.inf).min(axis=1) + 1])
 
 
 def _same_places(centres: Floats, own: np.ndarray, near: np.ndarray) -> bool:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.extract.appearance import distances
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.chains import marker_chains
 from pipeline.extract.lines.ends import to_its_ends
@@ -17,6 +16,7 @@ from pipeline.extract.lines.knobs import with_knobs
 from pipeline.extract.lines.links import linked_lines
 from pipeline.extract.lines.markers import marker_inks, markers_by_line, with_bumps
 from pipeline.extract.lines.names import key_inks, line_names, whole_lines
+from pipeline.extract.lines.pieces import joined_by_key, spikes_joined
 from pipeline.extract.lines.traces import Trace, continued, inked_strands, polyline, trace_lines
 from pipeline.extract.lines.vertices import ON_LINE
 from pipeline.extract.outcome import doubt_if
@@ -27,7 +27,6 @@ LOOSE = 0.04  # share of the ink that may belong to no line
 FULL_WIDTH = 0.6  # of the plot; a guide this long is a value of its own, if it has a name
 FRAGMENT = 0.3  # of the longest line; a shorter one with no name and no markers is a note
 SURE_MARKER = 0.6
-NARROW = 0.05  # of the plot's width
 
 
 class Series(NamedTuple):
@@ -40,13 +39,13 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
     panel = with_knobs(without_dots(panel), apart=1.4)
     strands, guides = parted_from_guides(panel, without_edges(panel, inked_strands(panel)))
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
-    lines = _spikes_joined(panel, lines) if len(panel.keys) == 1 else lines
+    lines = spikes_joined(panel, lines) if len(panel.keys) == 1 else lines
     if len(panel.keys) == 1 < len(lines):
         panel = replace(panel, keys=())
     dashed = [len(lines) > 1 and is_guide(panel, line) for line in lines]
     guides += compress(lines, dashed)
     lines = [line for line, guide in zip(lines, dashed, strict=True) if not guide]
-    lines = lines if panel.keys else _spikes_joined(panel, lines)
+    lines = lines if panel.keys else spikes_joined(panel, lines)
     linked = linked_lines(panel)
     lines, notes = _parted_from_notes(panel, _with_linked(panel, lines, linked))
     lines = [to_its_ends(panel, line) for line in lines]
@@ -84,31 +83,6 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
 def _on_an_axis(panel: Panel, strand: Trace) -> bool:
     apart = np.abs(strand.points - (panel.plot.left, panel.plot.bottom)).max(axis=0)
     return bool(apart.min() < 2 * ON_LINE * panel.found.pixel)
-
-
-def _spikes_joined(panel: Panel, lines: list[Trace]) -> list[Trace]:
-    """Tracing breaks at a narrow peak. Pieces that touch, and hardly run side by side, are one."""
-    whole: list[Trace] = []
-    for line in sorted(lines, key=lambda line: -np.ptp(line.points[:, 0])):
-        for i, other in enumerate(whole):
-            (low, high), ends = other.points[[0, -1], 0], line.points[[0, -1]]
-            shared = min(high, ends[1, 0]) - max(low, ends[0, 0])
-            gaps = other.distance_to(ends) / panel.text_height
-            touches = (
-                gaps.max() < 1
-                if low < ends[0, 0] and ends[1, 0] < high
-                else min(
-                    gaps.min(), line.distance_to(other.points[[0, -1]]).min() / panel.text_height
-                )
-                < 1.5
-            )
-            alike = np.linalg.norm(line.ink.colour - other.ink.colour) < 1.5
-            if alike and touches and shared < NARROW * panel.plot.width:
-                whole[i] = Trace(continued(line, other).points, other.ink)
-                break
-        else:
-            whole.append(line)
-    return whole if len(whole) == len(lines) else _spikes_joined(panel, whole)
 
 
 def _with_linked(
@@ -149,7 +123,7 @@ def _traced(
 ) -> tuple[list[Series], list[str]]:
     """Guides take part in the naming, so that their remarks go to no line."""
     if len(panel.keys) > 1:
-        lines = _pieces_joined(panel, lines)
+        lines = joined_by_key(panel, lines)
     names, doubts = line_names(panel, lines + guides, key_inks(panel))
     for i, guide in enumerate(guides, len(lines)):
         ends_on_line = (
@@ -177,24 +151,6 @@ def _traced(
             chosen[i] = f"{name} ({twins.index(i) + 1})"
     markers = [*markers_by_line(panel, lines), *(np.zeros((0, 2)) for _ in guides)]
     return [Series(name, (lines + guides)[i], markers[i]) for i, name in chosen.items()], doubts
-
-
-def _pieces_joined(panel: Panel, lines: Sequence[Trace]) -> list[Trace]:
-    """Lines that are nearest the same key and do not run side by side are one."""
-    nearest = (
-        distances([line.ink for line in lines], key_inks(panel)).argmin(axis=1) if lines else []
-    )
-    whole: list[tuple[int, Trace]] = []
-    for key, line in sorted(zip(nearest, lines, strict=True), key=lambda pair: -pair[1].length):
-        for i, (other_key, other) in enumerate(whole):
-            low, high = other.points[[0, -1], 0]
-            shared = ((line.points[:, 0] > low) & (line.points[:, 0] < high)).mean()
-            if key == other_key and shared < 0.25:
-                whole[i] = key, continued(other, line)
-                break
-        else:
-            whole.append((key, line))
-    return [line for _, line in whole]
 
 
 def _with_chains(
