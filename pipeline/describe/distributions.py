@@ -18,6 +18,7 @@ from pipeline.result import Chart, Row
 BIN = re.compile(r"([-−]?[\d,]*\.?\d+) ?(?:[-–]|to) ?([-−]?[\d,]*\.?\d+)")
 MIN_BINS = 4  # fewer have no shape to speak of
 MIN_DIP = 0.3  # of the range of heights; shallower dips between peaks are sampling noise
+MAX_RIPPLE = 0.25  # of the mean height; bars that all stay this near it have no real peaks
 SKEWED = 0.5  # skewness; the usual rule of thumb for a lopsided distribution
 MAX_MIRROR_GAP = 0.15  # share of the area that may have no counterpart across the mean
 MAX_WIDTH_RATIO = 1.2  # between bins that count as equally wide, as 0-4.99 and 5-10 do
@@ -73,7 +74,10 @@ def _shape(rows: Sequence[Row]) -> list[Wordings]:
         return []
     turns = turning_points(rows, MIN_DIP)
     if len(turns) > 1 or (turns and turns[0] is not high):
-        return [sentences("the distribution has more than one peak")]
+        mean = sum(row.value for row in rows) / len(rows)
+        flat = max(high.value - mean, mean - low.value) <= MAX_RIPPLE * mean
+        shape = "is roughly uniform" if flat else "has more than one peak"
+        return [sentences(f"the distribution {shape}")]
     xs = np.array(centres)
     weights = np.array([row.value for row in rows]) / sum(row.value for row in rows)
     offsets = xs - weights @ xs

@@ -94,10 +94,11 @@ def _outline(rows: Sequence[Row]) -> list[Row]:
 
 def _entry(row: Row, chart: Chart, places: Places) -> str:
     name = bin_name(places.name(row)) if chart.histogram else places.name(row)
+    label = row.label if row.label and _plain(row.label) != _plain(name) else None
     if places.scale == "numbers":
-        name = f"{row.label} at {name}" if row.label else f"at {name}"
-    elif places.continuous and row.label:
-        name = f"{row.label} ({name})"
+        name = f"{label} at {name}" if label else f"at {name}"
+    elif places.continuous and label:
+        name = f"{label} ({name})"
     text = value_of(row)
     if chart.kind == "box":
         text = ", ".join([f"the median is {text}", *box_parts(row)])
@@ -106,3 +107,8 @@ def _entry(row: Row, chart: Chart, places: Places) -> str:
     if row.size is not None:
         text += f" (size about {number(row.size)})"
     return f"{name}, {text}" if name else text
+
+
+def _plain(text: str) -> str:
+    """The same for a tick's label and its place: `-1200` and `−1,200`."""
+    return text.replace(",", "").replace("−", "-")

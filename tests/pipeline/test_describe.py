@@ -135,6 +135,7 @@ def test_values_in_different_units_are_not_compared():
         ([9, 6, 3, 2, 1], "skewed to the right"),
         ([1, 2, 3, 6, 9], "skewed to the left"),
         ([2, 9, 1, 8, 2], "more than one peak"),
+        ([114, 102, 81, 101, 108], "roughly uniform"),
         ([1, 4, 9, 4, 1], "The tallest bar, for 20 to 30, reaches 9"),
     ],
 )
@@ -165,6 +166,19 @@ def test_a_dense_line_is_told_by_its_turning_points():
     wave = points((x, round(100 * math.sin(x * math.pi / 100), 2)) for x in range(201))
     listing = describe(reading("line", wave)).long_description.split("\n")[-1]
     assert re.findall(r"at (\d+),", listing) == ["0", "50", "150", "200"]
+
+
+@pytest.mark.parametrize(
+    ("x", "label", "entry"),
+    [
+        (2003, "2003", "; 2003, about 5;"),
+        (1200, "1200", "; at 1,200, about 5;"),
+        (1200, "Strike", "; Strike at 1,200, about 5;"),
+    ],
+)
+def test_a_label_that_only_repeats_its_place_is_said_once(x, label, entry):
+    table = [Row(x=x - 1, value=1), Row(x=x, label=label, value=5), Row(x=x + 1, value=9)]
+    assert entry in describe(reading("line", table)).long_description
 
 
 def test_dates():
