@@ -161,6 +161,11 @@ def test_designs_are_exported_marked_and_escaped(server):
     assert server.api.get(f"{base}/redesigns/0/donut.svg").status_code == 422
 
 
+def test_a_body_that_is_not_json_is_called_so(server):
+    sent = server.api.post("/jobs", headers={"Content-Type": "application/json"}, content=b"{")
+    assert (sent.status_code, sent.json()["detail"]) == (422, "The body is not valid JSON.")
+
+
 def test_every_operation_is_documented(server):
     paths = server.api.get(f"{server.url}/openapi.json").json()["paths"]
     operations = [operation for methods in paths.values() for operation in methods.values()]

@@ -9,6 +9,7 @@ from pipeline.errors import UnreadableImageError
 from pipeline.explain import draw_explanation
 from pipeline.load import load_picture
 from unchart.library import options_for
+from unchart.output import whole_file
 from unchart.terminal import Exit
 from workers.sources import read_image
 
@@ -32,5 +33,6 @@ def run(arguments: Namespace) -> Exit:
     if reading is None:
         [detection] = stages.detect([picture], [classification], options)
         [reading] = stages.extract([picture], [detection])
-    output.write_bytes(draw_explanation(picture, classification, detection, reading))
+    with whole_file(output) as partial:
+        partial.write_bytes(draw_explanation(picture, classification, detection, reading))
     return Exit.DONE

@@ -86,6 +86,8 @@ def _answer(status: int) -> Callable[[Request, Exception], Response]:
 
 def _not_understood(_: Request, error: Exception) -> Response:
     assert isinstance(error, RequestValidationError)
+    if any(e["type"] == "json_invalid" for e in error.errors()):  # its `loc` is no field's name
+        return JSONResponse({"detail": "The body is not valid JSON."}, 422)
     faults = (
         f"{'.'.join(map(str, e['loc'][1:])) or 'body'}: {e['msg']}" for e in error.errors()[:5]
     )
