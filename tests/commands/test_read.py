@@ -69,3 +69,12 @@ def test_a_missing_ocr_language_stops_the_command_before_any_result(site, corpus
 def test_help_loads_no_heavy_library():
     code = "import sys, unchart.cli; print({'numpy', 'sqlalchemy', 'celery'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_explain_writes_a_picture_or_names_the_missing_folder(site, corpus, tmp_path):
+    image, output = corpus.folder / "pets.png", tmp_path / "out" / "pets.png"
+    assert "There is no folder" in site.run("explain", image, "-o", output, status=2).stderr
+    output.parent.mkdir()
+    site.run("explain", image, "-o", output)
+    with Image.open(output) as picture:
+        assert picture.format == "PNG"
