@@ -61,8 +61,9 @@ def name_categories(
         for i, m in enumerate(middles)
     ]
     for i, j in pairs.items():
-        parts = _in_order([axis.labels[k] for k in pieces[j]])
-        labels[i] = " ".join(t.text for t in parts) if len(parts) > 1 else _mended(axis, j, pitch)
+        texts = [axis.labels[k] for k in pieces[j]]
+        parts = _in_order([line for text in texts for line in text.lines or (text,)])
+        labels[i] = " ".join(t.text for t in parts) if len(texts) > 1 else _mended(axis, j, pitch)
     doubts = illegible(
         axis.labels[j]
         for i, j in pairs.items()

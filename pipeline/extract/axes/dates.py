@@ -51,7 +51,8 @@ def _parsed(form: re.Pattern[str], text: str) -> float | None:
 
 def date_readings(texts: Sequence[str]) -> list[list[float | None]]:
     """The labels as decimal years, once for each form that most of them have."""
-    if texts and all(re.fullmatch(rf"{_MONTH}[- ]?\d\d", t, re.IGNORECASE) for t in texts):
+    short = [re.fullmatch(rf"{_MONTH}[- ]?\d\d", text, re.IGNORECASE) for text in texts]
+    if sum(map(bool, short)) > 0.7 * len(texts):
         return []  # "Mar 15" may be a day or a year
     readings = [[_parsed(form, text) for text in texts] for form in FORMS]
     return [years for years in readings if sum(y is not None for y in years) > 0.7 * len(texts)]

@@ -84,6 +84,7 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
         keys = keys if offsets.min() < 2 * IN_LINE * keys[0].text.height else []
     if not keys or (len(keys) == 1 and not NAME.search(keys[0].text.text)):
         return []
+    keys = [key for key in keys if len(keys) < 3 or not _stands_apart(key, keys)]
     keys += _keys_in_step(keys, texts)
     keys.sort(key=lambda key: key.swatch.box.centre[1])
     rows = np.cumsum(
@@ -92,6 +93,16 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     return _without_dashes(
         [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
     )
+
+
+def _stands_apart(key: Key, keys: Sequence[Key]) -> bool:
+    """An icon with its caption is in no row or column with the keys of a legend that has some."""
+    centres, height = np.array([other.swatch.box.centre for other in keys]), key.text.height
+    in_line = (np.abs(centres[:, None] - centres).min(axis=2) < 2 * IN_LINE * height).sum(
+        axis=1
+    ) > 1
+    gap = min(other.text.box.gap(key.text.box) for other in keys if other is not key)
+    return bool(in_line.any() and not in_line[keys.index(key)] and gap > 2.5 * height)
 
 
 def _one_for_each(swatch: Mark, texts: Sequence[Text]) -> list[Mark]:

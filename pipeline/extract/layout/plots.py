@@ -25,6 +25,8 @@ def settle_kind(detection: Detection) -> Kind:
         return "other"
     if kind in ("bar", "scatter") and _has_boxes(detection):
         return "box"
+    if kind == "line" and _traced(detection) < 0.25 and _has_a_row_of_bars(detection):
+        return "bar"
     if kind in ("line", "scatter") and len(detection.markers) >= 4:
         joined = _joined_share(detection)
         sloping = sum(
@@ -54,6 +56,13 @@ def _has_boxes(detection: Detection) -> bool:
     squares = np.mean([0.8 < box.width / box.height < 1.25 for box in boxes])
     upright = np.std([box.width for box in boxes]) < np.std([box.height for box in boxes])
     return bool(squares < 0.6 and not (upright and len(edges) > 5 and shared.max() > 0.55))
+
+
+def _has_a_row_of_bars(detection: Detection) -> bool:
+    sides = np.array([bar.box for bar in detection.bars if bar.confidence > 0.85]).reshape(-1, 4)
+    starts = sides[:, [0, 3]]
+    shared = (np.abs(starts[:, None] - starts) < 2 * detection.pixel).sum(axis=1)
+    return bool(shared.max(initial=0) >= max(8, 0.6 * len(sides)))
 
 
 def _has_keys_without_lines(detection: Detection) -> bool:

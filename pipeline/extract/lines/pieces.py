@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.extract.appearance import distances
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.names import key_inks
-from pipeline.extract.lines.traces import Trace, continued
+from pipeline.extract.lines.traces import Trace, continued, polyline
 
 NARROW = 0.05  # of the plot's width
 
@@ -53,3 +53,17 @@ def joined_by_key(panel: Panel, lines: Sequence[Trace]) -> list[Trace]:
         else:
             whole.append((key, line))
     return [line for _, line in whole]
+
+
+def through_the_markers(panel: Panel, lines: list[Trace]) -> list[Trace]:
+    """Pieces of one colour that follow one another, with a marker at each step, are one line."""
+    centres = np.array(sorted(marker.box.centre for marker in panel.found.markers)).reshape(-1, 2)
+    if len(lines) < 2 or len(centres) < 6:
+        return lines
+    steps = np.diff(centres[:, 0])
+    covered = sum(np.ptp(line.points[:, 0]) for line in lines)
+    alike = all(np.linalg.norm(line.ink.colour - lines[0].ink.colour) < 1 for line in lines)
+    stepped = np.mean(np.abs(steps / np.median(steps).clip(1) - 1) < 0.25) > 0.75
+    if not (alike and stepped and covered < 1.15 * np.ptp(centres[:, 0])):
+        return lines
+    return [polyline(centres, lines[0].ink)]

@@ -75,7 +75,7 @@ def _counts_unevenly(axis: Axis, scale: Scale) -> bool:
         abs(scale.position(value or 0) - place) > 0.3 * steps.mean()
         for value, place in zip(axis.values, axis.positions, strict=True)
     )
-    return len(scale.positions) > 2 or bool(off > 1 and (rises > 0).all())
+    return len(scale.positions) > 2 or bool(off > 1 and (rises > 0).sum() >= len(rises) - (off > 4))
 
 
 def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:

@@ -16,7 +16,7 @@ from pipeline.extract.lines.knobs import with_knobs
 from pipeline.extract.lines.links import linked_lines
 from pipeline.extract.lines.markers import marker_inks, markers_by_line, with_bumps
 from pipeline.extract.lines.names import key_inks, line_names, whole_lines
-from pipeline.extract.lines.pieces import joined_by_key, spikes_joined
+from pipeline.extract.lines.pieces import joined_by_key, spikes_joined, through_the_markers
 from pipeline.extract.lines.traces import Trace, continued, inked_strands, polyline, trace_lines
 from pipeline.extract.lines.vertices import ON_LINE
 from pipeline.extract.outcome import doubt_if
@@ -48,6 +48,7 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
     lines = lines if panel.keys else spikes_joined(panel, lines)
     linked = linked_lines(panel)
     lines, notes = _parted_from_notes(panel, _with_linked(panel, lines, linked))
+    lines = lines if len(panel.keys) > 1 else through_the_markers(panel, lines)
     lines = [to_its_ends(panel, line) for line in lines]
     strands = [
         s

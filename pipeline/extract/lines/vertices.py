@@ -101,7 +101,7 @@ def _without_gaps(panel: Panel, line: Trace, points: Floats) -> Floats:
     is missing from their row."""
     steps, pixel = np.diff(points[:, 0]), panel.found.pixel
     pitch = float(np.percentile(steps, 35))
-    if len(points) < 6 or pitch < 4 * pixel:
+    if len(points) < 4 or pitch < 4 * pixel:
         return points
     pitch = float(np.ptp(points[:, 0]) / np.round(steps / pitch).sum())
     counts = np.round(steps / pitch)
