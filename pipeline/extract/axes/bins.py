@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.extract.axes.axis import Axis
 from pipeline.extract.axes.categories import Category, on_scale
 from pipeline.extract.outcome import doubt_if
-from pipeline.geometry import Point
+from pipeline.geometry import Floats, Point
 from pipeline.rounding import roundest, shown
 
 ON_EDGE = 0.22  # of a bin's width, within which a label marks the bin's edge or middle
@@ -28,11 +28,11 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
     among = np.array(axis.positions)[
         np.abs(places - (edges.min() + edges.max()) / 2) < np.ptp(edges) / 2 + width / 4
     ]
-    if (
-        not len(among)
-        or (np.abs(among[:, None] - edges.mean(axis=1)).min(axis=1) < ON_EDGE * width).mean() > 0.7
-    ):
+    bins = float(np.median(np.diff(axis.positions))) / width
+    central = np.abs(among[:, None] - edges.mean(axis=1)).min(axis=1) < ON_EDGE * width
+    if not len(among) or (central.mean() > 0.7 and abs(bins - round(bins)) < 0.2):
         return None
+    edges = _evened(edges)
     known = [(p, v) for p, v in zip(places, axis.values, strict=True) if v is not None]
 
     one_each = abs(np.median(np.diff(axis.positions)) / width - 1) < 0.15  # a label for every edge
@@ -55,3 +55,21 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
         doubts.append("The bins differ in width: check that none were joined.")
     doubts += doubt_if((a for a, b in ends if a == b), "The bin at {} is too narrow to name.")
     return [Category(f"{low}-{high}") for low, high in ends], doubts
+
+
+def _evened(edges: Floats) -> Floats:
+    """Bins whose middles are in even steps are equally wide, whatever hides a part of one."""
+    middles = edges.mean(axis=1)
+    steps = np.diff(middles)
+    counts = np.cumsum([0, *np.round(steps / np.median(steps))])
+    if len(edges) < 6 or not np.diff(counts).all():
+        return edges
+    width, first = np.polyfit(counts, middles, 1)
+    usual = np.abs(np.ptp(edges, axis=1) / width - 1)
+    if (
+        np.abs(first + width * counts - middles).max() > ON_EDGE * width
+        or np.median(usual) > 0.15
+        or usual.max() > 0.5
+    ):
+        return edges
+    return np.asarray(first + width * (counts[:, None] + np.array([-0.5, 0.5])))

@@ -152,7 +152,9 @@ def _between(axis: Axis, place: float, pitch: float) -> str | None:
     if not axis.scale or not _counts(axis):
         return None
     step = abs(axis.scale.value(place + pitch) - axis.scale.value(place))
-    return shown(roundest(axis.scale.value(place), 0.35 * step))
+    in_step = abs((np.median(np.diff(axis.positions)) / pitch + 0.5) % 1 - 0.5) < 0.2
+    slack = 0.35 * step if in_step else axis.scale.uncertainty(place, 1)
+    return shown(roundest(axis.scale.value(place), slack))
 
 
 def _mended(axis: Axis, index: int, pitch: float) -> str:
@@ -165,7 +167,10 @@ def _mended(axis: Axis, index: int, pitch: float) -> str:
 
 
 def _groups(panel: Panel, axis: Axis, middles: Floats) -> list[str | None]:
-    outer = sorted(panel.texts("group_label"), key=lambda text: text.box.centre[axis.dimension])
+    foot = max((label.box.bottom for label in axis.labels), default=np.inf)
+    repeating = len({label.text for label in axis.labels}) <= len(axis.labels) / 2
+    under = [text for text in panel.texts("x_tick") if repeating and text.box.top > foot]
+    outer = sorted(panel.texts("group_label") + under, key=lambda t: t.box.centre[axis.dimension])
     if not 2 <= len(outer) < len(middles):
         return [None] * len(middles)
     places = np.array([text.box.centre[axis.dimension] for text in outer])

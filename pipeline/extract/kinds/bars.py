@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from pipeline.extract.axes.units import unit_of
 from pipeline.extract.bars.baseline import value_dimension
 from pipeline.extract.bars.columns import Column, find_columns
 from pipeline.extract.bars.names import Bar, named_bars
-from pipeline.extract.bars.pieces import TOUCHING, is_drawn
+from pipeline.extract.bars.pieces import TOUCHING, fill_of_mark, is_drawn
 from pipeline.extract.bars.slivers import with_slivers
 from pipeline.extract.bars.stacks import restacked
 from pipeline.extract.bars.strays import stray_bars
@@ -32,6 +32,7 @@ from pipeline.geometry import Box
 from pipeline.result import Chart, Row
 
 COARSEST = 0.012  # of the largest value; a table less certain than this is not published unseen
+TWO_FILLS = 2.5  # steps of colour between the parts of a bar, beyond any shading
 
 
 def read(panel: Panel) -> Outcome:
@@ -142,7 +143,25 @@ def _doubts(
         doubts.append(
             "Some categories lack a bar of some series: check that those are zero or absent."
         )
+    doubts += doubt_if(
+        names([_has_two_fills(panel, bar, dimension) for bar in bars]),
+        "The bar for {} is of two colours, so a series may be missing.",
+    )
     return doubts + _unexplained(panel, [row.box for row in rows if row.box])
+
+
+def _has_two_fills(panel: Panel, bar: Bar, dimension: int) -> bool:
+    box = bar.column.box(bar.segment, dimension)
+    parts = [
+        mark
+        for mark in panel.found.bars
+        if mark.box.shared_area(box)
+        > max(0.2 * box.area, 0.8 * mark.box.area, panel.text_height**2)
+        and mark.box.size(1 - dimension) > 0.7 * box.size(1 - dimension)
+    ]
+    fills = [fill_of_mark(panel, mark).colour for mark in parts] if len(parts) > 1 else []
+    flat = [colour for colour in fills if colour[3] < 0.1]
+    return any(np.linalg.norm(a - b) > TWO_FILLS for a, b in combinations(flat, 2))
 
 
 def _unexplained(panel: Panel, boxes: Sequence[Box]) -> list[str]:

@@ -37,6 +37,8 @@ def _key_cost(swatch: Mark, text: Text) -> float:
         or box.centre[1] > text.box.bottom + 0.5 * height
     ):
         return NEVER
+    if text.text.endswith(":") and swatch.box.centre[0] > text.box.left:  # a legend's heading
+        return NEVER
     if text.edited and text.role != "legend_entry":
         return NEVER
     named = "legend_entry" in (text.role, text.runner_up)
@@ -211,7 +213,11 @@ def _keys_in_step(keys: list[Key], texts: Sequence[Text]) -> list[Key]:
     """A name in line with other entries has its key where they have theirs, however faint."""
     found = []
     for text in texts:
-        if text.role != "legend_entry" or any(key.text is text for key in keys):
+        if (
+            text.role != "legend_entry"
+            or text.text.endswith(":")
+            or any(key.text is text for key in keys)
+        ):
             continue
         model = min(keys, key=lambda key: key.text.box.gap(text.box))
         dx, dy = text.box.left - model.text.box.left, text.box.top - model.text.box.top

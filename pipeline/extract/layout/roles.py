@@ -17,6 +17,7 @@ LIKE_MARKS = set("工土王干士二一十丁TI1lH-–—+|■□●○▲△◆
 NOISE = 0.35  # the OCR confidence below which a text in the plot is hatching or marks
 LIKE_HATCHING = re.compile(r"([\W380oOemwWxX]|[^\x00-\x7f]){1,5}")
 PANEL_CAPTION = re.compile(r"\([a-h]\) \S{3}")
+RINGS = re.compile(r"[0oO][0oO8 ]+")  # a row of round markers
 
 
 def without_marks(detection: Detection) -> tuple[Text, ...]:
@@ -24,6 +25,8 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
     whiskers = detection.stencil("whisker")
 
     def is_mark(text: Text) -> bool:
+        if RINGS.fullmatch(text.text) and any(p.contains(text.box.centre) for p in detection.plots):
+            return not text.edited
         if text.edited or text.role in ("x_tick", "y_tick", "legend_entry"):
             return False
         if text.confidence < NOISE and text.role in ("value_label", "other"):

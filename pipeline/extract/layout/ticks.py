@@ -88,6 +88,7 @@ def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:
             if (
                 wrapped
                 and stray.box.gap(label.box) < 1.1 * label.height
+                and not label.angle % 90
                 and not (readings_of(label.text) and dimension)
             ):
                 first, second = sorted((label, stray), key=lambda text: text.box[across])

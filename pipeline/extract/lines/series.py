@@ -17,6 +17,7 @@ from pipeline.extract.lines.links import linked_lines
 from pipeline.extract.lines.markers import marker_inks, markers_by_line, with_bumps
 from pipeline.extract.lines.names import key_inks, line_names, whole_lines
 from pipeline.extract.lines.pieces import joined_by_key, spikes_joined, through_the_markers
+from pipeline.extract.lines.spikes import with_spikes
 from pipeline.extract.lines.traces import Trace, continued, inked_strands, polyline, trace_lines
 from pipeline.extract.lines.vertices import ON_LINE
 from pipeline.extract.outcome import doubt_if
@@ -39,6 +40,7 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
     panel = with_knobs(without_dots(panel), apart=1.4)
     strands, guides = parted_from_guides(panel, without_edges(panel, inked_strands(panel)))
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
+    lines = with_spikes(panel, lines)
     lines = spikes_joined(panel, lines) if len(panel.keys) == 1 else lines
     if len(panel.keys) == 1 < len(lines):
         panel = replace(panel, keys=())
