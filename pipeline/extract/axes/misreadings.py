@@ -10,6 +10,7 @@ from pipeline.extract.axes.numbers import RAISED, parse_number
 POWER_OF_TEN = re.compile("10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D{2,40})")
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+YEAR = re.compile(r"(?:['’‘]|19|20)?(\d\d)")
 
 
 def without_shared_words(texts: list[str]) -> tuple[list[str], str | None]:
@@ -58,3 +59,15 @@ def with_other_points(texts: list[str]) -> Iterator[list[str]]:
         ]
     if "1" in (texts[0], texts[-1]) or any(re.match(r"\.\d|0\d", text) for text in texts):
         yield [f".{t}" if lost and t != "1" else t for t, lost in zip(texts, bare, strict=True)]
+
+
+def with_centuries(texts: list[str]) -> Iterator[list[str]]:
+    """`'95` between `1990` and `2000` is 1995."""
+    years = [YEAR.fullmatch(text) for text in texts]
+    whole = {i: int(year[0]) for i, year in enumerate(years) if year and len(year[0]) == 4}
+    if whole and len(whole) < sum(map(bool, years)):
+        near = [whole[min(whole, key=lambda j: abs(i - j))] for i in range(len(texts))]
+        yield [
+            str(other + (int(year[1]) - other + 50) % 100 - 50) if year else text
+            for text, year, other in zip(texts, years, near, strict=True)
+        ]

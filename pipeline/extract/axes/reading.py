@@ -13,6 +13,7 @@ from pipeline.extract.axes.calibration import calibrated
 from pipeline.extract.axes.dates import date_readings
 from pipeline.extract.axes.misreadings import (
     POWER_OF_TEN,
+    with_centuries,
     with_exponents,
     with_other_points,
     without_shared_words,
@@ -114,7 +115,7 @@ def _best_reading(
         proposals.append(
             _Proposal(values, fit_scale(positions, values, tolerance, powers), decimal)
         )
-    for pointed in with_other_points(texts):
+    for pointed in (*with_other_points(texts), *with_centuries(texts)):
         values = np.array([n.value * factor if n else np.nan for n in map(parse_number, pointed)])
         proposals.append(_Proposal(values, fit_scale(positions, values, tolerance)))
     for years in date_readings(texts):

@@ -38,8 +38,8 @@ def numbers_apart(labels: Sequence[Text]) -> list[Text]:
         words = words_of(label)
         several = (
             len(words) > 1
-            and not parse_number(label.text)
-            and all(parse_number(word.text) for word in words)
+            and (not parse_number(label.text) or " '" in label.text)
+            and all(parse_number(word.text.lstrip("'’")) for word in words)
         )
         parted += words if several else [label]
     return parted

@@ -29,7 +29,7 @@ def _beyond(panel: Panel, line: Trace, points: Floats) -> Floats:
     if np.linalg.norm(tip - back) < STRIDE * pixel or np.linalg.norm(ink) < 15:
         return points[:0]
     first = heading = float(np.arctan2(*(tip - back)[::-1]))
-    inside, found = panel.plot.grown(0.5 * panel.text_height), list[Floats]()
+    inside, found = panel.plot, list[Floats]()
     while inside.contains(tip) and len(found) < 300 and abs(heading - first) < 0.5:
         ways = np.column_stack([np.cos(heading + TURNS), np.sin(heading + TURNS)])
         ahead = tip + ways[:, None] * np.arange(1, 2 * STRIDE + 1)[:, None] * pixel
@@ -42,5 +42,5 @@ def _beyond(panel: Panel, line: Trace, points: Floats) -> Floats:
         if own[best, :STRIDE].max(axis=1).min() < ON_INK:
             break
         tip, heading = ahead[best, STRIDE - 1], heading + 0.5 * TURNS[best]
-        found.append(tip)
+        found.append(np.clip(tip, inside[:2], inside[2:]))
     return np.array(found).reshape(-1, 2)

@@ -168,6 +168,7 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
             )
         )
         and text.box.top < panel.plot.bottom
+        and not (text.box.top < panel.plot.top and text.box.left < panel.plot.left)
     ]
     letters = [text for text in texts if re.fullmatch("[A-DF-Z]", text.text)]
     along = [
