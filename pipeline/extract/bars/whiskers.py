@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.extract.appearance import sampled
 from pipeline.extract.axes.rules import window
 from pipeline.extract.layout.panels import Panel
 from pipeline.geometry import Box, Floats, Point
@@ -23,11 +24,11 @@ class End(NamedTuple):
 
 
 def whisker_end(
-    panel: Panel, start: Point, dimension: int, way: int, dashed: bool = False
+    panel: Panel, start: Point, dimension: int, way: int, box_width: float = 0
 ) -> End | None:
     """How far along `dimension` a whisker runs from a point, going one `way`: to its cap, or else
-    to where its ink ends."""
-    pixel = panel.found.pixel
+    to where its ink ends. That of a box may be dashed, and has no cap wider than the box."""
+    pixel, dashed = panel.found.pixel, box_width > 0
     lines, first = _strip(panel, start, dimension, way)
     if len(lines) < 4 or lines.shape[1] < 9:
         return None
@@ -44,6 +45,10 @@ def whisker_end(
     if strong < LEAST_CONTRAST:
         return None
     inked = contrast > 0.45 * strong
+    if box_width:
+        steps = first + way * (np.arange(len(lines)) + 0.5)
+        ruled = _are_ruled(panel, start, steps, dimension, box_width, paper, 0.3 * strong)
+        inked[ruled] = np.arange(lines.shape[1]) == middle
     marked = np.flatnonzero(stem > 0.45 * strong)
     gap = BREAK * panel.text_height if dashed else 2 * pixel
     breaks = np.flatnonzero(np.diff(marked, prepend=0) > gap + 1)
@@ -55,6 +60,23 @@ def whisker_end(
     cap = _cap(inked[: last + 1], pixel, dashed)
     end = last + 0.5 if cap is None else cap
     return End(first + way * end, cap is not None) if end >= LEAST_LENGTH * pixel else None
+
+
+def _are_ruled(
+    panel: Panel,
+    start: Point,
+    steps: Floats,
+    dimension: int,
+    width: float,
+    paper: Floats,
+    least: float,
+) -> NDArray[np.bool_]:
+    """For each step along a whisker, whether a line crosses it that runs on past the box."""
+    aside = start[1 - dimension] + (width / 2 + np.array([4, 8]) * panel.found.pixel) * [[-1], [1]]
+    points = np.stack(np.meshgrid(aside.ravel(), steps)[:: 1 if dimension else -1], axis=-1)
+    return np.asarray(
+        (np.abs(sampled(panel.picture, points) - paper).max(axis=2) > least).all(axis=1)
+    )
 
 
 def _strip(panel: Panel, start: Point, dimension: int, way: int) -> tuple[Floats, int]:

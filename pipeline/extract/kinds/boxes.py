@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.extract.appearance import fill_in, lab
 from pipeline.extract.axes.categories import name_categories
-from pipeline.extract.axes.rules import hill
+from pipeline.extract.axes.rules import hill, window
 from pipeline.extract.axes.units import unit_of
 from pipeline.extract.bars.bodies import find_bodies
 from pipeline.extract.bars.edges import profile
@@ -18,7 +18,7 @@ from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.rows import numbered
 from pipeline.extract.outcome import Outcome, doubt_if, measure, repeated
 from pipeline.extract.peaks import find_peaks
-from pipeline.geometry import Box
+from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 
 MEDIAN_CONTRAST = 25.0  # RGB distance from the box's fill
@@ -87,7 +87,11 @@ def _five_places(panel: Panel, body: Box, dimension: int) -> tuple[list[float], 
     middle = body.centre[1 - dimension]
     ends = [
         whisker_end(
-            panel, (middle, edge) if dimension else (edge, middle), dimension, way, dashed=True
+            panel,
+            (middle, edge) if dimension else (edge, middle),
+            dimension,
+            way,
+            body.size(1 - dimension),
         )
         for edge, way in ((low, -1), (high, 1))
     ]
@@ -119,12 +123,15 @@ def _heavier_edge(panel: Panel, body: Box, dimension: int) -> float:
 
 
 def _median(panel: Panel, body: Box, dimension: int) -> float | None:
-    """The line across the box that stands out most, or else the step between its two fills."""
+    """The step between a box's two fills, the line across it, or else the mark in its middle."""
     pixel = panel.found.pixel
     low, high = body.span(dimension)
     colours, first = profile(panel.picture, body.with_span(dimension, low - 2, high + 2), dimension)
     if len(colours) < 7:
         return None
+    margin = round(2 * pixel) + 2
+    if step := _step_between_fills(colours[margin:-margin]):
+        return first + margin + step
     contrast = np.linalg.norm(colours - np.median(colours[2:-2], axis=0), axis=1)
     peaks = find_peaks(contrast, prominence=MEDIAN_CONTRAST, widest=int(8 * pixel))
     inner = [i for i in peaks if low + 1.4 * pixel < first + 0.5 + i < high - 1.4 * pixel]
@@ -132,10 +139,25 @@ def _median(panel: Panel, body: Box, dimension: int) -> float | None:
         hills = [hill(contrast, int(i), round(4 * pixel) + 1, 0.4) for i in inner]
         best = max(hills, key=lambda own: contrast[own].sum())
         return float(first + 0.5 + np.average(best, weights=contrast[best]))
-    margin = round(3 * pixel) + 2
-    steps = np.linalg.norm(np.diff(colours, axis=0), axis=1)[margin:-margin]
-    return (
-        first + margin + 1.0 + int(steps.argmax())
-        if len(steps) and steps.max() > MEDIAN_CONTRAST
-        else None
-    )
+    return _mark_in(panel, body, dimension) if panel.texts("legend_entry") else None
+
+
+def _step_between_fills(colours: Floats) -> float | None:
+    """How many rows have the first of two even fills."""
+    if len(colours) < 6 or np.linalg.norm(colours[1] - colours[-2]) < MEDIAN_CONTRAST:
+        return None
+    apart = np.linalg.norm(colours[:, None] - colours[[1, -2]], axis=2) < MEDIAN_CONTRAST / 2
+    first, second = apart.sum(axis=0)
+    even = min(first, second) >= 3 and first + second > 0.75 * len(colours)
+    return float(first + (len(colours) - first - second) / 2) if even else None
+
+
+def _mark_in(panel: Panel, body: Box, dimension: int) -> float | None:
+    inside = body.grown(-2.5 * panel.found.pixel)
+    pixels, left, top = window(panel.picture, inside)
+    if min(pixels.shape[:2]) < 3:
+        return None
+    inked = np.abs(pixels - np.median(pixels, axis=(0, 1))).max(axis=2) > 2 * MEDIAN_CONTRAST
+    rows = np.flatnonzero(inked.any(axis=dimension))
+    small = len(rows) and np.ptp(rows) < 1.5 * panel.text_height
+    return float((left, top)[dimension] + (rows[0] + rows[-1] + 1) / 2) if small else None

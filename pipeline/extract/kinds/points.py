@@ -39,11 +39,12 @@ CLEAR_WIN = 0.04  # unlikeness by which a marker must be nearer one key than any
 APART = 2.0  # appearance distance between series that have no legend
 BUBBLES = 1.7  # the ratio of large to small radii from which size is a value
 MAX_RADIUS = 40  # segmenter pixels
+SPECK = 0.12  # of a usual marker's ink
 
 
 def read(panel: Panel) -> Outcome:
     chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
-    panel = with_bubbles(panel)
+    panel = with_bubbles(_without_specks(panel))
     if not any(marker.box.width for marker in panel.found.markers):
         panel = with_knobs(panel, apart=0.75)
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
@@ -90,6 +91,18 @@ def read(panel: Panel) -> Outcome:
     if sized:
         doubts.append("Bubbles can hide one another: check that none is missing.")
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
+
+
+def _without_specks(panel: Panel) -> Panel:
+    """The dots of a grid are taken for markers, but hold far less ink than the real ones."""
+    markers = panel.found.markers
+    if len(markers) < 5:
+        return panel
+    centres = np.array([marker.box.centre for marker in markers])
+    inks = (stamps(panel, centres, 6 * panel.found.pixel) ** 2).sum(axis=1)
+    least = SPECK * np.percentile(inks, 70)
+    kept = (m for m, ink in zip(markers, inks, strict=True) if ink > least or m.confidence > 0.7)
+    return replace(panel, found=replace(panel.found, markers=tuple(kept)))
 
 
 def _are_crowded(panel: Panel, centres: Floats, names: Sequence[str | None], radii: Floats) -> bool:

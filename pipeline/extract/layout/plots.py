@@ -8,6 +8,7 @@ import numpy as np
 
 from pipeline.detect.record import Detection
 from pipeline.extract.appearance import sampled
+from pipeline.extract.axes.numbers import readings_of
 from pipeline.extract.pies.discs import find_pies
 from pipeline.geometry import Box, Picture
 from pipeline.result import Kind
@@ -101,9 +102,24 @@ def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
         if mark.confidence >= 0.7 and page.shared_area(mark.box) > 0.99 * mark.box.area
     ]
     plots = [_around_its_marks(plot, marks, detection.pixel, len(plots) == 1) for plot in plots]
+    plots = [_along_its_labels(plot, detection) if len(plots) == 1 else plot for plot in plots]
     while pair := next((p for p in combinations(plots, 2) if _one_plot(*p, detection)), None):
         plots = [plot for plot in plots if plot not in pair] + [Box.union(pair)]
     return plots
+
+
+def _along_its_labels(plot: Box, detection: Detection) -> Box:
+    """Where a corner of a plot is empty, the network may end it short of its last numbers."""
+    numbers = [t for t in detection.texts if t.role == "y_tick" and readings_of(t.text)]
+    own = [t for t in numbers if t.box.overlap(plot, 1) > 0 and t.box.right < plot.left + t.height]
+    if len(own) < 3:
+        return plot
+    places = np.sort([text.box.centre[1] for text in own])
+    top, step = plot.top, np.median(np.diff(places))
+    for text in sorted(numbers, key=lambda text: -text.box.top):
+        if text.box.overlap(own[0].box, 0) > 0 and 0 < top - text.box.centre[1] < 1.2 * step:
+            top = text.box.centre[1]
+    return plot.with_span(1, top, plot.bottom)
 
 
 def _around_its_marks(plot: Box, marks: Sequence[Box], pixel: float, alone: bool) -> Box:

@@ -46,9 +46,12 @@ def numbers_apart(labels: Sequence[Text]) -> list[Text]:
 
 
 def digits_apart(labels: Sequence[Text]) -> list[Text]:
-    """Digits that stand close above one another are read as one number, such as `654321`."""
-    parted = []
+    """Numbers that stand close above one another are read as one text, or even as `654321`."""
+    parted: list[Text] = []
     for label in labels:
+        if label.lines and all(parse_number(line.text) for line in label.lines):
+            parted += label.lines
+            continue
         digits, box = sorted(label.text, reverse=True), label.box
         if len(digits) < 4 or "".join(digits) not in "9876543210" or box.height < 2 * box.width:
             parted.append(label)
