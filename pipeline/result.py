@@ -14,6 +14,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 Status = Literal["read", "needs_review", "no_table", "not_a_chart", "failed"]
 Basis = Literal["printed", "measured", "corrected"]
 Orientation = Literal["vertical", "horizontal"]
+Shading = Literal["left", "right", "both_ends", "middle"]
 Course = Literal[
     "rising",
     "falling",
@@ -90,6 +91,8 @@ class Sketch:
 
     curves: tuple[Curve, ...] = ()
     crossings: tuple[Crossing, ...] = ()
+    shaded: Shading | None = None
+    """The part of the area under a lone curve that is filled in."""
 
 
 @dataclass(frozen=True, kw_only=True)

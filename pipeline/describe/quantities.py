@@ -17,6 +17,7 @@ SCALE = re.compile(r"\b(?:in )?(thousand|million|billion|trillion)s?\b(?: of\b)?
 CURRENCY = re.compile(r"^([A-Z]{0,3}[$€£¥₹₩₽])|(?<= )([A-Z]{0,3}[$€£¥₹₩₽])$")
 NUMBER_IN_UNIT = re.compile(r"^(?:\w+illion |thousand )?(?:[A-Z]{0,3}[$€£¥₹₩₽])?[ '’×]*\d")
 ATTACHED = ("%", "‰", "°", "/")  # units written with no space after the number
+UNNOTICED = 0.005  # of a value
 
 
 def number(value: float, digits: int = EXACT_DIGITS) -> str:
@@ -63,14 +64,19 @@ def _in_words(size: float) -> str | None:
 
 
 def as_spoken(row: Row) -> Row:
-    """The row with the roundest numbers within half its uncertainty: 46, and not 45.97."""
+    """The row with the roundest numbers within its uncertainty: 46, and not 45.97."""
     fields = ("value", "min", "q1", "median", "q3", "max", "low", "high")
     numbers: dict[str, Any] = {
-        name: roundest(value, row.uncertainty / 2) or value
+        name: roundest(value, _slack(value, row.uncertainty)) or value
         for name in fields
         if (value := getattr(row, name)) is not None
     }
     return replace(row, **numbers)
+
+
+def _slack(value: float, uncertainty: float) -> float:
+    """Rounding may add all of the uncertainty only where a listener would not notice."""
+    return max(uncertainty / 2, min(uncertainty, UNNOTICED * abs(value)))
 
 
 def about(*rows: Row) -> str:

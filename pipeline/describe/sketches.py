@@ -1,7 +1,7 @@
 """Words for a chart without numbers: which way its curves run, and where they cross."""
 
 from pipeline.describe.words import Wordings, counted, listed, sentence, sentences
-from pipeline.result import Course, Crossing, Sketch
+from pipeline.result import Course, Crossing, Shading, Sketch
 
 COURSES: dict[Course, tuple[str, str]] = {
     "rising": ("slopes upward", "slope upward"),
@@ -16,12 +16,19 @@ COURSES: dict[Course, tuple[str, str]] = {
     "wavy": ("rises and falls by turns", "rise and fall by turns"),
 }
 """In the singular and the plural."""
+SHADINGS: dict[Shading, str] = {
+    "left": "on the left", "right": "on the right", "both_ends": "at both ends",
+    "middle": "over a middle stretch",
+}  # fmt: skip
 
 
 def findings(sketch: Sketch) -> list[Wordings]:
     if not sketch.curves:
         return []
-    return [wordings for wordings in ((_courses(sketch),), _crossings(sketch)) if wordings]
+    shading = (
+        sentences(f"the area under it is shaded {SHADINGS[sketch.shaded]}") if sketch.shaded else ()
+    )
+    return [told for told in ((_courses(sketch),), _crossings(sketch), shading) if told]
 
 
 def _courses(sketch: Sketch) -> str:

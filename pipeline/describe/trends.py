@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pipeline.describe.compare import (
     Sign,
@@ -23,6 +23,7 @@ from pipeline.result import Chart, Row
 
 MIN_PROMINENCE = 0.05  # of the range; an extreme no further than this past an end is not news
 MIN_NET_CHANGE = 0.4  # of the range; a series that turns and ends nearer its start has no trend
+LEVEL_STRETCH = 0.3  # of a series' length; a shorter pause is not worth telling
 
 
 def findings(chart: Chart) -> list[Wordings]:
@@ -58,6 +59,8 @@ def course(rows: Sequence[Row], places: Places, subject: str) -> Wordings:
     simple = len(turns) <= len(stops) and all(_side_by_side(tied, rows) for _, tied in stops)
     if stops and simple:
         return _by_way_of(stops, rows, places, subject)
+    if not turns and (held := _held(rows, places, subject)):
+        return held
     net_change = abs(last.value - first.value) / (high.value - low.value)
     steady = all(direction(a, b) != -direction(first, last) for a, b in pairwise(rows))
     verb = {
@@ -153,6 +156,27 @@ def _by_way_of(
     return (
         sentences(*briefer) if places.scale == "numbers" else sentences(told(True, True), *briefer)
     )
+
+
+def _held(rows: Sequence[Row], places: Places, subject: str) -> Wordings:
+    """`Values stay at 3 from 1990 to 2005, then rise to 9 in 2020`, or the other way round."""
+    first, last = rows[0], rows[-1]
+    if first.x is None or last.x is None or not direction(first, last):
+        return ()
+    verb, length = "rise" if direction(first, last) > 0 else "fall", abs(last.x - first.x)
+    until = list(takewhile(lambda row: not direction(first, row), rows))[-1]
+    since = list(takewhile(lambda row: not direction(row, last), rows[::-1]))[-1]
+    if abs((until.x or 0) - first.x) > LEVEL_STRETCH * length:
+        start, end = f"{subject} stay at {value_of(first)}", f"then {verb} to {value_of(last)}"
+        return sentences(
+            f"{start}{places.between(first, until)}, {end}{places.at(last)}", f"{start}, {end}"
+        )
+    if abs(last.x - (since.x or 0)) > LEVEL_STRETCH * length:
+        change = f"{subject} {verb} from {span(first, last)}"
+        return sentences(
+            f"{change}, then stay level{places.between(since, last)}", f"{change}, then stay level"
+        )
+    return ()
 
 
 def _from_to(first: Row, last: Row, places: Places) -> str:

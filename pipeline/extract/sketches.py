@@ -1,17 +1,19 @@
 """What can be said of a chart that has no numbers: its curves, their ways, and where they meet."""
 
 import re
-from itertools import combinations
+from itertools import combinations, groupby
 
 import numpy as np
+from scipy.ndimage import median_filter
 
+from pipeline.extract.appearance import lab, sampled
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.guides import parted_from_guides
 from pipeline.extract.lines.names import key_inks, line_names, whole_lines
 from pipeline.extract.lines.traces import Trace, corners, inked_strands, trace_lines
 from pipeline.extract.outcome import LEGIBLE
 from pipeline.geometry import Box, Floats
-from pipeline.result import Course, Crossing, Curve, Sketch
+from pipeline.result import Course, Crossing, Curve, Shading, Sketch
 
 STEADY = 0.08  # of the plot's size; a curve that moves less this way does not move
 LEAST_UNNAMED = 0.3  # of the plot's width; a shorter stroke with no name is a guide or an arrow
@@ -19,6 +21,10 @@ MAX_CURVES = 8  # with more, the tracing is too doubtful to speak of
 POINT_REACH = 2.0  # text heights from a crossing to its name
 POINT_NAME = re.compile(r"([A-Z]['′]?[\d₀-₉]?)(?: ?\(.*)?|([Ee]quilibrium)")
 CURVE_NAME = re.compile(r"(?!E.?$|.*p-value)[^\W\d][\w ,'′/&()-]{0,45}")  # no formula, no point
+SHADINGS: dict[tuple[bool, ...], Shading] = {
+    (True, False): "left", (False, True): "right", (True, False, True): "both_ends",
+    (False, True, False): "middle",
+}  # fmt: skip
 
 
 def find_sketch(panel: Panel) -> Sketch:
@@ -48,7 +54,25 @@ def find_sketch(panel: Panel) -> Sketch:
         for at in _meetings(lines[kept[a]], lines[kept[b]], panel.text_height)[:1]
     ]
     curves = (Curve(name=names.get(i), course=_course(lines[i], panel.plot)) for i in kept)
-    return Sketch(curves=tuple(curves), crossings=tuple(crossings))
+    shaded = _shading(panel, lines[kept[0]]) if len(kept) == 1 else None
+    return Sketch(curves=tuple(curves), crossings=tuple(crossings), shaded=shaded)
+
+
+def _shading(panel: Panel, line: Trace) -> Shading | None:
+    """Judged where there is room under the curve. A shaded tail reaches the end of that stretch."""
+    floor = max(panel.plot.bottom, line.points[:, 1].max())
+    xs = np.linspace(line.points[0, 0], line.points[-1, 0], 80)
+    ys = np.interp(xs, *line.points.T)
+    roomy = floor - ys > 0.07 * np.ptp(ys) + 5 * panel.found.pixel
+    under = ys[roomy, None] + (floor - ys[roomy, None]) * np.array([0.35, 0.5, 0.65])
+    points = np.stack([np.broadcast_to(xs[roomy, None], under.shape), under], axis=-1)
+    if roomy.sum() < 20:
+        return None
+    paper = lab(sampled(panel.picture, np.array([[xs[2], ys.min()], [xs[-3], ys.min()]])))
+    apart = np.linalg.norm(lab(sampled(panel.picture, points))[:, :, None] - paper, axis=3)
+    filled = median_filter((apart.min(axis=2) > 10).all(axis=1).astype(int), 3, mode="nearest")
+    runs = [bool(state) for state, _ in groupby(filled)]
+    return SHADINGS.get(tuple(runs))
 
 
 def _distinct(panel: Panel, lines: list[Trace]) -> list[Trace]:

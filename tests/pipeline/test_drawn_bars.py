@@ -279,3 +279,25 @@ def test_stacks_named_by_the_texts_over_them():
         axes.set_ylim(-0.6, 5)
 
     assert table(read(drawn(draw))) == near(TWO)
+
+
+def test_a_histogram_over_another_is_not_published_as_one():
+    def draw(axes):
+        axes.bar(
+            range(12), [70, 74, 68, 72, 77, 69, 71, 75, 73, 70, 66, 72], 1, ec="k", fc="orange"
+        )
+        axes.bar([5, 6, 7], [30, 45, 28], 1, ec="k", fc="blue")
+
+    assert read(drawn(draw)).status == "needs_review"
+
+
+def test_bins_that_are_out_of_step_with_the_labels_are_named_by_their_edges():
+    reading = read(
+        drawn(
+            lambda axes: (
+                axes.bar(range(156, 186, 6), FIRST, 6, align="edge", ec="k"),
+                axes.set_xticks(range(150, 200, 10)),
+            )
+        )
+    )
+    assert [row.label for row in reading.charts[0].rows][:2] == ["156-162", "162-168"]

@@ -4,6 +4,7 @@ from datetime import date
 
 import numpy as np
 import pytest
+import scipy.signal
 
 from pipeline.describe import describe
 from tests.support.drawn import (
@@ -226,3 +227,27 @@ def test_a_picture_of_a_table_gives_its_cells_and_no_rows():
     reading = read(drawn(draw, size=(5, 3)))
     assert (reading.kind, reading.status, reading.charts) == ("table", "no_table", ())
     assert "Birch; 67; 18." in describe(reading).long_description
+
+
+def test_a_bell_curve_tells_where_it_is_shaded():
+    def draw(axes):
+        xs = np.linspace(-3.5, 3.5, 200)
+        axes.plot(xs, np.exp(-(xs**2) / 2), "k")
+        axes.fill_between(xs, np.exp(-(xs**2) / 2), where=xs > 0.8, color="skyblue")
+        axes.set(xticks=[], yticks=[], ylim=(0, 1.1))
+
+    alt_text = describe(read(drawn(draw))).alt_text
+    assert alt_text.endswith("The curve is bell-shaped. The area under it is shaded on the right.")
+
+
+def test_a_level_stretch_is_told():
+    reading = read(drawn(lambda axes: axes.plot([2000, 2020, 2040], [20, 20, 80])))
+    assert "at about 20 between 2000 and 2020, then rise to about 80" in describe(reading).alt_text
+
+
+def test_no_narrow_peak_of_a_jagged_line_is_lost():
+    values = np.random.default_rng(3).uniform(10, 90, 70)
+    rows = read(drawn(lambda axes: axes.plot(values, "k", lw=0.8))).charts[0].rows
+    for x in scipy.signal.find_peaks(values, prominence=10)[0]:
+        near = [row.value for row in rows if abs(row.x - x) < 0.4]
+        assert max(near) == pytest.approx(values[x], abs=2)

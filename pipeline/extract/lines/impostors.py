@@ -1,19 +1,23 @@
 """Tells what only looks like data: dashes taken for markers, and the edges of shaded bands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
+from pipeline.detect.record import Strand
 from pipeline.extract.appearance import lab, sampled
 from pipeline.extract.axes.rules import window
 from pipeline.extract.layout.legends import Key
 from pipeline.extract.layout.panels import Panel
-from pipeline.extract.lines.traces import Trace
+from pipeline.extract.lines.markers import marker_inks
+from pipeline.extract.lines.traces import UNLIKE, Trace
 
 SWELLING = 1.45  # times a line's thickness, from which a key shows a marker
 ASIDE = 4.0  # segmenter pixels from a line's middle to what lies beside it
 RIDGE = 0.45  # of the step between a line's two sides, by which it must differ from both
+DOT_PITCH = 3.5  # times a dotted line's thickness, at most
 
 
 def without_dots(panel: Panel) -> Panel:
@@ -32,7 +36,27 @@ def without_dots(panel: Panel) -> Panel:
     ]
     if np.mean((inked[0] & inked[1]).mean(axis=1) > 0.7) > 0.4:
         return panel
-    return replace(panel, found=replace(panel.found, markers=()))
+    strands = (*panel.found.strands, *_dotted_strands(panel, DOT_PITCH * max(widths)))
+    return replace(panel, found=replace(panel.found, markers=(), strands=strands))
+
+
+def _dotted_strands(panel: Panel, pitch: float) -> Iterator[Strand]:
+    """Rows of alike dots, no further apart than the pitch, that the network saw no line under."""
+    pixel, lines = panel.found.pixel, panel.found.stencil("line")
+    dots = np.array([marker.box.centre for marker in panel.found.markers])
+    inks, rows = marker_inks(panel), list[list[int]]()
+    for i in np.argsort(dots[:, 0]).tolist():
+        alike = [row for row in rows if inks[i].distance(inks[row[-1]]) < UNLIKE]
+        gaps = [np.linalg.norm(dots[i] - dots[row[-1]]) for row in alike]
+        if min(gaps, default=np.inf) < pitch:
+            alike[int(np.argmin(gaps))].append(i)
+        else:
+            rows.append([i])
+    for row in (row for row in rows if len(row) > 2):
+        points = np.concatenate([np.linspace(a, b, 4, False) for a, b in pairwise(dots[row])])
+        if sampled(lines, points / pixel).mean() < 0.5:
+            look = np.mean([panel.found.markers[i].look for i in row], axis=0)
+            yield Strand(tuple(map(tuple, [*points, dots[row[-1]]])), tuple(look))
 
 
 def _plain_thickness(panel: Panel, key: Key) -> float:

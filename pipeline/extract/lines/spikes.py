@@ -75,7 +75,7 @@ def _ink(panel: Panel, pieces: Sequence[Trace]) -> tuple[Mask, Floats]:
         return np.zeros((1, 1), np.uint8), corner
     own = pieces[0].ink.colour[:3] * INK_STEP / (0.75, 1, 1) - panel.paper
     colours = lab(pixels) - panel.paper.astype(np.float32)
-    strength = colours @ (own / max(own @ own, 1)).astype(np.float32)
+    strength = colours @ (own / max(float(own @ own), 1)).astype(np.float32)
     off = np.einsum("ijk,ijk->ij", colours, colours) - strength**2 * (own @ own)
     mask = ((strength > 0.4) & (off < 0.15 * (own @ own))).astype(np.uint8)
     rows, columns = mask.mean(axis=1) > RULED, mask.mean(axis=0) > 0.9
