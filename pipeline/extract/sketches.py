@@ -61,16 +61,16 @@ def find_sketch(panel: Panel) -> Sketch:
 def _shading(panel: Panel, line: Trace) -> Shading | None:
     """Judged where there is room under the curve. A shaded tail reaches the end of that stretch."""
     floor = max(panel.plot.bottom, line.points[:, 1].max())
-    xs = np.linspace(line.points[0, 0], line.points[-1, 0], 80)
+    xs = np.linspace(line.points[0, 0], line.points[-1, 0], 84)[2:-2]  # clear of the axis
     ys = np.interp(xs, *line.points.T)
     roomy = floor - ys > 0.07 * np.ptp(ys) + 5 * panel.found.pixel
     under = ys[roomy, None] + (floor - ys[roomy, None]) * np.array([0.35, 0.5, 0.65])
     points = np.stack([np.broadcast_to(xs[roomy, None], under.shape), under], axis=-1)
     if roomy.sum() < 20:
         return None
-    paper = lab(sampled(panel.picture, np.array([[xs[2], ys.min()], [xs[-3], ys.min()]])))
+    paper = lab(sampled(panel.picture, np.array([[xs[0], ys.min()], [xs[-1], ys.min()]])))
     apart = np.linalg.norm(lab(sampled(panel.picture, points))[:, :, None] - paper, axis=3)
-    filled = median_filter((apart.min(axis=2) > 10).all(axis=1).astype(int), 3, mode="nearest")
+    filled = median_filter((apart.min(axis=2) > 10).all(axis=1).astype(int), 3, mode="mirror")
     runs = [bool(state) for state, _ in groupby(filled)]
     return SHADINGS.get(tuple(runs))
 
