@@ -45,6 +45,8 @@ def read(panel: Panel) -> Outcome:
             > BENDS * panel.plot.height
         ):
             more.append("A line bends between its points, so a point may be missing.")
+        if len(one.markers) and _doubles_up(panel, points):
+            more.append("A line has two points at one place on the horizontal axis.")
         rows += with_error_bars(panel, found, axis)
         doubts += more
     if not rows:
@@ -82,6 +84,13 @@ def read_over_bars(panel: Panel, bar_series: set[str | None]) -> Outcome:
         doubt = "There are two value axes: check that the line belongs to the right-hand one."
         return replace(outcome, doubts=(*outcome.doubts, doubt))
     return outcome
+
+
+def _doubles_up(panel: Panel, points: Floats) -> bool:
+    """Steps and dense lines do so often. Where it is rare, one of the two belongs elsewhere."""
+    steps = np.abs(np.diff(points, axis=0)) / panel.found.pixel
+    doubled = (steps[:, 0] < 1.5) & (steps[:, 1] > 3)
+    return bool(doubled.any() and np.median(steps[:, 0]) > 12 and doubled.mean() < 0.3)
 
 
 def _between(line: Trace, points: Floats) -> Floats:

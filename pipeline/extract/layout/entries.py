@@ -94,7 +94,7 @@ def _apart(
     if not keys:
         return [text]
     own = [line for line in text.lines if line.box.left > max(key.centre[0] for key in keys)]
-    own = _without_heading(own, keys)
+    own = _without_notes(_without_heading(own, keys), text.lines, keys)
     if not own or (len(keys) == 1 and len(own) == len(text.lines)):
         return [text]
     offsets = np.array([[line.box.centre[1] - key.centre[1] for key in keys] for line in own])
@@ -117,6 +117,12 @@ def _without_heading(lines: list[Text], keys: Sequence[Box]) -> list[Text]:
         return lines
     keyed = len(lines) == 2 or any(key.overlap(lines[2].box, 1) > 0 for key in keys[1:])
     return lines[1:] if keyed else lines
+
+
+def _without_notes(own: list[Text], lines: Sequence[Text], keys: Sequence[Box]) -> list[Text]:
+    """Below the last key, a line that starts further left begins a note, which may wrap too."""
+    notes = [line.box.top for line in lines if line not in own and line.box.top > keys[-1].bottom]
+    return [line for line in own if line.box.top < min(notes, default=np.inf)]
 
 
 def _together(texts: Sequence[Text], swatches: Sequence[Mark]) -> tuple[Text, ...]:

@@ -15,6 +15,7 @@ from pipeline.result import Kind
 
 JOINED = 12  # segmenter pixels; parts of a plot nearer than this are one
 JOINED_POINTS = 0.85  # the share of markers on lines that makes a line chart
+OFF_LINE = 1.5  # segmenter pixels
 
 
 def settle_kind(detection: Detection) -> Kind:
@@ -33,6 +34,8 @@ def settle_kind(detection: Detection) -> Kind:
         sloping = sum(
             np.ptp(s.points, axis=0).min() > 3 * detection.pixel for s in detection.strands
         )
+        if _has_a_fitted_line(detection):
+            return "scatter"
         if kind == "scatter" and joined > JOINED_POINTS and sloping >= 0.3 * len(detection.strands):
             return "line"
         if kind == "line" and joined < 1 - JOINED_POINTS and _traced(detection) < 0.25:
@@ -74,6 +77,19 @@ def _has_keys_without_lines(detection: Detection) -> bool:
         and all(key.width < 1.35 * key.height for key in keys)
         and _joined_share(detection) < JOINED_POINTS
     )
+
+
+def _has_a_fitted_line(detection: Detection) -> bool:
+    """All strokes make one straight line, which passes between the markers, not through them."""
+    if _traced(detection) < 0.25:
+        return False
+    points = np.concatenate([strand.points for strand in detection.strands])
+    middle = points.mean(axis=0)
+    across = np.linalg.svd(points - middle, full_matrices=False)[2][1] / detection.pixel
+    offsets = (np.array([marker.box.centre for marker in detection.markers]) - middle) @ across
+    straight = np.percentile(np.abs((points - middle) @ across), 90) < OFF_LINE
+    sides = (offsets > OFF_LINE).mean(), (offsets < -OFF_LINE).mean()
+    return bool(straight and min(sides) > 0 and sum(sides) > 0.4)
 
 
 def _joined_share(detection: Detection) -> float:

@@ -163,8 +163,11 @@ def _fitted_to_ends(xs: Floats, first: float, last: float, pitch: float) -> Floa
 
 
 def _vertex(line: Trace, x: float, pixel: float) -> Floats:
-    """The line's point at x, or the tip of a peak or trough that lies just beside."""
+    """The line's point at x, or the end, peak or trough that lies just beside."""
     reach = AT_LABEL * pixel
+    for end in line.points[[0, -1]]:
+        if abs(end[0] - x) <= reach < abs(end[1] - line.height_at(x)):
+            return np.array([x, end[1]])
     near = line.points[np.abs(line.points[:, 0] - x) <= reach, 1]
     sides = np.array([line.height_at(x - 1.5 * reach), line.height_at(x + 1.5 * reach)])
     for tip in (near.min(), near.max()) if len(near) else ():
