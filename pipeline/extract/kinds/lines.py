@@ -19,7 +19,7 @@ from pipeline.extract.lines.series import Series, find_series
 from pipeline.extract.lines.traces import Trace
 from pipeline.extract.lines.vertices import data_points
 from pipeline.extract.outcome import Outcome, repeated
-from pipeline.extract.printed import printed_values, with_printed
+from pipeline.extract.printed import Printed, printed_values, with_printed
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 
@@ -89,7 +89,7 @@ def read_over_bars(panel: Panel, bar_series: set[str | None]) -> Outcome:
 def _doubles_up(panel: Panel, points: Floats) -> bool:
     """Steps and dense lines do so often. Where it is rare, one of the two belongs elsewhere."""
     steps = np.abs(np.diff(points, axis=0)) / panel.found.pixel
-    doubled = (steps[:, 0] < 1.5) & (steps[:, 1] > 3)
+    doubled = (steps[:, 0] < 3) & (steps[:, 1] > 3)
     return bool(doubled.any() and np.median(steps[:, 0]) > 12 and doubled.mean() < 0.3)
 
 
@@ -132,9 +132,14 @@ def _value_axes(panel: Panel, named: Sequence[Series]) -> list[Axis]:
 
 
 def _with_printed(panel: Panel, rows: list[Row]) -> tuple[list[Row], list[str]]:
-    printed = [
-        value for value in printed_values(panel.found.texts) if value.text.role == "value_label"
-    ]
+    numbers = printed_values(panel.found.texts)
+    printed = [value for value in numbers if value.text.role == "value_label"]
+    if len(printed) >= 3:
+        printed += [
+            replace(value, text=replace(value.text, role="value_label"))
+            for value in numbers
+            if value.text.role == "other" and _stands_at_its_value(panel, value)
+        ]
     boxes = [row.box or Box(0, 0, 0, 0) for row in rows]
     gaps = np.array(
         [
@@ -147,6 +152,14 @@ def _with_printed(panel: Panel, rows: list[Row]) -> tuple[list[Row], list[str]]:
         ]
     )
     return with_printed(rows, printed, gaps)
+
+
+def _stands_at_its_value(panel: Panel, printed: Printed) -> bool:
+    scale, text, value = panel.y.scale, printed.text, printed.numbers[0].value
+    if not scale or text.edited or panel.plot.gap(text.box) > 0:
+        return False
+    low, high = sorted(map(scale.value, text.box.grown(2 * text.height).span(1)))
+    return low < value < high
 
 
 def _doubts(panel: Panel, rows: Sequence[Row]) -> list[str]:

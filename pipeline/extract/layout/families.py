@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import eq
 
 from pipeline.detect.record import Text
+from pipeline.extract.axes.dates import MONTHS
 
 ROMAN = re.compile("[IVX]+")
 AS_ROMAN = str.maketrans("1l|Ⅰv", "IIIIV")
@@ -12,7 +14,7 @@ LOOKALIKES = {"O": "0", "o": "0", "l": "1", "I": "1"}
 
 
 def in_family(texts: Sequence[Text]) -> list[Text]:
-    """`Oh` beside `24h` is `0h`, and `1` beside `II` and `IV` is `I`."""
+    """`Oh` beside `24h` is `0h`, `1` beside `II` is `I`, and `lowa` among capitals is `Iowa`."""
     return [
         text
         if text.edited or text.role not in ("x_tick", "y_tick", "legend_entry")
@@ -25,6 +27,13 @@ def _like(name: str, fellows: Sequence[str]) -> str:
     romans = sum(bool(ROMAN.fullmatch(other)) for other in fellows)
     if romans >= max(2, len(fellows) / 2) and ROMAN.fullmatch(name.translate(AS_ROMAN)):
         return name.translate(AS_ROMAN)
+    if sum(other[:3].lower() in MONTHS for other in fellows) >= max(3, len(fellows) / 2):
+        near = [month for month in MONTHS if sum(map(eq, month.title(), name)) >= 2]
+        if len(near) == 1 and re.match(r"\w{3}\b", name):
+            return near[0].title() + name[3:]
+    capitals = sum(other[0].isupper() for other in fellows)
+    if re.match("l[a-z]", name) and capitals >= max(3, 0.8 * len(fellows)):
+        return "I" + name[1:]
     if name[0] in LOOKALIKES and len(name) > 1:
         numbered = re.compile(r"[\d.]+ ?" + re.escape(name[1:].strip()) + "s?")
         if any(numbered.fullmatch(other) for other in fellows) and not name[1].isdigit():

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pipeline.extract.axes.axis import Axis
-from pipeline.extract.axes.categories import name_categories
+from pipeline.extract.axes.categories import name_categories, on_scale
 from pipeline.extract.axes.dates import iso_date
 from pipeline.extract.axes.scales import Scale
 from pipeline.extract.axes.units import unit_of
 from pipeline.extract.bars.whiskers import error_bars
 from pipeline.extract.layout.panels import Panel
-from pipeline.extract.outcome import Outcome, measure
+from pipeline.extract.outcome import Outcome, doubt_if, measure
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 from pipeline.rounding import rounded, roundest
@@ -89,14 +89,18 @@ def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
             )
             for c in categories
         ], doubts
-    found = []
-    for x in xs:
+    found, paired = [], _pair_off(axis, xs, pixel)
+    for i, x in enumerate(xs):
         slack = axis.scale.uncertainty(x, 1.2 * POINT_ERROR * pixel)
         value = axis.scale.value(x)
         at = [
             (label.text, v)
-            for label, v in zip(axis.labels, axis.values, strict=True)
-            if v is not None and abs(v - value) <= slack * AT_LABEL / 1.5
+            for j, (label, v) in enumerate(zip(axis.labels, axis.values, strict=True))
+            if v is not None
+            and (
+                (paired and i == j and on_scale(axis, j))
+                or abs(v - value) <= slack * AT_LABEL / 1.5
+            )
         ]
         number = (
             at[0][1]
@@ -108,7 +112,7 @@ def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
         dated = axis.dated and 1 <= number < 9999
         found.append(
             Place(
-                at[0][0] if at else None,
+                axis.labels[i].text if paired else at[0][0] if at else None,
                 round(number, 3) if dated else number,
                 iso_date(number) if dated else None,
             )
@@ -117,9 +121,20 @@ def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
     loose = slanted and sum(place.label is not None for place in found) < 0.4 * min(
         len(found), len(axis.labels)
     )
-    return found, axis.doubts_at(xs) + [
-        "The slanted labels have no ticks: check where they point."
-    ] * loose
+    odd = (label for j, label in enumerate(axis.labels) if paired and not on_scale(axis, j))
+    return found, axis.doubts_at(xs) + doubt_if(
+        (t.text for t in odd), "Check the spelling of {}, which is out of step with its axis."
+    ) + ["The slanted labels have no ticks: check where they point."] * loose
+
+
+def _pair_off(axis: Axis, xs: Floats, pixel: float) -> bool:
+    """Whether each label has its point. Months are set evenly though their lengths differ, and
+    turned labels all hang a little to one side."""
+    if not len(xs) == len(axis.positions) > 3:
+        return False
+    offsets, pitch = xs - axis.positions, np.median(np.diff(axis.positions))
+    hang = 0.3 * pitch if any(label.angle for label in axis.labels) else AT_LABEL * pixel
+    return bool(np.ptp(offsets) < 2 * AT_LABEL * pixel and abs(offsets.mean()) < hang)
 
 
 def point_rows(

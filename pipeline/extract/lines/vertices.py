@@ -47,7 +47,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
             sharp = [
                 i
                 for i in corners(line.points, slack, nearest)
-                if _is_sharp(line, i, pixel)
+                if (_is_sharp(line, i, pixel) or _is_kink(line, i, nearest, pixel))
                 and np.linalg.norm(markers - line.points[i], axis=1).min() > 4 * slack
             ]
             points = np.concatenate(
@@ -154,6 +154,19 @@ def _is_sharp(line: Trace, index: int, pixel: float) -> bool:
     return bool(min(lengths) > 5 * pixel and before @ after < 0.85 * lengths[0] * lengths[1])
 
 
+def _is_kink(line: Trace, index: int, marked: list[int], pixel: float) -> bool:
+    """Whether the line runs straight to here from the markers on both sides. An arc does not."""
+    low = max((i for i in marked if i < index), default=index)
+    high = min((i for i in marked if i > index), default=index)
+    if index in (low, high):
+        return False
+    chord, kinked = (
+        np.percentile(Trace(line.points[kept], line.ink).distance_to(line.points[low:high]), 85)
+        for kept in ([low, high], [low, index, high])
+    )
+    return bool(kinked < min(REDRAW * pixel, chord / 5))
+
+
 def _fitted_to_ends(xs: Floats, first: float, last: float, pitch: float) -> Floats:
     """The label places that a line reaches, moved so that the outer ones meet its ends."""
     xs = xs[(xs > first - 0.45 * pitch) & (xs < last + 0.45 * pitch)]
@@ -166,7 +179,7 @@ def _vertex(line: Trace, x: float, pixel: float) -> Floats:
     """The line's point at x, or the end, peak or trough that lies just beside."""
     reach = AT_LABEL * pixel
     for end in line.points[[0, -1]]:
-        if abs(end[0] - x) <= reach < abs(end[1] - line.height_at(x)):
+        if abs(end[0] - x) <= 1.5 * reach < abs(end[1] - line.height_at(x)):
             return np.array([x, end[1]])
     near = line.points[np.abs(line.points[:, 0] - x) <= reach, 1]
     sides = np.array([line.height_at(x - 1.5 * reach), line.height_at(x + 1.5 * reach)])

@@ -86,7 +86,9 @@ def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> 
             or PERCENTAGE.search(t.text)
         )
     ]
-    chosen = _rejoined(sure + strays, count)
+    near = sure + strays
+    near += [t for t in texts if t not in near and any(_in_one_block(t, n) for n in near)]
+    chosen = _rejoined(near, count)
     ending = sum(bool(split_label(t).amount and split_label(t).name) for t in chosen)
     keyed = len(panel.keys) >= max(count - 1, 2)
     labels = []
@@ -108,6 +110,14 @@ def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> 
         )
         labels.append(replace(label, turn=float(disc.polar(np.array(aim))[0]), inside=bool(inside)))
     return labels
+
+
+def _in_one_block(a: Text, b: Text) -> bool:
+    """Whether they are set like lines of one label."""
+    flush = min(np.abs(np.subtract(a.box.span(0), b.box.span(0))))
+    centred = abs(a.box.centre[0] - b.box.centre[0])
+    alike = 0.85 < a.height / b.height < 1.18
+    return alike and a.box.gap(b.box) < a.height and min(flush, centred) < 0.5 * a.height
 
 
 def _apart(text: Text) -> tuple[Text, ...]:
