@@ -10,6 +10,7 @@ from pipeline.detect.marks import find_markers, find_plots, find_swatches, stenc
 from pipeline.detect.record import Detection
 from pipeline.detect.rectangles import find_rectangles
 from pipeline.detect.sizing import segmenter_scale
+from pipeline.detect.squares import with_square_keys
 from pipeline.detect.strands import find_strands
 from pipeline.detect.text_lines import TextLine, clear_of_keys, find_lines
 from pipeline.detect.texts import as_texts, read_all
@@ -40,7 +41,7 @@ def detect(
 
 def _marks(picture: Picture, maps: Maps, blank: Detection) -> tuple[Detection, list[TextLine]]:
     """All but the texts, and the lines that have yet to be read."""
-    swatches, lines = find_swatches(maps), find_lines(maps)
+    lines, swatches = with_square_keys(picture, find_lines(maps), find_swatches(maps))
     lettered = [Box.around(line.corners(0.3, 0.3, 0.4)) for line in lines]
     bars, boxes = find_rectangles(picture, maps, lettered)
     found = replace(

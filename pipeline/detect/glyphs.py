@@ -26,10 +26,12 @@ def with_glyphs(
     if len(lines) < 2:
         return list(lines)
     height = float(np.median([line.height for line in lines]))
-    taken = np.array(
-        [Box.around(line.corners(0.1, 0.2, 0.3)) for line in lines] + [s.box for s in swatches]
-    )
-    every = _glyphs(picture, height)
+    taken = np.array([Box.around(line.corners(0.1, 0.2, 0.3)) for line in lines])
+    every = [
+        glyph
+        for glyph in _glyphs(picture, height)
+        if not any(swatch.box.contains(glyph.centre) for swatch in swatches)
+    ]
     glyphs = [
         glyph
         for glyph in every

@@ -18,6 +18,9 @@ LOOKALIKES = (
     (re.compile(r"(?<![\w.,])0(?=[a-z]{4}|ct\b|il\b|ld\b|[A-Z]{3})"), "O"),
     (re.compile(r"\bl(?=[cdmnrstvz][a-z]{2})|(?<=[A-Z]{2})l(?=[A-Z])"), "I"),
     (re.compile("°?℃"), "°C"),
+    (re.compile("Ⅱ"), "II"),
+    (re.compile("Ⅲ"), "III"),
+    (re.compile("Ⅳ"), "IV"),
 )
 
 

@@ -11,16 +11,34 @@ from pipeline.extract.axes.dates import MONTHS
 ROMAN = re.compile("[IVX]+")
 AS_ROMAN = str.maketrans("1l|Ⅰv", "IIIIV")
 LOOKALIKES = {"O": "0", "o": "0", "l": "1", "I": "1"}
+NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
+STROKES = re.compile("[I1l|mHNVvXxⅠ]{1,4}")
 
 
 def in_family(texts: Sequence[Text]) -> list[Text]:
     """`Oh` beside `24h` is `0h`, `1` beside `II` is `I`, and `lowa` among capitals is `Iowa`."""
+    texts = _counted_in_roman(texts)
     return [
         text
         if text.edited or text.role not in ("x_tick", "y_tick", "legend_entry")
         else replace(text, text=_like(text.text, [t.text for t in texts if t.role == text.role]))
         for text in texts
     ]
+
+
+def _counted_in_roman(texts: Sequence[Text]) -> Sequence[Text]:
+    """OCR cannot count strokes: I, II, III and IV come out as 1, I, m and N."""
+    row = sorted((t for t in texts if t.role == "x_tick"), key=lambda text: text.box.left)
+    if not 3 <= len(row) <= len(NUMERALS) or any(text.edited for text in row):
+        return texts
+    widths = [text.box.width for text in row]
+    if not (
+        all(STROKES.fullmatch(text.text) for text in row)
+        and widths[0] < widths[1] < widths[2]
+        and any(text.text == numeral for text, numeral in zip(row[1:], NUMERALS[1:], strict=False))
+    ):
+        return texts
+    return [replace(t, text=NUMERALS[row.index(t)], confidence=1) if t in row else t for t in texts]
 
 
 def _like(name: str, fellows: Sequence[str]) -> str:
@@ -31,6 +49,8 @@ def _like(name: str, fellows: Sequence[str]) -> str:
         near = [month for month in MONTHS if sum(map(eq, month.title(), name)) >= 2]
         if len(near) == 1 and re.match(r"\w{3}\b", name):
             return near[0].title() + name[3:]
+    if re.fullmatch(r"[Oo] \w+", name) and sum(other[0].isdigit() for other in fellows) >= 2:
+        return "0" + name[1:]
     capitals = sum(other[0].isupper() for other in fellows)
     if re.match("l[a-z]", name) and capitals >= max(3, 0.8 * len(fellows)):
         return "I" + name[1:]

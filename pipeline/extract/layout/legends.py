@@ -74,9 +74,10 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
         or any(_are_fellows(picture, key, other) for other in keys + inked)
     ]
     if not any(
-        key.text.role == "legend_entry" or _are_fellows(picture, key, other)
+        key.text.role == "legend_entry"
+        or any(_are_fellows(picture, key, other) for other in keys)
+        or _is_like_the_bars(picture, key, detection)
         for key in keys
-        for other in keys
     ):
         return []
     if len(keys) <= 2:
@@ -149,6 +150,16 @@ def _are_fellows(picture: Picture, a: Key, b: Key) -> bool:
         )
         and fill_in(picture, first.grown(1), None).distance(fill_in(picture, second.grown(1), None))
         > 0.6
+    )
+
+
+def _is_like_the_bars(picture: Picture, key: Key, detection: Detection) -> bool:
+    box, bars = key.swatch.box, [bar.box for bar in detection.bars if bar.confidence > 0.85]
+    if key.swatch.confidence < 0.7 or len(bars) < 2 or box.gap(key.text.box) > key.text.height:
+        return False
+    fill = fill_in(picture, box, None)
+    return all(
+        bar.gap(box) > 0 and fill.distance(fill_in(picture, bar, None)) < 0.6 for bar in bars[:3]
     )
 
 

@@ -89,7 +89,7 @@ def _with_own_axes(panel: Panel) -> Panel:
             t: f
             for t in notes
             if (f := axis_factor(t.text))
-            and (t.role != "x_tick" or not dimension)
+            and (t.role != "x_tick" or not dimension or t.box.top < plot.centre[1])
             and (
                 t.role not in ("x_tick", "y_tick")
                 or not any(axis_factor(o.text) for o in labels if o is not t)
