@@ -7,11 +7,10 @@ import numpy as np
 
 from pipeline.extract.appearance import Appearance, fill_of, sampled
 from pipeline.extract.bars.series import in_legend_order, key_fills
-from pipeline.extract.kinds.lines import too_flat
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.bands import find_bands
 from pipeline.extract.lines.names import whole_lines
-from pipeline.extract.lines.rows import point_rows, unscaled
+from pipeline.extract.lines.rows import point_rows, too_flat, unscaled
 from pipeline.extract.lines.series import LONGEST_GAP
 from pipeline.extract.lines.traces import Trace, polyline, trace_lines
 from pipeline.extract.lines.vertices import ON_LINE, data_points

@@ -12,6 +12,7 @@ from pipeline.extract.lines.names import ink_in
 from pipeline.extract.lines.rows import (
     is_continuous,
     point_rows,
+    too_flat,
     unscaled,
     with_error_bars,
 )
@@ -23,7 +24,6 @@ from pipeline.extract.printed import Printed, printed_values, with_printed
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
 
-FINEST = 0.02  # of the data's span; a table less certain than this is not published unseen
 OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be data
 BENDS = 0.04  # of the plot's height, by which a line may stray from its points' polygon
 
@@ -167,12 +167,3 @@ def _doubts(panel: Panel, rows: Sequence[Row]) -> list[str]:
     if panel.second_y.scale and panel.second_y.values != panel.y.values:
         doubts.append("There are two value axes: check that each series was measured on its own.")
     return doubts + too_flat(rows)
-
-
-def too_flat(rows: Sequence[Row]) -> list[str]:
-    values = np.array([row.value for row in rows])
-    if np.median([row.uncertainty for row in rows]) > FINEST * max(
-        np.ptp(values), 0.25 * np.abs(values).max()
-    ):
-        return ["The values vary too little, for the size of the image, to be measured closely."]
-    return []

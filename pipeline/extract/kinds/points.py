@@ -25,10 +25,12 @@ from pipeline.extract.lines.rows import (
     is_continuous,
     numbered,
     point_rows,
+    too_flat,
     unscaled,
     with_error_bars,
 )
 from pipeline.extract.lines.shapes import key_costs, stamps, unlikeness
+from pipeline.extract.lines.twins import has_loose_ink, with_twins
 from pipeline.extract.outcome import Outcome, doubt_if, illegible, measure
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
@@ -46,7 +48,7 @@ def read(panel: Panel) -> Outcome:
     chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
     panel = with_bubbles(_without_specks(panel))
     if not any(marker.box.width for marker in panel.found.markers):
-        panel = with_knobs(panel, apart=0.75)
+        panel = with_twins(with_knobs(panel, apart=0.75))
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     if not panel.y.labels and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, centres)):
         return Outcome(
@@ -88,9 +90,11 @@ def read(panel: Panel) -> Outcome:
         doubts += more
     if not sized and _are_crowded(panel, centres, names, radii):
         doubts.append("Some points overlap or are faint, so a few may be missing.")
+    elif not sized and (len(rows) < 3 or has_loose_ink(panel, float(np.median(radii)))):
+        doubts.append("Something that looks like a point is not in the table.")
     if sized:
         doubts.append("Bubbles can hide one another: check that none is missing.")
-    return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
+    return Outcome(replace(chart, rows=tuple(rows)), (*doubts, *too_flat(rows)))
 
 
 def _without_specks(panel: Panel) -> Panel:

@@ -56,6 +56,9 @@ def with_bubbles(panel: Panel) -> Panel:
         fresh = all(np.abs(disc - other).sum() > 0.4 * disc[2] for other in discs)
         if fresh and is_free(panel, disc[:2]) and _has_rim(panel, disc):
             discs.append(disc)
+    radii = [disc[2] for disc in discs]
+    if len(discs) < 2 or (max(radii) < 1.3 * min(radii) and max(radii) < 1.5 * panel.text_height):
+        return panel
     marks = [
         Mark(Box(x - r, y - r, x + r, y + r), (), FOUND_IN_INK)
         for x, y, r in np.reshape(discs, (-1, 3)).tolist()

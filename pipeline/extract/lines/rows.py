@@ -20,6 +20,7 @@ from pipeline.rounding import rounded, roundest
 POINT_ERROR = 1.15  # segmenter pixels
 AT_LABEL = 2.5  # segmenter pixels within which a point stands at a label
 STEEPEST = 3.0  # a steeper stroke makes a point no less certain, since its tip still shows
+FINEST = 0.02  # of the data's span; a table less certain than this is not published unseen
 
 
 @dataclass(frozen=True)
@@ -179,3 +180,12 @@ def with_error_bars(panel: Panel, rows: Sequence[Row], axis: Axis) -> list[Row]:
         )
         result.append(replace(row, low=values[0], high=values[1]) if len(values) == 2 else row)
     return result if 2 * sum(row.low is not None for row in result) > len(rows) else list(rows)
+
+
+def too_flat(rows: Sequence[Row]) -> list[str]:
+    values = np.array([row.value for row in rows])
+    if np.median([row.uncertainty for row in rows]) > FINEST * max(
+        np.ptp(values), 0.25 * np.abs(values).max()
+    ):
+        return ["The values vary too little, for the size of the image, to be measured closely."]
+    return []
