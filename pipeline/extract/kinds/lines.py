@@ -1,6 +1,6 @@
 """Reads line charts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.extract.axes.axis import Axis
 from pipeline.extract.bars.pieces import fill_of_mark, is_blank
 from pipeline.extract.layout.panels import Panel
+from pipeline.extract.lines.knots import find_knots, fitted_to
 from pipeline.extract.lines.names import ink_in
 from pipeline.extract.lines.rows import (
     is_continuous,
@@ -36,8 +37,9 @@ def read(panel: Panel) -> Outcome:
     if not series:
         return Outcome(chart, ("No lines were found.",))
     rows: list[Row] = []
-    for one, axis in zip(series, _value_axes(panel, series), strict=True):
-        points = data_points(panel, one.line, one.markers)
+    for one, axis, points in zip(
+        series, _value_axes(panel, series), _points(panel, series), strict=True
+    ):
         found, more = point_rows(panel, one.name, points, axis, traced=not len(one.markers))
         if (
             len(points) > 1
@@ -54,6 +56,16 @@ def read(panel: Panel) -> Outcome:
     rows, more = _with_printed(panel, rows)
     doubts += more + _doubts(panel, rows)
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
+
+
+def _points(panel: Panel, series: Sequence[Series]) -> Iterator[Floats]:
+    bare = [one.line for one in series if not len(one.markers) and is_continuous(panel.x)]
+    knots = find_knots(panel, bare)
+    for _, line, markers in series:
+        fitted = (
+            None if knots is None or len(markers) else fitted_to(knots, line, panel.found.pixel)
+        )
+        yield data_points(panel, line, markers) if fitted is None else fitted
 
 
 def runs_over_bars(panel: Panel) -> bool:

@@ -19,6 +19,7 @@ from pipeline.extract.axes.units import unit_of
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.bubbles import with_bubbles
 from pipeline.extract.lines.knobs import with_knobs
+from pipeline.extract.lines.leftovers import has_loose_points
 from pipeline.extract.lines.markers import marker_inks
 from pipeline.extract.lines.rows import (
     Place,
@@ -30,7 +31,7 @@ from pipeline.extract.lines.rows import (
     with_error_bars,
 )
 from pipeline.extract.lines.shapes import key_costs, stamps, unlikeness
-from pipeline.extract.lines.twins import has_loose_ink, with_twins
+from pipeline.extract.lines.twins import with_twins
 from pipeline.extract.outcome import Outcome, doubt_if, illegible, measure
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
@@ -90,7 +91,7 @@ def read(panel: Panel) -> Outcome:
         doubts += more
     if not sized and _are_crowded(panel, centres, names, radii):
         doubts.append("Some points overlap or are faint, so a few may be missing.")
-    elif not sized and (len(rows) < 3 or has_loose_ink(panel, float(np.median(radii)))):
+    elif not sized and (len(rows) < 3 or has_loose_points(panel, float(np.median(radii)))):
         doubts.append("Something that looks like a point is not in the table.")
     if sized:
         doubts.append("Bubbles can hide one another: check that none is missing.")

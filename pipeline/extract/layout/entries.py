@@ -93,7 +93,11 @@ def _apart(
         keys = inked if len(inked) > max(len(keys), 1) and clear else keys
     if not keys:
         return [text]
-    own = [line for line in text.lines if line.box.left > max(key.centre[0] for key in keys)]
+    own = [
+        line
+        for line in text.lines
+        if line.box.left > max(key.right - 0.3 * key.width for key in keys)
+    ]
     own = _without_notes(_without_heading(own, keys), text.lines, keys)
     if not own or (len(keys) == 1 and len(own) == len(text.lines)):
         return [text]

@@ -19,6 +19,7 @@ from pipeline.extract.lines.names import key_inks, line_names, whole_lines
 from pipeline.extract.lines.pieces import joined_by_key, spikes_joined, through_the_markers
 from pipeline.extract.lines.spikes import with_spikes
 from pipeline.extract.lines.traces import Trace, continued, inked_strands, polyline, trace_lines
+from pipeline.extract.lines.twins import with_twins
 from pipeline.extract.lines.vertices import ON_LINE
 from pipeline.extract.outcome import doubt_if
 from pipeline.geometry import Floats
@@ -37,7 +38,7 @@ class Series(NamedTuple):
 
 
 def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
-    panel = with_knobs(without_dots(panel), apart=1.4)
+    panel = with_twins(with_knobs(without_dots(panel), apart=1.4), on_lines=True)
     strands, guides = parted_from_guides(panel, without_edges(panel, inked_strands(panel)))
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
     lines = with_spikes(panel, lines)
