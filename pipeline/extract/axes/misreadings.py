@@ -1,5 +1,6 @@
 """What an axis's labels may really say, judged by their neighbours."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -71,3 +72,17 @@ def with_centuries(texts: list[str]) -> Iterator[list[str]]:
             str(other + (int(year[1]) - other + 50) % 100 - 50) if year else text
             for text, year, other in zip(texts, years, near, strict=True)
         ]
+
+
+def with_minus_signs(texts: list[str], dimension: int) -> Iterator[list[str]]:
+    """Signs drown in a grid, so that numbers fall to zero and rise again. Along the foot of a
+    population pyramid they really do."""
+    sizes = [abs(number.value) if (number := parse_number(text)) else math.inf for text in texts]
+    signed = [text.startswith(("-", "−", "–")) for text in texts]
+    least = sizes.index(min(sizes))
+    if 1 < least < len(texts) - 2 and (dimension or any(signed)):
+        for turn in (least, least + 1):
+            yield [
+                "-" + text if (i >= turn) == bool(dimension) and not signed[i] else text
+                for i, text in enumerate(texts)
+            ]

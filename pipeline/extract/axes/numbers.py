@@ -38,7 +38,7 @@ class Number:
 def parse_number(text: str, decimal: DecimalMark = ".") -> Number | None:
     if len(text) > MAX_LENGTH:
         return None
-    text = RAISED.sub(r"^\g<0>", text).translate(PLAIN).strip(" *†").rstrip("-_ ")
+    text = RAISED.sub(r"^\g<0>", text).translate(PLAIN).strip(" *†").lstrip("≈~ ").rstrip("-_ ")
     if re.fullmatch(r"[-$\d.,%Oo]*\d[\d.,%OoIl]*|[Oo]%?", text):
         text = text.translate(LOOKALIKES)
     if power := BARE_POWER.fullmatch(text):

@@ -15,6 +15,7 @@ from pipeline.extract.axes.misreadings import (
     POWER_OF_TEN,
     with_centuries,
     with_exponents,
+    with_minus_signs,
     with_other_points,
     without_shared_words,
 )
@@ -56,6 +57,10 @@ def read_axis(
     texts, words = without_shared_words([label.text for label in labels])
     texts = with_exponents(texts)
     best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, factor)
+    for signed in with_minus_signs(texts, dimension):
+        other = _best_reading(signed, positions, LABEL_TOLERANCE * height, factor)[0]
+        if other.support[0] > best.support[0] + 1:
+            best, ambiguous = other, "Some minus signs on an axis were not seen: check the signs."
     symbols = Counter(n.unit for text in texts if (n := parse_number(text, best.decimal)))
     axis = Axis(
         dimension,

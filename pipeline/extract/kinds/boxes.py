@@ -1,13 +1,17 @@
 """Reads box plots."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from pipeline.detect.record import Text
 from pipeline.extract.appearance import fill_in, lab
-from pipeline.extract.axes.categories import name_categories
+from pipeline.extract.axes.axis import Axis
+from pipeline.extract.axes.categories import Category, name_categories
 from pipeline.extract.axes.rules import hill, window
+from pipeline.extract.axes.scales import Scale
 from pipeline.extract.axes.units import unit_of
 from pipeline.extract.bars.bodies import find_bodies
 from pipeline.extract.bars.edges import profile
@@ -16,7 +20,7 @@ from pipeline.extract.bars.series import name_series
 from pipeline.extract.bars.whiskers import whisker_end
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.rows import numbered
-from pipeline.extract.outcome import Outcome, doubt_if, measure, repeated
+from pipeline.extract.outcome import Outcome, doubt_if, illegible, measure, repeated
 from pipeline.extract.peaks import find_peaks
 from pipeline.geometry import Box, Floats
 from pipeline.result import Chart, Row
@@ -48,6 +52,12 @@ def read(panel: Panel) -> Outcome:
     labels, more, spare = name_categories(
         panel, categories, [(spans[g[0]][0], spans[g[-1]][1]) for g in groups]
     )
+    if (
+        not dimension
+        and not categories.labels
+        and (over := _names_over(panel, [bodies[g[0]].box for g in groups]))
+    ):
+        labels, more = [Category(text.text) for text in over], illegible(over)
     doubts += (
         more
         + list(axis.doubts)
@@ -58,7 +68,7 @@ def read(panel: Panel) -> Outcome:
         for i, name in zip(group, names, strict=True):
             places, complete = _five_places(panel, bodies[i].box, dimension)
             low, q1, median, q3, high = sorted(
-                measure(axis.scale, place, panel.found.pixel)[0] for place in places
+                _value_at(panel, axis, axis.scale, place) for place in places
             )
             rows.append(
                 Row(
@@ -79,6 +89,25 @@ def read(panel: Panel) -> Outcome:
             "Some boxes are too small, for the size of the image, to be measured closely."
         )
     return Outcome(chart, (*doubts, *repeated(rows)))
+
+
+def _names_over(panel: Panel, boxes: Sequence[Box]) -> list[Text]:
+    """The text just over each lying box and its whiskers, if they all have one."""
+    texts = panel.texts("other", "series_label", "title")
+    over = [[t for t in texts if 0 < box.top - t.box.centre[1] < 2.5 * t.height] for box in boxes]
+    return [own[0] for own in over] if len(boxes) > 1 and all(len(own) == 1 for own in over) else []
+
+
+def _value_at(panel: Panel, axis: Axis, scale: Scale, place: float) -> float:
+    """A lone box often stands over an axis that is labelled with just its five numbers."""
+    if len(axis.labels) == 5 and np.ptp(np.diff(axis.positions)) > panel.text_height:
+        for label, value in zip(axis.labels, axis.values, strict=True):
+            if (
+                value is not None
+                and abs(label.box.centre[axis.dimension] - place) < label.height / 3
+            ):
+                return value
+    return measure(scale, place, panel.found.pixel)[0]
 
 
 def _five_places(panel: Panel, body: Box, dimension: int) -> tuple[list[float], bool]:

@@ -1,5 +1,6 @@
 """Reads scatter and bubble charts, and dot plots."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -43,6 +44,7 @@ APART = 2.0  # appearance distance between series that have no legend
 BUBBLES = 1.7  # the ratio of large to small radii from which size is a value
 MAX_RADIUS = 40  # segmenter pixels
 SPECK = 0.12  # of a usual marker's ink
+CROSS = re.compile("[Xx×]( [Xx×])*")
 
 
 def read(panel: Panel) -> Outcome:
@@ -51,7 +53,8 @@ def read(panel: Panel) -> Outcome:
     if not any(marker.box.width for marker in panel.found.markers):
         panel = with_twins(with_knobs(panel, apart=0.75))
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
-    if not panel.y.labels and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, centres)):
+    bare = all(CROSS.fullmatch(label.text) for label in panel.y.labels)
+    if bare and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, _dots(panel, centres))):
         return Outcome(
             replace(chart, rows=piles),
             ("The values are counts of the dots in each pile: check them.",),
@@ -199,6 +202,13 @@ def _lying_strips(panel: Panel, chart: Chart, centres: Floats, scale: Scale) -> 
         rows.append(Row(label=label, value=value, uncertainty=uncertainty, unit=unit, box=box))
     doubt = "The vertical axis has no scale, so each point is given the nearest label."
     return Outcome(replace(chart, orientation="horizontal", rows=tuple(rows)), (doubt,))
+
+
+def _dots(panel: Panel, centres: Floats) -> Floats:
+    """A pile may be of typed crosses, which are read as texts."""
+    lines = (line for text in panel.found.texts for line in text.lines or (text,))
+    crosses = [line.box for line in lines if CROSS.fullmatch(line.text)]
+    return np.array([box.centre for box in crosses]) if len(crosses) > len(centres) else centres
 
 
 def _dot_plot(panel: Panel, centres: Floats) -> tuple[Row, ...]:

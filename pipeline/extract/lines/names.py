@@ -158,6 +158,7 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
         for part in _parts(text)
         if NAME.search(part.text)
         and not POINT.fullmatch(part.text)
+        and not (part.role == "other" and "=" in part.text and len(part.text) > 30)
         and (
             text.role in ("series_label", "legend_entry", "other", "slice_label", "value_label")
             or (
@@ -167,6 +168,7 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
                 and (len(lines) > 1 or len(text.text) < 4)
             )
         )
+        and not _names_the_axis(panel, text)
         and text.box.top < panel.plot.bottom
         and not (text.box.top < panel.plot.top and text.box.left < panel.plot.left)
     ]
@@ -176,6 +178,15 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
     ]
     lettered = len(along) >= 2 or (along and len(letters) > len(lines) + 1)
     return [text for text in texts if not (lettered and text in letters)]
+
+
+def _names_the_axis(panel: Panel, text: Text) -> bool:
+    """Such as the x or t at the end of the horizontal axis, where a curve may end too."""
+    labels = panel.x.labels
+    if not labels or text.text not in ("x", "X", "t"):
+        return False
+    level = 0 < labels[-1].box.top - text.box.centre[1] < 3 * text.height
+    return level and text.box.left > labels[-1].box.centre[0]
 
 
 def _parts(text: Text) -> Sequence[Text]:
