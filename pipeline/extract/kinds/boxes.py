@@ -104,7 +104,7 @@ def _value_at(panel: Panel, axis: Axis, scale: Scale, place: float) -> float:
         for label, value in zip(axis.labels, axis.values, strict=True):
             if (
                 value is not None
-                and abs(label.box.centre[axis.dimension] - place) < label.height / 3
+                and abs(label.box.centre[axis.dimension] - place) < label.height / 2
             ):
                 return value
     return measure(scale, place, panel.found.pixel)[0]
