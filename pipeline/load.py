@@ -5,10 +5,11 @@ import re
 import struct
 import warnings
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 from PIL.TiffImagePlugin import PHOTOMETRIC_INTERPRETATION, TiffImageFile
 
@@ -153,7 +154,7 @@ def _grey_range(image: Image.Image) -> GreyRange | None:
 def _sample(image: Image.Image) -> Image.Image:
     scale = min(SAMPLE_SIDE / max(image.size), 1)
     size = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
-    return image.resize(size, Image.Resampling.NEAREST)
+    return image if scale == 1 else image.resize(size, Image.Resampling.NEAREST)
 
 
 def _to_colour(image: Image.Image, greys: GreyRange | None) -> Image.Image:
@@ -168,7 +169,8 @@ def _to_colour(image: Image.Image, greys: GreyRange | None) -> Image.Image:
         return colour
     if image.mode == "CMYK" and (transform := _press_to_screen(image.info.get("icc_profile"))):
         return transform.apply(image)
-    return image.convert("RGBA" if image.has_transparency_data else "RGB")
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return image if image.mode == mode else image.convert(mode)
 
 
 @lru_cache(maxsize=4)  # a book's figures share a profile, which is slow to prepare
@@ -204,19 +206,25 @@ def _background(image: Image.Image, greys: GreyRange | None) -> tuple[int, int, 
     sample = np.asarray(_to_colour(_sample(image), greys))
     ink = sample[..., 3] >= MIN_INK_ALPHA
     grey = cv2.cvtColor(sample, cv2.COLOR_RGBA2GRAY)
-    if ink.all() or not (grey[ink] >= MIN_LIGHT_INK).any():
+    if ink.all() or not (ink & (grey >= MIN_LIGHT_INK)).any():
         return WHITE
-    mask = ink.astype(np.uint8)
+    mask = ink.view(np.uint8)
+    darker = ink & (grey < MIN_LIGHT_INK)
+    if not _light_pieces(cv2.connectedComponents(mask)[1], darker)[1:].any():
+        return WHITE  # as for most pictures, at a third of the cost of what follows
     count, pieces, stats, _ = cv2.connectedComponentsWithStats(mask)
+    light = _light_pieces(pieces, darker)
     depth = cv2.distanceTransform(np.pad(mask, 1), cv2.DIST_C, 3)[1:-1, 1:-1]
-    deepest, darkest = np.zeros(count, np.float32), np.full(count, 255, np.uint8)
-    owners = pieces[ink].astype(np.intp)
-    np.maximum.at(deepest, owners, depth[ink])
-    np.minimum.at(darkest, owners, grey[ink])
+    deepest = np.zeros(count, np.float32)
+    np.maximum.at(deepest, pieces[ink].astype(np.intp), depth[ink])
     breadth = np.minimum(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])
     strokes = (deepest > 0) & (breadth > MIN_STROKE_BEND * 2 * deepest)
-    light = darkest >= MIN_LIGHT_INK
+
     outvoted = (strokes & light).sum() > (strokes & ~light).sum()
     black_outline = (ink & (depth == 1) & (grey <= MAX_BLACK_INK)).sum()
     light_ink = stats[strokes & light, cv2.CC_STAT_AREA].sum()
     return DARK if outvoted and light_ink > black_outline else WHITE
+
+
+def _light_pieces(pieces: NDArray[Any], darker: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    return ~np.bincount(pieces[darker], minlength=pieces.max() + 1).astype(bool)

@@ -20,6 +20,7 @@ from pipeline.options import Options
 from pipeline.straighten import find_skew, straightened
 
 STENCILS: tuple[Layer, ...] = ("pie", "cut", "leader", "area", "whisker", "line")
+FILLED = ("area", "bar", "box", "pareto", "pie")  # the kinds whose keys are squares
 
 
 def detect(
@@ -41,7 +42,9 @@ def detect(
 
 def _marks(picture: Picture, maps: Maps, blank: Detection) -> tuple[Detection, list[TextLine]]:
     """All but the texts, and the lines that have yet to be read."""
-    lines, swatches = with_square_keys(picture, find_lines(maps), find_swatches(maps))
+    lines, swatches = find_lines(maps), find_swatches(maps)
+    if blank.classification.kind in FILLED:
+        lines, swatches = with_square_keys(picture, lines, swatches)
     lettered = [Box.around(line.corners(0.3, 0.3, 0.4)) for line in lines]
     bars, boxes = find_rectangles(picture, maps, lettered)
     found = replace(

@@ -42,7 +42,9 @@ def with_square_keys(
 
 
 def _may_name(line: TextLine) -> bool:
-    return not line.angle and ROLES[line.roles.argmax()] not in ("x_tick", "value_label")
+    role = ROLES[line.roles.argmax()]
+    number = role == "y_tick" and line.length < 4 * line.height
+    return not line.angle and not number and role not in ("x_tick", "value_label")
 
 
 def _squares(picture: Picture, line: TextLine) -> list[Box]:

@@ -164,7 +164,7 @@ def _is_kink(line: Trace, index: int, marked: list[int], pixel: float) -> bool:
         np.percentile(Trace(line.points[kept], line.ink).distance_to(line.points[low:high]), 85)
         for kept in ([low, high], [low, index, high])
     )
-    return bool(kinked < min(REDRAW * pixel, chord / 5))
+    return bool(kinked < REDRAW * pixel and kinked < chord / 5)
 
 
 def _fitted_to_ends(xs: Floats, first: float, last: float, pitch: float) -> Floats:
