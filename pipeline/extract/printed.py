@@ -18,6 +18,7 @@ REACH = 3.0  # text heights from a mark to its printed value
 AGREEMENT = 1.6  # times the measurement's uncertainty
 DRAWING_ERROR = 0.006  # of the largest value; illustrators place marks about this well
 SURELY_READ = 0.9  # OCR confidence above which a contradiction is the chart's, not ours
+CALLOUT = 15.0  # text heights
 
 
 @dataclass(frozen=True)
@@ -116,10 +117,22 @@ def with_printed(
     spare = [
         p.text.text
         for j, p in enumerate(printed)
-        if j not in used and certain[j] and 0 < abs(p.numbers[0].value) < 4 * largest
+        if j not in used
+        and certain[j]
+        and 0 < abs(p.numbers[0].value) < 4 * largest
+        and not _is_called_out(result, p, gaps[:, j], slack)
     ]
     doubts += doubt_if(spare, "No mark was found for the printed value {}.")
     return _with_printed_unit(result, [printed[j] for i, j in pairs if agrees[i, j]]), doubts
+
+
+def _is_called_out(rows: Sequence[Row], printed: Printed, gaps: Floats, slack: float) -> bool:
+    """Where few values are printed, one may stand well aside, at the end of a leader."""
+    few = sum(row.basis == "printed" for row in rows) < 0.3 * len(rows)
+    return few and any(
+        gap < CALLOUT and _agreeing(row, printed, slack, False)
+        for row, gap in zip(rows, gaps, strict=True)
+    )
 
 
 def _misread(value: float, row: Row) -> bool:

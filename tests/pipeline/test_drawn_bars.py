@@ -301,3 +301,19 @@ def test_bins_that_are_out_of_step_with_the_labels_are_named_by_their_edges():
         )
     )
     assert [row.label for row in reading.charts[0].rows][:2] == ["156-162", "162-168"]
+
+
+def test_square_keys_that_are_set_as_close_as_letters():
+    def draw(axes):
+        for shift, values, name, fill in ((-0.2, FIRST, "North", "k"), (0.2, SECOND, "South", "w")):
+            axes.bar(np.arange(5) + shift, values, 0.4, label=name, fc=fill, ec="k")
+        axes.set_xticks(range(5), NAMES)
+        tight = {"handlelength": 0.6, "handleheight": 0.6, "handletextpad": 0.25}
+        axes.legend(ncols=2, columnspacing=0.5, frameon=False, loc="upper center", **tight)
+
+    assert table(read(drawn(draw))) == near(TWO)
+
+
+def test_a_bare_place_among_the_bars_is_zero():
+    reading = read(drawn(lambda axes: axes.bar(NAMES, [42, 67, 0, 55, 81])))
+    assert (reading.status, table(reading)[None, "Maple"]) == ("read", 0)

@@ -251,3 +251,41 @@ def test_no_narrow_peak_of_a_jagged_line_is_lost():
     for x in scipy.signal.find_peaks(values, prominence=10)[0]:
         near = [row.value for row in rows if abs(row.x - x) < 0.4]
         assert max(near) == pytest.approx(values[x], abs=2)
+
+
+def test_unmarked_lines_are_given_at_the_steps_of_their_data():
+    values = np.random.default_rng(5).uniform(10, 90, (2, 12))
+
+    def draw(axes):
+        axes.plot(np.arange(12) * 7, values.T, label=["North", "South"])
+
+    rows = read(drawn(keyed(draw))).charts[0].rows
+    for name, own in zip(("North", "South"), values, strict=True):
+        found = [(row.x, row.value) for row in rows if row.series == name]
+        assert np.array(found) == pytest.approx(np.column_stack([np.arange(12) * 7, own]), abs=1.2)
+
+
+def test_a_line_that_ends_on_a_grid_line_ends_there():
+    def draw(axes):
+        axes.plot([0, 6], [10, 40], "k", lw=2)
+        axes.set(xlim=(0, 8), ylim=(0, 50))
+        axes.grid(axis="y", color="grey")
+
+    last = read(drawn(draw)).charts[0].rows[-1]
+    assert (last.x, last.value) == pytest.approx((6, 40), abs=0.3)
+
+
+def test_points_close_to_their_fitted_line_are_a_scatter_chart():
+    def draw(axes):
+        axes.plot([10, 14, 17, 19, 21, 23], [65, 69, 76.5, 77, 84.5, 85], "ko")
+        axes.plot([10, 23], [63.5, 86], "r", lw=2)
+        axes.set(xlim=(0, 25), ylim=(0, 100))
+
+    reading = read(drawn(draw))
+    assert (reading.kind, len(reading.charts[0].rows)) == ("scatter", 6)
+
+
+def test_open_markers_that_touch_are_not_published_with_some_missing():
+    xs = np.arange(30, 280, 6)
+    reading = read(drawn(lambda axes: axes.plot(xs, 9000 / (xs + 80), "k^", mfc="w", ms=7)))
+    assert reading.status == "needs_review" or len(reading.charts[0].rows) == len(xs)

@@ -82,7 +82,11 @@ def named_bars(
                 axis, (categories, more, spare) = other, named
         more += _missing_category(panel, extents, spare) if dimension and not histogram else []
         if not histogram:
-            more += doubt_if((axis.labels[i].text for i in spare), "No bar was found for {}.")
+            beside = (axis.labels[i] for i in spare)
+            idle = (
+                t.text for t in beside if t.angle or t.box.overlap(panel.plot, 1 - dimension) > 0
+            )
+            more += doubt_if(idle, "No bar was found for {}.")
     bars = [
         Bar(column, segment, category, name)
         for part, category, names in zip(parts, categories, series, strict=True)

@@ -79,7 +79,9 @@ def _row(bar: Bar, dimension: int, value: float, uncertainty: float) -> Row:
 def measured_row(panel: Panel, bar: Bar, scale: Scale, dimension: int, baseline: float) -> Row:
     segment, error = bar.segment, _error(panel, bar.segment)
     if segment.start == baseline:
-        return _row(bar, dimension, scale.value(segment.end), scale.uncertainty(segment.end, error))
+        value, uncertainty = scale.value(segment.end), scale.uncertainty(segment.end, error)
+        nothing = segment.end == baseline and abs(value) < uncertainty
+        return _row(bar, dimension, 0 if nothing else value, uncertainty)
     length = scale.value(segment.end) - scale.value(segment.start)
     return _row(bar, dimension, length, scale.uncertainty(segment.end, 1.3 * error))
 

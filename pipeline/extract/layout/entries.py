@@ -96,7 +96,7 @@ def _apart(
     own = [
         line
         for line in text.lines
-        if line.box.left > max(key.right - 0.3 * key.width for key in keys)
+        if line.box.left > max(key.right - min(key.width / 2, 0.8 * text.height) for key in keys)
     ]
     own = _without_notes(_without_heading(own, keys), text.lines, keys)
     if not own or (len(keys) == 1 and len(own) == len(text.lines)):

@@ -89,7 +89,9 @@ def _has_a_fitted_line(detection: Detection) -> bool:
     offsets = (np.array([marker.box.centre for marker in detection.markers]) - middle) @ across
     straight = np.percentile(np.abs((points - middle) @ across), 90) < OFF_LINE
     sides = (offsets > OFF_LINE).mean(), (offsets < -OFF_LINE).mean()
-    return bool(straight and min(sides) > 0 and sum(sides) > 0.4)
+    return bool(
+        straight and min(sides) > 0 and sum(sides) > 0.4 and np.abs(offsets).max() < 20 * OFF_LINE
+    )
 
 
 def _joined_share(detection: Detection) -> float:

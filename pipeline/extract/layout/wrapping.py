@@ -53,7 +53,7 @@ def without_title(text: Text, texts: Sequence[Text], plots: Sequence[Box]) -> li
     room = 2 * min((text.box.gap(t.box) for t in row), default=0) - 2 * text.height
     needless = (
         len(upper) == 1
-        and last.box.width < room
+        and (last.box.width < room or last.box.gap(upper[0].box) > TITLE_GAP * text.height)
         and not any(t.role == "axis_title" and not t.angle for t in texts)
     )
     if (

@@ -20,10 +20,10 @@ def to_its_ends(panel: Panel, line: Trace) -> Trace:
     before, after = (_beyond(panel, line, line.points[::way]) for way in (-1, 1))
     points = np.concatenate([before[::-1], line.points, after])
     points[:, 0] = np.maximum.accumulate(points[:, 0])
-    return _off_the_rules(panel, Trace(points, line.ink))
+    return Trace(points, line.ink)
 
 
-def _off_the_rules(panel: Panel, line: Trace) -> Trace:
+def off_the_rules(panel: Panel, line: Trace) -> Trace:
     """The network may follow an axis or a grid line on from where a line ends on it."""
     first, last = (_ruled_points(panel, line, line.points[::way]) for way in (1, -1))
     kept = line.points[first : len(line.points) - last]

@@ -15,7 +15,7 @@ from pipeline.geometry import Floats
 BEND = 4.0  # by which a corner stands out
 LEAST_STEP = 10
 NEAR = 2.0  # from a trace to its fitted line
-FAR = 8.0
+FAR = 12.0
 IN_STEP = 0.8  # how well the corners must keep to the steps, from -1 to 1
 LEAST_CORNERS = 4
 

@@ -217,4 +217,5 @@ def _label_cost(panel: Panel, line: Trace, text: Text, tip: Point | None) -> flo
     ink = ink_in(panel, text.box).colour
     if np.hypot(*ink[1:3]) > 0.6:
         cost += 0.5 * min(float(np.linalg.norm(ink[1:3] - line.ink.colour[1:3])), 3)
+    cost += 0.7 * (remark and text.text.count(" ") >= 2)
     return float(cost + 1.5 * bool(MEETING.fullmatch(text.text)) + 0.01 * len(text.text))
