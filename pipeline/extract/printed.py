@@ -107,6 +107,7 @@ def with_printed(
             trusted
             and _misread(printed[j].numbers[0].value, row)
             and row.uncertainty < 0.01 * largest
+            and row.value
         ):
             unclear.append(printed[j].text.text)
     doubts = [f"A printed value contradicts its mark: {'; '.join(wrong[:3])}."] if wrong else []

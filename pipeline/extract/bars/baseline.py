@@ -28,8 +28,10 @@ def value_dimension(panel: Panel, marks: Sequence[Mark]) -> int:
             (np.abs(edges.ravel()[:, None, None] - edges) < slack).any(axis=2).mean(axis=1).max()
         )
         values, categories = panel.axis(dimension), panel.axis(1 - dimension)
+        zero = values.scale.position(0) if values.scale and not values.scale.logarithmic else np.inf
         return float(
             equal
+            + 0.5 * (np.abs(edges - zero) < slack).any(axis=1).mean()
             + 0.5 * based
             + 0.6 * bool(values.scale and not all(1800 < (v or 0) < 2200 for v in values.values))
             + 0.3 * bool(categories.labels and not categories.scale)

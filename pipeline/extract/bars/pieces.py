@@ -71,6 +71,8 @@ def _supported(
             for other in kept
         )
         plain = mark.confidence > SURE + 0.12 and mark.box.area > 12 * slack
+        if not based and mark.box.size(across) > 2.5 * width:  # a band, or the picture's border
+            continue
         if _is_under_the_axis(panel, mark, marks, dimension, baseline):
             continue
         if (wide and (based or stacked)) or (
@@ -126,7 +128,15 @@ def _parted(mark: Mark, across: int, width: float) -> list[Mark]:
 
 
 def is_drawn(panel: Panel, mark: Mark) -> bool:
-    """False for bare paper that the network took for an open bar, which would have an outline."""
+    """False for bare paper that the network took for an open bar, which would have an outline, and
+    for a strip along the picture's edge."""
+    height, width = panel.picture.shape[:2]
+    inner = Box(0, 0, width, height).grown(-max(0.7 * panel.text_height, 0.04 * min(height, width)))
+    if (
+        inner.shared_area(mark.box) == 0
+        and max(mark.box.width / width, mark.box.height / height) > 0.2
+    ):
+        return False
     if not is_blank(panel, fill_of_mark(panel, mark)):
         return True
     reach = TOUCHING * panel.found.pixel

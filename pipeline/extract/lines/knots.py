@@ -9,6 +9,7 @@ import numpy as np
 
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.traces import Trace, corners
+from pipeline.extract.lines.vertices import REDRAW, sharpened
 from pipeline.geometry import Floats
 
 # Lengths are in segmenter pixels.
@@ -23,7 +24,8 @@ LEAST_CORNERS = 4
 def find_knots(panel: Panel, lines: Sequence[Trace]) -> Floats | None:
     """The widest even steps, from the lines' start to their end, on which their corners lie."""
     pixel = panel.found.pixel
-    bends = [line.points[corners(line.points, BEND * pixel)[1:-1], 0] for line in lines]
+    exact = [sharpened(line.points, corners(line.points, REDRAW * pixel), pixel) for line in lines]
+    bends = [points[corners(points, BEND * pixel)[1:-1], 0] for points in exact]
     xs = np.concatenate([np.zeros(0), *bends])
     if len(xs) < LEAST_CORNERS:
         return None
@@ -35,8 +37,9 @@ def find_knots(panel: Panel, lines: Sequence[Trace]) -> Floats | None:
         misses = np.abs(xs - start - places * step)
         in_step = np.cos(2 * np.pi * misses / step).mean() > IN_STEP
         if in_step and np.median(misses) < 2 * pixel and len(set(places)) >= 3:
-            near = misses < 4 * pixel
-            pitch, first = np.polyfit([*places[near], 0, count], [*xs[near], start, end], 1)
+            near = misses < np.median(misses) + 1.5 * pixel
+            weights = [*near * 1.0, 0.2, 0.2]  # a trace stops a little short of its ends
+            pitch, first = np.polyfit([*places, 0, count], [*xs, start, end], 1, w=weights)
             return np.asarray(first + pitch * np.arange(count + 1))
     return None
 

@@ -26,9 +26,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         pitch = float(np.median(np.diff(xs))) if len(xs) > 1 else panel.plot.width
         xs = _fitted_to_ends(xs, first[0], last[0], pitch)
         near = [markers[np.abs(markers[:, 0] - x) < 0.3 * pitch] for x in xs]
-        exact = Trace(
-            _sharpened(line.points, corners(line.points, REDRAW * pixel), pixel), line.ink
-        )
+        exact = Trace(sharpened(line.points, corners(line.points, REDRAW * pixel), pixel), line.ink)
         at_labels = [
             m[np.abs(m[:, 0] - x).argmin()] if len(m) else _vertex(exact, x, pixel)
             for x, m in zip(xs, near, strict=True)
@@ -54,7 +52,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
                 [markers, line.points[sharp], _hidden_ends(panel, line, markers)]
             )
             return _without_gaps(panel, line, points[np.argsort(points[:, 0], kind="stable")])
-    points = _sharpened(line.points, corners(line.points, REDRAW * pixel), pixel)
+    points = sharpened(line.points, corners(line.points, REDRAW * pixel), pixel)
     ticks = np.array(
         [panel.x.scale.position(v) for v in panel.x.values if v is not None and panel.x.scale]
     )
@@ -65,7 +63,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
     return points
 
 
-def _sharpened(points: Floats, kept: list[int], pixel: float) -> Floats:
+def sharpened(points: Floats, kept: list[int], pixel: float) -> Floats:
     """The kept points, with each corner where the straight stretches on its two sides meet.
     The network rounds corners off, and wavers where lines cross."""
     stretches = [
