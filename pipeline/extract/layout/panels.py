@@ -12,8 +12,9 @@ from pipeline.extract.appearance import paper_colour
 from pipeline.extract.axes.axis import Axis
 from pipeline.extract.layout.entries import with_whole_entries
 from pipeline.extract.layout.families import in_family
-from pipeline.extract.layout.legends import Key, find_keys, legend_of_each
+from pipeline.extract.layout.legends import Key, find_keys
 from pipeline.extract.layout.roles import settled_roles, without_marks
+from pipeline.extract.layout.sharing import legend_of_each
 from pipeline.extract.layout.wrapping import (
     in_reading_order,
     joined,

@@ -9,6 +9,7 @@ import numpy as np
 
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.chains import marker_chains
+from pipeline.extract.lines.checks import SURE_MARKER, unexplained
 from pipeline.extract.lines.ends import off_the_rules, to_its_ends
 from pipeline.extract.lines.guides import guides_to_texts, is_guide, parted_from_guides
 from pipeline.extract.lines.impostors import without_dots, without_edges
@@ -19,7 +20,6 @@ from pipeline.extract.lines.names import key_inks, line_names, whole_lines
 from pipeline.extract.lines.pieces import joined_by_key, spikes_joined, through_the_markers
 from pipeline.extract.lines.spikes import with_spikes
 from pipeline.extract.lines.traces import (
-    UNLIKE,
     Trace,
     continued,
     inked_strands,
@@ -32,11 +32,8 @@ from pipeline.extract.outcome import doubt_if
 from pipeline.geometry import Floats
 
 LONGEST_GAP = 0.25  # of the plot's width, across which a hidden line is carried on
-LOOSE = 0.04  # share of the ink that may belong to no line
 FULL_WIDTH = 0.6  # of the plot; a guide this long is a value of its own, if it has a name
 FRAGMENT = 0.3  # of the longest line; a shorter one with no name and no markers is a note
-SURE_MARKER = 0.6
-ARROW = 0.25  # of the plot's width
 
 
 class Series(NamedTuple):
@@ -93,7 +90,8 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
         named = [one.name for one in series]
         missing = (key.text.text for key in panel.keys if key.text.text not in named)
         doubts += doubt_if(missing, "No line was found for {} of the legend.")
-    return series, doubts + (_unexplained(panel, series, strands, rules) if series else [])
+    lines = [one.line for one in series]
+    return series, doubts + (unexplained(panel, lines, strands, rules) if lines else [])
 
 
 def _on_an_axis(panel: Panel, strand: Trace) -> bool:
@@ -243,36 +241,3 @@ def _under_others(panel: Panel, series: list[Series]) -> tuple[list[Series], lis
                 hidden.append(one.name or "")
         result.append(one)
     return result, hidden
-
-
-def _is_an_arrow(panel: Panel, strand: Trace, series: Sequence[Series]) -> bool:
-    """Short, and in a colour that no line has."""
-    return strand.length < ARROW * panel.plot.width and all(
-        np.linalg.norm(strand.ink.colour - one.line.ink.colour) > UNLIKE for one in series
-    )
-
-
-def _unexplained(
-    panel: Panel, series: Sequence[Series], strands: Sequence[Trace], rules: Sequence[Trace]
-) -> list[str]:
-    """The lines drawn back over what the network saw: each must account for the other."""
-    pixel, doubts = panel.found.pixel, []
-
-    def gaps(points: Floats) -> Floats:
-        drawn = [*(one.line for one in series), *rules]
-        return np.asarray(np.min([line.distance_to(points) for line in drawn], axis=0) / pixel)
-
-    total = sum(strand.length for strand in strands)
-    loose = sum(
-        s.length * (gaps(s.points[:: 1 + len(s.points) // 12]) > 1.3 * ON_LINE).mean()
-        for s in strands
-        if s.length > 10 * pixel and not _is_an_arrow(panel, s, series)
-    )
-    if loose > LOOSE * total:
-        doubts.append("Parts of a line could not be joined to any series.")
-    sure = np.array([m.box.centre for m in panel.found.markers if m.confidence > SURE_MARKER])
-    if len(sure) and (gaps(sure) > 2 * ON_LINE).any():
-        doubts.append("Some marked points lie on no line.")
-    if any(np.diff(one.line.points[:, 0]).max() > 3 * panel.text_height for one in series):
-        doubts.append("A line is hidden or broken for a stretch.")
-    return doubts
