@@ -137,8 +137,11 @@ def _is_called_out(rows: Sequence[Row], printed: Printed, gaps: Floats, slack: f
 
 
 def _misread(value: float, row: Row) -> bool:
-    """A value far outside anything drawn has lost its decimal point or gained a digit."""
-    return (
+    """A value far outside anything drawn has lost its decimal point or gained a digit. One that
+    is short by whole thousands has lost its first."""
+    thousands = (abs(row.value) - abs(value)) / 1000
+    cut = thousands > 0.5 and abs(value) < 1000 and abs(thousands - round(thousands)) < 0.03
+    return cut or (
         not 0.25 * abs(row.value) - 3 * row.uncertainty
         <= abs(value)
         <= 4 * (abs(row.value) + row.uncertainty)

@@ -160,7 +160,7 @@ def _between(axis: Axis, place: float, pitch: float) -> str | None:
 def _mended(axis: Axis, index: int, pitch: float) -> str:
     """A badly read number in a run of numbers is outvoted."""
     label = axis.labels[index]
-    stray = len(label.text) == 1 and axis.values[index] is None
+    stray = (len(label.text) == 1 and axis.values[index] is None) or label.text.endswith("%")
     if (label.confidence < 0.85 or stray) and not on_scale(axis, index):
         return _between(axis, axis.positions[index], pitch) or label.text
     return "0" if label.text in "Oo" and on_scale(axis, index) else label.text

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pipeline.detect.spelling import SUPERSCRIPTS
 from pipeline.extract.axes.numbers import RAISED, parse_number
@@ -86,3 +87,11 @@ def with_minus_signs(texts: list[str], dimension: int) -> Iterator[list[str]]:
                 "-" + text if (i >= turn) == bool(dimension) and not signed[i] else text
                 for i, text in enumerate(texts)
             ]
+
+
+def without_tick_marks(texts: list[str]) -> list[str]:
+    """For a right-hand axis, from the top down: its tick marks are read as minus signs. Numbers
+    that grow upwards have none."""
+    bare = [text.lstrip("-−– ") for text in texts]
+    sizes = [number.value for text in bare if (number := parse_number(text))]
+    return bare if len(sizes) > 2 and all(a > b for a, b in pairwise(sizes)) else texts

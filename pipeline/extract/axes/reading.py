@@ -18,6 +18,7 @@ from pipeline.extract.axes.misreadings import (
     with_minus_signs,
     with_other_points,
     without_shared_words,
+    without_tick_marks,
 )
 from pipeline.extract.axes.numbers import DECIMAL_MARKS, DecimalMark, parse_number
 from pipeline.extract.axes.rules import grid_lines, tick_marks
@@ -56,6 +57,8 @@ def read_axis(
     height = float(np.median([label.height for label in labels]))
     texts, words = without_shared_words([label.text for label in labels])
     texts = with_exponents(texts)
+    if dimension and labels[0].box.centre[0] > plot.right:
+        texts = without_tick_marks(texts)
     best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, factor)
     for signed in with_minus_signs(texts, dimension):
         other = _best_reading(signed, positions, LABEL_TOLERANCE * height, factor)[0]

@@ -19,6 +19,7 @@ from pipeline.extract.axes.scales import Scale
 from pipeline.extract.axes.units import unit_of
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.bubbles import with_bubbles
+from pipeline.extract.lines.impostors import without_dotted_lines
 from pipeline.extract.lines.knobs import with_knobs
 from pipeline.extract.lines.leftovers import has_loose_points
 from pipeline.extract.lines.markers import marker_inks
@@ -51,7 +52,7 @@ def read(panel: Panel) -> Outcome:
     chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
     panel = with_bubbles(_without_specks(panel))
     if not any(marker.box.width for marker in panel.found.markers):
-        panel = with_twins(with_knobs(panel, apart=0.75))
+        panel = without_dotted_lines(with_twins(with_knobs(panel, apart=0.75)))
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     bare = all(CROSS.fullmatch(label.text) for label in panel.y.labels)
     if bare and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, _dots(panel, centres))):

@@ -102,7 +102,10 @@ def with_lower_lines(texts: Sequence[Text], plot: Box) -> list[Text]:
             and (apart or numbered or last)
         )
         group = text.role == "group_label" and (apart or numbered)
-        if _continues(label, text, pitch) and not (title or group or (alone and numbered)):
+        needless = label.box.width + text.box.width + 3 * label.height < pitch
+        if text.role == "x_tick" and under == [text] and central and needless and last and not deep:
+            kept.append(text if text.edited else replace(text, role="axis_title"))
+        elif _continues(label, text, pitch) and not (title or group or (alone and numbered)):
             labels[i] = joined(label, text)
         else:
             kept.append(text)

@@ -13,7 +13,7 @@ from pipeline.extract.lines.vertices import ON_LINE
 from pipeline.geometry import Floats
 
 LOOSE = 0.04  # share of the ink that may belong to no line
-SURE_MARKER = 0.6
+SURE_MARKER = 0.5
 ARROW = 0.25  # of the plot's width
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
 from pipeline.detect.record import Strand
-from pipeline.extract.appearance import lab, sampled
+from pipeline.extract.appearance import distances, lab, sampled, typical
 from pipeline.extract.axes.rules import window
 from pipeline.extract.layout.legends import Key
 from pipeline.extract.layout.panels import Panel
@@ -18,6 +18,7 @@ SWELLING = 1.45  # times a line's thickness, from which a key shows a marker
 ASIDE = 4.0  # segmenter pixels from a line's middle to what lies beside it
 RIDGE = 0.45  # of the step between a line's two sides, by which it must differ from both
 DOT_PITCH = 3.5  # times a dotted line's thickness, at most
+LEAST_DOTS, MAX_DOTS = 10, 500
 
 
 def without_dots(panel: Panel) -> Panel:
@@ -57,6 +58,25 @@ def _dotted_strands(panel: Panel, pitch: float) -> Iterator[Strand]:
         if sampled(lines, points / pixel).mean() < 0.5:
             look = np.mean([panel.found.markers[i].look for i in row], axis=0)
             yield Strand(tuple(map(tuple, [*points, dots[row[-1]]])), tuple(look))
+
+
+def without_dotted_lines(panel: Panel) -> Panel:
+    """Among scattered points, a close, even and straight row in an ink of its own is a line."""
+    markers = panel.found.markers
+    if not LEAST_DOTS < len(markers) < MAX_DOTS or len(panel.keys) > 1:
+        return panel
+    centres = np.array([marker.box.centre for marker in markers])
+    gaps = np.linalg.norm(centres[:, None] - centres, axis=2)
+    pairs = centres[np.argsort(gaps, axis=1)[:, 1:3]]
+    in_row = np.linalg.norm(pairs.mean(axis=1) - centres, axis=1) < 2 * panel.found.pixel
+    in_row &= np.sort(gaps, axis=1)[:, 2] < 2 * panel.text_height
+    if in_row.sum() < LEAST_DOTS:
+        return panel
+    inks = marker_inks(panel)
+    dotted = distances([typical(list(compress(inks, in_row)))], inks)[0] < UNLIKE
+    if in_row[dotted].sum() <= 0.7 * dotted.sum() or (~dotted).sum() < 4:
+        return panel
+    return replace(panel, found=replace(panel.found, markers=tuple(compress(markers, ~dotted))))
 
 
 def _plain_thickness(panel: Panel, key: Key) -> float:
