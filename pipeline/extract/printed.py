@@ -114,17 +114,29 @@ def with_printed(
     doubts += doubt_if(
         unclear, "The label {} does not match its mark, so the measured value is given."
     )
-    used = {j for _, j in pairs}
+    used, lone = {j for _, j in pairs}, len({row.series for row in rows}) == 1
     spare = [
         p.text.text
         for j, p in enumerate(printed)
         if j not in used
         and certain[j]
         and 0 < abs(p.numbers[0].value) < 4 * largest
+        and not (lone and _is_a_piece(p, printed))
         and not _is_called_out(result, p, gaps[:, j], slack)
     ]
     doubts += doubt_if(spare, "No mark was found for the printed value {}.")
     return _with_printed_unit(result, [printed[j] for i, j in pairs if agrees[i, j]]), doubts
+
+
+def _is_a_piece(piece: Printed, printed: Sequence[Printed]) -> bool:
+    """Where numbers crowd, one is parted at the space between its thousands."""
+    box, height = piece.text.box, piece.text.height
+    return len(piece.text.text) <= 3 and any(
+        other is not piece
+        and other.text.box.overlap(box, 1) > 0
+        and other.text.box.gap(box) < height
+        for other in printed
+    )
 
 
 def _is_called_out(rows: Sequence[Row], printed: Printed, gaps: Floats, slack: float) -> bool:

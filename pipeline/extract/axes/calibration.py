@@ -33,12 +33,11 @@ def calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float)
     ):
         places = snapped(positions, _major(lines, fit.scale), reach)
         found = np.isfinite(places) & agrees
-        minor = len(lines) > 1.7 * len(positions)
-        if (
-            minor
-            and found.any()
-            and abs(np.median((places - positions)[found])) > MINOR_REACH * height
-        ):
+        shift = abs(np.median((places - positions)[found])) if found.any() else 0
+        minor = len(lines) > 1.7 * len(positions) and shift > MINOR_REACH * height
+        level = not any(label.angle % 90 for label in axis.labels)
+        between = level and not axis.dimension and shift > 0.35 * np.median(np.diff(positions))
+        if minor or between:  # the ticks of categories stand between their labels
             continue
         ruled = fit_scale(
             places[found], values[found], max(1.2, 0.1 * height), fit.scale.logarithmic

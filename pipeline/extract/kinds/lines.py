@@ -150,7 +150,7 @@ def _with_printed(panel: Panel, rows: list[Row]) -> tuple[list[Row], list[str]]:
         printed += [
             replace(value, text=replace(value.text, role="value_label"))
             for value in numbers
-            if value.text.role == "other" and _stands_at_its_value(panel, value)
+            if value.text.role in ("other", "series_label") and _stands_at_its_value(panel, value)
         ]
     boxes = [row.box or Box(0, 0, 0, 0) for row in rows]
     gaps = np.array(

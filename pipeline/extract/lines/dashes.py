@@ -4,8 +4,9 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from pipeline.extract.appearance import lab, sampled
+from pipeline.extract.axes.rules import window
 from pipeline.extract.layout.panels import Panel
-from pipeline.geometry import Floats
+from pipeline.geometry import Box, Floats
 
 MAX_SAMPLES = 1500
 
@@ -26,6 +27,16 @@ def dashes(panel: Panel, points: Floats) -> tuple[float, float]:
     inked = contrast > 0.45 * np.percentile(contrast, 75)
     breaks = int((np.diff(inked.astype(int)) < 0).sum())
     return float(inked.mean()), len(places) * step / breaks if breaks >= 2 else 0
+
+
+def key_dashes(panel: Panel, key: Box) -> tuple[float, float]:
+    """Along the key's most inked row, which is not always its middle."""
+    pixels, _, top = window(panel.picture, key)
+    if not pixels.size:
+        return 1, 0
+    inked = np.linalg.norm(lab(pixels) - panel.paper, axis=2).mean(axis=1)
+    y = top + 0.5 + float(np.median(np.flatnonzero(inked >= 0.9 * inked.max())))
+    return dashes(panel, np.array([(key.left + 1, y), (key.right - 1, y)]))
 
 
 def dash_unlikeness(first: tuple[float, float], second: tuple[float, float]) -> float:

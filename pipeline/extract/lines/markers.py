@@ -56,6 +56,8 @@ def _one_at_a_place(panel: Panel, line: Trace, points: Floats) -> Floats:
     """From left to right. Of markers above one another, those off the line are another's."""
     points = points[np.argsort(points[:, 0])]
     gaps = line.distance_to(points) / panel.found.pixel
+    numbers = [text.box for text in panel.texts("value_label")]  # whose digits look like markers
+    gaps += [2 * any(box.contains(point) for box in numbers) for point in points]
     above = np.abs(points[:, :1] - points[:, 0]) < 2 * panel.found.pixel
     return np.asarray(points[gaps < np.where(above, gaps, np.inf).min(axis=1) + 1])
 

@@ -14,7 +14,7 @@ from pipeline.extract.layout.leaders import leader_tips
 from pipeline.extract.layout.legends import NAME
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.layout.spacing import words_of
-from pipeline.extract.lines.dashes import dash_unlikeness, dashes
+from pipeline.extract.lines.dashes import dash_unlikeness, dashes, key_dashes
 from pipeline.extract.lines.traces import Trace, continued
 from pipeline.extract.outcome import doubt_if, illegible
 from pipeline.extract.printed import nearest_pairs
@@ -74,18 +74,7 @@ def _by_legend(
     panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
 ) -> tuple[dict[int, str], list[str]]:
     drawn = [dashes(panel, line.points) for line in lines]
-    keyed = [
-        dashes(
-            panel,
-            np.array(
-                [
-                    (k.swatch.box.left + 1, k.swatch.box.centre[1]),
-                    (k.swatch.box.right - 1, k.swatch.box.centre[1]),
-                ]
-            ),
-        )
-        for k in panel.keys
-    ]
+    keyed = [key_dashes(panel, key.swatch.box) for key in panel.keys]
     costs = distances([line.ink for line in lines], keys)
     costs += DASH_WEIGHT * np.array([[dash_unlikeness(a, b) for b in keyed] for a in drawn])
     shortness = 1 - np.array([line.length for line in lines]) / max(line.length for line in lines)
