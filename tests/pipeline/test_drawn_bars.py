@@ -317,3 +317,12 @@ def test_square_keys_that_are_set_as_close_as_letters():
 def test_a_bare_place_among_the_bars_is_zero():
     reading = read(drawn(lambda axes: axes.bar(NAMES, [42, 67, 0, 55, 81])))
     assert (reading.status, table(reading)[None, "Maple"]) == ("read", 0)
+
+
+def test_dots_before_a_pies_labels_are_no_legend():
+    def draw(axes):
+        axes.pie(FIRST[:3], labels=[f"● {name}" for name in NAMES[:3]], labeldistance=1.25)
+
+    found = {label.strip("●•· "): value for (_, label), value in table(read(drawn(draw))).items()}
+    shares = [100 * value / sum(FIRST[:3]) for value in FIRST[:3]]
+    assert found == near(dict(zip(NAMES[:3], shares, strict=True)))

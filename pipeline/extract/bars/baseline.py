@@ -29,8 +29,11 @@ def value_dimension(panel: Panel, marks: Sequence[Mark]) -> int:
         )
         values, categories = panel.axis(dimension), panel.axis(1 - dimension)
         zero = values.scale.position(0) if values.scale and not values.scale.logarithmic else np.inf
+        middles = np.array([mark.box.centre[1 - dimension] for mark in marks])
+        centred = [np.abs(middles - place).min() < slack for place in categories.positions]
         return float(
             equal
+            + 0.8 * sum(centred) / max(len(centred), 3)
             + 0.5 * (np.abs(edges - zero) < slack).any(axis=1).mean()
             + 0.5 * based
             + 0.6 * bool(values.scale and not all(1800 < (v or 0) < 2200 for v in values.values))

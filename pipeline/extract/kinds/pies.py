@@ -9,7 +9,13 @@ from pipeline.extract.axes.units import unit_of
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.outcome import Outcome, doubt_if, illegible, repeated
 from pipeline.extract.pies.discs import TURN, Disc, fit_disc
-from pipeline.extract.pies.labels import Label, assigned_labels, find_labels, keyed_labels
+from pipeline.extract.pies.labels import (
+    Label,
+    are_bullets,
+    assigned_labels,
+    find_labels,
+    keyed_labels,
+)
 from pipeline.extract.pies.slices import Slice, find_slices
 from pipeline.extract.pies.wedges import find_wedges
 from pipeline.geometry import Box
@@ -33,6 +39,8 @@ def read(panel: Panel) -> Outcome:
     chart = Chart(kind="pie", title=panel.title or " ".join(t.text for t in in_hole) or None)
     if not slices:
         return Outcome(chart, ("No slices were found.",))
+    if are_bullets(panel, disc, len(slices)):
+        panel = replace(panel, keys=())
     labels = find_labels(
         panel, disc, [t for t in panel.found.texts if t not in in_hole], len(slices)
     )

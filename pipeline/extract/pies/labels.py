@@ -56,6 +56,20 @@ def split_label(text: Text, numbered: bool = True) -> Label:
     return Label(text, " ".join(rest.split()) or None, percent, amount)
 
 
+def are_bullets(panel: Panel, disc: Disc, count: int) -> bool:
+    """Whether the keys are only dots before some of the labels that stand around the pie."""
+    texts = [key.text for key in panel.keys]
+    led = sum(bool(tip and disc.polar(np.array(tip))[1] < 1.1) for tip in leader_tips(panel, texts))
+    around = sum(bool(split_label(text).name) for text in panel.texts("slice_label"))
+    spread = np.ptp([key.swatch.box.centre for key in panel.keys] or [(0, 0)], axis=0)
+    scattered = spread[0] > 2 * disc.radii[0] and spread[1] > disc.radii[1] / 2
+    return (
+        bool(scattered)
+        or 2 * led > len(texts)
+        or len(texts) < count <= len(texts) + around < 2 * count
+    )
+
+
 def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> list[Label]:
     """The texts that name or number slices, each with the direction in which it points."""
     named = {key.text.box for key in panel.keys}
