@@ -9,6 +9,7 @@ import numpy as np
 from pipeline.detect.record import Text
 from pipeline.extract.appearance import INK_STEP, Appearance, distances, ink_along, lab, sampled
 from pipeline.extract.axes.numbers import parse_number
+from pipeline.extract.axes.rings import on_rings
 from pipeline.extract.axes.scales import Scale, fit_scale
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.names import key_inks
@@ -44,6 +45,11 @@ def read(panel: Panel) -> Outcome:
         return Outcome(
             chart, ("The scale could not be read.",) if len(texts) > len(names) + 1 else ()
         )
+    count = round(2 * np.pi / np.diff(np.sort(turns)).min())
+    rings = [number.value for text in texts if (number := parse_number(text.text))]
+    centre, scale = on_rings(
+        panel.picture, centre, scale, rings, (turns[0], count), panel.found.pixel
+    )
     strands = inked_strands(panel)
     inks = (
         key_inks(panel) or [max(strands, key=lambda strand: strand.length).ink] if strands else []
@@ -62,8 +68,9 @@ def read(panel: Panel) -> Outcome:
                     series=series[i], label=name.text, value=value, uncertainty=uncertainty, box=box
                 )
             )
+    unnamed = ["One spoke has no label, so its values are missing."] * (count > len(names))
     rows.sort(key=lambda row: series.index(row.series))
-    return Outcome(replace(chart, rows=tuple(rows)), (UNCHECKED, *illegible(names)))
+    return Outcome(replace(chart, rows=tuple(rows)), (UNCHECKED, *unnamed, *illegible(names)))
 
 
 def _spokes(texts: list[Text]) -> tuple[list[Text], Floats, Floats] | None:
@@ -72,8 +79,11 @@ def _spokes(texts: list[Text]) -> tuple[list[Text], Floats, Floats] | None:
     if not 3 <= len(texts) <= MAX_SPOKES:
         return None
 
-    def fit(names: list[Text]) -> tuple[float, list[Text], Floats, Floats]:
-        trials = (_fitted_spokes(names, *way) for way in product((-np.pi / 2, 0), (True, False)))
+    def fit(
+        names: list[Text], gaps: Sequence[int | None] = (None,)
+    ) -> tuple[float, list[Text], Floats, Floats]:
+        ways = product((-np.pi / 2, 0), (True, False), gaps)
+        trials = (_fitted_spokes(names, *way) for way in ways)
         turns, centre, miss = min(trials, key=lambda trial: trial[2])
         return miss / names[0].height + 0.3 * (len(texts) - len(names)), names, turns, centre
 
@@ -83,18 +93,25 @@ def _spokes(texts: list[Text]) -> tuple[list[Text], Floats, Floats] | None:
             min((fit(names[:i] + names[i + 1 :]) for i in range(len(names))), key=lambda f: f[0])
         )
     miss, names, turns, centre = min(fits, key=lambda f: f[0])
+    if miss > 2:  # a name may have been lost
+        named = [text for text in texts if text.role not in ("title", "other")]
+        gapped = fit(named, range(len(named) + 1)) if len(named) > 3 else fits[0]
+        miss, names, turns, centre = (
+            gapped if gapped[0] < miss - 1 else (miss, names, turns, centre)
+        )
     return (names, turns, centre) if miss < 2.5 else None
 
 
 def _fitted_spokes(
-    names: Sequence[Text], start: float, by_centre: bool
+    names: Sequence[Text], start: float, by_centre: bool, gap: int | None
 ) -> tuple[Floats, Floats, float]:
     """Even spokes, one of them at `start`, their centre, and how far they pass from the names.
-    A name stands on its spoke with its middle, or with its nearer end."""
+    A name stands on its spoke with its middle, or with its nearer end. Spoke `gap` has none."""
     points = np.array([name.box.centre for name in names])
     seen = np.arctan2(*(points - points.mean(axis=0)).T[::-1])
-    step = 2 * np.pi / len(names)
-    turns = start + step * np.argsort(np.argsort((seen - start + step / 2) % (2 * np.pi)))
+    step = 2 * np.pi / (len(names) + (gap is not None))
+    ranks = np.argsort(np.argsort((seen - start + step / 2) % (2 * np.pi)))
+    turns = start + step * (ranks if gap is None else ranks + (ranks >= gap))
     ways = np.column_stack([np.cos(turns), np.sin(turns)])
     if not by_centre:
         sizes = np.array([(name.box.width, name.box.height) for name in names])
