@@ -1,7 +1,8 @@
 """How far jobs have got. The command line reads the same view that SQL users do."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields
+from itertools import groupby
 from typing import Literal
 
 from sqlalchemy import (
@@ -59,22 +60,38 @@ backlog_view = table("backlog", column("job_id"), column("stage"))
 
 
 def tallies(connection: Connection, job_ids: Collection[int] | None = None) -> list[Tally]:
-    """A figure is done exactly when it has no task, which spares counting all of them twice."""
+    return [tally for tally, _ in _counted(connection, job_ids)]
+
+
+def _counted(
+    connection: Connection, job_ids: Collection[int] | None
+) -> Iterator[tuple[Tally, dict[str, int]]]:
+    """Each job, with its tasks by stage. A figure is done exactly when it has no task, so one
+    count of the tasks serves for both."""
     view = job_progress.c
-    of_figures = tasks.c.job_id == view.job_id, tasks.c.stage.not_in([Stage.WALK, Stage.LIST])
-    unfinished = select(func.count()).where(*of_figures).scalar_subquery()
-    query = select(
-        view.job_id, view.name, view.state, view.total, view.failed, view.needs_review, unfinished
+    totals = select(*view["job_id", "name", "state", "total", "failed", "needs_review"])
+    once = totals.where(_among(view.job_id, job_ids)).cte().prefix_with("MATERIALIZED")
+    waiting = (
+        select(tasks.c.job_id, tasks.c.stage, func.count().label("tasks"))
+        .where(_among(tasks.c.job_id, job_ids))
+        .group_by(tasks.c.job_id, tasks.c.stage)
+        .subquery()
     )
-    query = query.where(_among(view.job_id, job_ids)).order_by(view.job_id)
-    return [
-        Tally(job_id, name, state, total, total - left, failed, needs_review)
-        for job_id, name, state, total, failed, needs_review, left in connection.execute(query)
-    ]
+    query = select(once, waiting.c.stage, waiting.c.tasks).order_by(once.c.job_id)
+    rows = connection.execute(
+        query.outerjoin_from(once, waiting, waiting.c.job_id == once.c.job_id)
+    )
+    for job, own in groupby(rows.all(), key=lambda row: row[:6]):
+        job_id, name, state, total, failed, needs_review = job
+        stages = {row.stage: row.tasks for row in own if row.stage}
+        left = sum(
+            count for stage, count in stages.items() if stage not in (Stage.WALK, Stage.LIST)
+        )
+        yield Tally(job_id, name, state, total, total - left, failed, needs_review), stages
 
 
 def statuses(connection: Connection, job_ids: Collection[int] | None = None) -> list[JobStatus]:
-    return [_status(connection, tally) for tally in tallies(connection, job_ids)]
+    return [_status(connection, *counted) for counted in _counted(connection, job_ids)]
 
 
 def backlog(connection: Connection, job_ids: Collection[int] | None = None) -> dict[str, int]:
@@ -102,15 +119,15 @@ def stalled_walks(connection: Connection, job_ids: Collection[int] | None) -> li
     return list(connection.scalars(query))
 
 
-def _status(connection: Connection, tally: Tally) -> JobStatus:
+def _status(connection: Connection, tally: Tally, stages: dict[str, int]) -> JobStatus:
     job_id, active = tally.job_id, tally.state in ("listing", "running")
     rate = _rate(connection, job_id) if active else 0
     others = select(func.count()).where(files.c.job_id == job_id, files.c.passed_over == true())
-    stages = select(tasks.c.stage, func.count()).where(tasks.c.job_id == job_id)
+
     return JobStatus(
         **vars(tally),
         passed_over=connection.scalar(others) or 0,
-        stages=dict(connection.execute(stages.group_by(tasks.c.stage)).all()),
+        stages=stages,
         rate=round(rate, 2),
         seconds_left=round((tally.total - tally.done) / rate) if rate else None,
         failures=_failures(connection, job_id) if tally.failed else [],

@@ -23,12 +23,12 @@ QUEUES = {  # later stages first, so that results come soon and work does not pi
     "cpu": (Stage.EXTRACT, Stage.LIST, Stage.UNPACK, Stage.FETCH),
 }
 NEXT = {Stage.FETCH: Stage.CLASSIFY, Stage.CLASSIFY: Stage.DETECT, Stage.DETECT: Stage.EXTRACT}
-BATCH = {  # a second or two of work, so that no core idles long at the end of a job
+BATCH = {  # a few seconds of work: less costs round trips, more idles cores at the end of a job
     Stage.LIST: 1,
     Stage.FETCH: 16,
     Stage.UNPACK: 1,
     Stage.CLASSIFY: 16,
-    Stage.DETECT: 4,
+    Stage.DETECT: 16,
     Stage.EXTRACT: 16,
 }
 GPU_BATCH = BATCH | {Stage.CLASSIFY: 64, Stage.DETECT: 64}
