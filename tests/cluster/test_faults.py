@@ -85,10 +85,10 @@ def test_postgres_is_away_for_longer_than_a_lease(cluster, corpus):
 
 
 def test_s3_is_away_for_a_while(cluster, corpus):
-    worker, ingest = held_at(cluster, "classify")
+    worker, ingest = held_at(cluster, "fetch")  # later stages have the images in hand
     cluster.servers.seaweed.stop()
     try:
-        cluster.open_gate("classify")
+        cluster.open_gate("fetch")
         wait_for(lambda: worker.output.count("Work was put off") > 3)
         assert "Held up: s3://" in cluster.run("status").stdout
     finally:
