@@ -136,6 +136,11 @@ def ink_of(pixels: Picture, paper: Floats, look: Look | None) -> Appearance:
     return Appearance(np.append(ink * (0.75, 1, 1), 0) / INK_STEP, np.array(look) if look else None)
 
 
+def lab_of_ink(ink: Appearance) -> Floats:
+    """The CIELAB colour from which `ink_of` made it."""
+    return np.asarray(ink.colour[:3] * INK_STEP / (0.75, 1, 1))
+
+
 def ink_along(
     picture: Picture, points: Floats, reach: float, paper: Floats, look: Look | None
 ) -> Appearance:

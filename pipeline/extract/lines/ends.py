@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pipeline.extract.appearance import INK_STEP, lab, sampled
+from pipeline.extract.appearance import lab, lab_of_ink, sampled
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.traces import Trace
 from pipeline.geometry import Floats
@@ -55,7 +55,7 @@ def _ruled_points(panel: Panel, line: Trace, points: Floats) -> int:
 def _beyond(panel: Panel, line: Trace, points: Floats) -> Floats:
     pixel, tip = panel.found.pixel, points[-1]
     back = points[np.linalg.norm(points - tip, axis=1) <= AIM * pixel][0]
-    ink = line.ink.colour[:3] * INK_STEP / (0.75, 1, 1) - panel.paper
+    ink = lab_of_ink(line.ink) - panel.paper
     if np.linalg.norm(tip - back) < STRIDE * pixel or np.linalg.norm(ink) < 15:
         return points[:0]
     first = heading = float(np.arctan2(*(tip - back)[::-1]))

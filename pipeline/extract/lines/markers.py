@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pipeline.extract.appearance import INK_STEP, Appearance, distances, ink_along, lab, sampled
+from pipeline.extract.appearance import (
+    Appearance,
+    distances,
+    ink_along,
+    lab,
+    lab_of_ink,
+    sampled,
+)
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.knobs import is_free
 from pipeline.extract.lines.traces import Trace
@@ -81,7 +88,7 @@ def with_bumps(panel: Panel, line: Trace, markers: Floats) -> Floats:
     path = np.column_stack([np.interp(steps, travelled, line.points[:, d]) for d in (0, 1)])
     grid = np.mgrid[-4:4.1:0.8, -4:4.1:0.8].reshape(2, -1).T
     disc = grid[np.linalg.norm(grid, axis=1) <= 4] * pixel
-    ink = line.ink.colour[:3] * INK_STEP / (0.75, 1, 1)
+    ink = lab_of_ink(line.ink)
     span = max(float(np.linalg.norm(ink - panel.paper)), 1)
 
     def inked(centres: Floats) -> Floats:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.extract.appearance import INK_STEP, lab, sampled
+from pipeline.extract.appearance import lab, lab_of_ink, sampled
 from pipeline.extract.axes.rules import window
 from pipeline.extract.layout.panels import Panel
 from pipeline.extract.lines.traces import Trace
@@ -73,7 +73,7 @@ def _ink(panel: Panel, pieces: Sequence[Trace]) -> tuple[Mask, Floats]:
     corner = np.array([left, top], float)
     if not pixels.size:
         return np.zeros((1, 1), np.uint8), corner
-    own = pieces[0].ink.colour[:3] * INK_STEP / (0.75, 1, 1) - panel.paper
+    own = lab_of_ink(pieces[0].ink) - panel.paper
     colours = lab(pixels) - panel.paper.astype(np.float32)
     strength = colours @ (own / max(float(own @ own), 1)).astype(np.float32)
     off = np.einsum("ijk,ijk->ij", colours, colours) - strength**2 * (own @ own)

@@ -37,14 +37,16 @@ def with_twins(panel: Panel, on_lines: bool = False) -> Panel:
         return panel
     inks, corner = inks_in(panel, panel.plot.grown(panel.text_height))
     inks = np.asarray(cv2.GaussianBlur(inks, (0, 0), 0.8), np.float32)
+    inside = panel.plot.grown(-2.5 * pixel)  # a tick is like a marker
+    lettered = lettering(panel)
     for model in models:
         spot = (model - corner) / pixel
-        radius = _radius(inks, spot)
+        radius, anywhere = _radius(inks, spot), not on_lines or _is_open(panel, model)
         for twin in _matches(inks, spot, radius) * pixel + corner:
             apart = np.linalg.norm(centres - twin, axis=1).min() > max(0.6 * radius, 2.5) * pixel
             in_column = np.abs(centres[:, 0] - twin[0]).min() < 1.5 * pixel
-            likely = not on_lines or in_column or _is_open(panel, model)
-            if apart and likely and _is_data(panel, twin):
+            free = inside.contains(twin) and not any(box.contains(twin) for box in lettered)
+            if apart and (anywhere or in_column) and free:
                 markers.append(Mark(Box.around([twin]), (), FOUND_IN_INK))
                 centres = np.vstack([centres, twin])
     return replace(panel, found=replace(panel.found, markers=tuple(markers)))
@@ -89,9 +91,3 @@ def _matches(inks: Floats, spot: Floats, radius: int) -> Floats:
     peaks = [np.array(b)[::-1, 0] for b in blobs((likeness >= best) & (likeness > 1 - TWIN))]
     peaks.sort(key=lambda peak: -likeness[peak[1], peak[0]])
     return np.reshape(peaks[:MAX_MARKERS], (-1, 2)) + radius + 0.5
-
-
-def _is_data(panel: Panel, point: Floats) -> bool:
-    spot = (float(point[0]), float(point[1]))
-    inside = panel.plot.grown(-2.5 * panel.found.pixel).contains(spot)  # a tick is like a marker
-    return inside and not any(box.contains(spot) for box in lettering(panel))
