@@ -1,5 +1,5 @@
 """Measurements of speed, memory and accuracy. Each module is one command."""
 
-from workers.reader import use_one_thread
+from unchart_workers.reader import use_one_thread
 
 use_one_thread()

@@ -9,11 +9,11 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from pipeline.books.formats import BOOK_SUFFIXES
-from pipeline.classify import classify
-from pipeline.load import load_picture
-from workers.compute import unpack
-from workers.direct import batches
+from unchart_pipeline.books.formats import BOOK_SUFFIXES
+from unchart_pipeline.classify import classify
+from unchart_pipeline.load import load_picture
+from unchart_workers.compute import unpack
+from unchart_workers.direct import batches
 
 NOT_CHARTS = ("other", "map", "table", "venn", "failed")
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-import migrations
+import unchart_migrations as migrations
 from benchmarks.cluster import cpu_of_children, empty_cluster
-from db import browse
-from db.browse import Filter
-from db.engine import Database
+from unchart_db import browse
+from unchart_db.browse import Filter
+from unchart_db.engine import Database
 
 FIGURES, ROWS_EACH, PAGE, RUNS = 100_000, 10, 48, 5
 EACH = f"WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < {FIGURES}) SELECT"

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import psutil
 
-import migrations
-from db.engine import Database
+import unchart_migrations as migrations
 from deploy.local_cluster import UNCHART
 from deploy.servers import Servers, running_servers
+from unchart_db.engine import Database
 
 
 @contextmanager

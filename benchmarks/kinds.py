@@ -12,9 +12,9 @@ from pathlib import Path
 
 from benchmarks.peers.revision import ReVision
 from benchmarks.sets import examples
-from pipeline.classify import classify
-from pipeline.geometry import Picture
-from pipeline.load import load_picture
+from unchart_pipeline.classify import classify
+from unchart_pipeline.geometry import Picture
+from unchart_pipeline.load import load_picture
 
 
 def main() -> None:

@@ -9,9 +9,9 @@ import psycopg2
 from sqlalchemy import Connection, text
 
 from benchmarks.cluster import cpu_of_children, empty_cluster
-from db import leases, progress
-from db.engine import Database
-from db.records import Stage
+from unchart_db import leases, progress
+from unchart_db.engine import Database
+from unchart_db.records import Stage
 
 FIGURES, ROWS_EACH, RUNS = 1_000_000, 10, 7
 EACH = f"FROM generate_series(1, {FIGURES}) n"

@@ -8,8 +8,8 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 from benchmarks.cluster import empty_cluster
-from db import progress
 from deploy.servers import BUCKET, HOST, Servers
+from unchart_db import progress
 
 SMALL, LARGE = 10_000, 100_000
 # The kernel's count for a child starts from its parent's size, so the command reports its own.

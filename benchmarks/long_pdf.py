@@ -8,17 +8,17 @@ from pathlib import Path
 
 import pypdfium2 as pdfium
 
-import migrations
+import unchart_migrations as migrations
 from benchmarks.memory import peak_megabytes
-from db import jobs, progress
-from db.engine import Database
-from db.records import Stage
-from workers.listing import list_source
-from workers.reader import Readers
-from workers.runner import Runner
-from workers.services import Services
-from workers.settings import Settings
-from workers.storage import FolderStorage
+from unchart_db import jobs, progress
+from unchart_db.engine import Database
+from unchart_db.records import Stage
+from unchart_workers.listing import list_source
+from unchart_workers.reader import Readers
+from unchart_workers.runner import Runner
+from unchart_workers.services import Services
+from unchart_workers.settings import Settings
+from unchart_workers.storage import FolderStorage
 
 TIMES = 10
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from sqlalchemy import text
 
 from benchmarks.cluster import cost_of, empty_cluster
-from db.engine import Database
 from deploy.local_cluster import running_workers
+from unchart_db.engine import Database
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 WORKER = [["--concurrency", "1"]]

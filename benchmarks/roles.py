@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.sets import examples
-from pipeline import stages
-from pipeline.extract import lay_out
-from pipeline.geometry import Box
-from pipeline.load import load_picture
-from pipeline.options import Options
-from pipeline.straighten import box_in_original
+from unchart_pipeline import stages
+from unchart_pipeline.extract import lay_out
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.load import load_picture
+from unchart_pipeline.options import Options
+from unchart_pipeline.straighten import box_in_original
 
 ROLES = {
     "title": "chart_title", "axis_title": "axis_title", "x_tick": "tick_label",

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pipeline.load import IMAGE_SUFFIXES
-from workers.storage import hash_of
+from unchart_pipeline.load import IMAGE_SUFFIXES
+from unchart_workers.storage import hash_of
 
 Record = dict[str, Any]
 """A result, a chart or a row, as in JSON."""

@@ -16,10 +16,10 @@ import numpy as np
 
 from benchmarks.memory import peak_megabytes, reset_peak
 from benchmarks.sets import examples
-from pipeline import stages
-from pipeline.describe import describe
-from pipeline.load import load_picture
-from pipeline.options import Options
+from unchart_pipeline import stages
+from unchart_pipeline.describe import describe
+from unchart_pipeline.load import load_picture
+from unchart_pipeline.options import Options
 
 STAGES = ("load", "classify", "detect", "extract", "describe")
 USUAL_DPI = 130  # 0.7 megapixels, as a textbook's charts

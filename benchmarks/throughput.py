@@ -15,9 +15,9 @@ from sqlalchemy import text
 from benchmarks.cluster import Cost, cost_of, empty_cluster
 from deploy.local_cluster import running_workers, two_workers
 from deploy.servers import BUCKET
-from pipeline.load import IMAGE_SUFFIXES
-from workers.settings import usable_cores
-from workers.storage import hash_of
+from unchart_pipeline.load import IMAGE_SUFFIXES
+from unchart_workers.settings import usable_cores
+from unchart_workers.storage import hash_of
 
 SOURCE = f"s3://{BUCKET}/figures"
 CHARTS = "SELECT count(*) FROM figures WHERE status NOT IN ('not_a_chart', 'failed')"

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from db import roster
-from db.engine import Database
 from deploy.servers import START_SECONDS, running_servers
-from workers.settings import usable_cores
+from unchart_db import roster
+from unchart_db.engine import Database
+from unchart_workers.settings import usable_cores
 
 UNCHART = (sys.executable, "-m", "unchart")
 

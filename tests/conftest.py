@@ -4,7 +4,7 @@ import signal
 import pytest
 from hypothesis import settings
 
-from workers.reader import use_one_thread
+from unchart_workers.reader import use_one_thread
 
 use_one_thread()
 # A shell's background jobs ignore Ctrl-C, and the commands under test would inherit that.
@@ -36,7 +36,7 @@ def servers():
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def empty_database(request, tmp_path):
-    from db.engine import Database
+    from unchart_db.engine import Database
 
     if request.param == "sqlite":
         url = f"sqlite:///{tmp_path}/unchart.db"
@@ -52,7 +52,7 @@ def empty_database(request, tmp_path):
 
 @pytest.fixture
 def database(empty_database):
-    import migrations
+    import unchart_migrations as migrations
 
     migrations.upgrade(empty_database)
     return empty_database

@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pipeline.result import Chart, Row
+from unchart_pipeline.result import Chart, Row
 
 FOLDER = Path(__file__).parent.parent / "examples"
 COLOURS = ("#2a6f97", "#e9973e", "#5aa469", "#c4525b", "#8672b5", "#8d99a6")

@@ -12,11 +12,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import cast
 
-from db.errors import RequestError, UnavailableError
-from pipeline.errors import SetupError
 from unchart import logs
 from unchart.terminal import Exit, say
-from workers.reader import use_one_thread
+from unchart_db.errors import RequestError, UnavailableError
+from unchart_pipeline.errors import SetupError
+from unchart_workers.reader import use_one_thread
 
 JOB = "a job's number or its source"
 

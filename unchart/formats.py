@@ -12,8 +12,8 @@ from typing import TextIO
 
 import msgspec
 
-from pipeline.result import Chart, Result, Row
 from unchart.terminal import inert
+from unchart_pipeline.result import Chart, Result, Row
 
 Rows = Iterable[Sequence[object]]
 

@@ -9,15 +9,15 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from db.records import failed_result, result_of
-from pipeline.books.book import Place
-from pipeline.errors import SetupError, UnreadableImageError
-from pipeline.geometry import Box
-from pipeline.options import OcrEngine, Options
-from pipeline.result import Chart, Reading, Result, Row
-from workers.direct import batches
-from workers.failures import Failure, describe_or_fail
-from workers.sources import BookCopy, printable, read_content
+from unchart_db.records import failed_result, result_of
+from unchart_pipeline.books.book import Place
+from unchart_pipeline.errors import SetupError, UnreadableImageError
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.options import OcrEngine, Options
+from unchart_pipeline.result import Chart, Reading, Result, Row
+from unchart_workers.direct import batches
+from unchart_workers.failures import Failure, describe_or_fail
+from unchart_workers.sources import BookCopy, printable, read_content
 
 __all__ = ["Box", "Chart", "Result", "Row", "SetupError", "read", "read_book"]
 
@@ -30,7 +30,7 @@ def read(
     Content that cannot be read gives a result whose status is `failed`. A path that cannot be
     opened raises OSError, and a missing OCR program or language SetupError.
     """
-    from workers.compute import read_whole  # loads OpenCV and ONNX Runtime
+    from unchart_workers.compute import read_whole  # loads OpenCV and ONNX Runtime
 
     options = options_for(ocr, language)
     try:
@@ -50,7 +50,7 @@ def read_book(
 
     PDFs must be read by one thread at a time.
     """
-    from workers.compute import read_whole, unpack
+    from unchart_workers.compute import read_whole, unpack
 
     options = options_for(ocr, language)
     try:

@@ -34,4 +34,4 @@ def configure(*, as_json: bool) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     if as_json:
-        logging.getLogger("workers").setLevel(logging.INFO)
+        logging.getLogger("unchart_workers").setLevel(logging.INFO)

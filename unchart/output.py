@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from db.errors import RequestError
+from unchart_db.errors import RequestError
 
 
 @contextmanager

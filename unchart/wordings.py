@@ -6,19 +6,19 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from db import figures, readings
-from db.engine import Database
-from db.records import figure_key
-from db.standing import load_reading, standing
-from pipeline.books.book import Place
-from pipeline.books.epub.describe import Report, describe_epub
-from pipeline.books.epub.wording import Choices, Wording
-from pipeline.errors import UnreadableBookError
-from pipeline.options import Options
-from pipeline.result import Reading
-from workers.direct import DirectPool
-from workers.failures import Failure, unexpected
-from workers.storage import hash_of
+from unchart_db import figures, readings
+from unchart_db.engine import Database
+from unchart_db.records import figure_key
+from unchart_db.standing import load_reading, standing
+from unchart_pipeline.books.book import Place
+from unchart_pipeline.books.epub.describe import Report, describe_epub
+from unchart_pipeline.books.epub.wording import Choices, Wording
+from unchart_pipeline.errors import UnreadableBookError
+from unchart_pipeline.options import Options
+from unchart_pipeline.result import Reading
+from unchart_workers.direct import DirectPool
+from unchart_workers.failures import Failure, unexpected
+from unchart_workers.storage import hash_of
 
 UNREAD = Wording(error="This image could not be matched with a reading.")
 

@@ -11,13 +11,13 @@ import cv2
 import numpy as np
 
 from benchmarks.sets import Record
-from pipeline import stages
-from pipeline.detect.maps import blobs, bounds
-from pipeline.detect.record import Detection, Text
-from pipeline.extract.axes.numbers import parse_number
-from pipeline.geometry import Box, Floats, Picture
-from pipeline.load import load_picture
-from pipeline.options import Options
+from unchart_pipeline import stages
+from unchart_pipeline.detect.maps import blobs, bounds
+from unchart_pipeline.detect.record import Detection, Text
+from unchart_pipeline.extract.axes.numbers import parse_number
+from unchart_pipeline.geometry import Box, Floats, Picture
+from unchart_pipeline.load import load_picture
+from unchart_pipeline.options import Options
 
 PAPER = 225  # grey level
 COLOUR_JUMP = 30  # levels of 255

@@ -12,7 +12,7 @@ from transformers import (
 )
 
 from benchmarks.sets import Record
-from pipeline.load import load_picture
+from unchart_pipeline.load import load_picture
 
 MODEL = "google/deplot"
 PROMPT = "Generate underlying data table of the figure below:"  # these two as on its model card

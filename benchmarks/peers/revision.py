@@ -11,8 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from pipeline.geometry import Floats, Picture
-from pipeline.straighten import resized
+from unchart_pipeline.geometry import Floats, Picture
+from unchart_pipeline.straighten import resized
 
 SIDE, PATCH, CODES = 128, 6, 200
 SAMPLED = 100  # patches from each picture, for the codebook

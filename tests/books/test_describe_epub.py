@@ -9,10 +9,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pipeline.books.epub.annotate import NO_ALT_TEXT, NOT_APPLIED, TO_REVIEW
-from pipeline.books.epub.tables import table
-from pipeline.books.epub.wording import Wording
-from pipeline.result import Chart, Row
 from tests.support.books import (
     CHAPTER,
     DESCRIPTIONS,
@@ -25,6 +21,10 @@ from tests.support.books import (
     wording,
     zipped,
 )
+from unchart_pipeline.books.epub.annotate import NO_ALT_TEXT, NOT_APPLIED, TO_REVIEW
+from unchart_pipeline.books.epub.tables import table
+from unchart_pipeline.books.epub.wording import Wording
+from unchart_pipeline.result import Chart, Row
 
 CHART, PICTURE = '<img src="../chart.png" alt="{}"/>', '<img src="../photo.png" alt="{}"/>'
 PLAIN = epub(f"<p>{CHART.format('')}</p>")

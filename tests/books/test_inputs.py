@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from db.records import Bookmark
-from pipeline.books import limits
-from pipeline.errors import UnreadableBookError, UnreadableImageError
-from pipeline.load import load_picture, looks_like_image
 from tests.support.books import CHAPTER, epub, images_of, png, zipped
-from workers import compute
-from workers.direct import batches
+from unchart_db.records import Bookmark
+from unchart_pipeline.books import limits
+from unchart_pipeline.errors import UnreadableBookError, UnreadableImageError
+from unchart_pipeline.load import load_picture, looks_like_image
+from unchart_workers import compute
+from unchart_workers.direct import batches
 
 IMG = '<img src="../chart.png"/>'
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" {}</svg>'

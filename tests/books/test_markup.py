@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.books.captions import is_caption, is_placeholder
-from pipeline.books.epub.markup import NOT_XML, Document, Splice, escaped, with_attributes
-from pipeline.errors import UnreadableBookError
+from unchart_pipeline.books.captions import is_caption, is_placeholder
+from unchart_pipeline.books.epub.markup import NOT_XML, Document, Splice, escaped, with_attributes
+from unchart_pipeline.errors import UnreadableBookError
 
 PIECES = ["<p>", "</p>", "<img src='a'", "/>", ">", "<", "</", "&amp;", "&x;", "é\n", "<!--", "-->"]
 PIECES += ["<![CDATA[", "]]>", "<svg:svg>", "</svg:svg>", "</img>", '"', "<script>", "\r\n", "<![x"]

@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from PIL import Image
 
-from pipeline.books.pdf import document
-from pipeline.books.pdf.grouping import merged
-from pipeline.books.pdf.page import Page
-from pipeline.errors import UnreadableBookError
-from pipeline.geometry import Box
-from pipeline.load import load_picture
 from tests.support.books import PROSE, bars, images_of, page, pdf, raw_pdf, scanned
+from unchart_pipeline.books.pdf import document
+from unchart_pipeline.books.pdf.grouping import merged
+from unchart_pipeline.books.pdf.page import Page
+from unchart_pipeline.errors import UnreadableBookError
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.load import load_picture
 
 PICTURE = "<< /Subtype /Image /Width 2 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8 "
 PICTURE += "/Filter /ASCIIHexDecode /Length 5 >>\nstream\n0080>\nendstream"

@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import migrations
-from db import figures
-from db.engine import Database
-from pipeline.result import Reading
+import unchart_migrations as migrations
 from tests.support.books import pets, png
 from tests.support.states import correct, list_job, read_all, sql
 from unchart import cli
 from unchart.workbook.layout import cell_text
 from unchart.workbook.sheets import Cell, CellError
-from workers.storage import FolderStorage
+from unchart_db import figures
+from unchart_db.engine import Database
+from unchart_pipeline.result import Reading
+from unchart_workers.storage import FolderStorage
 
 FORMULA = '=HYPERLINK("x")'
 DOGS = "select value, basis from chart_values where label = 'Dogs' and figure_id = 1"

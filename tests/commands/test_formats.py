@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.result import Chart, Result, Row
 from unchart import formats
 from unchart.terminal import without_passwords
+from unchart_pipeline.result import Chart, Result, Row
 
 SLY = st.text(st.sampled_from("=+-@\t\r\n ,\"'1a\x1b\x9b\0é"), max_size=8) | st.text(max_size=8)
 

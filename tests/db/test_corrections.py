@@ -2,11 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from db import corrections, figures, holds, jobs, leases
-from db.corrections import Edit
-from db.errors import ConflictError, RequestError
-from pipeline.amend import with_kind
 from tests.support.states import correct, list_job, read_all, reading_of, sql
+from unchart_db import corrections, figures, holds, jobs, leases
+from unchart_db.corrections import Edit
+from unchart_db.errors import ConflictError, RequestError
+from unchart_pipeline.amend import with_kind
 
 DOUBTFUL = reading_of(48, "needs_review")
 VALUES = "select source, value, approved from chart_values order by source"

@@ -2,11 +2,11 @@ from dataclasses import fields
 
 import pytest
 
-from db import holds, jobs, leases, progress
-from db.errors import UnavailableError
-from pipeline.options import Options
-from pipeline.result import Row
 from tests.support.states import list_job, read_all, reading_of, sql
+from unchart_db import holds, jobs, leases, progress
+from unchart_db.errors import UnavailableError
+from unchart_pipeline.options import Options
+from unchart_pipeline.result import Row
 
 VALUES = "select source, value from chart_values order by source"
 

@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from db import files, jobs, leases
-from db.records import Stage
 from tests.support.states import LAPSED, LONG, list_job, sql
+from unchart_db import files, jobs, leases
+from unchart_db.records import Stage
 
 THREE = {"a": "1", "b": "2", "c": "3"}
 

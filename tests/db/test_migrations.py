@@ -9,11 +9,11 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-import migrations
-from db.results import stored_results
-from db.tables import metadata
-from pipeline.errors import SetupError
+import unchart_migrations as migrations
 from tests.support.states import sql
+from unchart_db.results import stored_results
+from unchart_db.tables import metadata
+from unchart_pipeline.errors import SetupError
 
 FOLDER = str(Path(migrations.__file__).parent)
 
@@ -78,7 +78,7 @@ def test_a_newer_schema_is_refused(database):
 
 def test_several_processes_may_upgrade_at_once(empty_database):
     url = empty_database.url.render_as_string(hide_password=False)
-    code = f"import db.engine, migrations; migrations.upgrade(db.engine.Database({url!r}))"
+    code = f"import unchart_db.engine as e, unchart_migrations as m; m.upgrade(e.Database({url!r}))"
     processes = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(3)]
     assert [process.wait() for process in processes] == [0, 0, 0]
     assert empty_database.read(migrations.revision) == migrations.HEAD

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from db.errors import RequestError
-from db.query import run_query
 from tests.support.states import list_job, read_all, reading_of, sql
+from unchart_db.errors import RequestError
+from unchart_db.query import run_query
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from db.records import Progress, Stage, decode_reading
-from pipeline import batching, runtime
-from pipeline.classify import MODEL
-from pipeline.detect.maps import SEGMENTER
-from pipeline.detect.ocr import RECOGNISER
-from pipeline.options import Options
-from workers import compute
+from unchart_db.records import Progress, Stage, decode_reading
+from unchart_pipeline import batching, runtime
+from unchart_pipeline.classify import MODEL
+from unchart_pipeline.detect.maps import SEGMENTER
+from unchart_pipeline.detect.ocr import RECOGNISER
+from unchart_pipeline.options import Options
+from unchart_workers import compute
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

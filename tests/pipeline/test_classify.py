@@ -4,15 +4,15 @@ import cv2
 import numpy as np
 import pytest
 
-from pipeline import batching
-from pipeline.classify import MODEL, classify, network_input
-from pipeline.load import load_picture
-from pipeline.result import KINDS
-from pipeline.runtime import session
 from training.classifier.damage import damaged
 from training.classifier.drawings import draw_quickly
 from training.draw_examples import EXAMPLES, FOLDER
 from training.generator.dice import Dice
+from unchart_pipeline import batching
+from unchart_pipeline.classify import MODEL, classify, network_input
+from unchart_pipeline.load import load_picture
+from unchart_pipeline.result import KINDS
+from unchart_pipeline.runtime import session
 
 
 def example(name):

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.describe import describe
-from pipeline.describe.quantities import amount
-from pipeline.describe.subject import caption_subject
-from pipeline.geometry import Box
-from pipeline.result import Chart, Description, Reading, Row
+from unchart_pipeline.describe import describe
+from unchart_pipeline.describe.quantities import amount
+from unchart_pipeline.describe.subject import caption_subject
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.result import Chart, Description, Reading, Row
 
 YEARS = ["2018", "2019", "2020", "2021", "2022"]
 

@@ -7,9 +7,6 @@ import pytest
 from matplotlib.ticker import FuncFormatter
 from PIL import Image
 
-from pipeline import stages
-from pipeline.errors import SetupError
-from pipeline.options import Options
 from tests.support.drawn import (
     FIRST,
     NAMES,
@@ -23,6 +20,9 @@ from tests.support.drawn import (
     scaled,
     table,
 )
+from unchart_pipeline import stages
+from unchart_pipeline.errors import SetupError
+from unchart_pipeline.options import Options
 
 
 def plain(axes, **style):

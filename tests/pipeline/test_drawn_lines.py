@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import scipy.signal
 
-from pipeline.describe import describe
 from tests.support.drawn import (
     FIRST,
     NAMES,
@@ -17,6 +16,7 @@ from tests.support.drawn import (
     read,
     table,
 )
+from unchart_pipeline.describe import describe
 
 
 def two_lines(axes, first=(), second=()):

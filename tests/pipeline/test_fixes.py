@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline import stages
-from pipeline.detect.record import Pin
-from pipeline.explain import SIDE, draw_explanation
-from pipeline.load import load_picture
 from tests.support.drawn import FIRST, NAMES, ONE, detected, drawn, near, scaled, table
+from unchart_pipeline import stages
+from unchart_pipeline.detect.record import Pin
+from unchart_pipeline.explain import SIDE, draw_explanation
+from unchart_pipeline.load import load_picture
 
 
 @pytest.fixture(scope="module")

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
-from pipeline import load
-from pipeline.errors import UnreadableImageError
-from pipeline.load import load_picture, looks_like_image
+from unchart_pipeline import load
+from unchart_pipeline.errors import UnreadableImageError
+from unchart_pipeline.load import load_picture, looks_like_image
 
 FORMATS = ["PNG", "JPEG", "GIF", "WEBP", "TIFF", "BMP"]
 CLEAR = (0, 0, 0, 0)

@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 import scipy.signal
 
-from pipeline.detect.record import Text
-from pipeline.extract.axes.reading import read_axis
-from pipeline.extract.axes.scales import fit_scale
-from pipeline.extract.bars.edges import edge_near
-from pipeline.extract.layout.families import in_family
-from pipeline.extract.lines.traces import corners
-from pipeline.extract.peaks import find_peaks
-from pipeline.geometry import Box
-from pipeline.straighten import box_in_original, find_skew, straightened
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.axes.reading import read_axis
+from unchart_pipeline.extract.axes.scales import fit_scale
+from unchart_pipeline.extract.bars.edges import edge_near
+from unchart_pipeline.extract.layout.families import in_family
+from unchart_pipeline.extract.lines.traces import corners
+from unchart_pipeline.extract.peaks import find_peaks
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.straighten import box_in_original, find_skew, straightened
 
 FINE = 10
 

@@ -3,10 +3,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from pipeline.extract.axes.dates import date_readings, decimal_year, iso_date
-from pipeline.extract.axes.numbers import axis_factor, parse_number
-from pipeline.extract.axes.units import unit_of
-from pipeline.rounding import rounded, rounded_up, roundest
+from unchart_pipeline.extract.axes.dates import date_readings, decimal_year, iso_date
+from unchart_pipeline.extract.axes.numbers import axis_factor, parse_number
+from unchart_pipeline.extract.axes.units import unit_of
+from unchart_pipeline.rounding import rounded, rounded_up, roundest
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
-from pipeline import overlay
-from pipeline.geometry import Box
-from pipeline.load import load_picture
-from pipeline.overlay import draw_overlay
-from pipeline.result import Chart, Reading, Row
+from unchart_pipeline import overlay
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.load import load_picture
+from unchart_pipeline.overlay import draw_overlay
+from unchart_pipeline.result import Chart, Reading, Row
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@
 
 import pytest
 
-from pipeline.detect.record import Text
-from pipeline.extract.axes.misreadings import with_minus_signs
-from pipeline.extract.layout.families import in_family
-from pipeline.geometry import Box
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.axes.misreadings import with_minus_signs
+from unchart_pipeline.extract.layout.families import in_family
+from unchart_pipeline.geometry import Box
 
 
 def respelled(names, widths=None):

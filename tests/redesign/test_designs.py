@@ -10,14 +10,20 @@ import pytest
 import vl_convert
 from lxml import etree
 
-from pipeline.geometry import Box
-from pipeline.redesign.designs import DESIGNS, ranked
-from pipeline.redesign.gallery import MAX_ROWS, UNCHECKED, NothingToDrawError, one_design, sections
-from pipeline.redesign.layout import LINE, spread, squarified
-from pipeline.redesign.style import COLOURS, PALETTES, styled
-from pipeline.redesign.table import tables_of
-from pipeline.result import Chart, Reading, Row
 from tests.support.readings import CHARTS, labelled, reading
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.redesign.designs import DESIGNS, ranked
+from unchart_pipeline.redesign.gallery import (
+    MAX_ROWS,
+    UNCHECKED,
+    NothingToDrawError,
+    one_design,
+    sections,
+)
+from unchart_pipeline.redesign.layout import LINE, spread, squarified
+from unchart_pipeline.redesign.style import COLOURS, PALETTES, styled
+from unchart_pipeline.redesign.table import tables_of
+from unchart_pipeline.result import Chart, Reading, Row
 
 OFFERED = {
     "pie": ["bars", "labelled-dots", "divided-bar", "donut", "treemap"],

@@ -10,12 +10,12 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from PIL import Image
 
-from pipeline.books.archive import Archive
-from pipeline.books.epub.describe import describe_epub
-from pipeline.books.epub.wording import Choices, Wording
-from pipeline.books.formats import open_book
-from pipeline.describe import describe
-from pipeline.result import Chart, Reading, Row
+from unchart_pipeline.books.archive import Archive
+from unchart_pipeline.books.epub.describe import describe_epub
+from unchart_pipeline.books.epub.wording import Choices, Wording
+from unchart_pipeline.books.formats import open_book
+from unchart_pipeline.describe import describe
+from unchart_pipeline.result import Chart, Reading, Row
 
 CONTAINER = """<?xml version="1.0"?>
 <container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container">

@@ -6,9 +6,9 @@ import matplotlib.style
 import pytest
 from matplotlib.figure import Figure
 
-from pipeline import stages
-from pipeline.load import load_picture
-from pipeline.options import Options
+from unchart_pipeline import stages
+from unchart_pipeline.load import load_picture
+from unchart_pipeline.options import Options
 
 NAMES = ["Oak", "Birch", "Maple", "Willow", "Cedar"]
 FIRST = [42, 67, 23, 55, 81]

@@ -50,8 +50,8 @@ def with_faults(stage, real):
 
 
 def wrap_stages():
-    from pipeline import stages
-    from workers import compute
+    from unchart_pipeline import stages
+    from unchart_workers import compute
 
     for stage in ("classify", "detect", "extract"):
         setattr(stages, stage, with_faults(stage, getattr(stages, stage)))
@@ -67,8 +67,8 @@ def wrap_stages():
 
 
 def wrap_services():
-    from workers import s3
-    from workers.broker import Broker
+    from unchart_workers import s3
+    from unchart_workers.broker import Broker
 
     list_page, download, publish = s3.list_page, s3.download, Broker.publish
 

@@ -1,7 +1,7 @@
 """Known readings of each shape of table, for tests that need no image read."""
 
-from pipeline.result import Chart, Reading, Row
 from training.draw_examples import EXAMPLES
+from unchart_pipeline.result import Chart, Reading, Row
 
 
 def reading(*charts, status="read"):

@@ -13,13 +13,13 @@ from pathlib import Path
 from redis import Redis
 from sqlalchemy import text
 
-import migrations
-from db.engine import Database
-from db.errors import UnavailableError
-from db.results import stored_results
+import unchart_migrations as migrations
 from deploy.servers import BUCKET
 from tests.support.corpus import WIDTHS, by_name
 from unchart.formats import json_line
+from unchart_db.engine import Database
+from unchart_db.errors import UnavailableError
+from unchart_db.results import stored_results
 
 FAULTY = [sys.executable, "-P", str(Path(__file__).with_name("faulty.py"))]
 PATIENCE = 90  # seconds; only a test that is failing waits this long

@@ -3,13 +3,13 @@
 import msgspec
 from sqlalchemy import text
 
-from db import corrections, figures, files, holds, jobs, leases, readings
-from db.corrections import Edit
-from db.files import Found
-from db.records import Progress, Stage
-from pipeline.describe import describe
-from pipeline.geometry import Box
-from pipeline.result import Chart, Reading, Row
+from unchart_db import corrections, figures, files, holds, jobs, leases, readings
+from unchart_db.corrections import Edit
+from unchart_db.files import Found
+from unchart_db.records import Progress, Stage
+from unchart_pipeline.describe import describe
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.result import Chart, Reading, Row
 
 LONG, LAPSED = 600, -1  # lengths of a lease
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import httpx
 
-import migrations
-from db.engine import Database
-from pipeline.geometry import Box
+import unchart_migrations as migrations
 from tests.support import states
 from tests.support.books import png
 from tests.support.site import wait_for
-from workers.storage import FolderStorage, hash_of
+from unchart_db.engine import Database
+from unchart_pipeline.geometry import Box
+from unchart_workers.storage import FolderStorage, hash_of
 
 SECRET = "correct-horse-battery"
 HOSTILE = "<img src=x onerror=alert(1)>"

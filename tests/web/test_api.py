@@ -9,8 +9,8 @@ import openpyxl
 import pytest
 from PIL import Image
 
-from pipeline.redesign.gallery import UNCHECKED
 from tests.support.web import HOSTILE
+from unchart_pipeline.redesign.gallery import UNCHECKED
 
 
 def test_rows_are_changed_added_and_deleted_with_a_history_and_an_undo(server):

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from db import browse, jobs, uploads
-from db.browse import Filter
-from db.errors import RequestError
-from db.files import Found
-from pipeline.result import Reading
 from tests.support.states import correct, list_job, read_all, reading_of, sql
+from unchart_db import browse, jobs, uploads
+from unchart_db.browse import Filter
+from unchart_db.errors import RequestError
+from unchart_db.files import Found
+from unchart_pipeline.result import Reading
 
 
 def test_figures_are_filtered_searched_and_paged(database):

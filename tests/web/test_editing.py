@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pipeline.amend import amended_row, with_rows, with_title
-from pipeline.classify import Classification
-from pipeline.detect.record import Detection
-from pipeline.editing.carry import LOST, carried_over
-from pipeline.editing.fixes import AddText, AxisPoint, ChangeText, FixError, SetAxis
-from pipeline.editing.record import fixed, layout_of
-from pipeline.geometry import Box
-from pipeline.result import Chart, Row
 from tests.support.readings import reading
+from unchart_pipeline.amend import amended_row, with_rows, with_title
+from unchart_pipeline.classify import Classification
+from unchart_pipeline.detect.record import Detection
+from unchart_pipeline.editing.carry import LOST, carried_over
+from unchart_pipeline.editing.fixes import AddText, AxisPoint, ChangeText, FixError, SetAxis
+from unchart_pipeline.editing.record import fixed, layout_of
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.result import Chart, Row
 
 BAR = Classification("bar", {"bar": 1})
 

@@ -11,15 +11,15 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect
 
-from db.engine import Database
-from pipeline.errors import SetupError
 from tests.support.web import SECRET, seed
 from unchart.commands.serve import secret_for
 from unchart.web.app import create_app
 from unchart.web.desk import Desk
-from workers.services import Services
-from workers.settings import Settings
-from workers.storage import FolderStorage
+from unchart_db.engine import Database
+from unchart_pipeline.errors import SetupError
+from unchart_workers.services import Services
+from unchart_workers.settings import Settings
+from unchart_workers.storage import FolderStorage
 
 PROBE = """async ([api, image]) => {
     const tried = (promise) => promise.then(() => "let in", () => "refused");

@@ -2,12 +2,12 @@ import msgspec
 import numpy as np
 import pytest
 
-from db.records import Progress, Stage, decode_reading
-from pipeline import stages
-from pipeline.options import Options
 from tests.support.states import reading_of
-from workers import compute
-from workers.failures import Failure
+from unchart_db.records import Progress, Stage, decode_reading
+from unchart_pipeline import stages
+from unchart_pipeline.options import Options
+from unchart_workers import compute
+from unchart_workers.failures import Failure
 
 
 @pytest.mark.parametrize("room", [1, compute.MAX_BATCH_PIXELS])

@@ -5,18 +5,18 @@ from contextlib import contextmanager
 import msgspec
 import pytest
 
-from db import leases
-from db.errors import UnavailableError
-from db.records import Progress, Stage
-from db.roster import Worker
-from pipeline.errors import SetupError
 from tests.support.states import LAPSED, list_job, reading_of, sql
-from workers.reader import StoppedError
-from workers.runner import QUEUES, Runner
-from workers.services import Services
-from workers.settings import Settings
-from workers.storage import FolderStorage
-from workers.sweeper import Sweeper
+from unchart_db import leases
+from unchart_db.errors import UnavailableError
+from unchart_db.records import Progress, Stage
+from unchart_db.roster import Worker
+from unchart_pipeline.errors import SetupError
+from unchart_workers.reader import StoppedError
+from unchart_workers.runner import QUEUES, Runner
+from unchart_workers.services import Services
+from unchart_workers.settings import Settings
+from unchart_workers.storage import FolderStorage
+from unchart_workers.sweeper import Sweeper
 
 DONE = Progress(reading=msgspec.json.encode(reading_of(48)))
 

@@ -3,9 +3,9 @@ import os
 
 import pytest
 
-from pipeline.books.limits import MAX_BOOK_BYTES, MAX_IMAGE_BYTES
-from pipeline.errors import UnreadableImageError
-from workers.sources import read_content, walk
+from unchart_pipeline.books.limits import MAX_BOOK_BYTES, MAX_IMAGE_BYTES
+from unchart_pipeline.errors import UnreadableImageError
+from unchart_workers.sources import read_content, walk
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(100)
 

@@ -2,11 +2,11 @@ import uuid
 
 import pytest
 
-from db.errors import UnavailableError
 from deploy.servers import BUCKET
-from pipeline.errors import SetupError
-from workers import s3
-from workers.storage import check_storage, hash_of, key_of, open_storage
+from unchart_db.errors import UnavailableError
+from unchart_pipeline.errors import SetupError
+from unchart_workers import s3
+from unchart_workers.storage import check_storage, hash_of, key_of, open_storage
 
 
 @pytest.fixture

@@ -6,13 +6,13 @@ from pathlib import Path
 import keras
 import numpy as np
 
-from pipeline.classify import MODEL, network_input
-from pipeline.result import KINDS
 from training.classifier import onnx_file
 from training.classifier.books import Figures, load_books
 from training.classifier.fit import fit
 from training.classifier.network import build_network, load_imagenet_weights
 from training.classifier.samples import draw_sample
+from unchart_pipeline.classify import MODEL, network_input
+from unchart_pipeline.result import KINDS
 
 TRIAL_PICTURES = 24
 

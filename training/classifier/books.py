@@ -3,9 +3,9 @@
 import csv
 from pathlib import Path
 
-from pipeline.geometry import Picture
-from pipeline.load import load_picture
-from pipeline.result import KINDS, Kind
+from unchart_pipeline.geometry import Picture
+from unchart_pipeline.load import load_picture
+from unchart_pipeline.result import KINDS, Kind
 
 LEFT_OUT_BOOKS = (
     "openstax/osbooks-business-ethics",

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from pipeline.geometry import Box, Picture
 from training.classifier.drawings.canvas import WHITE, Canvas, mix, pale, part_of, vivid
 from training.classifier.drawings.screens import draw_toolbar
 from training.classifier.drawings.tables import draw_cells
 from training.generator.dice import Dice
+from unchart_pipeline.geometry import Box, Picture
 
 WORKING_SIDE = 520  # pixels; the network sees less than half of this
 THUMBNAIL_AREA = 225 * 225  # what image searches serve

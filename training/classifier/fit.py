@@ -8,10 +8,10 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.result import KINDS
 from training.classifier.books import Figures
 from training.classifier.network import BLOCKS, HEAD, convolutions
 from training.classifier.samples import draw_sample
+from unchart_pipeline.result import KINDS
 
 BATCH_SIZE = 16
 STEPS_PER_REPORT = 100

@@ -13,8 +13,8 @@ from huggingface_hub import hf_hub_download
 from keras import layers
 from safetensors.numpy import load_file
 
-from pipeline.classify import INPUT_SIDE
-from pipeline.result import KINDS
+from unchart_pipeline.classify import INPUT_SIDE
+from unchart_pipeline.result import KINDS
 
 IMAGENET_MODEL = "timm/mobilenetv3_large_100.ra_in1k"
 IMAGENET_MEAN = 255 * np.array([0.485, 0.456, 0.406], np.float32)

@@ -14,10 +14,10 @@ from keras import layers
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from pipeline.classify import INPUT_SIDE
-from pipeline.geometry import Floats
-from pipeline.result import KINDS
 from training.classifier.network import HEAD, convolutions, kernel_axes
+from unchart_pipeline.classify import INPUT_SIDE
+from unchart_pipeline.geometry import Floats
+from unchart_pipeline.result import KINDS
 
 OPSET, IR_VERSION = 17, 8
 MAP_SIDE = INPUT_SIDE // 32

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from pipeline.classify import network_input
-from pipeline.geometry import Picture
-from pipeline.result import Kind
 from training.classifier.books import Figures
 from training.classifier.damage import damaged
 from training.classifier.drawings import draw_quickly
 from training.generator.cache import cached_chart
 from training.generator.dice import Dice
+from unchart_pipeline.classify import network_input
+from unchart_pipeline.geometry import Picture
+from unchart_pipeline.result import Kind
 
 # Shares of all samples, in percent. A kind with few real figures has a small share of them, so that
 # they are not learned by heart.

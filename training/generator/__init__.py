@@ -1,10 +1,10 @@
 """Draws random charts of every kind, each with the exact geometry of its marks and texts."""
 
-from pipeline.result import Kind
 from training.generator.dice import Dice
 from training.generator.figure import draw_figure
 from training.generator.stock import STOCK_KINDS, draw_stock
 from training.generator.truth import Drawing
+from unchart_pipeline.result import Kind
 
 __all__ = ["Drawing", "draw_chart"]
 

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from pipeline.geometry import Box, Floats, Point
 from training.generator import words
 from training.generator.frame import Panel, draw_axes, draw_ground
 from training.generator.legend import draw_legend
@@ -26,6 +25,7 @@ from training.generator.look import (
 )
 from training.generator.notes import callout, draw_remarks
 from training.generator.ticks import Ticks, category_ticks, edge_ticks, number_ticks
+from unchart_pipeline.geometry import Box, Floats, Point
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from pipeline.result import Kind
 from training.generator import words
 from training.generator.bars import draw_bars
 from training.generator.boxes import draw_boxes
@@ -20,6 +19,7 @@ from training.generator.scene import Scene
 from training.generator.sketches import draw_sketch
 from training.generator.tables import draw_table
 from training.generator.truth import Drawing
+from unchart_pipeline.result import Kind
 
 DRAWERS: dict[Kind, dict[Callable[[Panel], None], float]] = {
     "area": {draw_areas: 1},

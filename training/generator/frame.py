@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.geometry import Box, Floats, Point
 from training.generator import words
 from training.generator.dice import Dice
 from training.generator.lettering import text_width
 from training.generator.look import WHITE, Look, Paint, Stroke, mix, resized
 from training.generator.scene import Scene
 from training.generator.ticks import Ticks
+from unchart_pipeline.geometry import Box, Floats, Point
 
 
 @dataclass(frozen=True)

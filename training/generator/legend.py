@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pipeline.geometry import Box
 from training.generator import words
 from training.generator.frame import Panel
 from training.generator.lettering import text_width
 from training.generator.look import Marker, Paint, Pen, Stroke, mix, resized
 from training.generator.scene import Scene, look_of
+from unchart_pipeline.geometry import Box
 
 
 def draw_legend(panel: Panel, keys: Sequence[Paint | Pen], inside: float = 0.4) -> None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from pipeline.geometry import Floats
 from training.generator import words
 from training.generator.dice import Dice
 from training.generator.frame import Panel, draw_axes, draw_ground
@@ -14,6 +13,7 @@ from training.generator.look import Paint, Pen, Stroke, paints, pens, resized
 from training.generator.notes import callout, draw_remarks, guide_stroke
 from training.generator.scene import look_of
 from training.generator.ticks import Ticks, category_ticks, number_ticks
+from unchart_pipeline.geometry import Floats
 
 
 def draw_series(panel: Panel, points: Floats, pen: Pen, path: Floats | None = None) -> None:

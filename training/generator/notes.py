@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.geometry import Box, Point
-from pipeline.layers import Role
 from training.generator import words
 from training.generator.dice import Dice
 from training.generator.frame import Panel
@@ -21,6 +19,8 @@ from training.generator.look import (
     resized,
 )
 from training.generator.scene import Scene
+from unchart_pipeline.geometry import Box, Point
+from unchart_pipeline.layers import Role
 
 ICON_PARTS: list[list[Point]] = [[(0, 0)], [(0, 0)], [(-0.3, 0), (0.3, 0)], [(0, -0.2), (0, 0.3)]]
 

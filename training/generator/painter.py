@@ -8,9 +8,9 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from pipeline.geometry import Floats, Picture
 from training.generator.look import GRADIENTS, Colour, Paint, Stroke
 from training.generator.scene import Glyphs, Scene
+from unchart_pipeline.geometry import Floats, Picture
 
 
 def paint_scene(scene: Scene, width: int, height: int, paper: Colour, snap: bool) -> Picture:

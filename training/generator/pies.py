@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pipeline.geometry import Floats
-from pipeline.layers import Role
 from training.generator import words
 from training.generator.frame import Panel
 from training.generator.legend import draw_legend
 from training.generator.look import BLACK, WHITE, Paint, Stroke, lightness, mix, paints, resized
+from unchart_pipeline.geometry import Floats
+from unchart_pipeline.layers import Role
 
 
 @dataclass(frozen=True)

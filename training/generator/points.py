@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.geometry import Floats
 from training.generator import words
 from training.generator.dice import Dice
 from training.generator.frame import Panel, draw_axes, draw_ground
@@ -14,6 +13,7 @@ from training.generator.look import Paint, Pen, Stroke, any_colour, pens, resize
 from training.generator.notes import draw_remarks
 from training.generator.scene import look_of
 from training.generator.ticks import Ticks, category_ticks, number_ticks
+from unchart_pipeline.geometry import Floats
 
 
 def _cloud(dice: Dice, count: int, shape: str) -> tuple[Floats, Floats]:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pipeline.geometry import Floats
 from training.generator import words
 from training.generator.frame import Panel
 from training.generator.legend import draw_legend
 from training.generator.lines import draw_series
 from training.generator.look import Paint, Stroke, mix, pens, resized
+from unchart_pipeline.geometry import Floats
 
 
 def draw_radar(panel: Panel) -> None:

@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Affine2D
 
-from pipeline.geometry import Box, Floats, Point
-from pipeline.layers import Layer, Role
 from training.generator.lettering import SetLine, set_line
 from training.generator.look import Colour, Font, Marker, Paint, Stroke
 from training.generator.truth import Lettering, Shape
+from unchart_pipeline.geometry import Box, Floats, Point
+from unchart_pipeline.layers import Layer, Role
 
 Points = Sequence[Point] | Floats
 

@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from pipeline.geometry import Box, Floats
-from pipeline.layers import Layer, Role
-from pipeline.result import Kind
 from training.generator import words
 from training.generator.dice import Dice
 from training.generator.look import DASHES, MARKERS, font_family
 from training.generator.truth import Drawing, Lettering, Shape
+from unchart_pipeline.geometry import Box, Floats
+from unchart_pipeline.layers import Layer, Role
+from unchart_pipeline.result import Kind
 
 STOCK_KINDS: tuple[Kind, ...] = ("bar", "pie", "line", "scatter", "area")
 STYLES = sorted(name for name in matplotlib.style.available if not name.startswith("_"))

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from pipeline.geometry import Box
 from training.generator import words
 from training.generator.frame import Panel
 from training.generator.lettering import text_width
 from training.generator.look import WHITE, Paint, any_colour, lightness, mix
+from unchart_pipeline.geometry import Box
 
 
 def draw_table(panel: Panel) -> None:

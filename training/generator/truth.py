@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pipeline.geometry import Floats, Picture, Point
-from pipeline.layers import Layer, Role
-from pipeline.result import Kind
+from unchart_pipeline.geometry import Floats, Picture, Point
+from unchart_pipeline.layers import Layer, Role
+from unchart_pipeline.result import Kind
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import argparse
 import logging
 from pathlib import Path
 
-from pipeline.runtime import MODELS
 from training.segmenter.train import export, train
+from unchart_pipeline.runtime import MODELS
 
 
 def main() -> None:

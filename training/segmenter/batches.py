@@ -6,12 +6,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from pipeline.detect.maps import on_light_paper
 from training.generator.cache import cached_chart
 from training.generator.dice import Dice
 from training.generator.truth import Drawing
 from training.segmenter.damage import damaged
 from training.segmenter.targets import layer_maps, look_points, text_points
+from unchart_pipeline.detect.maps import on_light_paper
 
 WIDTH, HEIGHT = 448, 352
 CAP_HEIGHTS = (6.0, 13.5)  # pixels; the reader scales pictures so that their text falls in here

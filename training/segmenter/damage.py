@@ -5,8 +5,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from pipeline.geometry import Picture
 from training.generator.dice import Dice
+from unchart_pipeline.geometry import Picture
 
 SMALLEST_TEXT = 4.6  # capital height in pixels below which nobody could read a chart
 

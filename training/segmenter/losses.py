@@ -4,7 +4,7 @@ from typing import Any
 
 from keras import ops
 
-from pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, ROLES
+from unchart_pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, ROLES
 
 # What a wrong pixel costs. Layers that are thin, or that most values hang on, count for more.
 PIXEL_WEIGHTS = {

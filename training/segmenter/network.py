@@ -6,7 +6,7 @@ from typing import Any
 import keras
 from keras import layers
 
-from pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, LOOK_SIZE, ROLES
+from unchart_pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, LOOK_SIZE, ROLES
 
 CHANNELS = len(COARSE_LAYERS) + len(FINE_LAYERS) * CELL**2
 DEEP_WIDTH = 64

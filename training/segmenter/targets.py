@@ -6,8 +6,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.geometry import Box, Floats
-from pipeline.layers import (
+from training.generator.dice import Dice
+from training.generator.truth import Drawing, Shape
+from unchart_pipeline.geometry import Box, Floats
+from unchart_pipeline.layers import (
     BAR_INSET,
     CELL,
     COARSE_LAYERS,
@@ -18,8 +20,6 @@ from pipeline.layers import (
     TEXT_CORE,
     TEXT_END,
 )
-from training.generator.dice import Dice
-from training.generator.truth import Drawing, Shape
 
 TEXT_POINTS = 128
 LOOK_POINTS = 96

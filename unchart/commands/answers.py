@@ -4,13 +4,13 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from db.errors import RequestError
-from db.query import run_query
-from db.results import stored_results
 from unchart.commands.connect import find_job, open_database, open_services
 from unchart.formats import RESULT_FORMATS, ROW_FORMATS
 from unchart.output import whole_file
 from unchart.terminal import Exit, say
+from unchart_db.errors import RequestError
+from unchart_db.query import run_query
+from unchart_db.results import stored_results
 
 
 def sql(arguments: Namespace) -> Exit:

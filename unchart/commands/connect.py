@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-import migrations
-from db import jobs
-from db.engine import Database
-from db.errors import RequestError
-from db.jobs import Job
-from db.records import BUCKET
-from workers.services import Services
-from workers.settings import Settings
-from workers.sources import printable
-from workers.storage import open_storage
+import unchart_migrations as migrations
+from unchart_db import jobs
+from unchart_db.engine import Database
+from unchart_db.errors import RequestError
+from unchart_db.jobs import Job
+from unchart_db.records import BUCKET
+from unchart_workers.services import Services
+from unchart_workers.settings import Settings
+from unchart_workers.sources import printable
+from unchart_workers.storage import open_storage
 
 MAX_ID_DIGITS = 18
 

@@ -8,25 +8,25 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from db import books, progress
-from db.errors import RequestError
-from db.jobs import Job
-from pipeline.books.archive import climbs_out
-from pipeline.books.epub.describe import Report
-from pipeline.books.epub.wording import Choices, Outcome
-from pipeline.errors import UnreadableBookError, UnreadableImageError
-from pipeline.options import Options
 from unchart.commands.connect import find_job, job_name, open_services
 from unchart.library import options_for
 from unchart.output import whole_file
 from unchart.terminal import Exit, count, inert, say
 from unchart.wordings import write_described
-from workers.direct import DirectPool
-from workers.services import Services
-from workers.settings import usable_cores
-from workers.sources import BookCopy, LocalFile, walk
-from workers.storage import stored_book
-from workers.unpacking import NO_COPY
+from unchart_db import books, progress
+from unchart_db.errors import RequestError
+from unchart_db.jobs import Job
+from unchart_pipeline.books.archive import climbs_out
+from unchart_pipeline.books.epub.describe import Report
+from unchart_pipeline.books.epub.wording import Choices, Outcome
+from unchart_pipeline.errors import UnreadableBookError, UnreadableImageError
+from unchart_pipeline.options import Options
+from unchart_workers.direct import DirectPool
+from unchart_workers.services import Services
+from unchart_workers.settings import usable_cores
+from unchart_workers.sources import BookCopy, LocalFile, walk
+from unchart_workers.storage import stored_book
+from unchart_workers.unpacking import NO_COPY
 
 MAX_EXAMPLES = 5
 

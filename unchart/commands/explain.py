@@ -3,15 +3,15 @@
 from argparse import Namespace
 from pathlib import Path
 
-from db.errors import RequestError
-from pipeline import stages
-from pipeline.errors import UnreadableImageError
-from pipeline.explain import draw_explanation
-from pipeline.load import load_picture
 from unchart.library import options_for
 from unchart.output import whole_file
 from unchart.terminal import Exit
-from workers.sources import read_image
+from unchart_db.errors import RequestError
+from unchart_pipeline import stages
+from unchart_pipeline.errors import UnreadableImageError
+from unchart_pipeline.explain import draw_explanation
+from unchart_pipeline.load import load_picture
+from unchart_workers.sources import read_image
 
 
 def run(arguments: Namespace) -> Exit:

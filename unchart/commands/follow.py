@@ -10,15 +10,15 @@ from typing import Any
 
 from tqdm import tqdm
 
-from db import progress, roster
-from db.errors import UnavailableError
-from db.jobs import Job
-from db.progress import Tally
 from unchart.commands.status import job_lines, unserved_queues
 from unchart.terminal import Exit, inert, say, without_passwords
-from workers.local import local_pool
-from workers.services import Services
-from workers.settings import usable_cores
+from unchart_db import progress, roster
+from unchart_db.errors import UnavailableError
+from unchart_db.jobs import Job
+from unchart_db.progress import Tally
+from unchart_workers.local import local_pool
+from unchart_workers.services import Services
+from unchart_workers.settings import usable_cores
 
 POLL_SECONDS = 0.25
 POLL_IDLE_RATIO = 50  # so that counting takes little from the work
@@ -57,7 +57,7 @@ def follow(
 
 def _check_broker(services: Services) -> None:
     """Workers find the job in the database, so a broker that is away only delays it."""
-    from workers.broker import Broker
+    from unchart_workers.broker import Broker
 
     try:
         Broker(str(services.settings.broker_url)).depth("cpu")

@@ -7,19 +7,19 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from db import jobs
-from db.errors import RequestError
-from db.jobs import Job
-from db.records import BUCKET
-from pipeline.options import Options
 from unchart.commands.connect import job_name, open_services
 from unchart.commands.follow import follow
 from unchart.library import options_for
 from unchart.terminal import Exit
-from workers.listing import list_source
-from workers.reader import Reader
-from workers.services import Services
-from workers.storage import check_storage
+from unchart_db import jobs
+from unchart_db.errors import RequestError
+from unchart_db.jobs import Job
+from unchart_db.records import BUCKET
+from unchart_pipeline.options import Options
+from unchart_workers.listing import list_source
+from unchart_workers.reader import Reader
+from unchart_workers.services import Services
+from unchart_workers.storage import check_storage
 
 WATCH_IDLE_RATIO = 4  # so that watching a huge source takes at most a fifth of the time
 MAX_WATCH_IDLE_SECONDS = 600  # an outage, too, makes a listing slow
@@ -54,7 +54,7 @@ def chosen_options(arguments: Namespace, services: Services) -> Options | None:
 
 def _check_source(source: str) -> None:
     if source.startswith(BUCKET):
-        from workers import s3
+        from unchart_workers import s3
 
         s3.check_listable(job_name(source))
     elif "://" in source and not Path(source).exists():

@@ -3,12 +3,12 @@
 import sys
 from argparse import Namespace
 
-from db import holds, jobs
-from db.errors import RequestError
 from unchart.commands.connect import find_job, open_database, open_services
 from unchart.commands.follow import follow
 from unchart.commands.ingest import chosen_options
 from unchart.terminal import Exit, count, say
+from unchart_db import holds, jobs
+from unchart_db.errors import RequestError
 
 
 def retry(arguments: Namespace) -> Exit:

@@ -8,17 +8,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from db.errors import RequestError
-from pipeline.books.book import Place
-from pipeline.errors import UnreadableImageError
-from pipeline.result import Result
 from unchart.formats import RESULT_FORMATS
 from unchart.library import described, options_for
 from unchart.terminal import Exit, count, say
-from workers.direct import DirectPool
-from workers.failures import Failure
-from workers.settings import Settings, usable_cores
-from workers.sources import BookCopy, LocalFile, walk
+from unchart_db.errors import RequestError
+from unchart_pipeline.books.book import Place
+from unchart_pipeline.errors import UnreadableImageError
+from unchart_pipeline.result import Result
+from unchart_workers.direct import DirectPool
+from unchart_workers.failures import Failure
+from unchart_workers.settings import Settings, usable_cores
+from unchart_workers.sources import BookCopy, LocalFile, walk
 
 OVERLAY_SUFFIX = ".overlay.png"
 

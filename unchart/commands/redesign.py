@@ -3,17 +3,17 @@
 from argparse import Namespace
 from pathlib import Path
 
-from db.errors import RequestError
-from pipeline.errors import UnreadableImageError
-from pipeline.redesign.gallery import NothingToDrawError
 from unchart.library import described, options_for
 from unchart.output import whole_file
 from unchart.terminal import Exit, count, say
 from unchart.web.gallery import gallery_of, standalone
-from workers.compute import read_whole
-from workers.editing import preview
-from workers.failures import Failure
-from workers.sources import printable, read_image
+from unchart_db.errors import RequestError
+from unchart_pipeline.errors import UnreadableImageError
+from unchart_pipeline.redesign.gallery import NothingToDrawError
+from unchart_workers.compute import read_whole
+from unchart_workers.editing import preview
+from unchart_workers.failures import Failure
+from unchart_workers.sources import printable, read_image
 
 ORIGINAL_SIDE = 1600
 

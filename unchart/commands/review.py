@@ -8,11 +8,6 @@ from pathlib import Path
 import msgspec
 from sqlalchemy import Connection
 
-from db import corrections, figures
-from db.corrections import Origin
-from db.engine import Database
-from db.errors import RequestError
-from db.standing import take_turn
 from unchart.commands.connect import open_database
 from unchart.terminal import Exit, count, inert, say
 from unchart.workbook import layout
@@ -20,8 +15,13 @@ from unchart.workbook.layout import Cells
 from unchart.workbook.merge import Merge, merge
 from unchart.workbook.read import Review, Reviewed, read_workbook
 from unchart.workbook.write import write_workbook
-from workers.services import Services
-from workers.sources import printable
+from unchart_db import corrections, figures
+from unchart_db.corrections import Origin
+from unchart_db.engine import Database
+from unchart_db.errors import RequestError
+from unchart_db.standing import take_turn
+from unchart_workers.services import Services
+from unchart_workers.sources import printable
 
 GONE = "No job has this figure now. Ingest its source again, then repeat the import."
 

@@ -8,16 +8,16 @@ from contextlib import ExitStack, closing, suppress
 
 import uvicorn
 
-from pipeline.books.limits import MAX_BOOK_BYTES
-from pipeline.errors import SetupError
 from unchart.commands.connect import open_services
 from unchart.terminal import Exit, say
 from unchart.web.app import create_app
 from unchart.web.desk import Desk
 from unchart.web.guard import is_loopback
-from workers.local import local_pool
-from workers.settings import usable_cores
-from workers.storage import check_storage
+from unchart_pipeline.books.limits import MAX_BOOK_BYTES
+from unchart_pipeline.errors import SetupError
+from unchart_workers.local import local_pool
+from unchart_workers.settings import usable_cores
+from unchart_workers.storage import check_storage
 
 MIN_SECRET_LENGTH = 16
 GRACE_SECONDS = 5

@@ -10,15 +10,15 @@ from datetime import timedelta
 
 from sqlalchemy import Connection
 
-from db import progress, roster
-from db.progress import JobStatus
-from db.records import Stage
-from db.roster import Worker
 from unchart.commands.connect import find_job, open_database
 from unchart.formats import json_line
 from unchart.terminal import Exit, count, inert
-from workers.runner import QUEUES
-from workers.settings import Settings
+from unchart_db import progress, roster
+from unchart_db.progress import JobStatus
+from unchart_db.records import Stage
+from unchart_db.roster import Worker
+from unchart_workers.runner import QUEUES
+from unchart_workers.settings import Settings
 
 WATCH_SECONDS = 2
 CLEAR_SCREEN = "\x1b[H\x1b[J"

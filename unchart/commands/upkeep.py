@@ -3,18 +3,18 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-import migrations
-from db import roster
-from db.engine import Database
-from db.errors import UnavailableError
-from pipeline.errors import SetupError
-from pipeline.options import READER_VERSION, Options
+import unchart_migrations as migrations
 from unchart.commands.connect import open_database
 from unchart.commands.status import unserved_queues
 from unchart.terminal import Exit, count, inert, say, without_passwords
-from workers.reader import Reader
-from workers.settings import Settings
-from workers.storage import check_storage, open_storage
+from unchart_db import roster
+from unchart_db.engine import Database
+from unchart_db.errors import UnavailableError
+from unchart_pipeline.errors import SetupError
+from unchart_pipeline.options import READER_VERSION, Options
+from unchart_workers.reader import Reader
+from unchart_workers.settings import Settings
+from unchart_workers.storage import check_storage, open_storage
 
 
 def upgrade(_: Namespace) -> Exit:
@@ -58,7 +58,7 @@ def _storage(settings: Settings) -> str:
 def _broker(settings: Settings) -> str:
     if not settings.broker_url:
         return "none, so local processes do the work"
-    from workers.broker import Broker
+    from unchart_workers.broker import Broker
 
     broker = Broker(settings.broker_url)
     broker.depth("cpu")

@@ -2,15 +2,15 @@
 
 from argparse import Namespace
 
-from db.errors import RequestError
-from pipeline.errors import SetupError
 from unchart.commands.connect import open_services
 from unchart.terminal import Exit
-from workers.broker import Broker
-from workers.cluster import ClusterWorker
-from workers.runner import QUEUES
-from workers.settings import usable_cores
-from workers.storage import check_storage
+from unchart_db.errors import RequestError
+from unchart_pipeline.errors import SetupError
+from unchart_workers.broker import Broker
+from unchart_workers.cluster import ClusterWorker
+from unchart_workers.runner import QUEUES
+from unchart_workers.settings import usable_cores
+from unchart_workers.storage import check_storage
 
 
 def run(arguments: Namespace) -> Exit:

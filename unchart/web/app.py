@@ -12,14 +12,14 @@ from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
-from db.errors import ConflictError, NotFoundError, RequestError, UnavailableError
-from pipeline.errors import SetupError, UnreadableImageError
-from pipeline.redesign.gallery import NothingToDrawError
 from unchart.terminal import inert, without_passwords
 from unchart.web.desk import Desk
 from unchart.web.gallery import STATIC, vega_script
 from unchart.web.guard import Guard
 from unchart.web.routes import corrections, downloads, figures, jobs, redesigns
+from unchart_db.errors import ConflictError, NotFoundError, RequestError, UnavailableError
+from unchart_pipeline.errors import SetupError, UnreadableImageError
+from unchart_pipeline.redesign.gallery import NothingToDrawError
 
 MAX_JSON_BYTES = 1_000_000
 DESCRIPTION = (

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from pipeline.layers import Role
-from pipeline.result import Kind
+from unchart_pipeline.layers import Role
+from unchart_pipeline.result import Kind
 
 CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  # no book can hold these
 

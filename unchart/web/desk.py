@@ -7,18 +7,18 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Path, Request
 
-from db import browse, figures, jobs
-from db.errors import NotFoundError, RequestError
-from db.figures import Figure
-from db.jobs import Job
-from pipeline.editing.fixes import Fix, Layout
-from pipeline.errors import SetupError
-from pipeline.options import Options
-from pipeline.result import Reading
-from workers.failures import Failure
-from workers.reader import Reader, ReaderDiedError, Readers, StoppedError
-from workers.runner import NO_COPY
-from workers.services import Services
+from unchart_db import browse, figures, jobs
+from unchart_db.errors import NotFoundError, RequestError
+from unchart_db.figures import Figure
+from unchart_db.jobs import Job
+from unchart_pipeline.editing.fixes import Fix, Layout
+from unchart_pipeline.errors import SetupError
+from unchart_pipeline.options import Options
+from unchart_pipeline.result import Reading
+from unchart_workers.failures import Failure
+from unchart_workers.reader import Reader, ReaderDiedError, Readers, StoppedError
+from unchart_workers.runner import NO_COPY
+from unchart_workers.services import Services
 
 T = TypeVar("T")
 

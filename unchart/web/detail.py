@@ -5,13 +5,13 @@ from itertools import zip_longest
 
 from sqlalchemy import Connection
 
-from db import corrections
-from db.corrections import Entry
-from db.figures import Figure
-from db.standing import NO_WORDS
-from pipeline.describe import describe
-from pipeline.geometry import Box
-from pipeline.result import Chart, Kind, Status
+from unchart_db import corrections
+from unchart_db.corrections import Entry
+from unchart_db.figures import Figure
+from unchart_db.standing import NO_WORDS
+from unchart_pipeline.describe import describe
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.result import Chart, Kind, Status
 
 
 @dataclass(frozen=True)

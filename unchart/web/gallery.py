@@ -13,11 +13,11 @@ from string import Template
 import msgspec
 import vl_convert
 
-from pipeline.redesign.gallery import Section, sections
-from pipeline.redesign.style import FONTS, PALETTES, Choice, FontName, PaletteName
-from pipeline.result import Reading, Result
 from unchart.formats import results_as_csv
 from unchart.web.attachments import stem
+from unchart_pipeline.redesign.gallery import Section, sections
+from unchart_pipeline.redesign.style import FONTS, PALETTES, Choice, FontName, PaletteName
+from unchart_pipeline.result import Reading, Result
 
 FOLDER = Path(__file__).parent
 STATIC = FOLDER / "static"

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import msgspec
 
-from db.figures import Figure
-from pipeline.books.epub.markup import NOT_XML
-from pipeline.result import Kind, Reading, Row
+from unchart_db.figures import Figure
+from unchart_pipeline.books.epub.markup import NOT_XML
+from unchart_pipeline.result import Kind, Reading, Row
 
 FIGURES, VALUES, TITLES, HELP, EXPORTED = "Figures", "Values", "Titles", "Help", "Exported"
 FORMAT = "unchart review 1"

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from db.corrections import Edit
-from db.figures import Figure
-from pipeline.amend import WITHOUT_NUMBERS, amended_row, with_kind, with_rows, with_title
-from pipeline.describe.words import shortened
-from pipeline.result import Reading, Row
 from unchart.workbook import layout
 from unchart.workbook.layout import Cells, Rows, cell_text, cells_of
+from unchart_db.corrections import Edit
+from unchart_db.figures import Figure
+from unchart_pipeline.amend import WITHOUT_NUMBERS, amended_row, with_kind, with_rows, with_title
+from unchart_pipeline.describe.words import shortened
+from unchart_pipeline.result import Reading, Row
 
 MAX_QUOTE = 70
 WITHOUT_ROWS = (*WITHOUT_NUMBERS, "other")

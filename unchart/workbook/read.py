@@ -11,13 +11,13 @@ from typing import Any
 import openpyxl
 from msgspec.structs import replace
 
-from db.errors import RequestError, UnavailableError
-from pipeline.amend import amended_row
-from pipeline.books.archive import Archive
-from pipeline.result import KINDS, Row
 from unchart.workbook import layout
 from unchart.workbook.layout import Cells, Exported, cell_text
 from unchart.workbook.sheets import Cell, CellError, Line, lines
+from unchart_db.errors import RequestError, UnavailableError
+from unchart_pipeline.amend import amended_row
+from unchart_pipeline.books.archive import Archive
+from unchart_pipeline.result import KINDS, Row
 
 MAX_UNPACKED_BYTES = 4_000_000_000
 MAX_PANELS = 100

@@ -9,13 +9,13 @@ from typing import Any
 import xlsxwriter
 from PIL import Image
 
-from db.errors import RequestError
-from db.figures import Figure
-from pipeline.errors import UnreadableImageError
-from pipeline.load import load_picture
-from pipeline.result import KINDS
 from unchart.workbook import layout
 from unchart.workbook.layout import Cells, Exported, cell_text, cells_of
+from unchart_db.errors import RequestError
+from unchart_db.figures import Figure
+from unchart_pipeline.errors import UnreadableImageError
+from unchart_pipeline.load import load_picture
+from unchart_pipeline.result import KINDS
 
 THUMBNAIL = 300, 200  # pixels on the sheet; twice as many are kept, for zooming in
 FIGURE_COLUMNS = {  # with their widths in pixels

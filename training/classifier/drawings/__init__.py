@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from pipeline.geometry import Picture
-from pipeline.result import Kind
 from training.classifier.drawings import bars, diagrams, lines, maps, points, rounds, tables, venns
 from training.classifier.drawings.canvas import Canvas
 from training.generator.dice import Dice
+from unchart_pipeline.geometry import Picture
+from unchart_pipeline.result import Kind
 
 DRAWERS: dict[Kind, Callable[[Canvas], None]] = {
     "area": lines.draw_areas,

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pipeline.geometry import Box
 from training.classifier.drawings.canvas import BLACK, WHITE, Canvas, Colour, arc, mix, vivid
 from training.classifier.drawings.plots import Plot, smoothed, wander
+from unchart_pipeline.geometry import Box
 
 
 class Blocks:

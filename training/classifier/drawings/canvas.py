@@ -9,9 +9,9 @@ import matplotlib
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pipeline.geometry import Box, Floats, Picture, Point
 from training.generator import words
 from training.generator.dice import Dice
+from unchart_pipeline.geometry import Box, Floats, Picture, Point
 
 Colour = tuple[int, ...]
 WHITE: Colour = (255, 255, 255)

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from pipeline.geometry import Box, Floats
 from training.classifier.drawings.canvas import Canvas, Colour, arc, mix, part_of
 from training.classifier.drawings.screens import draw_dialog
+from unchart_pipeline.geometry import Box, Floats
 
 
 def draw_diagram(canvas: Canvas) -> None:

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from pipeline.geometry import Box, Floats
 from training.classifier.drawings.canvas import WHITE, Canvas, hsv, mix, pale, vivid
 from training.generator.dice import Dice
+from unchart_pipeline.geometry import Box, Floats
 
 
 def draw_map(canvas: Canvas) -> None:

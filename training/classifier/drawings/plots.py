@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pipeline.geometry import Box, Floats
 from training.classifier.drawings.canvas import Canvas, Colour, mix, pale
 from training.generator.dice import Dice
+from unchart_pipeline.geometry import Box, Floats
 
 
 class Plot:

@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from pipeline.geometry import Box, Floats
 from training.classifier.drawings.canvas import (
     BLACK,
     WHITE,
@@ -15,6 +14,7 @@ from training.classifier.drawings.canvas import (
     pale,
     part_of,
 )
+from unchart_pipeline.geometry import Box, Floats
 
 
 def draw_pie(canvas: Canvas) -> None:

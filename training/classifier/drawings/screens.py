@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pipeline.geometry import Box
 from training.classifier.drawings.canvas import WHITE, Canvas, mix, pale, part_of, vivid
+from unchart_pipeline.geometry import Box
 
 
 def draw_toolbar(canvas: Canvas, room: Box) -> None:

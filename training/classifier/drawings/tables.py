@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from pipeline.geometry import Box
 from training.classifier.drawings.canvas import WHITE, Canvas, mix, part_of, vivid
+from unchart_pipeline.geometry import Box
 
 
 def draw_table(canvas: Canvas) -> None:

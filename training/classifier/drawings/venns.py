@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from pipeline.geometry import Floats
 from training.classifier.drawings.canvas import WHITE, Canvas, arc, mix, pale, vivid
+from unchart_pipeline.geometry import Floats
 
 
 def draw_venn(canvas: Canvas) -> None:

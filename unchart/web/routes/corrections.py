@@ -6,18 +6,18 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request
 
-from db import corrections
-from db.corrections import Edit
-from db.errors import ConflictError, NotFoundError, RequestError
-from db.figures import Figure
-from pipeline.amend import WITHOUT_NUMBERS, amended_row, with_kind, with_rows, with_title
-from pipeline.editing import fixes
-from pipeline.geometry import Box
-from pipeline.result import Reading, Row
 from unchart.web import bodies
 from unchart.web.desk import AtDesk, Desk, Id, TheFigure
 from unchart.web.detail import FigureDetail, detail
 from unchart.web.guard import credentials
+from unchart_db import corrections
+from unchart_db.corrections import Edit
+from unchart_db.errors import ConflictError, NotFoundError, RequestError
+from unchart_db.figures import Figure
+from unchart_pipeline.amend import WITHOUT_NUMBERS, amended_row, with_kind, with_rows, with_title
+from unchart_pipeline.editing import fixes
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.result import Reading, Row
 
 MAX_AUTHOR = 100
 AUTHOR = "For the history. The default is the name given with the secret, else `anonymous`."

@@ -7,18 +7,18 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from db import books
-from db.errors import NotFoundError
-from db.results import stored_results
-from pipeline.books.epub.wording import Choices
 from unchart.commands import review
 from unchart.formats import RESULT_FORMATS
 from unchart.web.attachments import documented, stem, written
 from unchart.web.desk import MAX_ID, AtDesk, Id, TheJob
 from unchart.wordings import write_described
-from workers.direct import DirectPool
-from workers.storage import stored_book
-from workers.unpacking import NO_COPY
+from unchart_db import books
+from unchart_db.errors import NotFoundError
+from unchart_db.results import stored_results
+from unchart_pipeline.books.epub.wording import Choices
+from unchart_workers.direct import DirectPool
+from unchart_workers.storage import stored_book
+from unchart_workers.unpacking import NO_COPY
 
 router = APIRouter(prefix="/jobs/{job_id}", tags=["Downloads"])
 

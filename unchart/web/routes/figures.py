@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 
-from db import browse
-from db.browse import Filter, Page, Queue
-from pipeline.editing.fixes import Layout
-from pipeline.result import Kind, Status
 from unchart.web.desk import MAX_ID, AtDesk, TheFigure
 from unchart.web.detail import FigureDetail, detail
+from unchart_db import browse
+from unchart_db.browse import Filter, Page, Queue
+from unchart_pipeline.editing.fixes import Layout
+from unchart_pipeline.result import Kind, Status
 
 QUEUES = "`review`: unchecked and not yet approved. `undescribed`: in a book, with no alt text."
 

@@ -7,17 +7,17 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 
-from db import jobs, progress, uploads
-from db.errors import NotFoundError
-from db.jobs import Job
-from db.progress import JobStatus
-from db.roster import Worker
-from pipeline.books.limits import MAX_BOOK_BYTES
 from unchart.commands.status import overview
 from unchart.terminal import without_passwords
 from unchart.web.bodies import NewJob, Words
 from unchart.web.desk import MAX_ID, AtDesk, Desk, TheJob
-from workers.uploads import add_file
+from unchart_db import jobs, progress, uploads
+from unchart_db.errors import NotFoundError
+from unchart_db.jobs import Job
+from unchart_db.progress import JobStatus
+from unchart_db.roster import Worker
+from unchart_pipeline.books.limits import MAX_BOOK_BYTES
+from unchart_workers.uploads import add_file
 
 RAW_BODY = {
     "requestBody": {

@@ -6,15 +6,15 @@ from typing import Literal
 import vl_convert
 from fastapi import APIRouter, Response
 
-from db.errors import RequestError
-from db.figures import Figure
-from db.results import result_of_figure
-from pipeline.redesign.gallery import one_design
-from pipeline.redesign.style import FontName, Order, PaletteName, styled
-from pipeline.result import Reading
 from unchart.web.attachments import attachment, documented, stem
 from unchart.web.desk import AtDesk, Id, TheFigure
 from unchart.web.gallery import Gallery, gallery_of, standalone, table_as_csv
+from unchart_db.errors import RequestError
+from unchart_db.figures import Figure
+from unchart_db.results import result_of_figure
+from unchart_pipeline.redesign.gallery import one_design
+from unchart_pipeline.redesign.style import FontName, Order, PaletteName, styled
+from unchart_pipeline.result import Reading
 
 router = APIRouter(prefix="/figures/{figure_id}", tags=["Redesigns"])
 

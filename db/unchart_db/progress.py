@@ -1,0 +1,171 @@
+"""How far jobs have got. The command line reads the same view that SQL users do."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, fields
+from itertools import groupby
+from typing import Literal
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    column,
+    func,
+    select,
+    table,
+    true,
+)
+
+from unchart_db.engine import now
+from unchart_db.records import Stage
+from unchart_db.tables import Id, appearances, files, jobs, tasks
+
+RATE_SECONDS = 60
+PROBLEM_SECONDS = 30  # a problem that lasts is noted again well within this
+MAX_CAUSES = 10
+
+
+@dataclass(frozen=True)
+class Tally:
+    job_id: int
+    name: str
+    state: Literal["listing", "running", "done", "cancelled"]
+    total: int
+    done: int
+    failed: int
+    needs_review: int
+
+
+@dataclass(frozen=True)
+class Failure:
+    error: str
+    count: int
+    example: str
+
+
+@dataclass(frozen=True)
+class JobStatus(Tally):
+    passed_over: int
+    stages: dict[str, int]
+    """The tasks that wait for each stage, or are in it."""
+    rate: float
+    """Figures a second, over the last minute."""
+    seconds_left: float | None
+    failures: list[Failure]
+    problem: str | None
+
+
+job_progress = table("job_progress", *(column(field.name) for field in fields(Tally)))
+backlog_view = table("backlog", column("job_id"), column("stage"))
+
+
+def tallies(connection: Connection, job_ids: Collection[int] | None = None) -> list[Tally]:
+    return [tally for tally, _ in _counted(connection, job_ids)]
+
+
+def _counted(
+    connection: Connection, job_ids: Collection[int] | None
+) -> Iterator[tuple[Tally, dict[str, int]]]:
+    """Each job, with its tasks by stage. A figure is done exactly when it has no task, so one
+    count of the tasks serves for both."""
+    view = job_progress.c
+    totals = select(*view["job_id", "name", "state", "total", "failed", "needs_review"])
+    once = totals.where(_among(view.job_id, job_ids)).cte().prefix_with("MATERIALIZED")
+    waiting = (
+        select(tasks.c.job_id, tasks.c.stage, func.count().label("tasks"))
+        .where(_among(tasks.c.job_id, job_ids))
+        .group_by(tasks.c.job_id, tasks.c.stage)
+        .subquery()
+    )
+    query = select(once, waiting.c.stage, waiting.c.tasks).order_by(once.c.job_id)
+    rows = connection.execute(
+        query.outerjoin_from(once, waiting, waiting.c.job_id == once.c.job_id)
+    )
+    for job, own in groupby(rows.all(), key=lambda row: row[:6]):
+        job_id, name, state, total, failed, needs_review = job
+        stages = {row.stage: row.tasks for row in own if row.stage}
+        left = sum(
+            count for stage, count in stages.items() if stage not in (Stage.WALK, Stage.LIST)
+        )
+        yield Tally(job_id, name, state, total, total - left, failed, needs_review), stages
+
+
+def statuses(connection: Connection, job_ids: Collection[int] | None = None) -> list[JobStatus]:
+    return [_status(connection, *counted) for counted in _counted(connection, job_ids)]
+
+
+def backlog(connection: Connection, job_ids: Collection[int] | None = None) -> dict[str, int]:
+    """The tasks of each stage that workers have yet to finish."""
+    stage = backlog_view.c.stage
+    query = select(stage, func.count()).where(_among(backlog_view.c.job_id, job_ids))
+    return dict(connection.execute(query.group_by(stage)).all())
+
+
+def problems(connection: Connection, job_ids: Collection[int]) -> set[str]:
+    """Why work on these jobs has lately been put off."""
+    recent = jobs.c.problem.is_not(None), jobs.c.problem_at > now() - PROBLEM_SECONDS
+    query = select(jobs.c.problem).where(_among(jobs.c.id, job_ids), *recent)
+    return set(connection.scalars(query))
+
+
+def stalled_walks(connection: Connection, job_ids: Collection[int] | None) -> list[int]:
+    """The jobs whose local files are only partly listed, with nobody listing them."""
+    query = (
+        select(jobs.c.id)
+        .join(tasks, (tasks.c.job_id == jobs.c.id) & tasks.c.figure_id.is_(None))
+        .where(tasks.c.stage == Stage.WALK, tasks.c.due_at < now())
+        .where(_among(jobs.c.id, job_ids), jobs.c.cancelled_at.is_(None))
+    )
+    return list(connection.scalars(query))
+
+
+def _status(connection: Connection, tally: Tally, stages: dict[str, int]) -> JobStatus:
+    job_id, active = tally.job_id, tally.state in ("listing", "running")
+    rate = _rate(connection, job_id) if active else 0
+    others = select(func.count()).where(files.c.job_id == job_id, files.c.passed_over == true())
+
+    return JobStatus(
+        **vars(tally),
+        passed_over=connection.scalar(others) or 0,
+        stages=stages,
+        rate=round(rate, 2),
+        seconds_left=round((tally.total - tally.done) / rate) if rate else None,
+        failures=_failures(connection, job_id) if tally.failed else [],
+        problem=min(problems(connection, [job_id]), default=None) if active else None,
+    )
+
+
+def _rate(connection: Connection, job_id: int) -> float:
+    clock, started_at = connection.execute(
+        select(now(), jobs.c.started_at).where(jobs.c.id == job_id)
+    ).one()
+    since = max(started_at, clock - RATE_SECONDS)
+    lately = appearances.c.job_id == job_id, appearances.c.finished_at >= since
+    finished = connection.scalar(select(func.count()).where(*lately)) or 0
+    return float(finished / max(clock - since, 1))
+
+
+def _failures(connection: Connection, job_id: int) -> list[Failure]:
+    count = func.count().label("figures")
+    causes = (
+        select(appearances.c.error, count, func.min(appearances.c.id).label("example"))
+        .where(appearances.c.job_id == job_id, appearances.c.status == "failed")
+        .group_by(appearances.c.error)
+        .order_by(count.desc(), appearances.c.error)
+        .limit(MAX_CAUSES)
+        .subquery()
+    )
+    rows = connection.execute(
+        select(causes.c.error, causes.c.figures, files.c.source)
+        .add_columns(*appearances.c["location", "image_name"])
+        .join_from(causes, appearances, appearances.c.id == causes.c.example)
+        .join(files)
+        .order_by(causes.c.figures.desc(), causes.c.error)
+    )
+    return [Failure(error, n, ", ".join(filter(None, where))) for error, n, *where in rows]
+
+
+def _among(job_id: ColumnElement[int], job_ids: Collection[int] | None) -> ColumnElement[bool]:
+    if job_ids is None:
+        return true()
+    return job_id.in_(bindparam("job_ids", list(job_ids), Id, literal_execute=True))

@@ -1,0 +1,125 @@
+"""What people have decided about a figure, and what the views show for it as a result."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Row as Record
+
+from unchart_db.records import decode_reading
+from unchart_db.tables import appearances, corrections, readings
+from unchart_pipeline.describe import describe
+from unchart_pipeline.result import Description, Reading
+
+LOCK = int.from_bytes(b"correct")
+NO_IMAGE = ""
+"""In place of the hash of an image that is missing from its book, which can still have words."""
+
+NO_WORDS = Description(alt_text=None, long_description=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decisions:
+    """Those that belong to one figure. Words are None until a person writes some."""
+
+    alt_text: str | None = None
+    long_description: str | None = None
+    decorative: bool = False
+    replaced_alt_text: str | None = None
+    """What the book said when the person chose otherwise. Only that may be overwritten."""
+    approved: bool = False
+    approved_id: int | None = None
+    approved_alt_text: str | None = None
+    approved_long_description: str | None = None
+    """With the two above, a copy of the reading and the generated words that were approved."""
+
+    def unapproved(self) -> "Decisions":
+        return Decisions(
+            alt_text=self.alt_text,
+            long_description=self.long_description,
+            decorative=self.decorative,
+            replaced_alt_text=self.replaced_alt_text,
+        )
+
+
+@dataclass(frozen=True)
+class Standing:
+    decisions: Decisions
+    table_id: int | None = None
+    """The reading that a person made of the image, through any of its figures."""
+    correction_id: int = 0
+    """The figure's own latest."""
+
+    @property
+    def reading_id(self) -> int | None:
+        """The reading that takes the place of the reader's."""
+        return self.decisions.approved_id or self.table_id
+
+    def words(self, reading: Reading | None, caption: str | None) -> Description:
+        decided = self.decisions
+        if decided.decorative:
+            return NO_WORDS
+        if decided.approved:
+            generated = decided.approved_alt_text, decided.approved_long_description
+        else:
+            made = describe(reading, caption=caption) if reading else NO_WORDS
+            generated = made.alt_text, made.long_description
+        return Description(
+            alt_text=decided.alt_text or generated[0],
+            long_description=decided.long_description or generated[1],
+        )
+
+
+def take_turn(connection: Connection, *, correcting: bool) -> None:
+    """Workers finish figures side by side, but none while a correction is being made.
+
+    Otherwise each could miss the other's work. SQLite has one writer at a time anyway.
+    """
+    if connection.dialect.name == "postgresql":
+        lock = func.pg_advisory_xact_lock if correcting else func.pg_advisory_xact_lock_shared
+        connection.execute(select(lock(LOCK)))
+
+
+def standing(connection: Connection, figure_key: str, image_hash: str | None) -> Standing:
+    latest = select(corrections).order_by(corrections.c.id.desc()).limit(1)
+    of_image = connection.execute(
+        latest.where(corrections.c.image_hash == (image_hash or NO_IMAGE))
+    ).first()
+    if of_image is None:
+        return Standing(Decisions())
+    own = connection.execute(latest.where(corrections.c.figure_key == figure_key)).first()
+    return Standing(decisions_of(own, of_image.table_id), of_image.table_id, own.id if own else 0)
+
+
+def decisions_of(correction: Record[Any] | None, table_id: int | None) -> Decisions:
+    """An approval holds only while the image has the table that it had then."""
+    if correction is None:
+        return Decisions()
+    made = Decisions(**{field.name: getattr(correction, field.name) for field in fields(Decisions)})
+    return made if correction.table_id == table_id else made.unapproved()
+
+
+def load_reading(connection: Connection, reading_id: int | None) -> Reading | None:
+    record = connection.scalar(select(readings.c.reading).where(readings.c.id == reading_id))
+    return decode_reading(record) if record else None
+
+
+def settle(connection: Connection, figure_id: int) -> None:
+    """Make the views show a finished figure as people have left it."""
+    this = appearances.c.id == figure_id
+    figure = connection.execute(select(appearances).where(this)).one()
+    found = standing(connection, figure.figure_key, figure.image_hash)
+    reading_id = found.reading_id or figure.machine_id
+    reading = load_reading(connection, reading_id)
+    connection.execute(
+        update(appearances)
+        .where(this)
+        .values(vars(found.words(reading, figure.caption)))
+        .values(reading_id=reading_id, status=reading.status if reading else "failed")
+        .values(approved=found.decisions.approved, decorative=found.decisions.decorative)
+    )
+
+
+def is_corrected(connection: Connection, image_hash: str | None) -> bool:
+    any_one = select(corrections.c.id).where(corrections.c.image_hash == (image_hash or NO_IMAGE))
+    return connection.scalar(any_one.limit(1)) is not None

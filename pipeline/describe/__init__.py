@@ -1,5 +1,0 @@
-"""Alt text and long descriptions, by templates, from the table alone."""
-
-from pipeline.describe.figure import describe
-
-__all__ = ["describe"]

@@ -1,0 +1,39 @@
+"""Knowing a book by its first bytes or its name, and opening it."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import PurePath
+from typing import IO
+
+from unchart_pipeline.books.archive import Archive, ImageArchive
+from unchart_pipeline.books.book import Book
+from unchart_pipeline.books.epub.images import EpubBook
+from unchart_pipeline.books.epub.package import CONTAINER
+from unchart_pipeline.errors import UnreadableBookError
+
+BOOK_SUFFIXES = frozenset({".epub", ".pdf", ".zip"})
+PDF, ZIP = b"%PDF-", (b"PK\x03\x04", b"PK\x05\x06")
+EPUB = b"application/epub+zip"
+HEAD_BYTES = 1024
+
+
+def looks_like_book(head: bytes, *, any_archive: bool = False) -> bool:
+    """Office documents and programs are ZIP archives too, so most archives go by their name."""
+    return head.startswith(PDF) or (head.startswith(ZIP) and (any_archive or EPUB in head))
+
+
+@contextmanager
+def open_book(file: IO[bytes], name: str) -> Iterator[Book]:
+    """The content decides the format; the name only says what a damaged file was meant to be."""
+    head, suffix = file.read(HEAD_BYTES), PurePath(name).suffix.lower()
+    if not head:
+        raise UnreadableBookError("The file is empty. Copy or export it again.")
+    if head.startswith(PDF) or (suffix == ".pdf" and not head.startswith(ZIP)):
+        from unchart_pipeline.books.pdf.document import PdfBook  # loads PDFium
+
+        with closing(PdfBook(file)) as book:
+            yield book
+        return
+    archive = Archive(file)
+    is_epub = CONTAINER in archive.entries or suffix == ".epub"
+    yield EpubBook(archive) if is_epub else ImageArchive(archive)

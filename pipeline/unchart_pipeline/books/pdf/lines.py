@@ -1,0 +1,120 @@
+"""Lines of text, and which of them are captions, body text, or may be a figure's labels."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from unchart_pipeline.books.captions import is_caption
+from unchart_pipeline.books.pdf.grouping import groups
+from unchart_pipeline.geometry import Box
+
+MIN_PROSE_WIDTH = 17  # em; about six words
+MAX_LEADING = 1.3  # em between the lines of a paragraph, which a typewriter spaces widely
+ALIGNED, INDENT = 0.6, 4.5  # em
+MAX_LABEL_GAP = 1.5  # em from an axis to its tick labels
+MIN_TICK_LABELS = 3
+SENTENCE = re.compile(r"(?:\S+ ){6,}\S+[.:]$")
+
+
+@dataclass(frozen=True)
+class Line:
+    box: Box
+    text: str = ""
+    """Empty where only its ink is known."""
+
+
+@dataclass(frozen=True)
+class Texts:
+    captions: list[Line]
+    """Each with all of its lines."""
+    prose: list[Box]
+    labels: list[Box]
+
+
+def joined(pieces: Sequence[Box], gap: float) -> list[Box]:
+    """Letters or words into lines. Only their middles count, since lines may touch."""
+    middles = [p.with_span(1, p.top + p.height / 3, p.bottom - p.height / 3) for p in pieces]
+    return [Box.union(pieces[index] for index in line) for line in groups(middles, gap, 0)]
+
+
+def sort_lines(lines: Sequence[Line], em: float) -> Texts:
+    lines = sorted(lines, key=lambda line: line.box.top)
+    in_caption: set[Line] = set()
+    prose: set[Line] = set()
+    captions = []
+    for index, line in enumerate(lines):
+        if is_caption(line.text) and line not in prose and line not in in_caption:
+            block = _block(lines, index, em)
+            in_caption.update(block)
+            text = " ".join(part.text for part in block)
+            captions.append(Line(Box.union(part.box for part in block), text))
+        elif line.box.width >= MIN_PROSE_WIDTH * em:
+            below = _next_line(lines, index, em)
+            follower = lines[below] if below and not is_caption(lines[below].text) else None
+            if follower and _continues(line, follower, em, known=line in prose):
+                prose |= {line, follower}
+            elif SENTENCE.match(line.text):
+                prose.add(line)
+    others = [line for line in lines if line not in in_caption]
+    return Texts(
+        captions,
+        [line.box for line in others if line in prose],
+        [line.box for line in others if line not in prose],
+    )
+
+
+def has_tick_labels(box: Box, labels: Sequence[Box], em: float) -> bool:
+    """Whether a few short texts stand right outside its left or its bottom edge."""
+    left = bottom = 0
+    for label in labels:
+        if label.height > em / 2 and label.width < MIN_PROSE_WIDTH * em:
+            x, y = label.centre
+            beside = box.top - em < y < box.bottom + em and x < box.left
+            left += beside and box.left - label.right < MAX_LABEL_GAP * em
+            under = box.left - em < x < box.right + em and y > box.bottom
+            bottom += under and label.top - box.bottom < MAX_LABEL_GAP * em
+    return max(left, bottom) >= MIN_TICK_LABELS
+
+
+def _continues(line: Line, follower: Line, em: float, *, known: bool) -> bool:
+    """A title's lines are centred, and the line under a row of tick labels is short."""
+    shift = line.box.left - follower.box.left
+    long = follower.box.width >= MIN_PROSE_WIDTH * em
+    flush_right = abs(line.box.right - follower.box.right) < ALIGNED * em
+    if abs(shift) < ALIGNED * em:
+        return long or known or bool(follower.text.endswith((".", ":")))
+    return long and flush_right and abs(shift) < INDENT * em
+
+
+def _next_line(lines: Sequence[Line], index: int, em: float) -> int | None:
+    box = lines[index].box
+    for below in range(index + 1, len(lines)):
+        other = lines[below].box
+        if other.top > box.bottom + MAX_LEADING * em:
+            break
+        if other.centre[1] > box.bottom and other.overlap(box, 0) > 0:
+            return below
+    return None
+
+
+def _block(lines: Sequence[Line], index: int, em: float) -> list[Line]:
+    """A caption: what stands on the line of its number, and the lines that follow closely."""
+    block = [first := lines[index]]
+    if len(first.text.split()) <= 2:  # the number may be set off by a wide space
+        rest = (n for n, line in enumerate(lines) if _follows_on(first.box, line.box, em))
+        if (found := next(rest, None)) is not None:
+            block.append(lines[index := found])
+    while below := _next_line(lines, index, em):
+        last, line = block[-1].box, lines[below]
+        hanging = -ALIGNED * em < line.box.left - first.box.left < INDENT * em * 2
+        centred = abs(line.box.centre[0] - last.centre[0]) < ALIGNED * em
+        close = line.box.top - last.bottom < 0.75 * max(last.height, line.box.height)
+        if is_caption(line.text) or line.text.isdecimal() or not (close and (hanging or centred)):
+            break
+        block.append(line)
+        index = below
+    return block
+
+
+def _follows_on(box: Box, other: Box, em: float) -> bool:
+    return other.overlap(box, 1) > box.height / 2 and 0 < other.left - box.right < INDENT * em

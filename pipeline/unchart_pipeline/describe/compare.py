@@ -1,0 +1,79 @@
+"""What a table lets us claim. Two values whose uncertainties overlap are not ranked."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import Literal, TypeVar
+
+from unchart_pipeline.describe.quantities import EXACT_DIGITS, rounded
+from unchart_pipeline.result import Row
+
+Key = TypeVar("Key", bound=Hashable)
+Sign = Literal[1, -1]
+
+MIN_TURN = 0.1  # of a series' range; a smaller reversal is a wiggle that no editor would mention
+
+
+def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
+    groups: dict[Key, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(key(row), []).append(row)
+    return groups
+
+
+def by_series(rows: Iterable[Row]) -> dict[str | None, list[Row]]:
+    return grouped(rows, lambda row: row.series)
+
+
+def by_position(rows: Iterable[Row]) -> list[list[Row]]:
+    """The rows of each category, or of each x."""
+    return list(grouped(rows, lambda row: (row.group, row.label or row.x)).values())
+
+
+def exceeds(row: Row, other: Row) -> bool:
+    margin = rounded(row.value - other.value, EXACT_DIGITS)
+    return margin > rounded(row.uncertainty + other.uncertainty, EXACT_DIGITS)
+
+
+def direction(start: Row, end: Row) -> int:
+    """1 for a sure rise, -1 for a sure fall, else 0."""
+    return exceeds(end, start) - exceeds(start, end)
+
+
+def extremes(rows: Sequence[Row], sign: Sign = 1) -> list[Row]:
+    """The highest rows (lowest, with -1), from the very highest to the last that might be."""
+    ranked = sorted(rows, key=lambda row: -sign * row.value)
+    last = max(i for i, row in enumerate(ranked) if direction(row, ranked[0]) != sign)
+    return ranked[: last + 1]
+
+
+def bounds(rows: Sequence[Row]) -> tuple[Row, Row]:
+    return min(rows, key=lambda row: row.value), max(rows, key=lambda row: row.value)
+
+
+def total(rows: Sequence[Row]) -> Row:
+    """The sum as a row in the place of the first. It is exact only if every part is."""
+    return replace(
+        rows[0],
+        series=None,
+        value=rounded(sum(row.value for row in rows), EXACT_DIGITS),
+        uncertainty=sum(row.uncertainty for row in rows),
+        basis="measured" if any(row.basis == "measured" for row in rows) else "printed",
+    )
+
+
+def turning_points(rows: Sequence[Row], min_turn: float = MIN_TURN) -> list[Row]:
+    """The peaks and troughs between the first row and the last, in order."""
+    low, high = bounds(rows)
+    least = min_turn * (high.value - low.value)
+    turns: list[Row] = []
+    heading = 0
+    low = high = rows[0]
+    for row in rows[1:]:
+        low, high = bounds([low, high, row])
+        if heading <= 0 and exceeds(row, low) and row.value - low.value > least:
+            turns += [low] if heading else []
+            heading, high = 1, row
+        elif heading >= 0 and exceeds(high, row) and high.value - row.value > least:
+            turns += [high] if heading else []
+            heading, low = -1, row
+    return turns

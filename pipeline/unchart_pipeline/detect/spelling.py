@@ -1,0 +1,58 @@
+"""Mends what OCR cannot tell from the shapes of characters alone: their size, height and words."""
+
+import re
+
+import cv2
+import numpy as np
+
+from unchart_pipeline.detect.maps import blobs, bounds
+from unchart_pipeline.detect.text_lines import TextLine, cut_out
+from unchart_pipeline.geometry import Box, Picture
+
+POWER = re.compile(r"(.*10)\^?\s?([-−–]?\d{1,2})")
+SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
+RAISED = 0.22  # of the height of a number, by which an exponent's foot clears the baseline
+SMALL_LIKE_CAPITAL = re.compile(r"[cosuvwxz][a-z ]*[bdfhkl]")
+CAPITAL = 0.87  # of the height of a line's tall letters; small ones reach three quarters
+LOOKALIKES = (
+    (re.compile(r"(?<![\w.,])0(?=[a-z]{4}|ct\b|il\b|ld\b|[A-Z]{3})"), "O"),
+    (re.compile(r"\bl(?=[cdmnrstvz][a-z]{2})|(?<=[A-Z]{2})l(?=[A-Z])"), "I"),
+    (re.compile("°?℃"), "°C"),
+    (re.compile("Ⅱ"), "II"),
+    (re.compile("Ⅲ"), "III"),
+    (re.compile("Ⅳ"), "IV"),
+)
+
+
+def respelled(picture: Picture, line: TextLine, text: str) -> str:
+    if power := POWER.fullmatch(text):
+        return power[1] + power[2].translate(SUPERSCRIPTS) if _ends_raised(picture, line) else text
+    if SMALL_LIKE_CAPITAL.match(text) and _starts_tall(picture, line):
+        text = text[0].upper() + text[1:]
+    for wrong, right in LOOKALIKES:
+        text = wrong.sub(right, text)
+    return text
+
+
+def _characters(picture: Picture, line: TextLine) -> list[Box]:
+    """From left to right."""
+    grey = cv2.cvtColor(cut_out(picture, line, (0.25, 0.6, 0.25)), cv2.COLOR_RGB2GRAY)
+    light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[1]
+    boxes = [bounds(blob) for blob in blobs(light != np.median(light))]
+    return sorted(b for b in boxes if b.height > 0.25 * len(grey) and b.width < grey.shape[1] * 0.9)
+
+
+def _ends_raised(picture: Picture, line: TextLine) -> bool:
+    characters = _characters(picture, line)
+    if len(characters) < 2:
+        return False
+    tallest = max(characters[:-1], key=lambda box: box.height)
+    return tallest.bottom - characters[-1].bottom > RAISED * tallest.height
+
+
+def _starts_tall(picture: Picture, line: TextLine) -> bool:
+    characters = _characters(picture, line)
+    if len(characters) < 3 or characters[0].width > 1.5 * characters[0].height:
+        return False
+    first, top = characters[0], min(box.top for box in characters[1:])
+    return CAPITAL < first.height / max(first.bottom - top, 1) < 1.15

@@ -1,0 +1,115 @@
+"""A detection record as a person sees it, and with their fix made in it."""
+
+import statistics
+from dataclasses import replace
+
+import cv2
+
+from unchart_pipeline.classify import Classification
+from unchart_pipeline.detect.record import Detection, Pin, Text
+from unchart_pipeline.editing.fixes import (
+    AddText,
+    AxisPoint,
+    ChangeText,
+    Fix,
+    FixError,
+    FoundText,
+    Layout,
+    RemoveText,
+    SetAxis,
+    SetKind,
+)
+from unchart_pipeline.geometry import Box, Picture, Point
+from unchart_pipeline.result import KINDS, Kind
+from unchart_pipeline.straighten import box_in_original, straightened
+
+MIN_PIN_GAP = 5  # pixels; closer points would make a scale out of the slip of a hand
+MAX_TEXTS = 5000
+UPRIGHT = 1.5  # times as tall as wide, past which a word of several letters reads upwards
+
+
+def layout_of(picture: Picture, detection: Detection | None) -> Layout:
+    height, width = picture.shape[:2]
+    if detection is None:
+        return Layout(width, height, [], [])
+
+    def original(box: Box) -> Box:
+        return box_in_original(box, picture, detection.skew)
+
+    texts = [
+        FoundText(t.text, t.role, original(t.box), t.confidence, t.edited) for t in detection.texts
+    ]
+    points = [AxisPoint(*original(Box(p.x, p.y, p.x, p.y)).centre, p.value) for p in detection.pins]
+    return Layout(width, height, texts, points)
+
+
+def with_kind_fixed(detection: Detection, kind: Kind, *, chosen: bool) -> Detection:
+    """The classifier's other scores, which suggest hybrids, fall where a person overrules it."""
+    scores = {k: float(k == kind) for k in KINDS} if chosen else detection.classification.scores
+    return replace(detection, classification=Classification(kind, scores), kind_fixed=True)
+
+
+def fixed(picture: Picture, detection: Detection, fix: Fix) -> Detection:
+    texts = list(detection.texts)
+    if isinstance(fix, ChangeText | RemoveText) and not 0 <= fix.index < len(texts):
+        raise FixError(f"The figure has no text {fix.index}.")
+    match fix:
+        case SetKind(kind):
+            return with_kind_fixed(detection, kind, chosen=True)
+        case SetAxis():
+            return replace(detection, pins=_pins(picture, detection, fix))
+        case AddText():
+            texts.append(_new_text(picture, detection, fix))
+        case RemoveText(index):
+            del texts[index]
+        case ChangeText(index, text, role):
+            old = texts[index]
+            texts[index] = Text(
+                text or old.text, role or old.role, old.box, old.height, old.angle, edited=True
+            )
+    return replace(detection, texts=tuple(texts))
+
+
+def _new_text(picture: Picture, detection: Detection, fix: AddText) -> Text:
+    """A drawn box is looser than its letters, so their height is that of their fellows."""
+    if len(detection.texts) >= MAX_TEXTS:
+        raise FixError(f"A figure holds at most {MAX_TEXTS:,} texts.")
+    if min(fix.box.width, fix.box.height) < 1:
+        raise FixError("A box is left, top, right, bottom, and at least a pixel each way.")
+    box = Box.around(_straight(picture, detection, corner) for corner in fix.box.corners)
+    upright = len(fix.text) > 2 and box.height > UPRIGHT * box.width
+    across = box.width if upright else box.height
+    fellows = [t.height for t in detection.texts if t.role == fix.role] or [across]
+    return Text(
+        fix.text, fix.role, box, min(across, statistics.median(fellows)), 90 * upright, edited=True
+    )
+
+
+def _pins(picture: Picture, detection: Detection, fix: SetAxis) -> tuple[Pin, ...]:
+    """The two new ones, in place of any on the same axis of the same plot."""
+    first, second = (
+        Pin(fix.dimension, *_straight(picture, detection, (p.x, p.y)), p.value, fix.logarithmic)
+        for p in (fix.first, fix.second)
+    )
+    if abs((first.x - second.x, first.y - second.y)[fix.dimension]) < MIN_PIN_GAP:
+        raise FixError(f"The points must be at least {MIN_PIN_GAP} pixels apart along the axis.")
+    if first.value == second.value:
+        raise FixError("The two points must have different values.")
+    if fix.logarithmic and min(first.value, second.value) <= 0:
+        raise FixError("On a logarithmic axis, both values must be above zero.")
+
+    def axis(pin: Pin) -> tuple[int, Box | None]:
+        return pin.dimension, min(detection.plots, key=Box(*(pin.x, pin.y) * 2).gap, default=None)
+
+    return (*(pin for pin in detection.pins if axis(pin) != axis(first)), first, second)
+
+
+def _straight(picture: Picture, detection: Detection, point: Point) -> Point:
+    """The inverse of `box_in_original`."""
+    height, width = picture.shape[:2]
+    if not Box(0, 0, width, height).contains(point):
+        raise FixError(f"That lies outside the image, which is {width} by {height} pixels.")
+    scale = straightened(picture, 0).shape[1] / width
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), detection.skew, 1)
+    x, y = scale * (turn @ (*point, 1))
+    return float(x), float(y)

@@ -1,0 +1,53 @@
+"""An axis: its labels, where they point, and the scale that they make."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.axes.numbers import DecimalMark
+from unchart_pipeline.extract.axes.scales import Scale
+from unchart_pipeline.geometry import Floats, Point
+
+LABEL_TOLERANCE = 0.6  # text heights by which a label's middle may miss its value
+
+
+@dataclass(frozen=True)
+class Axis:
+    dimension: int
+    """0 for a horizontal axis, 1 for a vertical one."""
+    labels: tuple[Text, ...] = ()
+    positions: tuple[float, ...] = ()
+    """Where each label points, in rising order."""
+    values: tuple[float | None, ...] = ()
+    """Each label's number, where it is one."""
+    scale: Scale | None = None
+    ruled: bool = False
+    """Whether the scale rests on tick marks or grid lines."""
+    crisp: bool = False
+    """Whether those lines each fill one whole pixel, as a screen renderer draws them."""
+    dated: bool = False
+    decimal: DecimalMark = "."
+    symbol: str | None = None
+    """The unit printed on the labels themselves."""
+    factor: float = 1
+    title: str | None = None
+    doubts: tuple[str, ...] = ()
+    """What is uncertain about the scale."""
+    pinned: bool = False
+    """Whether a person set the scale."""
+    even: Point | None = None
+    """Of a broken axis, the stretch that is evenly numbered."""
+
+    def doubts_at(self, positions: Floats) -> list[str]:
+        """A break does not matter to points that all lie in the even stretch."""
+        clear = self.even and self.even[0] <= positions.min() and positions.max() <= self.even[1]
+        return [] if clear else list(self.doubts)
+
+
+def pointing_at(label: Text, dimension: int, by_end: bool = True) -> float:
+    """A slanted label under an axis points with its upper end, or else with its middle."""
+    if dimension == 1 or not by_end or label.angle % 90 == 0:
+        return label.box.centre[dimension]
+    inset = label.height * abs(np.sin(np.radians(label.angle))) / 2
+    return float(label.box.right - inset if label.angle > 0 else label.box.left + inset)

@@ -1,0 +1,75 @@
+"""Names the bins of a histogram by their edges."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from unchart_pipeline.extract.axes.axis import Axis
+from unchart_pipeline.extract.axes.categories import Category, on_scale
+from unchart_pipeline.extract.outcome import doubt_if
+from unchart_pipeline.geometry import Floats, Point
+from unchart_pipeline.rounding import roundest, shown
+
+ON_EDGE = 0.22  # of a bin's width, within which a label marks the bin's edge or middle
+
+
+def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list[str]] | None:
+    """`LOW-HIGH` for each bar of a histogram whose axis is numbered at the bins' edges."""
+    scale, edges = axis.scale, np.array(spans)
+    if not scale or axis.dated:
+        return None
+    width = float(np.median(np.ptp(edges, axis=1)))
+    places = np.array(
+        [
+            scale.position(v) if v is not None and on_scale(axis, i) else np.nan
+            for i, v in enumerate(axis.values)
+        ]
+    )
+    among = np.array(axis.positions)[
+        np.abs(places - (edges.min() + edges.max()) / 2) < np.ptp(edges) / 2 + width / 4
+    ]
+    bins = float(np.median(np.diff(axis.positions))) / width
+    central = np.abs(among[:, None] - edges.mean(axis=1)).min(axis=1) < ON_EDGE * width
+    if not len(among) or (central.mean() > 0.7 and abs(bins - round(bins)) < 0.2):
+        return None
+    edges = _evened(edges)
+    known = [(p, v) for p, v in zip(places, axis.values, strict=True) if v is not None]
+
+    one_each = abs(np.median(np.diff(axis.positions)) / width - 1) < 0.15  # a label for every edge
+    reach = 0.5 if one_each else ON_EDGE / 2
+
+    def number(edge: float) -> str:
+        labelled = [value for place, value in known if abs(place - edge) < reach * width]
+        size = abs(scale.value(edge + width) - scale.value(edge))
+        return shown(
+            labelled[0]
+            if labelled
+            else roundest(scale.value(edge), max(0.04 * size, scale.uncertainty(edge, 1)))
+        )
+
+    meet = np.flatnonzero(edges[1:, 0] - edges[:-1, 1] < ON_EDGE * width)
+    edges[meet, 1] = edges[meet + 1, 0] = (edges[meet, 1] + edges[meet + 1, 0]) / 2
+    ends = [(number(low), number(high))[:: 1 if scale.rises else -1] for low, high in edges]
+    doubts = list(axis.doubts)
+    if np.abs(np.ptp(edges, axis=1) / width - 1).max() > ON_EDGE:
+        doubts.append("The bins differ in width: check that none were joined.")
+    doubts += doubt_if((a for a, b in ends if a == b), "The bin at {} is too narrow to name.")
+    return [Category(f"{low}-{high}") for low, high in ends], doubts
+
+
+def _evened(edges: Floats) -> Floats:
+    """Bins whose middles are in even steps are equally wide, whatever hides a part of one."""
+    middles = edges.mean(axis=1)
+    steps = np.diff(middles)
+    counts = np.cumsum([0, *np.round(steps / np.median(steps))])
+    if len(edges) < 6 or not np.diff(counts).all():
+        return edges
+    width, first = np.polyfit(counts, middles, 1)
+    usual = np.abs(np.ptp(edges, axis=1) / width - 1)
+    if (
+        np.abs(first + width * counts - middles).max() > ON_EDGE * width
+        or np.median(usual) > 0.15
+        or usual.max() > 0.5
+    ):
+        return edges
+    return np.asarray(first + width * (counts[:, None] + np.array([-0.5, 0.5])))

@@ -1,0 +1,97 @@
+"""What an axis's labels may really say, judged by their neighbours."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from unchart_pipeline.detect.spelling import SUPERSCRIPTS
+from unchart_pipeline.extract.axes.numbers import RAISED, parse_number
+
+POWER_OF_TEN = re.compile("10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D{2,40})")
+LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+YEAR = re.compile(r"(?:['’‘]|19|20)?(\d\d)")
+
+
+def without_shared_words(texts: list[str]) -> tuple[list[str], str | None]:
+    """`3 new cases` as `3`, where most labels end in the same words; and those words."""
+    parts = [NUMBER_AND_WORDS.fullmatch(text) for text in texts]
+    tails = Counter(part[2] for part in parts if part and not parse_number(part[0]))
+    tail, count = tails.most_common(1)[0] if tails else (None, 0)
+    if count < max(3, 0.6 * len(texts)):
+        return texts, None
+    return [part[1] if part else text for part, text in zip(parts, texts, strict=True)], tail
+
+
+def with_exponents(texts: list[str]) -> list[str]:
+    """Beside `10²`, `103` is a power too, and a bare `10` one whose exponent was lost.
+    Among plain numbers, digits only seemed raised."""
+    if 2 * sum(text.startswith("10") or bool(RAISED.search(text)) for text in texts) < len(texts):
+        return [
+            text.translate(LOWERED) if parse_number(text.translate(LOWERED)) else text
+            for text in texts
+        ]
+    flat = [re.fullmatch(r"10([-−–]?\d{0,2})['’]?", text.replace("°", "0")) for text in texts]
+    if not any(map(POWER_OF_TEN.fullmatch, texts)) or any(
+        m and m[1].startswith("0") and m[1] != "0" for m in flat
+    ):
+        return texts
+    return [
+        "10" + (match[1] or "1").translate(SUPERSCRIPTS) if match else text
+        for match, text in zip(flat, texts, strict=True)
+    ]
+
+
+def with_other_points(texts: list[str]) -> Iterator[list[str]]:
+    """A point is easily taken for a comma, or missed, most of all with no zero before it."""
+    if {".", ","} <= set("".join(texts)):
+        yield [re.sub(r"[.,](?=\d{3}\b)", "", text) for text in texts]
+        yield [text.replace(",", ".") for text in texts]
+    bare = [text.isdecimal() and int(text) > 0 for text in texts]
+    decimals = [len(found[1]) for text in texts if (found := re.fullmatch(r"\d*\.(\d+)", text))]
+    if decimals and len(set(decimals)) == 1:
+        places = decimals[0]
+        yield [
+            f"{text[:-places]}.{text[-places:]}"
+            if lost and len(text) >= places + (text == "1")
+            else text
+            for text, lost in zip(texts, bare, strict=True)
+        ]
+    if "1" in (texts[0], texts[-1]) or any(re.match(r"\.\d|0\d", text) for text in texts):
+        yield [f".{t}" if lost and t != "1" else t for t, lost in zip(texts, bare, strict=True)]
+
+
+def with_centuries(texts: list[str]) -> Iterator[list[str]]:
+    """`'95` between `1990` and `2000` is 1995."""
+    years = [YEAR.fullmatch(text) for text in texts]
+    whole = {i: int(year[0]) for i, year in enumerate(years) if year and len(year[0]) == 4}
+    if whole and len(whole) < sum(map(bool, years)):
+        near = [whole[min(whole, key=lambda j: abs(i - j))] for i in range(len(texts))]
+        yield [
+            str(other + (int(year[1]) - other + 50) % 100 - 50) if year else text
+            for text, year, other in zip(texts, years, near, strict=True)
+        ]
+
+
+def with_minus_signs(texts: list[str], dimension: int) -> Iterator[list[str]]:
+    """Signs drown in a grid, so that numbers fall to zero and rise again. Along the foot of a
+    population pyramid they really do."""
+    sizes = [abs(number.value) if (number := parse_number(text)) else math.inf for text in texts]
+    signed = [text.startswith(("-", "−", "–")) for text in texts]
+    least = sizes.index(min(sizes))
+    if 1 < least < len(texts) - 2 and (dimension or any(signed)):
+        for turn in (least, least + 1):
+            yield [
+                "-" + text if (i >= turn) == bool(dimension) and not signed[i] else text
+                for i, text in enumerate(texts)
+            ]
+
+
+def without_tick_marks(texts: list[str]) -> list[str]:
+    """For a right-hand axis, from the top down: its tick marks are read as minus signs. Numbers
+    that grow upwards have none."""
+    bare = [text.lstrip("-−– ") for text in texts]
+    sizes = [number.value for text in bare if (number := parse_number(text))]
+    return bare if len(sizes) > 2 and all(a > b for a, b in pairwise(sizes)) else texts

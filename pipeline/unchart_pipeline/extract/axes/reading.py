@@ -1,0 +1,169 @@
+"""Reads an axis from its labels: all together, so that one misread number is outvoted."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis, pointing_at
+from unchart_pipeline.extract.axes.calibration import calibrated
+from unchart_pipeline.extract.axes.dates import date_readings
+from unchart_pipeline.extract.axes.misreadings import (
+    POWER_OF_TEN,
+    with_centuries,
+    with_exponents,
+    with_minus_signs,
+    with_other_points,
+    without_shared_words,
+    without_tick_marks,
+)
+from unchart_pipeline.extract.axes.numbers import DECIMAL_MARKS, DecimalMark, parse_number
+from unchart_pipeline.extract.axes.rules import grid_lines, tick_marks
+from unchart_pipeline.extract.axes.scales import Fit, fit_scale
+from unchart_pipeline.geometry import Box, Floats, Picture
+
+LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
+
+
+@dataclass(frozen=True)
+class _Proposal:
+    values: Floats
+    fit: Fit | None
+    decimal: DecimalMark = "."
+    dated: bool = False
+
+    @property
+    def support(self) -> tuple[int, int]:
+        return sum(self.fit.agrees) if self.fit else 0, int(np.isfinite(self.values).sum())
+
+
+def read_axis(
+    picture: Picture,
+    plot: Box,
+    labels: Sequence[Text],
+    dimension: int,
+    factor: float = 1,
+    marks: Sequence[float] = (),
+) -> Axis:
+    """`marks` are places where data stand, which show how slanted labels hang."""
+    if not labels:
+        return Axis(dimension)
+    by_end = _points_by_end(picture, labels, plot, marks) if dimension == 0 else True
+    labels = sorted(labels, key=lambda label: pointing_at(label, dimension, by_end))
+    positions = np.array([pointing_at(label, dimension, by_end) for label in labels])
+    height = float(np.median([label.height for label in labels]))
+    texts, words = without_shared_words([label.text for label in labels])
+    texts = with_exponents(texts)
+    if dimension and labels[0].box.centre[0] > plot.right:
+        texts = without_tick_marks(texts)
+    best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, factor)
+    for signed in with_minus_signs(texts, dimension):
+        other = _best_reading(signed, positions, LABEL_TOLERANCE * height, factor)[0]
+        if other.support[0] > best.support[0] + 1:
+            best, ambiguous = other, "Some minus signs on an axis were not seen: check the signs."
+    symbols = Counter(n.unit for text in texts if (n := parse_number(text, best.decimal)))
+    axis = Axis(
+        dimension,
+        tuple(labels),
+        tuple(positions.tolist()),
+        tuple(None if np.isnan(value) else value for value in best.values.tolist()),
+        dated=best.dated,
+        decimal=best.decimal,
+        symbol=next(
+            (unit for unit, count in symbols.most_common() if unit and 2 * count >= len(texts)),
+            words,
+        ),
+        factor=factor,
+    )
+    fit = best.fit and _with_lost_signs(best.fit, positions, best.values, height)
+    if fit and sum(fit.agrees) >= 3 and not dimension:
+        axis = _with_ends_in_place(axis, fit)
+    if not fit or sum(fit.agrees) < max(2, LEAST_AGREEING * len(labels)):
+        return axis
+    axis = calibrated(picture, plot, axis, fit, height)
+    return replace(axis, doubts=axis.doubts + ((ambiguous,) if ambiguous else ()))
+
+
+def _points_by_end(
+    picture: Picture, labels: Sequence[Text], plot: Box, marks: Sequence[float]
+) -> bool:
+    """Slanted labels are evenly spaced by the point that they hang from, and it meets the ticks."""
+    if len(labels) < 3 or all(label.angle % 90 == 0 for label in labels):
+        return True
+    height, top = labels[0].height, min(label.box.top for label in labels)
+    ticks = tick_marks(
+        picture, Box(plot.left - height, top - 2 * height, plot.right + height, top - 1), 0, height
+    )
+    rules = max(ticks, grid_lines(picture, plot, 0, height), key=len)
+    misfits = []
+    for by_end in (True, False):
+        places = np.sort([pointing_at(label, 0, by_end) for label in labels])
+        misfit = np.abs(np.diff(places, 2)).mean()
+        misfit += 0.05 * min(abs((places[0] + places[-1]) / 2 - plot.centre[0]), 3 * height)
+        if len(rules) >= 0.7 * len(places):
+            misfit += 0.2 * min(np.median(np.abs(places[:, None] - rules).min(axis=1)), height)
+        if len(marks):
+            misfit += 0.3 * min(np.abs(places[:, None] - marks).min(axis=0).mean(), 2 * height)
+        misfits.append(misfit)
+    return bool(misfits[0] <= misfits[1])
+
+
+def _best_reading(
+    texts: list[str], positions: Floats, tolerance: float, factor: float
+) -> tuple[_Proposal, str | None]:
+    """The decimal mark is decided once for the axis, by which one makes a scale."""
+    proposals = []
+    for decimal in DECIMAL_MARKS:
+        numbers = [parse_number(text, decimal) for text in texts]
+        values = np.array([n.value * factor if n else np.nan for n in numbers])
+        powers = all(POWER_OF_TEN.fullmatch(text) for text in texts)
+        proposals.append(
+            _Proposal(values, fit_scale(positions, values, tolerance, powers), decimal)
+        )
+    for pointed in (*with_other_points(texts), *with_centuries(texts)):
+        values = np.array([n.value * factor if n else np.nan for n in map(parse_number, pointed)])
+        proposals.append(_Proposal(values, fit_scale(positions, values, tolerance)))
+    for years in date_readings(texts):
+        values = np.array(years, float)
+        proposals.append(_Proposal(values, fit_scale(positions, values, tolerance), dated=True))
+    point, comma = proposals[:2]
+    dotted = [text for text in texts if re.search(r"\d\.\d", text)]
+    if (
+        dotted
+        and point.support == comma.support == max(proposal.support for proposal in proposals)
+        and all(re.search(r"\.\d[05]0\b", text) for text in dotted)
+    ):
+        # 1.500, 2.000, 2.500: nobody prints three decimals for these beside a bare 0 or a euro sign
+        if len(dotted) < len(texts) or any("€" in text for text in texts):
+            return comma, None
+        return (
+            point,
+            f'It is unclear whether "{dotted[0]}" has a decimal point or a thousands separator.',
+        )
+    return max(proposals, key=lambda proposal: proposal.support), None
+
+
+def _with_ends_in_place(axis: Axis, fit: Fit) -> Axis:
+    """The outermost labels may be nudged inwards, to keep them in the picture."""
+    positions = list(axis.positions)
+    for end, inwards in ((0, 1), (-1, -1)):
+        if (value := axis.values[end]) is not None and not fit.agrees[end]:
+            place, label = fit.scale.position(value), axis.labels[end]
+            if 0 < (positions[end] - place) * inwards < 0.6 * label.box.width + label.height:
+                positions[end] = place
+    return replace(axis, positions=tuple(positions))
+
+
+def _with_lost_signs(fit: Fit, positions: Floats, values: Floats, height: float) -> Fit:
+    """A minus sign is easily missed, so a label may agree in size alone."""
+
+    mirrored = [
+        bool(value > 0 and abs(fit.scale.position(-value) - position) < LABEL_TOLERANCE * height)
+        for position, value in zip(positions, values, strict=True)
+    ]
+    if sum(mirrored) > 1 and not any(value < 0 for value in values):
+        return fit  # the two sides of a population pyramid
+    return replace(fit, agrees=tuple(a or b for a, b in zip(fit.agrees, mirrored, strict=True)))

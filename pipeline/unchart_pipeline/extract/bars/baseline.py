@@ -1,0 +1,76 @@
+"""Finds which way a chart's bars run, and the line on which they stand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unchart_pipeline.detect.record import Mark
+from unchart_pipeline.extract.appearance import lab, sampled
+from unchart_pipeline.extract.bars.pieces import (
+    TOUCHING,
+    usual_width,
+)
+from unchart_pipeline.extract.layout.panels import Panel
+
+SAME_COLOUR = 6.3  # CIELAB distance
+
+
+def value_dimension(panel: Panel, marks: Sequence[Mark]) -> int:
+    """1 where bars stand upright, 0 where they lie. Bars are equally wide and share a baseline."""
+    slack = TOUCHING * panel.found.pixel
+
+    def evidence(dimension: int) -> float:
+        widths = np.array([mark.box.size(1 - dimension) for mark in marks])
+        edges = np.array([mark.box.span(dimension) for mark in marks])
+        equal = (np.abs(widths[:, None] - widths) < slack).mean(axis=1).max()
+        based = (
+            (np.abs(edges.ravel()[:, None, None] - edges) < slack).any(axis=2).mean(axis=1).max()
+        )
+        values, categories = panel.axis(dimension), panel.axis(1 - dimension)
+        zero = values.scale.position(0) if values.scale and not values.scale.logarithmic else np.inf
+        middles = np.array([mark.box.centre[1 - dimension] for mark in marks])
+        centred = [np.abs(middles - place).min() < slack for place in categories.positions]
+        return float(
+            equal
+            + 0.8 * sum(centred) / max(len(centred), 3)
+            + 0.5 * (np.abs(edges - zero) < slack).any(axis=1).mean()
+            + 0.5 * based
+            + 0.6 * bool(values.scale and not all(1800 < (v or 0) < 2200 for v in values.values))
+            + 0.3 * bool(categories.labels and not categories.scale)
+            + 1.0 * bool(values.scale and len(categories.labels) > 1 and not any(categories.values))
+            + 0.6 * bool(categories.labels)
+        )
+
+    return int(evidence(1) + 0.05 >= evidence(0))
+
+
+def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
+    """Where most bars end. Stacks of 100% end together twice, so zero and the floor count more."""
+    edges = np.array([mark.box.span(dimension) for mark in marks]).ravel()
+    widths = np.repeat([mark.box.size(1 - dimension) for mark in marks], 2)
+    slack, scale = TOUCHING * panel.found.pixel, panel.axis(dimension).scale
+    usual = usual_width([mark.box for mark in marks], dimension)
+    widths *= np.where(_are_crossings(panel, marks, dimension), 0.1, 1)
+    votes = (np.abs(edges[:, None] - edges) < slack) @ np.minimum(widths / usual, 1)
+    busy = edges[votes >= 0.5 * votes.max()]
+    floor = busy.max() if dimension else busy.min()
+    votes *= 1 + 0.7 * (np.abs(edges - floor) < slack)
+    if scale and not scale.logarithmic:
+        votes *= 1 + 3 * (np.abs(edges - scale.position(0)) < slack + scale.error)
+    return float(np.median(edges[np.abs(edges - edges[votes.argmax()]) < slack]))
+
+
+def _are_crossings(panel: Panel, marks: Sequence[Mark], dimension: int) -> NDArray[np.bool_]:
+    """For each mark's two ends, whether it goes on there: a line or a pattern only parts it."""
+    boxes, reach = np.array([mark.box for mark in marks]), 3 * TOUCHING * panel.found.pixel
+    colours = lab(sampled(panel.picture, boxes[:, :2] * 0.7 + boxes[:, 2:] * 0.3))
+    sides = boxes[:, [1 - dimension, 3 - dimension]]
+    follows = (
+        (np.abs(boxes[:, dimension] - boxes[:, None, dimension + 2]) < reach)
+        & (boxes[:, dimension] > boxes[:, None, dimension])
+        & (np.abs(sides - sides[:, None]).max(axis=2) < reach / 2)
+        & (np.linalg.norm(colours - colours[:, None], axis=2) < SAME_COLOUR)
+        & (np.linalg.norm(colours - panel.paper, axis=1) > SAME_COLOUR)
+    )
+    return np.column_stack([follows.any(axis=0), follows.any(axis=1)]).ravel()

@@ -1,0 +1,164 @@
+"""Gives each bar its category and its series."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from unchart_pipeline.extract.appearance import distances
+from unchart_pipeline.extract.axes.axis import Axis
+from unchart_pipeline.extract.axes.bins import bin_labels
+from unchart_pipeline.extract.axes.categories import Category, name_categories
+from unchart_pipeline.extract.axes.reading import read_axis
+from unchart_pipeline.extract.bars.columns import Column, Segment
+from unchart_pipeline.extract.bars.grouping import gap_runs, side_by_side
+from unchart_pipeline.extract.bars.lattice import in_their_places
+from unchart_pipeline.extract.bars.series import UNLIKE, direct_keys, key_fills, name_series
+from unchart_pipeline.extract.kinds.lines import runs_over_bars
+from unchart_pipeline.extract.layout.legends import Key
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.layout.spacing import apart_at
+from unchart_pipeline.extract.layout.wrapping import lines_apart
+from unchart_pipeline.extract.outcome import doubt_if
+from unchart_pipeline.geometry import Box, Point
+
+
+@dataclass(frozen=True)
+class Bar:
+    column: Column
+    segment: Segment
+    category: Category
+    series: str | None
+
+
+def _bar_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
+    """The legend without the keys of any lines drawn over the bars."""
+    if len(panel.keys) != 1 and not runs_over_bars(panel):
+        return list(panel.keys) or direct_keys(panel, columns, dimension)
+    fills = [segment.fill for column in columns for segment in column.segments]
+    nearest = distances(key_fills(panel, panel.keys), fills).min(axis=1, initial=np.inf)
+    return [
+        key
+        for key, distance in zip(panel.keys, nearest, strict=True)
+        if distance < (UNLIKE if len(panel.keys) == 1 else UNLIKE / 2)
+    ]
+
+
+def named_bars(
+    panel: Panel, columns: list[Column], dimension: int, histogram: bool
+) -> tuple[list[Bar], list[str]]:
+    axis, keys = panel.axis(1 - dimension), _bar_keys(panel, columns, dimension)
+    spans = [column.span for column in columns]
+    if not histogram:
+        axis = (_labels_apart if dimension else _labels_beside)(panel, axis, spans)
+    axis = axis if dimension else _line_by_line(panel, axis, len(columns))
+    groups = [[i] for i in range(len(columns))]
+    if not histogram and sum(len(column.segments) > 1 for column in columns) < 0.3 * len(columns):
+        groups = in_their_places(panel, axis, columns, len(keys)) or side_by_side(
+            axis, spans, [column.segments[0].fill for column in columns], len(keys)
+        )
+    parts = [
+        [(columns[i], segment) for i in group for segment in columns[i].segments]
+        for group in groups
+    ]
+    series, doubts = name_series(
+        panel, [[segment.fill for _, segment in part] for part in parts], keys
+    )
+    binned = bin_labels(axis, spans) if histogram else None
+    if binned:
+        categories, more = binned
+    else:
+        extents = [(spans[group[0]][0], spans[group[-1]][1]) for group in groups]
+        categories, more, spare = name_categories(panel, axis, extents)
+        if all(not label.angle for label in axis.labels) and (spare or _unnamed(categories)):
+            other = read_axis(
+                panel.picture,
+                panel.plot,
+                lines_apart(axis.labels, np.mean(extents, axis=1).tolist(), 1 - dimension),
+                1 - dimension,
+            )
+            named = name_categories(panel, other, extents)
+            if _unnamed(named[0]) + len(named[2]) < _unnamed(categories) + len(spare):
+                axis, (categories, more, spare) = other, named
+        more += _missing_category(panel, extents, spare) if dimension and not histogram else []
+        if not histogram:
+            beside = (axis.labels[i] for i in spare)
+            idle = (
+                t.text for t in beside if t.angle or t.box.overlap(panel.plot, 1 - dimension) > 0
+            )
+            more += doubt_if(idle, "No bar was found for {}.")
+    bars = [
+        Bar(column, segment, category, name)
+        for part, category, names in zip(parts, categories, series, strict=True)
+        for (column, segment), name in zip(part, names, strict=True)
+    ]
+    if not axis.labels and len(keys) == len(bars) > 1:  # the legend names the categories
+        return [replace(bar, category=Category(bar.series), series=None) for bar in bars], doubts
+    order = list(dict.fromkeys(bar.series for bar in bars))
+    in_rows = max(len(part) for part in parts) > 1
+    return sorted(bars, key=lambda bar: order.index(bar.series) * in_rows), doubts + more
+
+
+def _labels_apart(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
+    clusters = gap_runs(spans)
+    if len(clusters) * max(len(panel.keys), 2) > 1.3 * len(spans) or len(clusters) == 1:
+        clusters = [[i] for i in range(len(spans))] if len(panel.keys) < 2 else clusters
+    labels = apart_at(axis.labels, [(spans[run[0]][0] + spans[run[-1]][1]) / 2 for run in clusters])
+    if not len(axis.labels) < len(labels) <= len(clusters):
+        return axis
+    return read_axis(panel.picture, panel.plot, labels, 0)
+
+
+def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
+    """Level texts in a column before lying bars are their labels, whatever their role."""
+    start = min(bar.box.left for bar in panel.found.bars)
+    labels = [label for label in axis.labels if label.box.left < start] or (
+        list(axis.labels) if not axis.scale else []
+    )
+    column = (
+        Box.union(label.box for label in labels) if labels and labels[0].box.left < start else None
+    )
+    keyed = [key.text.box for key in panel.keys]
+    beside = [
+        line
+        for text in panel.found.texts
+        if text not in axis.labels and not text.edited and text.box not in keyed
+        for line in text.lines or (text,)
+        if not line.angle
+        and text.role not in ("group_label", "x_tick", "value_label")
+        and spans[0][0] - line.height / 2 < line.box.centre[1] < spans[-1][1] + line.height / 2
+        and line.box.right < start
+        and (not column or column.overlap(line.box, 0) > 0)
+        and all(line.box.overlap(label.box, 1) < 0 for label in labels if column)
+    ]
+    if not column and len(beside) >= 0.6 * len(axis.labels):
+        labels = []
+    return (
+        read_axis(panel.picture, panel.plot, [*labels, *beside], 1)
+        if beside and (column or not labels)
+        else axis
+    )
+
+
+def _line_by_line(panel: Panel, axis: Axis, bars: int) -> Axis:
+    """Labels that are set close are seen as wrapped ones, but all their lines are evenly spaced."""
+    lines = [line for label in axis.labels for line in label.lines or (label,)]
+    steps = np.diff(sorted(line.box.centre[1] for line in lines))
+    if (
+        not max(len(axis.labels), 4) < len(lines) <= 1.25 * bars
+        or np.ptp(steps) > 0.35 * steps.mean()
+    ):
+        return axis
+    return read_axis(panel.picture, panel.plot, lines, 1)
+
+
+def _unnamed(categories: Sequence[Category]) -> int:
+    return sum(category.label is None for category in categories)
+
+
+def _missing_category(panel: Panel, extents: Sequence[Point], spare: Sequence[int]) -> list[str]:
+    steps = np.diff(np.mean(extents, axis=1))
+    if spare or len(steps) < 4 or panel.texts("group_label"):
+        return []
+    doubled = np.abs(steps / np.median(steps) - 2) < 0.15
+    return ["There is a gap among the bars: check that none is missing."] * int(doubled.sum() == 1)

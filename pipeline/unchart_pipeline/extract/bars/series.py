@@ -1,0 +1,137 @@
+"""Names the marks of grouped and stacked charts by their legend keys or their order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from unchart_pipeline.detect.record import Mark
+from unchart_pipeline.extract.appearance import Appearance, distances, fill_in, typical
+from unchart_pipeline.extract.bars.columns import Column
+from unchart_pipeline.extract.layout.legends import NAME, Key
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.outcome import doubt_if, illegible
+from unchart_pipeline.extract.printed import nearest_pairs
+from unchart_pipeline.geometry import Floats
+
+ORDER_PRIOR = 0.3  # cost of a series being out of the legend's order
+OWN_ORDER = 1.5  # by how much a group's own matching must beat the common order
+UNLIKE = 2.2  # a mark this far from its key is probably not of that series
+NARROW_WIN = 0.15
+NAME_REACH = 3.5  # text heights from a stack to the names written beside it
+
+
+def key_fills(panel: Panel, keys: Sequence[Key]) -> list[Appearance]:
+    return [fill_in(panel.picture, key.swatch.box, key.swatch.look) for key in keys]
+
+
+def in_legend_order(costs: Floats, prior: float = ORDER_PRIOR) -> tuple[list[int], float]:
+    """For each row its column, favouring the same or the reverse order; and by how much the
+    choice beats the best swap of two."""
+    rows, columns = costs.shape
+    apart = np.abs(np.linspace(0, 1, rows)[:, None] - np.linspace(0, 1, columns))
+    trials = [costs + prior * np.sqrt(apart), costs + prior * (np.sqrt(apart[:, ::-1]) + 0.3)]
+    best = min(trials, key=lambda trial: trial[linear_sum_assignment(trial)].sum())
+    chosen = {
+        int(row): int(column) for row, column in zip(*linear_sum_assignment(best), strict=True)
+    }
+    swaps = [
+        costs[a, chosen[b]] + costs[b, chosen[a]] - costs[a, chosen[a]] - costs[b, chosen[b]]
+        for a in chosen for b in chosen if a < b
+    ]  # fmt: skip
+    return [int(chosen.get(row, -1)) for row in range(rows)], float(min(swaps, default=np.inf))
+
+
+def name_series(
+    panel: Panel, groups: Sequence[Sequence[Appearance]], keys: Sequence[Key]
+) -> tuple[list[list[str | None]], list[str]]:
+    """A series for each mark of each category. No series comes twice in one."""
+    most = max(len(group) for group in groups)
+    if most == 1 and len(keys) < 2:
+        return [[keys[0].text.text if keys else None] for _ in groups], illegible(
+            k.text for k in keys
+        )
+    full = [group for group in groups if len(group) == most]
+    slots = [typical([group[i] for group in full]) for i in range(most)]
+    names = [key.text.text for key in keys]
+    models = key_fills(panel, keys)
+    order, margin = in_legend_order(distances(slots, models)) if keys else ([-1] * most, np.inf)
+    doubts = illegible(key.text for key in keys)
+    if margin < NARROW_WIN:
+        doubts.append("Two of the legend's keys look alike, so their series may be swapped.")
+    for i, slot in enumerate(slots):
+        if order[i] < 0:
+            order[i] = len(names)
+            names.append(f"Series {i + 1}")
+            models.append(slot)
+        elif most == len(keys):
+            if slot.distance(models[order[i]]) > UNLIKE:
+                doubts.append(
+                    f'The marks of "{names[order[i]]}" look unlike their key in the legend.'
+                )
+            models[order[i]] = slot
+    if len(names) > len(keys):
+        doubts.append("Some series have no name in a legend.")
+    chosen = [
+        _matched(distances(group, models), order if most >= len(keys) else []) for group in groups
+    ]
+    used = {index for group in chosen for index in group}
+    doubts += doubt_if(
+        (name for i, name in enumerate(names) if i not in used),
+        "Nothing was found for {} of the legend.",
+    )
+    return [[names[index] for index in group] for group in chosen], doubts
+
+
+def _matched(costs: Floats, order: list[int]) -> list[int]:
+    rows, own = linear_sum_assignment(costs)
+    if len(order) == len(costs) and costs[rows, order].sum() < costs[rows, own].sum() + OWN_ORDER:
+        return order
+    return [int(column) for column in own]
+
+
+def direct_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
+    """Names written over the first of some lying stacks, or beside the last of upright ones.
+    Each has its own segment for a key."""
+    column = columns[-1 if dimension else 0]
+    fullest = max(
+        columns, key=lambda c: (len(c.segments), sum(abs(s.end - s.start) for s in c.segments))
+    )
+    model = (
+        column
+        if len(column.segments) == len(fullest.segments)
+        and column.box(column.segments[0], dimension).area > 4 * panel.text_height**2
+        else fullest
+    )
+    boxes = [model.box(segment, dimension) for segment in model.segments]
+    across = 1 - dimension
+    texts = [
+        part
+        for text in panel.found.texts
+        for part in (text.lines[-1:] if text.role == "title" and text.lines else (text,))
+        if NAME.search(part.text)
+        and not part.angle
+        and 0
+        < (part.box.left - column.span[1] if dimension else column.span[0] - part.box.bottom)
+        < NAME_REACH * part.height
+    ]
+    costs = np.array(
+        [
+            [
+                (
+                    max(-box.overlap(t.box, dimension), 0)
+                    + 0.1 * abs(box.centre[dimension] - t.box.centre[dimension])
+                    - 0.3 * column.box(column.segments[0], dimension).overlap(t.box, across)
+                )
+                / t.height
+                for t in texts
+            ]
+            for box in boxes
+        ]
+    )
+    pairs = nearest_pairs(costs, NAME_REACH)
+    return (
+        [Key(texts[j], Mark(boxes[i], (), 0)) for i, j in pairs]
+        if len(pairs) == len(boxes) > 1
+        else []
+    )

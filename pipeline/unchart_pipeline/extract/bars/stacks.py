@@ -1,0 +1,126 @@
+"""Divides stacks by the colours of the legend, which finds thin segments and those under text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, distances, lab, typical
+from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.bars.columns import Column, Segment
+from unchart_pipeline.extract.bars.edges import edge_near
+from unchart_pipeline.extract.bars.series import in_legend_order, key_fills
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.geometry import Floats
+
+SAME_COLOUR = 9.0  # CIELAB distance
+EVEN = 0.3  # the most that a fill's lightness may range, in steps; hatching ranges more
+LEAST_EXPLAINED = 0.7  # of a stack's length
+OVERSHOOT = 1.5  # text heights beyond a stack's last segment, where a thin one may lie
+
+
+def restacked(
+    panel: Panel, columns: Sequence[Column], dimension: int, baseline: float
+) -> list[Column]:
+    """Each stack with its segments in the order that all share, where the fills are even."""
+    fills = _fills_in_order(panel, columns, baseline)
+    ends = np.array([segment.end - baseline for column in columns for segment in column.segments])
+    if not fills or min(-ends.min(), ends.max()) > panel.text_height:
+        return list(columns)
+    way = int(np.sign(ends.sum()))
+    return [
+        _divided(panel, column, fills, dimension, baseline, way) or column for column in columns
+    ]
+
+
+def _fills_in_order(panel: Panel, columns: Sequence[Column], baseline: float) -> list[Appearance]:
+    """From the baseline outwards. Nothing unless each key has an even colour of its own."""
+    keys = [Appearance(key.colour) for key in key_fills(panel, panel.keys)]
+    if len(keys) < 2 or max(key.colour[3] for key in keys) > 2 * EVEN:
+        return []
+    members: list[list[Appearance]] = [[] for _ in keys]
+    before = np.zeros((len(keys), len(keys)))
+    for column in columns:
+        fills = [s.fill for s in sorted(column.segments, key=lambda s: abs(s.end - baseline))]
+        costs = distances(fills, keys)
+        chosen = [
+            k if k >= 0 and costs[i, k] < 1 else -1
+            for i, k in enumerate(in_legend_order(costs, 0)[0])
+        ]
+        for i, k in enumerate(chosen):
+            if k >= 0:
+                members[k].append(fills[i])
+                before[k, [other for other in chosen[i + 1 :] if other >= 0]] += 1
+    fills = [typical(own) if own else key for key, own in zip(keys, members, strict=True)]
+    colours = np.array([fill.colour[:3] for fill in fills]) * COLOUR_STEP
+    apart = np.linalg.norm(colours[:, None] - colours, axis=2)[np.triu_indices(len(keys), 1)]
+    forwards, backwards = np.triu(before).sum(), np.tril(before).sum()
+    if apart.min() < SAME_COLOUR or max(fill.colour[3] for fill in fills) > EVEN:
+        return []
+    if min(forwards, backwards) >= 0.25 * max(forwards, backwards):
+        return []
+    return fills if forwards > backwards else fills[::-1]
+
+
+def _divided(
+    panel: Panel,
+    column: Column,
+    fills: Sequence[Appearance],
+    dimension: int,
+    baseline: float,
+    way: int,
+) -> Column | None:
+    length = max(abs(segment.end - baseline) for segment in column.segments)
+    tip = baseline + way * (length + OVERSHOOT * panel.text_height)
+    box = column.box(Segment(baseline, tip, fills[0]), dimension)
+    pixels, left, top = window(
+        panel.picture, box.with_span(1 - dimension, column.span[0] + 1, column.span[1] - 1)
+    )
+    lines = (pixels if dimension else pixels.transpose(1, 0, 2))[::way]
+    if min(lines.shape[:2]) < 2:
+        return None
+    start = (left, top)[dimension] + (len(lines) if way < 0 else 0)
+    shares = _shares(lab(lines[:, :: 1 + lines.shape[1] // 40]), fills)
+    bounds = _bounds(shares)
+    if (shares.max(axis=1)[: bounds[-1]] > 0.15).sum() < LEAST_EXPLAINED * length:
+        return None
+    segments, reached = [], baseline
+    for i, fill in enumerate(fills):
+        low, high = bounds[i : i + 2]
+        if shares[low:high, i].sum() >= 0.45:
+            reach = min(max(1.5 * panel.found.pixel, 1.5), max((high - low) / 2, 1))
+            end = edge_near(panel.picture, box, dimension, start + way * high, reach)
+            segments.append(Segment(reached, start + way * high if end is None else end, fill))
+            reached = segments[-1].end
+    upwards = -1 if dimension else 1
+    return Column(column.span, tuple(segments[:: way * upwards])) if segments else None
+
+
+def _shares(colours: Floats, fills: Sequence[Appearance]) -> Floats:
+    """For each line across the stack, the share of its pixels that has each fill's colour."""
+    models = np.array([fill.colour[:3] for fill in fills], np.float32) * COLOUR_STEP
+    apart = np.linalg.norm(colours[:, :, None] - models, axis=3)
+    return np.asarray(
+        ((apart < SAME_COLOUR) & (apart == apart.min(axis=2, keepdims=True))).mean(axis=1)
+    )
+
+
+def _bounds(shares: Floats) -> NDArray[np.intp]:
+    """Where each fill starts, and the last ends, so that most pixels have their fill's colour.
+    Lines that show no fill, such as borders, are shared between the fills on either side."""
+    gains = np.vstack([np.zeros(shares.shape[1]), np.cumsum(shares - 0.06, axis=0)])
+    choices = []
+    for late in (1e-6, -1e-6):
+        best, starts = np.where(np.arange(len(gains)) == 0, 0, -np.inf), []
+        for gain in gains.T:
+            entering = best - gain + late * np.arange(len(gains))
+            peak = np.maximum.accumulate(entering)
+            starts.append(
+                np.maximum.accumulate(np.where(entering == peak, np.arange(len(gains)), 0))
+            )
+            best = peak + gain
+        bounds = [int(best.argmax())]
+        for start in starts[::-1]:
+            bounds.append(int(start[bounds[-1]]))
+        choices.append(bounds[::-1])
+    return np.asarray(np.round(np.mean(choices, axis=0)), np.intp)

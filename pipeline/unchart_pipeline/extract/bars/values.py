@@ -1,0 +1,190 @@
+"""Turns the lengths of bars into values, by an axis or by the numbers printed on them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart_pipeline.extract.axes.axis import Axis
+from unchart_pipeline.extract.axes.rules import grid_lines
+from unchart_pipeline.extract.axes.scales import Scale
+from unchart_pipeline.extract.axes.units import unit_of
+from unchart_pipeline.extract.bars.columns import Segment
+from unchart_pipeline.extract.bars.edges import profile
+from unchart_pipeline.extract.bars.names import Bar
+from unchart_pipeline.extract.bars.pieces import TOUCHING
+from unchart_pipeline.extract.bars.whiskers import error_bars
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.outcome import measure
+from unchart_pipeline.extract.printed import Printed, with_printed, worth_of_a_pixel
+from unchart_pipeline.geometry import Box, Floats
+from unchart_pipeline.result import Row
+from unchart_pipeline.rounding import rounded, rounded_up
+
+EDGE_ERROR = 0.62  # pixels, for an edge found in the picture
+BLURRED_ERROR = 1.5  # segmenter pixels, for one that only the network saw
+
+
+def anchored_scale(
+    panel: Panel, axis: Axis, baseline: float, ends: Sequence[float]
+) -> Scale | None:
+    """A scale that rests on labels alone is moved so that the nearest one meets the baseline."""
+    scale = axis.scale
+    if not scale or axis.dated:
+        return None
+    if axis.ruled:
+        # Screen renderers end a fill at its coordinate, and put a thin line in the pixel after it.
+        snapped = axis.crisp and (np.abs(np.subtract(ends, np.round(ends))) < 0.08).mean() > 0.7
+        if snapped and axis.dimension and not _is_framed(panel):  # web pages differ in which pixel
+            return replace(scale, error=scale.error + 0.5)
+        return scale.shifted(-0.5) if snapped else scale
+    lines = grid_lines(panel.picture, panel.plot, axis.dimension, panel.text_height)
+    lines = lines[np.abs(lines - baseline) < TOUCHING * max(panel.found.pixel, 1)]
+    baseline = float(lines[np.abs(lines - baseline).argmin()]) if len(lines) else baseline
+    offset = min((baseline - scale.position(v) for v in axis.values if v is not None), key=abs)
+    # Labels are centred on their values exactly from side to side, but only roughly up and down.
+    reach = 0.8 if axis.dimension else max(0.8, 0.6 * axis.labels[0].box.width / panel.text_height)
+    if not (0.45, 0)[axis.dimension] <= abs(offset) / panel.text_height <= reach:
+        return scale
+    return replace(scale.shifted(offset), error=max(scale.error / 2, 0.5))
+
+
+def _is_framed(panel: Panel) -> bool:
+    """Whether the plot's left edge is drawn, by a line or by a tint."""
+    edge, reach = panel.plot.left, 0.7 * panel.text_height
+    strip = Box(edge - reach, panel.plot.centre[1], edge + reach, panel.plot.bottom)
+    colours = profile(panel.picture, strip, 0)[0]
+    return bool(len(colours) and np.ptp(colours, axis=0).max() > 9)
+
+
+def _error(panel: Panel, segment: Segment) -> float:
+    return (
+        EDGE_ERROR * max(panel.found.pixel, 1) ** 0.5
+        if segment.sharp
+        else BLURRED_ERROR * panel.found.pixel
+    )
+
+
+def _row(bar: Bar, dimension: int, value: float, uncertainty: float) -> Row:
+    return Row(
+        series=bar.series,
+        label=bar.category.label,
+        group=bar.category.group,
+        value=rounded(value, uncertainty),
+        uncertainty=rounded_up(uncertainty),
+        box=bar.column.box(bar.segment, dimension),
+    )
+
+
+def measured_row(panel: Panel, bar: Bar, scale: Scale, dimension: int, baseline: float) -> Row:
+    segment, error = bar.segment, _error(panel, bar.segment)
+    if segment.start == baseline:
+        value, uncertainty = scale.value(segment.end), scale.uncertainty(segment.end, error)
+        nothing = segment.end == baseline and abs(value) < uncertainty
+        return _row(bar, dimension, 0 if nothing else value, uncertainty)
+    length = scale.value(segment.end) - scale.value(segment.start)
+    return _row(bar, dimension, length, scale.uncertainty(segment.end, 1.3 * error))
+
+
+def unscaled_rows(
+    panel: Panel,
+    bars: Sequence[Bar],
+    printed: Sequence[Printed],
+    gaps: Floats,
+    dimension: int,
+    baseline: float,
+) -> list[Row]:
+    """Without an axis, the printed values give the scale that they are then checked against."""
+    lengths = np.array([bar.segment.end - bar.segment.start for bar in bars]) * (
+        -1 if dimension else 1
+    )
+    worth = worth_of_a_pixel(lengths, printed, gaps)
+    if not worth:
+        return []
+    signed = any(p.numbers[0].value < 0 for p in printed)
+    return [
+        _row(
+            bar,
+            dimension,
+            (abs(length) * worth[0] + worth[1] * (bar.segment.start == baseline))
+            * (np.sign(length) if signed else 1),
+            worth[0] * (2 * _error(panel, bar.segment) + 0.01 * np.abs(lengths).max()),
+        )
+        for bar, length in zip(bars, lengths, strict=True)
+    ]
+
+
+def with_own_scales(
+    panel: Panel,
+    bars: Sequence[Bar],
+    rows: list[Row],
+    printed: Sequence[Printed],
+    gaps: Floats,
+    dimension: int,
+    baseline: float,
+) -> list[Row]:
+    """Printed values that fit their bars, but not the axis, are on a scale of their own."""
+    names, rows = dict.fromkeys(bar.series for bar in bars), list(rows)
+    for name in names if printed else ():
+        own = [i for i, bar in enumerate(bars) if bar.series == name]
+        other = unscaled_rows(
+            panel, [bars[i] for i in own], printed, gaps[own], dimension, baseline
+        )
+        on_axis, on_own = (
+            sum(
+                row.basis == "printed" and row.measured is None
+                for row in with_printed(some, printed, gaps[own])[0]
+            )
+            for some in ([rows[i] for i in own], other)
+        )
+        if on_own >= max(3, 0.8 * len(own)) and on_axis < 0.3 * on_own:
+            for i, row in zip(own, other, strict=True):
+                rows[i] = replace(row, unit=unit_of(panel.second_y.symbol, panel.second_y.title))
+    return rows
+
+
+def is_another_measure(own: Sequence[Row], on_axis: Sequence[Row]) -> bool:
+    """Whether all printed values are on a scale that is neither the axis's nor its thousands."""
+    if any(a is b for a, b in zip(own, on_axis, strict=True)):
+        return False
+    sums = [sum(abs(row.value) for row in rows) + 1e-99 for rows in (own, on_axis)]
+    return bool(abs((np.log10(sums[0] / sums[1]) + 1.5) % 3 - 1.5) > 0.06)
+
+
+def label_gaps(
+    panel: Panel, bars: Sequence[Bar], printed: Sequence[Printed], dimension: int, stacked: bool
+) -> Floats:
+    """How far, in text heights, each printed value is from each bar, sideways counting most."""
+    gaps = np.zeros((len(bars), len(printed)))
+    for i, bar in enumerate(bars):
+        box, width = bar.column.box(bar.segment, dimension), bar.column.span[1] - bar.column.span[0]
+        for j, value in enumerate(printed):
+            text = value.text.box
+            aside = abs(text.centre[1 - dimension] - bar.column.middle)
+            along = max(-box.overlap(text, dimension), 0)
+            off_middle = abs(text.centre[dimension] - box.centre[dimension]) / (
+                box.size(dimension) + panel.text_height
+            )
+            gaps[i, j] = (
+                (0.5 * along + 2 * max(aside - width / 2, 0)) / panel.text_height
+                + aside / width
+                + off_middle * stacked
+            )
+    return gaps
+
+
+def with_error_bars(
+    panel: Panel, bars: Sequence[Bar], rows: list[Row], scale: Scale, dimension: int
+) -> list[Row]:
+    tips = [
+        (bar.column.middle, bar.segment.end) if dimension else (bar.segment.end, bar.column.middle)
+        for bar in bars
+    ]
+    result = []
+    for row, ends in zip(rows, error_bars(panel, tips, dimension), strict=True):
+        values = [measure(scale, end, panel.found.pixel)[0] for end in ends]
+        low, high = (
+            next((v for v in values if (v - row.value) * way > 0), None) for way in (-1, 1)
+        )
+        result.append(replace(row, low=low, high=high))
+    return result

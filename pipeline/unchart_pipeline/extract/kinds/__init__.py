@@ -1,0 +1,30 @@
+"""One reader for each kind of chart: a module with `read(panel) -> Outcome`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from unchart_pipeline.extract.kinds import areas, bars, boxes, lines, pies, points, radars
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.outcome import Outcome
+from unchart_pipeline.result import Kind
+
+READERS: dict[Kind, Callable[[Panel], Outcome]] = {
+    "area": areas.read,
+    "bar": bars.read,
+    "box": boxes.read,
+    "line": lines.read,
+    "pareto": bars.read,
+    "pie": pies.read,
+    "radar": radars.read,
+    "scatter": points.read,
+}
+
+
+def read_panel(panel: Panel, kind: Kind) -> list[Outcome]:
+    """The panel's chart, and a second one where a line runs over its bars."""
+    mixed = kind in ("bar", "line") and lines.runs_over_bars(panel)
+    outcome = READERS["bar" if mixed else kind](panel)
+    if not mixed:
+        return [replace(outcome, chart=replace(outcome.chart, kind=kind))]
+    line = lines.read_over_bars(panel, {row.series for row in outcome.chart.rows})
+    return [outcome, line] if outcome.chart.rows else [outcome]

@@ -1,0 +1,137 @@
+"""Reads area charts, plain and stacked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart_pipeline.extract.appearance import Appearance, fill_of, sampled
+from unchart_pipeline.extract.bars.series import in_legend_order, key_fills
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.bands import find_bands
+from unchart_pipeline.extract.lines.names import whole_lines
+from unchart_pipeline.extract.lines.rows import point_rows, too_flat, unscaled
+from unchart_pipeline.extract.lines.series import LONGEST_GAP
+from unchart_pipeline.extract.lines.traces import Trace, polyline, trace_lines
+from unchart_pipeline.extract.lines.vertices import ON_LINE, data_points
+from unchart_pipeline.extract.outcome import Outcome, doubt_if, illegible
+from unchart_pipeline.geometry import Floats
+from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.rounding import rounded, rounded_up
+
+BELOW = 4.0  # segmenter pixels under an edge at which its fill is sampled
+CROSSING = 4.0  # segmenter pixels by which one edge must pass another to show an overlap
+
+
+def read(panel: Panel) -> Outcome:
+    chart = Chart(kind="area", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    if outcome := unscaled(panel, chart):
+        return outcome
+    bands = find_bands(panel)
+    edges = bands or _traced_edges(panel)
+    if not edges:
+        return Outcome(chart, ("No areas were found.",))
+    edges = [_through_markers(panel, edge) for edge in edges]
+    xs = np.linspace(*panel.plot.span(0), 50)
+    edges.sort(key=lambda edge: -np.interp(xs, *edge.points.T).mean())  # from the bottom up
+    heights = np.array([np.interp(xs, *edge.points.T) for edge in edges])
+    stacked = len(edges) > 1 and bool(
+        (np.diff(heights, axis=0) > CROSSING * panel.found.pixel).mean(axis=1).max() < 0.1
+    )
+    names, doubts = _names(panel, edges)
+    places = _shared_places(panel, edges)
+    rows: list[Row] = []
+    below: list[Row] = []
+    for name, edge in zip(names, edges, strict=True):
+        points = (
+            np.column_stack([places, np.interp(places, *edge.points.T)])
+            if stacked
+            else data_points(panel, edge, np.zeros((0, 2)))
+        )
+        tops, more = point_rows(panel, name, points, panel.y, traced=True)
+        rows += (
+            [_own_height(top, under) for top, under in zip(tops, below, strict=True)]
+            if stacked and below
+            else tops
+        )
+        below, doubts = tops, doubts + more
+    if not rows:
+        return Outcome(chart, ("No values could be measured.",))
+    if not bands:
+        doubts.append("The fills are uneven, so check that each edge was followed to its end.")
+    if len(edges) > 1:
+        doubts.append(
+            "The areas were read as stacked: check that they do not overlap."
+            if stacked
+            else "The areas overlap, so parts of them may be hidden."
+        )
+    return Outcome(
+        replace(chart, stacked=stacked, rows=tuple(rows)), tuple(doubts + too_flat(rows))
+    )
+
+
+def _through_markers(panel: Panel, edge: Trace) -> Trace:
+    """Markers make bumps in an edge. Where it runs straight between them, they are its corners."""
+    centres = np.array(sorted(marker.box.centre for marker in panel.found.markers)).reshape(-1, 2)
+    own = centres[edge.distance_to(centres) < 2 * ON_LINE * panel.found.pixel]
+    if len(own) < 3 or np.ptp(own[:, 0]) < 0.9 * np.ptp(edge.points[:, 0]):
+        return edge
+    straight = polyline(own, edge.ink)
+    misses = straight.distance_to(edge.points[::4])
+    return straight if np.percentile(misses, 85) < ON_LINE * panel.found.pixel else edge
+
+
+def _traced_edges(panel: Panel) -> list[Trace]:
+    strands = [np.array(strand.points) for strand in panel.found.strands if len(strand.points) > 1]
+    edges = trace_lines(panel, [Trace(points, _fill_under(panel, points)) for points in strands])
+    return whole_lines(edges, LONGEST_GAP * panel.plot.width)
+
+
+def _fill_under(panel: Panel, points: Floats) -> Appearance:
+    slope = np.abs(np.gradient(points[:, 1]) / np.maximum(np.gradient(points[:, 0]), 0.1))
+    drop = BELOW * panel.found.pixel * np.minimum(np.hypot(1, slope), 3)
+    fill = fill_of(sampled(panel.picture, points + np.column_stack([0 * drop, drop])))
+    return Appearance(fill.colour * (1, 1, 1, 0))
+
+
+def _shared_places(panel: Panel, edges: Sequence[Trace]) -> Floats:
+    """Where any of the edges has a point."""
+    xs = np.sort(
+        np.concatenate([data_points(panel, edge, np.zeros((0, 2)))[:, 0] for edge in edges])
+    )
+    runs = np.split(xs, np.flatnonzero(np.diff(xs) > 3 * panel.found.pixel) + 1)
+    return np.array([run.mean() for run in runs if len(run)])
+
+
+def _own_height(top: Row, under: Row) -> Row:
+    uncertainty = float(np.hypot(top.uncertainty, under.uncertainty))
+    return replace(
+        top,
+        value=rounded(max(top.value - under.value, 0), top.uncertainty),
+        uncertainty=rounded_up(uncertainty),
+    )
+
+
+def _names(panel: Panel, edges: Sequence[Trace]) -> tuple[list[str | None], list[str]]:
+    names: list[str | None] = [None] * len(edges)
+    texts = [key.text for key in panel.keys] or panel.texts("series_label")
+    if panel.keys:
+        fills, keys = (
+            [a.colour for a in some]
+            for some in ([e.ink for e in edges], key_fills(panel, panel.keys))
+        )
+        # Areas are often translucent where their keys are not, which shifts all colours alike.
+        shift = (np.mean(fills, axis=0) - np.mean(keys, axis=0)) * (len(fills) == len(keys))
+        order, _ = in_legend_order(np.linalg.norm(np.array(fills)[:, None] - keys - shift, axis=2))
+        names = [texts[j].text if j >= 0 else None for j in order]
+    for text in [] if panel.keys else texts:
+        x, y = text.box.centre
+        above = [i for i, edge in enumerate(edges) if edge.height_at(x) < y]
+        names[above[0] if above else -1] = text.text
+    doubts = illegible(texts) + doubt_if(
+        (t.text for t in texts if t.text not in names), "No area was found for {}."
+    )
+    if len(edges) > 1 and None in names:
+        doubts.append("Some areas have no name.")
+        names = [name or f"Series {i + 1}" for i, name in enumerate(names)]
+    return names, doubts

@@ -1,0 +1,176 @@
+"""Reads bar charts, histograms and the bars of Pareto charts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from unchart_pipeline.extract.axes.units import unit_of
+from unchart_pipeline.extract.bars.baseline import value_dimension
+from unchart_pipeline.extract.bars.columns import Column, find_columns
+from unchart_pipeline.extract.bars.names import Bar, named_bars
+from unchart_pipeline.extract.bars.pieces import TOUCHING, fill_of_mark, is_drawn
+from unchart_pipeline.extract.bars.slivers import with_slivers
+from unchart_pipeline.extract.bars.stacks import restacked
+from unchart_pipeline.extract.bars.strays import stray_bars
+from unchart_pipeline.extract.bars.tips import to_its_tip
+from unchart_pipeline.extract.bars.values import (
+    anchored_scale,
+    is_another_measure,
+    label_gaps,
+    measured_row,
+    unscaled_rows,
+    with_error_bars,
+    with_own_scales,
+)
+from unchart_pipeline.extract.kinds.lines import runs_over_bars
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.outcome import Outcome, doubt_if, repeated
+from unchart_pipeline.extract.printed import printed_values, with_printed
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.result import Chart, Row
+
+COARSEST = 0.012  # of the largest value; a table less certain than this is not published unseen
+TWO_FILLS = 2.5  # steps of colour between the parts of a bar, beyond any shading
+
+
+def read(panel: Panel) -> Outcome:
+    chart = Chart(kind="bar", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    drawn = tuple(bar for bar in panel.found.bars if is_drawn(panel, bar))
+    panel = replace(panel, found=replace(panel.found, bars=drawn))
+    if not drawn:
+        return Outcome(chart, ("No bars were found.",))
+    dimension = value_dimension(panel, panel.found.bars)
+    columns, baseline = find_columns(panel, dimension)
+    if not columns:
+        return Outcome(chart, ("No bars were found.",))
+    if strays := stray_bars(panel, columns, dimension):
+        panel = replace(panel, found=replace(panel.found, bars=(*panel.found.bars, *strays)))
+        columns, baseline = find_columns(panel, dimension)
+    columns = with_slivers(
+        panel, restacked(panel, columns, dimension, baseline), dimension, baseline
+    )
+    columns = [to_its_tip(panel, column, dimension) for column in columns]
+    chart = replace(
+        chart,
+        orientation="vertical" if dimension else "horizontal",
+        stacked=any(len(column.segments) > 1 for column in columns),
+        histogram=_is_histogram(panel, columns),
+    )
+    bars, doubts = named_bars(panel, columns, dimension, chart.histogram)
+    printed = printed_values(panel.found.texts)
+    gaps = label_gaps(panel, bars, printed, dimension, chart.stacked)
+    axis = panel.axis(dimension)
+    scale = anchored_scale(panel, axis, baseline, [bar.segment.end for bar in bars])
+    if scale:
+        rows = [measured_row(panel, bar, scale, dimension, baseline) for bar in bars]
+        doubts += axis.doubts
+    else:
+        rows = unscaled_rows(panel, bars, printed, gaps, dimension, baseline)
+    if not rows:
+        unread = sum(value is not None for value in axis.values) > 2
+        return Outcome(chart, ("The scale of the value axis could not be read.",) if unread else ())
+    own = with_own_scales(panel, bars, rows, printed, gaps, dimension, baseline)
+    if scale and not panel.second_y.scale and is_another_measure(own, rows):
+        printed, gaps = [], gaps[:, :0]  # another measure, such as counts over an axis of shares
+    elif panel.second_y.scale or len(printed) >= 0.8 * len(rows):
+        rows = own
+    totals = [
+        sum(r.value for r, bar in zip(rows, bars, strict=True) if bar.column is c)
+        for c in columns
+        if len(c.segments) > 1
+    ]
+    unit = unit_of(axis.symbol, axis.title, panel.title)
+    rows, printed_doubts = with_printed(
+        [replace(row, unit=row.unit or unit) for row in rows], printed, gaps, totals
+    )
+    doubts += printed_doubts + repeated(rows) + _doubts(panel, bars, rows, dimension, baseline)
+    if scale and not chart.stacked:
+        rows = with_error_bars(panel, bars, rows, scale, dimension)
+    return Outcome(
+        replace(
+            chart,
+            rows=tuple(rows),
+            histogram=chart.histogram and len({r.series for r in rows}) == 1,
+        ),
+        tuple(doubts),
+    )
+
+
+def _is_histogram(panel: Panel, columns: Sequence[Column]) -> bool:
+    spans = np.array([column.span for column in columns])
+    if len(spans) < 3 or len(panel.keys) > 1:
+        return False
+    slack = np.maximum(TOUCHING * panel.found.pixel * 0.7, 0.08 * np.ptp(spans, axis=1)[1:])
+    fills = [column.segments[0].fill for column in columns]
+    alike = np.median([a.distance(b) for a, b in pairwise(fills)]) < 0.7
+    return bool(alike and (spans[1:, 0] - spans[:-1, 1] < slack).mean() >= 0.5)
+
+
+def _doubts(
+    panel: Panel, bars: Sequence[Bar], rows: Sequence[Row], dimension: int, baseline: float
+) -> list[str]:
+    def names(chosen: Sequence[bool]) -> list[str]:
+        return [
+            row.label or row.series or "a bar"
+            for row, pick in zip(rows, chosen, strict=True)
+            if pick
+        ]
+
+    measured = [row.basis == "measured" for row in rows]
+    largest = max(abs(row.value) for row in rows)
+    floating = [
+        b.segment.start not in [baseline, *(s.end for s in b.column.segments)] for b in bars
+    ]
+    doubts = doubt_if(
+        names(floating), "The bar for {} does not start at the baseline or at another bar."
+    )
+    vague = [
+        m and (not b.segment.sharp or r.uncertainty > COARSEST * largest)
+        for m, b, r in zip(measured, bars, rows, strict=True)
+    ]
+    doubts += doubt_if(names(vague), "The end of the bar for {} cannot be measured closely.")
+    if not panel.axis(dimension).scale:
+        doubts += doubt_if(
+            names(measured), "There is no axis, and no printed value was found for {}."
+        )
+    if panel.second_y.scale and dimension and not runs_over_bars(panel):
+        doubts.append("There are two value axes; all bars were measured on the left one.")
+    if len({r.series for r in rows}) > 1 and len(rows) < len({r.series for r in rows}) * len(
+        {(r.group, r.label) for r in rows}
+    ) > len(rows) > len({(r.group, r.label) for r in rows}):
+        doubts.append(
+            "Some categories lack a bar of some series: check that those are zero or absent."
+        )
+    doubts += doubt_if(
+        names([_has_two_fills(panel, bar, dimension) for bar in bars]),
+        "The bar for {} is of two colours, so a series may be missing.",
+    )
+    return doubts + _unexplained(panel, [row.box for row in rows if row.box])
+
+
+def _has_two_fills(panel: Panel, bar: Bar, dimension: int) -> bool:
+    box = bar.column.box(bar.segment, dimension)
+    parts = [
+        mark
+        for mark in panel.found.bars
+        if mark.box.shared_area(box)
+        > max(0.2 * box.area, 0.8 * mark.box.area, panel.text_height**2)
+        and mark.box.size(1 - dimension) > 0.7 * box.size(1 - dimension)
+    ]
+    fills = [fill_of_mark(panel, mark).colour for mark in parts] if len(parts) > 1 else []
+    flat = [colour for colour in fills if colour[3] < 0.1]
+    return any(np.linalg.norm(a - b) > TWO_FILLS for a, b in combinations(flat, 2))
+
+
+def _unexplained(panel: Panel, boxes: Sequence[Box]) -> list[str]:
+    """Parts that the network took for bars and that no row accounts for."""
+    least = 2 * panel.text_height**2
+    for mark in panel.found.bars:
+        if (
+            mark.box.area > least
+            and sum(mark.box.shared_area(box) for box in boxes) < 0.6 * mark.box.area
+        ):
+            return ["Something that looks like a bar is not in the table."]
+    return []

@@ -1,0 +1,181 @@
+"""Reads line charts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart_pipeline.extract.axes.axis import Axis
+from unchart_pipeline.extract.bars.pieces import fill_of_mark, is_blank
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.knots import find_knots, fitted_to
+from unchart_pipeline.extract.lines.names import ink_in
+from unchart_pipeline.extract.lines.rows import (
+    is_continuous,
+    point_rows,
+    too_flat,
+    unscaled,
+    with_error_bars,
+)
+from unchart_pipeline.extract.lines.series import Series, find_series
+from unchart_pipeline.extract.lines.traces import Trace
+from unchart_pipeline.extract.lines.vertices import data_points
+from unchart_pipeline.extract.outcome import Outcome, repeated
+from unchart_pipeline.extract.printed import Printed, printed_values, with_printed
+from unchart_pipeline.geometry import Box, Floats
+from unchart_pipeline.result import Chart, Row
+
+OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be data
+BENDS = 0.04  # of the plot's height, by which a line may stray from its points' polygon
+
+
+def read(panel: Panel) -> Outcome:
+    chart = Chart(kind="line", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    if outcome := unscaled(panel, chart):
+        return outcome
+    series, doubts = find_series(panel)
+    if not series:
+        return Outcome(chart, ("No lines were found.",))
+    rows: list[Row] = []
+    for one, axis, points in zip(
+        series, _value_axes(panel, series), _points(panel, series), strict=True
+    ):
+        found, more = point_rows(panel, one.name, points, axis, traced=not len(one.markers))
+        if (
+            len(points) > 1
+            and Trace(points, one.line.ink).distance_to(_between(one.line, points)).max()
+            > BENDS * panel.plot.height
+        ):
+            more.append("A line bends between its points, so a point may be missing.")
+        if len(one.markers) and _doubles_up(panel, points):
+            more.append("A line has two points at one place on the horizontal axis.")
+        rows += with_error_bars(panel, found, axis)
+        doubts += more
+    if not rows:
+        return Outcome(chart, ("No values could be measured.",))
+    rows, more = _with_printed(panel, rows)
+    doubts += more + _doubts(panel, rows)
+    return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
+
+
+def _points(panel: Panel, series: Sequence[Series]) -> Iterator[Floats]:
+    bare = [one.line for one in series if not len(one.markers) and is_continuous(panel.x)]
+    knots = find_knots(panel, bare)
+    for _, line, markers in series:
+        fitted = (
+            None if knots is None or len(markers) else fitted_to(knots, line, panel.found.pixel)
+        )
+        yield data_points(panel, line, markers) if fitted is None else fitted
+
+
+def runs_over_bars(panel: Panel) -> bool:
+    """Whether the panel has both a row of bars and a data line."""
+    drawn = sum(np.ptp([x for x, _ in s.points]) for s in panel.found.strands if len(s.points) > 12)
+    return (
+        bool(drawn > OVER_BARS * panel.plot.width)
+        and sum(
+            bar.confidence > 0.8
+            and bar.box.area > max(2 * panel.text_height**2, 0.004 * panel.plot.area)
+            and not is_blank(panel, fill_of_mark(panel, bar))
+            for bar in panel.found.bars
+        )
+        >= 3
+    )
+
+
+def read_over_bars(panel: Panel, bar_series: set[str | None]) -> Outcome:
+    """Such a line takes the second value axis where there is one, and the keys that are left."""
+    keys = tuple(key for key in panel.keys if key.text.text not in bar_series)
+    axis = panel.second_y if panel.second_y.scale else panel.y
+    texts = tuple(
+        text for text in panel.found.texts if text.role not in ("value_label", "legend_entry")
+    )
+    found = replace(panel.found, texts=texts)
+    outcome = read(replace(panel, found=found, keys=keys, y=axis, second_y=Axis(1)))
+    if axis is panel.second_y and not (axis.title and panel.y.title):
+        doubt = "There are two value axes: check that the line belongs to the right-hand one."
+        return replace(outcome, doubts=(*outcome.doubts, doubt))
+    return outcome
+
+
+def _doubles_up(panel: Panel, points: Floats) -> bool:
+    """Steps and dense lines do so often. Where it is rare, one of the two belongs elsewhere."""
+    steps = np.abs(np.diff(points, axis=0)) / panel.found.pixel
+    doubled = (steps[:, 0] < 3) & (steps[:, 1] > 3)
+    return bool(doubled.any() and np.median(steps[:, 0]) > 12 and doubled.mean() < 0.3)
+
+
+def _between(line: Trace, points: Floats) -> Floats:
+    """The line from the first of its points to the last."""
+    xs = line.points[:, 0]
+    return np.vstack([points[0], line.points[(xs > points[0, 0]) & (xs < points[-1, 0])]])
+
+
+def _value_axes(panel: Panel, named: Sequence[Series]) -> list[Axis]:
+    """With two value axes, each line goes to the one that its name or colour points to."""
+    axes = (panel.y, panel.second_y)
+    if not panel.second_y.scale or len(named) < 2:
+        return [panel.y] * len(named)
+
+    def pull(name: str | None, line: Trace, side: int) -> float:
+        axis, words = (
+            axes[side],
+            set((name or "").casefold().replace("(", " ").replace(")", " ").split()),
+        )
+        titles = [text for text in panel.texts("axis_title") if text.text == axis.title]
+        inks = [ink_in(panel, text.box).colour for text in [*titles, *axis.labels[:2]]]
+        hue = min(float(np.linalg.norm(ink[1:3] - line.ink.colour[1:3])) for ink in inks)
+        shared = words & set((axis.title or "").casefold().split())
+        return (
+            3 * len(shared) / max(len(words), 1)
+            + 5 * bool(words & ({"left", "lhs"}, {"right", "rhs"})[side])
+            - hue
+        )
+
+    leanings = np.array(
+        [
+            pull(name, line, 1) - pull(name, line, 0) + 0.05 * i
+            for i, (name, line, _) in enumerate(named)
+        ]
+    )
+    right = leanings > 0.5
+    right[leanings.argmax()], right[leanings.argmin()] = True, False
+    return [axes[int(side)] for side in right]
+
+
+def _with_printed(panel: Panel, rows: list[Row]) -> tuple[list[Row], list[str]]:
+    numbers = printed_values(panel.found.texts)
+    printed = [value for value in numbers if value.text.role == "value_label"]
+    if len(printed) >= 3:
+        printed += [
+            replace(value, text=replace(value.text, role="value_label"))
+            for value in numbers
+            if value.text.role in ("other", "series_label") and _stands_at_its_value(panel, value)
+        ]
+    boxes = [row.box or Box(0, 0, 0, 0) for row in rows]
+    gaps = np.array(
+        [
+            [
+                (box.gap(p.text.box) + 0.7 * abs(box.centre[0] - p.text.box.centre[0]))
+                / panel.text_height
+                for p in printed
+            ]
+            for box in boxes
+        ]
+    )
+    return with_printed(rows, printed, gaps)
+
+
+def _stands_at_its_value(panel: Panel, printed: Printed) -> bool:
+    scale, text, value = panel.y.scale, printed.text, printed.numbers[0].value
+    if not scale or text.edited or panel.plot.gap(text.box) > 0:
+        return False
+    low, high = sorted(map(scale.value, text.box.grown(2 * text.height).span(1)))
+    return low < value < high
+
+
+def _doubts(panel: Panel, rows: Sequence[Row]) -> list[str]:
+    doubts = repeated(rows) if not is_continuous(panel.x) else []
+    if panel.second_y.scale and panel.second_y.values != panel.y.values:
+        doubts.append("There are two value axes: check that each series was measured on its own.")
+    return doubts + too_flat(rows)

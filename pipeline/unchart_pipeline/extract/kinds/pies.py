@@ -1,0 +1,187 @@
+"""Reads pie and donut charts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart_pipeline.extract.axes.units import unit_of
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.outcome import Outcome, doubt_if, illegible, repeated
+from unchart_pipeline.extract.pies.discs import TURN, Disc, fit_disc
+from unchart_pipeline.extract.pies.labels import (
+    Label,
+    are_bullets,
+    assigned_labels,
+    find_labels,
+    keyed_labels,
+)
+from unchart_pipeline.extract.pies.slices import Slice, find_slices
+from unchart_pipeline.extract.pies.wedges import find_wedges
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.rounding import rounded, rounded_up, shown
+
+HIDDEN_SHARE = 1.2  # percent; a slice this small may not show at all
+DRAWING_ERROR = 1.2  # percentage points by which an illustrator's slice may miss its number
+
+
+def read(panel: Panel) -> Outcome:
+    disc = fit_disc(panel)
+    round_and_whole = disc.whole and disc.radii.min() > 0.95 * disc.radii.max()
+    wedges, slices = find_wedges(panel, disc), find_slices(panel, disc)
+    missed = wedges and sum(w.share > 3 for w in wedges) > len(slices)
+    if wedges and (
+        missed or not disc.whole or (len(wedges) >= len(slices) and not round_and_whole)
+    ):
+        slices, disc = wedges, replace(disc, whole=True)
+    in_hole = [t for t in panel.found.texts if disc.polar(t.box.centre)[1] < 0.6 * disc.hole]
+    chart = Chart(kind="pie", title=panel.title or " ".join(t.text for t in in_hole) or None)
+    if not slices:
+        return Outcome(chart, ("No slices were found.",))
+    if are_bullets(panel, disc, len(slices)):
+        panel = replace(panel, keys=())
+    labels = find_labels(
+        panel, disc, [t for t in panel.found.texts if t not in in_hole], len(slices)
+    )
+    names, spare_names = assigned_labels([label for label in labels if label.name], slices)
+    numbers, spare_numbers = assigned_labels([label for label in labels if not label.name], slices)
+    keyed, doubts = keyed_labels(panel, slices, names)
+    if (
+        wedges
+        and len(wedges) == len(slices)
+        and not numbers
+        and not any(n.percent for n in names.values())
+    ):
+        apart = np.abs(np.sort([w.share for w in wedges]) - np.sort([s.share for s in slices]))
+        doubts += ["The slices' angles and areas give different shares."] * int(
+            apart.max() > DRAWING_ERROR
+        )
+    rows = []
+    for i, piece in enumerate(slices):
+        own = [label for label in (numbers.get(i), keyed.get(i), names.get(i)) if label]
+        rows.append(_row(disc, piece, own))
+        if len({label.percent.value for label in own if label.percent}) > 1:
+            doubts.append(f'Two different percentages point at "{rows[-1].label or "a slice"}".')
+    unseen = [entry for index, entry in keyed.items() if index < 0]
+    small = [n for n in spare_numbers if n.percent and n.percent.value <= HIDDEN_SHARE]
+    if len(unseen) == len(small) == 1:
+        unseen, spare_numbers = (
+            [replace(unseen[0], percent=small[0].percent)],
+            [n for n in spare_numbers if n is not small[0]],
+        )
+    for label in [*spare_names, *unseen]:
+        if label.percent and label.percent.value <= HIDDEN_SHARE:
+            rows.append(
+                Row(
+                    label=label.name,
+                    value=label.percent.value,
+                    unit="%",
+                    basis="printed",
+                    box=label.text.box,
+                )
+            )
+        elif label.text.role in ("slice_label", "legend_entry"):
+            doubts.append(f'No slice was found for "{label.text.text}".')
+    doubts += doubt_if(
+        (n.text.text for n in spare_numbers if n.text.role == "value_label"),
+        "No slice was found for the printed value {}.",
+    )
+    if any(label.text.text == chart.title for label in names.values()):
+        chart = replace(chart, title=None)
+    rows, more = _checked(rows, disc, panel)
+    used = [label.text for label in (*names.values(), *keyed.values())]
+    if nameless := sum(row.label is None for row in rows):
+        doubts.append(f"No label was found for {nameless} of the {len(rows)} slices.")
+    if len(rows) < 2:
+        doubts.append("Only one slice was found.")
+    return Outcome(
+        replace(chart, rows=tuple(rows)), (*doubts, *more, *illegible(used), *repeated(rows))
+    )
+
+
+def _row(disc: Disc, piece: Slice, labels: Sequence[Label]) -> Row:
+    """With the measured share under `measured`, until `_checked` has compared the two."""
+    turns = piece.start + np.linspace(0, piece.sweep, 24)
+    box = Box.around(np.concatenate([disc.at(turns, 1), disc.at(turns, disc.hole)]))
+    name = next((label.name for label in labels if label.name), None)
+    number = next(
+        (n for n in [*(a.percent for a in labels), *(a.amount for a in labels)] if n), None
+    )
+    if number is None:
+        return Row(label=name, value=piece.share, measured=piece.share, box=box)
+    return Row(
+        label=name,
+        value=number.value,
+        unit=number.unit,
+        basis="printed",
+        uncertainty=number.step / 2,
+        measured=piece.share,
+        box=box,
+    )
+
+
+def _checked(rows: Sequence[Row], disc: Disc, panel: Panel) -> tuple[list[Row], list[str]]:
+    """Compare printed numbers with the slices and with 100%, and put all rows in one unit."""
+    error = 100 * (1.2 if disc.whole else 4) * max(panel.found.pixel, 1) / (TURN * disc.radii.min())
+    printed = [row for row in rows if row.basis == "printed"]
+    units = [row.unit for row in printed]
+    unit = max(units, key=units.count, default="%")
+    worth = 1.0  # of one percent, in the printed unit
+    if unit != "%":
+        drawn = [row.value / row.measured for row in printed if row.measured]
+        worth = (
+            sum(row.value for row in rows) / 100
+            if len(printed) == len(rows)
+            else float(np.median(drawn or [1]))
+        )
+        unit = unit_of(unit, None, panel.title)
+    slack = error + DRAWING_ERROR * (
+        1 if disc.radii.min() > 0.9 * disc.radii.max() and disc.whole else 2.5
+    )
+    wrong = [
+        r
+        for r in printed
+        if r.measured is not None
+        and abs(r.value - r.measured * worth) > slack * worth + r.uncertainty
+    ]
+    doubts = []
+    if wrong:
+        cases = (
+            f"{row.label or 'a slice'} is printed as {shown(row.value)} "
+            f"but drawn as about {shown(rounded((row.measured or 0) * worth, error * worth))}"
+            for row in wrong[:3]
+        )
+        doubts.append(f"A printed value contradicts its slice: {'; '.join(cases)}.")
+    total = sum(row.value for row in rows)
+    if (
+        unit == "%"
+        and len(printed) == len(rows)
+        and abs(total - 100) > sum(row.uncertainty for row in rows) + 0.11
+    ):
+        doubts.append(f"The slices add up to {shown(round(total, 2))}%, not 100%.")
+    if 0 < len(printed) < len(rows):
+        doubts += doubt_if(
+            (r.label or "a slice" for r in rows if r.basis == "measured"),
+            "No printed value was found for {}.",
+        )
+    if not printed and disc.radii.min() < 0.9 * disc.radii.max() and not disc.whole:
+        doubts.append("The pie is both tilted and pulled apart, so its shares are rough.")
+    result = []
+    for row in rows:
+        drawn_as = rounded((row.measured or 0) * worth, error * worth)
+        if row.basis == "printed":
+            result.append(
+                replace(row, unit=unit, uncertainty=0, measured=drawn_as if row in wrong else None)
+            )
+        else:
+            result.append(
+                replace(
+                    row,
+                    value=drawn_as,
+                    unit=unit,
+                    uncertainty=rounded_up(error * worth),
+                    measured=None,
+                )
+            )
+    return result, doubts

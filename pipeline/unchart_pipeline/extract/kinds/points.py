@@ -1,0 +1,231 @@
+"""Reads scatter and bubble charts, and dot plots."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart_pipeline.extract.appearance import (
+    Appearance,
+    clusters,
+    distances,
+    fill_in,
+    lab,
+    sampled,
+    typical,
+)
+from unchart_pipeline.extract.axes.scales import Scale
+from unchart_pipeline.extract.axes.units import unit_of
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.bubbles import with_bubbles
+from unchart_pipeline.extract.lines.impostors import without_dotted_lines
+from unchart_pipeline.extract.lines.knobs import with_knobs
+from unchart_pipeline.extract.lines.leftovers import has_loose_points
+from unchart_pipeline.extract.lines.markers import marker_inks
+from unchart_pipeline.extract.lines.rows import (
+    Place,
+    is_continuous,
+    numbered,
+    point_rows,
+    too_flat,
+    unscaled,
+    with_error_bars,
+)
+from unchart_pipeline.extract.lines.shapes import key_costs, stamps, unlikeness
+from unchart_pipeline.extract.lines.twins import with_twins
+from unchart_pipeline.extract.outcome import Outcome, doubt_if, illegible, measure
+from unchart_pipeline.geometry import Box, Floats
+from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.rounding import roundest, shown
+
+ODD = 0.07  # unlikeness to the usual marker of a series
+CLEAR_WIN = 0.04  # unlikeness by which a marker must be nearer one key than any other
+APART = 2.0  # appearance distance between series that have no legend
+BUBBLES = 1.7  # the ratio of large to small radii from which size is a value
+MAX_RADIUS = 40  # segmenter pixels
+SPECK = 0.12  # of a usual marker's ink
+CROSS = re.compile("[Xx×]( [Xx×])*")
+
+
+def read(panel: Panel) -> Outcome:
+    chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    panel = with_bubbles(_without_specks(panel))
+    if not any(marker.box.width for marker in panel.found.markers):
+        panel = without_dotted_lines(with_twins(with_knobs(panel, apart=0.75)))
+    centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
+    bare = all(CROSS.fullmatch(label.text) for label in panel.y.labels)
+    if bare and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, _dots(panel, centres))):
+        return Outcome(
+            replace(chart, rows=piles),
+            ("The values are counts of the dots in each pile: check them.",),
+        )
+    if (
+        panel.x.scale
+        and not panel.y.scale
+        and numbered(panel.y) < len(panel.y.labels) > 1
+        and len(centres)
+    ):
+        return _lying_strips(panel, chart, centres, panel.x.scale)
+    if outcome := unscaled(panel, chart):
+        return outcome
+    if not len(centres):
+        return Outcome(chart, ("No points were found.",))
+    names, doubts = _series(panel, centres)
+    rims = np.array([marker.box.width / 2 for marker in panel.found.markers])
+    radii = np.where(rims > 0, rims, _radii(panel, centres))
+    sized = (
+        rims.any()
+        and len(radii) > 3
+        and np.percentile(radii, 85)
+        > BUBBLES * max(float(np.percentile(radii, 15)), 2 * panel.found.pixel)
+    )
+    rows: list[Row] = []
+    for name in dict.fromkeys(names):
+        own = sorted(
+            (i for i, other in enumerate(names) if other == name), key=lambda i: centres[i, 0]
+        )
+        found, more = _rows(panel, name, centres[own])
+        if sized:
+            found = [
+                replace(row, size=round(100 * (radii[i] / radii.max()) ** 2))
+                for row, i in zip(found, own, strict=True)
+            ]
+        rows += with_error_bars(panel, found, panel.y)
+        doubts += more
+    if not sized and _are_crowded(panel, centres, names, radii):
+        doubts.append("Some points overlap or are faint, so a few may be missing.")
+    elif not sized and (len(rows) < 3 or has_loose_points(panel, float(np.median(radii)))):
+        doubts.append("Something that looks like a point is not in the table.")
+    if sized:
+        doubts.append("Bubbles can hide one another: check that none is missing.")
+    return Outcome(replace(chart, rows=tuple(rows)), (*doubts, *too_flat(rows)))
+
+
+def _without_specks(panel: Panel) -> Panel:
+    """The dots of a grid are taken for markers, but hold far less ink than the real ones."""
+    markers = panel.found.markers
+    if len(markers) < 5:
+        return panel
+    centres = np.array([marker.box.centre for marker in markers])
+    inks = (stamps(panel, centres, 6 * panel.found.pixel) ** 2).sum(axis=1)
+    least = SPECK * np.percentile(inks, 70)
+    kept = (m for m, ink in zip(markers, inks, strict=True) if ink > least or m.confidence > 0.7)
+    return replace(panel, found=replace(panel.found, markers=tuple(kept)))
+
+
+def _are_crowded(panel: Panel, centres: Floats, names: Sequence[str | None], radii: Floats) -> bool:
+    """A marker that looks unlike the others of its series has another under it, or is none."""
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2) + np.eye(len(centres)) * 1e9
+    found = stamps(panel, centres, max(1.5 * float(np.median(radii)), 4 * panel.found.pixel))
+    for name in set(names):
+        own = found[[other == name for other in names]]
+        if unlikeness(own, np.median(own, axis=0)[None]).max() > ODD:
+            return True
+    return bool((apart < 0.8 * (radii[:, None] + radii)).any())
+
+
+def _rows(panel: Panel, name: str | None, points: Floats) -> tuple[list[Row], list[str]]:
+    if is_continuous(panel.x):
+        rows, doubts = point_rows(panel, name, points, panel.y)
+        return [replace(row, label=None) for row in rows], doubts
+    nearest = np.abs(points[:, :1] - panel.x.positions).argmin(axis=1)
+    rows = point_rows(panel, name, points, panel.y)[0]
+    spots = [Place(panel.x.labels[i].text) for i in nearest]
+    doubts = ["The horizontal axis has no scale, so each point is given the nearest label."]
+    return [
+        replace(row, label=spot.label, x=None) for row, spot in zip(rows, spots, strict=True)
+    ], doubts
+
+
+def _series(panel: Panel, centres: Floats) -> tuple[list[str | None], list[str]]:
+    if not panel.keys:
+        return _unnamed_series(marker_inks(panel))
+    keys = panel.keys
+    costs = key_costs(panel, centres, keys)
+    if any(marker.box.width for marker in panel.found.markers):  # bubbles differ by colour alone
+        fills = [
+            Appearance(
+                fill_in(panel.picture, Box.around([k.swatch.box.centre]).grown(3), None).colour
+            )
+            for k in keys
+        ]
+        found = [
+            Appearance(fill_in(panel.picture, m.box.grown(3 * (not m.box.width)), None).colour)
+            for m in panel.found.markers
+        ]
+        costs = 0.1 * distances(found, fills)
+    chosen = costs.argmin(axis=1)
+    doubts = illegible(key.text for key in keys)
+    doubts += doubt_if(
+        (key.text.text for k, key in enumerate(keys) if k not in chosen),
+        "No points were found for {} of the legend.",
+    )
+    if len(keys) > 1 and np.diff(np.sort(costs, axis=1)[:, :2]).min() < CLEAR_WIN:
+        doubts.append("Some points could belong to more than one series.")
+    return [keys[k].text.text for k in chosen], doubts
+
+
+def _unnamed_series(inks: Sequence[Appearance]) -> tuple[list[str | None], list[str]]:
+    numbers = clusters(inks, APART)
+    real = [n for n in set(numbers) if numbers.count(n) >= max(3, 0.1 * len(inks))]
+    if len(real) < 2:
+        return [None] * len(inks), []
+    models = [
+        typical([ink for ink, n in zip(inks, numbers, strict=True) if n == number])
+        for number in real
+    ]
+    names: list[str | None] = [f"Series {i + 1}" for i in distances(inks, models).argmin(axis=1)]
+    return names, ["The points are of several kinds, but no legend was found."]
+
+
+def _radii(panel: Panel, centres: Floats) -> Floats:
+    """How far each marker's own colour reaches in most directions."""
+    turns, steps = (
+        np.linspace(0, 2 * np.pi, 12, endpoint=False),
+        np.arange(0, MAX_RADIUS, 0.5) * panel.found.pixel,
+    )
+    rays = np.stack([np.cos(turns), np.sin(turns)], axis=1)[:, None] * steps[:, None]
+    colours = lab(sampled(panel.picture, centres[:, None, None] + rays))
+    changed = np.linalg.norm(colours - colours[:, :, :1], axis=3) > 18
+    changed[..., -1] = True
+    return np.asarray(np.percentile(steps[changed.argmax(axis=2)], 35, axis=1))
+
+
+def _lying_strips(panel: Panel, chart: Chart, centres: Floats, scale: Scale) -> Outcome:
+    """Points in a row for each label of the vertical axis."""
+    rows, unit = [], unit_of(panel.x.symbol, panel.x.title, panel.title)
+    homes = np.abs(centres[:, 1:] - panel.y.positions).argmin(axis=1)
+    for i in np.lexsort((centres[:, 0], homes)):
+        value, uncertainty = measure(scale, centres[i, 0], panel.found.pixel)
+        box = Box.around([centres[i]]).grown(3 * panel.found.pixel)
+        label = panel.y.labels[homes[i]].text
+        rows.append(Row(label=label, value=value, uncertainty=uncertainty, unit=unit, box=box))
+    doubt = "The vertical axis has no scale, so each point is given the nearest label."
+    return Outcome(replace(chart, orientation="horizontal", rows=tuple(rows)), (doubt,))
+
+
+def _dots(panel: Panel, centres: Floats) -> Floats:
+    """A pile may be of typed crosses, which are read as texts."""
+    lines = (line for text in panel.found.texts for line in text.lines or (text,))
+    crosses = [line.box for line in lines if CROSS.fullmatch(line.text)]
+    return np.array([box.centre for box in crosses]) if len(crosses) > len(centres) else centres
+
+
+def _dot_plot(panel: Panel, centres: Floats) -> tuple[Row, ...]:
+    """Dots piled over a number line, as the count at each number."""
+    scale, slack = panel.x.scale, 2.5 * panel.found.pixel
+    if not scale or len(centres) < 4:
+        return ()
+    centres = centres[np.argsort(centres[:, 0])]
+    piles = np.split(centres, np.flatnonzero(np.diff(centres[:, 0]) > slack) + 1)
+    if np.ptp([pile[:, 1].max() for pile in piles]) > 2 * slack:
+        return ()
+    xs = [
+        roundest(scale.value(pile[:, 0].mean()), scale.uncertainty(pile[0, 0], slack))
+        for pile in piles
+    ]
+    return tuple(
+        Row(label=shown(x), x=x, value=len(pile), box=Box.around(pile).grown(slack))
+        for x, pile in zip(xs, piles, strict=True)
+    )

@@ -1,0 +1,163 @@
+"""Mends the entries of a legend that the network parted, or joined, wrongly."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import pairwise
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Detection, Mark, Text
+from unchart_pipeline.extract.layout.swatches import KEY_REACH, inked_swatch
+from unchart_pipeline.extract.layout.wrapping import LINE_GAP, joined
+from unchart_pipeline.geometry import Box, Picture
+
+WORD_GAP = 1.0  # text heights
+KEY_END = re.compile(r"^(?:[•·|] ?|[-–—]+ ?(?=[A-Z][a-z]))(?=\w)")
+
+
+def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
+    """The detection with one text for each key, and no key that is a sign within an entry."""
+    texts = list(detection.texts)
+    swatches = [swatch for swatch in detection.swatches if not _is_a_sign(swatch, detection)]
+    swatches = _undashed(swatches, texts)
+    texts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
+    texts = [_without_key(text) for text in texts]
+    return replace(detection, texts=_together(texts, swatches), swatches=tuple(swatches))
+
+
+def _without_key(text: Text) -> Text:
+    """The end of a line's key is read as a dash or a dot before the name."""
+    keyed = text.role == "legend_entry" and not text.edited
+    return replace(text, text=KEY_END.sub("", text.text)) if keyed else text
+
+
+def _is_a_sign(swatch: Mark, detection: Detection) -> bool:
+    """An equals sign or a dash looks like a key, but was read as part of a text."""
+    return any(
+        line.box.grown(0.3 * line.height).shared_area(swatch.box) > 0.4 * swatch.box.area
+        and any(sign in line.text for sign in "=<>≤≥-–")
+        and swatch.box.left > line.box.left + 0.3 * line.height
+        for text in detection.texts
+        for line in text.lines or (text,)
+    )
+
+
+def _undashed(swatches: Sequence[Mark], texts: Sequence[Text]) -> list[Mark]:
+    """The key of a dashed line is seen in pieces, with no text between them."""
+    whole: list[Mark] = []
+    height = float(np.median([text.height for text in texts] or [0]))
+    for swatch in sorted(swatches, key=lambda swatch: swatch.box.left):
+        for i, other in enumerate(whole):
+            both = Box.union([swatch.box, other.box])
+            level = abs(swatch.box.centre[1] - other.box.centre[1]) < 0.3 * height
+            clear = all(text.box.shared_area(both) < 0.3 * text.box.area for text in texts)
+            if level and swatch.box.gap(other.box) < 0.7 * height and clear:
+                whole[i] = replace(max(swatch, other, key=lambda mark: mark.box.area), box=both)
+                break
+        else:
+            whole.append(swatch)
+    return whole
+
+
+def _beside(box: Box, swatches: Sequence[Mark], height: float) -> list[Box]:
+    return sorted(
+        (
+            swatch.box
+            for swatch in swatches
+            if box.top - 0.3 * height < swatch.box.centre[1] < box.bottom + 0.3 * height
+            and swatch.box.centre[0] < box.left
+            and box.left - swatch.box.right < KEY_REACH * height
+        ),
+        key=lambda key: key.top,
+    )
+
+
+def _apart(
+    picture: Picture, text: Text, swatches: Sequence[Mark], texts: Sequence[Text]
+) -> list[Text]:
+    """Lines that are set close may be several entries, or an entry with a heading or a note."""
+    if text.angle or text.edited or not text.lines or text.role in ("x_tick", "y_tick"):
+        return [text]
+    for i, (upper, lower) in enumerate(pairwise(text.lines), 1):
+        if text.role == "legend_entry" and upper.box.gap(lower.box) > 1.5 * LINE_GAP * text.height:
+            halves = (reduce(joined, lines) for lines in (text.lines[:i], text.lines[i:]))
+            return [part for half in halves for part in _apart(picture, half, swatches, texts)]
+    start = sorted(line.box.left for line in text.lines)[len(text.lines) // 2]
+    own = [line for line in text.lines if abs(line.box.left - start) < text.height]
+    keys = _beside(text.box.with_span(0, start, text.box.right), swatches, text.height)
+    if len(keys) < len(own) and text.role == "legend_entry":
+        inked = [key for line in own if (key := inked_swatch(picture, line, texts))]
+        clear = all(a.bottom < b.top for a, b in pairwise(inked))
+        keys = inked if len(inked) > max(len(keys), 1) and clear else keys
+    if not keys:
+        return [text]
+    own = [
+        line
+        for line in text.lines
+        if line.box.left > max(key.right - min(key.width / 2, 0.8 * text.height) for key in keys)
+    ]
+    own = _without_notes(_without_heading(own, keys), text.lines, keys)
+    if not own or (len(keys) == 1 and len(own) == len(text.lines)):
+        return [text]
+    offsets = np.array([[line.box.centre[1] - key.centre[1] for key in keys] for line in own])
+    at_first_lines = np.abs(offsets).min(axis=0).max() < 0.5 * text.height > abs(offsets[0, 0])
+    below = np.maximum((offsets > -0.5 * text.height).sum(axis=1) - 1, 0)
+    homes = below if at_first_lines else np.abs(offsets).argmin(axis=1)
+    entries = [
+        replace(
+            reduce(joined, [line for line, home in zip(own, homes, strict=True) if home == key]),
+            role="legend_entry",
+        )
+        for key in dict.fromkeys(homes)
+    ]
+    return entries + [replace(line, role="other") for line in text.lines if line not in own]
+
+
+def _without_heading(lines: list[Text], keys: Sequence[Box]) -> list[Text]:
+    """A key is level with the first line of its entry, or with the middle. Not with the last."""
+    if len(lines) < 2 or abs(lines[1].box.centre[1] - keys[0].centre[1]) > 0.35 * lines[1].height:
+        return lines
+    keyed = len(lines) == 2 or any(key.overlap(lines[2].box, 1) > 0 for key in keys[1:])
+    return lines[1:] if keyed else lines
+
+
+def _without_notes(own: list[Text], lines: Sequence[Text], keys: Sequence[Box]) -> list[Text]:
+    """Below the last key, a line that starts further left begins a note, which may wrap too."""
+    notes = [line.box.top for line in lines if line not in own and line.box.top > keys[-1].bottom]
+    return [line for line in own if line.box.top < min(notes, default=np.inf)]
+
+
+def _together(texts: Sequence[Text], swatches: Sequence[Mark]) -> tuple[Text, ...]:
+    """The later words and lines of an entry have no key before them."""
+    whole = sorted(texts, key=lambda text: text.box.left)
+    for rest in list(whole):
+        entries = (text for text in whole if text is not rest and _goes_on(text, rest, swatches))
+        if entry := next(entries, None):
+            both = joined(*sorted((entry, rest), key=lambda t: t.box.top > entry.box.bottom))
+            whole = [both if text is entry else text for text in whole if text is not rest]
+    return tuple(sorted(whole, key=lambda text: (text.box.top, text.box.left)))
+
+
+def _goes_on(entry: Text, rest: Text, swatches: Sequence[Mark]) -> bool:
+    height, first, second = entry.height, entry.box, rest.box
+    if entry.role != "legend_entry" or entry.angle or rest.angle or entry.edited or rest.edited:
+        return False
+    if first.gap(second) > LINE_GAP * height or rest.role in ("x_tick", "y_tick"):
+        return False
+    keys = _beside(first.grown(0.4 * height), swatches, height)
+    if not keys:
+        return False
+    if second.left > first.right - 0.3 * height:
+        between = first.with_span(0, first.right, max(second.left, first.right + 1))
+        return (
+            -0.3 * height < second.top - first.top < 0.9 * height
+            and (first.gap(second) < WORD_GAP * height or entry.text.endswith(("=", "-")))
+            and all(swatch.box.shared_area(between) == 0 for swatch in swatches)
+        )
+    astride = (
+        first.centre[1] + 0.35 * height < keys[-1].centre[1] < second.centre[1] - 0.35 * height
+    )
+    single = len(keys) == 1 and keys[0].height < 1.7 * height
+    return single and astride and abs(first.left - second.left) < 0.5 * height

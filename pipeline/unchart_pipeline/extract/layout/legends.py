@@ -1,0 +1,241 @@
+"""Pairs the keys of legends with their names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Detection, Mark, Text
+from unchart_pipeline.extract.appearance import fill_in
+from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.extract.layout.swatches import INKED_REACH, KEY_REACH, inked_swatch
+from unchart_pipeline.extract.layout.wrapping import joined
+from unchart_pipeline.extract.printed import nearest_pairs
+from unchart_pipeline.geometry import Box, Picture
+
+IN_LINE = 0.45  # text heights by which labels of one row or column may be out of line
+NEVER = 1e6
+NAME = re.compile(r"[^\W\d]|^\d{4}$")  # a letter, or a year
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend."""
+
+    text: Text
+    swatch: Mark
+
+
+def _key_cost(swatch: Mark, text: Text) -> float:
+    box, height = swatch.box, text.height
+    if (
+        text.angle
+        or box.centre[1] < text.box.top - 0.5 * height
+        or box.centre[1] > text.box.bottom + 0.5 * height
+    ):
+        return NEVER
+    if text.text.endswith(":") and swatch.box.centre[0] > text.box.left:  # a legend's heading
+        return NEVER
+    if text.edited and text.role != "legend_entry":
+        return NEVER
+    named = "legend_entry" in (text.role, text.runner_up)
+    before = box.centre[0] < text.box.left
+    gap = -box.overlap(text.box, 0) / height
+    if not -1 < gap <= (KEY_REACH if named else INKED_REACH) or not (
+        named or (before and swatch.confidence > 0.8 and text.role != "x_tick")
+    ):
+        return NEVER
+    return (
+        max(gap, 0) + 2.5 * (not before) + 1.5 * (text.role != "legend_entry") - swatch.confidence
+    )
+
+
+def find_keys(picture: Picture, detection: Detection) -> list[Key]:
+    """In reading order."""
+    texts = detection.texts
+    swatches = [part for swatch in detection.swatches for part in _one_for_each(swatch, texts)]
+    costs = np.array([[_key_cost(swatch, text) for text in texts] for swatch in swatches])
+    keys = [Key(texts[t], swatches[s]) for s, t in nearest_pairs(costs, 8)]
+    keys = [key for key in keys if not _is_short_bar(key, detection)]
+    keys = [line for key in keys for line in _by_lines(key) if not line.text.text.startswith("=")]
+    inked = _inked_keys(
+        picture,
+        [text for text in texts if all(text.box.shared_area(key.text.box) == 0 for key in keys)],
+        texts,
+    )
+    inked = [key for key in inked if not _is_short_bar(key, detection)]
+    keys += [
+        key
+        for key in inked
+        if (key.text.role == "legend_entry" and not keys)
+        or any(_are_fellows(picture, key, other) for other in keys + inked)
+    ]
+    if not any(
+        key.text.role == "legend_entry"
+        or any(_are_fellows(picture, key, other) for other in keys)
+        or _is_like_the_bars(picture, key, detection)
+        for key in keys
+    ):
+        return []
+    if len(keys) <= 2:
+        keys = [key for key in keys if not _is_on_a_line(key, detection)]
+    if len(keys) == 2 and detection.classification.kind == "line":
+        offsets = np.abs(np.subtract(keys[0].swatch.box.centre, keys[1].swatch.box.centre))
+        keys = keys if offsets.min() < 2 * IN_LINE * keys[0].text.height else []
+    if not keys or (len(keys) == 1 and not NAME.search(keys[0].text.text)):
+        return []
+    keys = [key for key in keys if len(keys) < 3 or not _stands_apart(key, keys)]
+    keys += _keys_in_step(keys, texts)
+    keys.sort(key=lambda key: key.swatch.box.centre[1])
+    rows = np.cumsum(
+        np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
+    )
+    return _without_dashes(
+        [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
+    )
+
+
+def _stands_apart(key: Key, keys: Sequence[Key]) -> bool:
+    """An icon with its caption is in no row or column with the keys of a legend that has some."""
+    centres, height = np.array([other.swatch.box.centre for other in keys]), key.text.height
+    in_line = (np.abs(centres[:, None] - centres).min(axis=2) < 2 * IN_LINE * height).sum(
+        axis=1
+    ) > 1
+    gap = min(other.text.box.gap(key.text.box) for other in keys if other is not key)
+    return bool(in_line.any() and not in_line[keys.index(key)] and gap > 2.5 * height)
+
+
+def _one_for_each(swatch: Mark, texts: Sequence[Text]) -> list[Mark]:
+    """Keys that touch are seen as one, which then stands beside several entries."""
+    box = swatch.box
+    count = sum(
+        box.top < text.box.centre[1] < box.bottom
+        and 0 < text.box.left - box.centre[0] < box.width / 2 + INKED_REACH * text.height
+        for text in texts
+        if text.role == "legend_entry"
+    )
+    edges = pairwise(np.linspace(box.top, box.bottom, count + 1).tolist())
+    return (
+        [Mark(box.with_span(1, *edge), (), swatch.confidence) for edge in edges]
+        if count > 1
+        else [swatch]
+    )
+
+
+def _by_lines(key: Key) -> list[Key]:
+    """Entries that are set close are seen as one text, with a line for each part of its key."""
+    lines, swatch = key.text.lines, key.swatch.box
+    if not lines or swatch.height < 0.8 * key.text.box.height:
+        return [key]
+    edges = pairwise(np.linspace(swatch.top, swatch.bottom, len(lines) + 1))
+    return [
+        Key(line, Mark(swatch.with_span(1, *edge), (), 0))
+        for line, edge in zip(lines, edges, strict=True)
+    ]
+
+
+def _are_fellows(picture: Picture, a: Key, b: Key) -> bool:
+    """Keys of one size and of different looks, in a row or a column, whatever their texts seem."""
+    first, second, height = a.swatch.box, b.swatch.box, a.text.height
+    across, down = np.abs(np.subtract(first.centre, second.centre)) / height
+    return bool(
+        a.text.text != b.text.text
+        and max(abs(first.width - second.width), abs(first.height - second.height)) < 0.6 * height
+        and (
+            (down < IN_LINE and a.text.box.gap(b.text.box) < 12 * height)
+            or (across < IN_LINE and down < 5)
+        )
+        and fill_in(picture, first.grown(1), None).distance(fill_in(picture, second.grown(1), None))
+        > 0.6
+    )
+
+
+def _is_like_the_bars(picture: Picture, key: Key, detection: Detection) -> bool:
+    box, bars = key.swatch.box, [bar.box for bar in detection.bars if bar.confidence > 0.85]
+    if key.swatch.confidence < 0.7 or len(bars) < 2 or box.gap(key.text.box) > key.text.height:
+        return False
+    fill = fill_in(picture, box, None)
+    return all(
+        bar.gap(box) > 0 and fill.distance(fill_in(picture, bar, None)) < 0.6 for bar in bars[:3]
+    )
+
+
+def _inked_keys(picture: Picture, names: Sequence[Text], texts: Sequence[Text]) -> list[Key]:
+    return [
+        Key(text, Mark(swatch, (), 0))
+        for text in names
+        if not text.angle
+        and text.role not in ("x_tick", "value_label", "slice_label")
+        and (text.role == "legend_entry" or NAME.search(text.text))
+        and (swatch := inked_swatch(picture, text, texts))
+    ]
+
+
+def _is_short_bar(key: Key, detection: Detection) -> bool:
+    """A short bar and its printed value look like a key, but longer bars start where it does."""
+    swatch, slack, bars = key.swatch.box, 0.4 * key.text.height, detection.bars
+    if all(plot.gap(swatch) > 2 * key.text.height for plot in detection.plots):
+        return False
+    own = next((bar.box for bar in bars if bar.box.shared_area(swatch) > 0.5 * swatch.area), swatch)
+    return bool(readings_of(key.text.text)) and any(
+        abs(bar.box.left - own.left) < slack
+        and abs(bar.box.height - own.height) < 2 * slack
+        and bar.box.width > 1.5 * own.width
+        for bar in bars
+    )
+
+
+def _without_dashes(keys: list[Key]) -> list[Key]:
+    """A dash or an equals sign within an entry looks like a key, but is smaller than one."""
+    kept: list[Key] = []
+    for key in keys:
+        box, last = key.swatch.box, kept[-1] if kept else key
+        small = (
+            box.height < 0.65 * last.swatch.box.height or box.width < 0.55 * last.swatch.box.width
+        )
+        if (
+            small
+            and last.text.box.gap(box) < 0.7 * key.text.height
+            and box.left > last.text.box.left
+        ):
+            dash = "" if last.text.text.endswith(("=", "-", "–")) else " -"
+            kept[-1] = Key(
+                joined(replace(last.text, text=last.text.text + dash), key.text), last.swatch
+            )
+        else:
+            kept.append(key)
+    return kept
+
+
+def _is_on_a_line(key: Key, detection: Detection) -> bool:
+    """A marker with a note beside it looks like a key, but a sloping line runs on from it."""
+    near = key.swatch.box.grown(3 * detection.pixel)
+    return key.swatch.box.width < 1.5 * key.text.height and any(
+        np.ptp(strand.points, axis=0)[1] > key.text.height
+        and any(map(near.contains, strand.points))
+        for strand in detection.strands
+    )
+
+
+def _keys_in_step(keys: list[Key], texts: Sequence[Text]) -> list[Key]:
+    """A name in line with other entries has its key where they have theirs, however faint."""
+    found = []
+    for text in texts:
+        if (
+            text.role != "legend_entry"
+            or text.text.endswith(":")
+            or any(key.text is text for key in keys)
+        ):
+            continue
+        model = min(keys, key=lambda key: key.text.box.gap(text.box))
+        dx, dy = text.box.left - model.text.box.left, text.box.top - model.text.box.top
+        box = Box(*np.add(model.swatch.box, (dx, dy, dx, dy)).tolist())
+        wrapped = (
+            0 < dy < 1.6 * text.height + model.text.box.height - model.text.height
+            and abs(dx) < text.height
+        )
+        if min(abs(dx), abs(dy)) < IN_LINE * text.height and not (wrapped and len(keys) == 1):
+            found.append(Key(text, Mark(box, (), 0)))
+    return found

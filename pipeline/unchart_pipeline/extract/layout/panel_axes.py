@@ -1,0 +1,132 @@
+"""Gives each panel its axes: which labels make them, their titles, and those that are shared."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.axes.axis import Axis
+from unchart_pipeline.extract.axes.numbers import axis_factor
+from unchart_pipeline.extract.axes.reading import read_axis
+from unchart_pipeline.extract.axes.scales import Scale
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.layout.ticks import tick_labels
+from unchart_pipeline.geometry import Box
+
+SHARED_AXIS = 0.85  # of their length, by which two plots must line up to share an axis
+PANEL_NAME = re.compile(r"\([a-h]\)( |$)")
+
+
+def with_axes(panels: Sequence[Panel]) -> list[Panel]:
+    """The panels with their axes read, and borrowed where panels share them."""
+    plots = [panel.plot for panel in panels]
+    panels = [_pinned(_with_own_axes(panel), plots) for panel in panels]
+
+    def shared(panel: Panel, dimension: int) -> Axis:
+        in_line = [
+            other
+            for other in panels
+            if other.axis(dimension).labels
+            and other.plot.overlap(panel.plot, dimension)
+            > SHARED_AXIS * max(other.plot.size(dimension), panel.plot.size(dimension))
+        ]
+        if panel.axis(dimension).labels or panel.axis(dimension).pinned or not in_line:
+            return panel.axis(dimension)
+        return min(in_line, key=lambda other: other.plot.gap(panel.plot)).axis(dimension)
+
+    return [replace(panel, x=shared(panel, 0), y=shared(panel, 1)) for panel in panels]
+
+
+def _pinned(panel: Panel, plots: Sequence[Box]) -> Panel:
+    """The panel with the scales that a person set, each by the last two pins nearest its plot."""
+    axes = [panel.x, panel.y]
+    for dimension, axis in enumerate(axes):
+        pins = [
+            pin
+            for pin in panel.found.pins
+            if pin.dimension == dimension
+            and min(plots, key=Box(pin.x, pin.y, pin.x, pin.y).gap) == panel.plot
+        ][-2:]
+        logarithmic = any(pin.logarithmic for pin in pins) and all(pin.value > 0 for pin in pins)
+        knots = sorted(
+            ((pin.x, pin.y)[dimension], math.log10(pin.value) if logarithmic else pin.value)
+            for pin in pins
+        )
+        if len(knots) == 2 and knots[0][0] != knots[1][0] and knots[0][1] != knots[1][1]:
+            positions, levels = zip(*knots, strict=True)
+            scale = Scale(positions, levels, logarithmic, error=panel.found.pixel / 2)
+            axes[dimension] = replace(
+                axis, scale=scale, ruled=True, pinned=True, doubts=(), even=None
+            )
+    return replace(panel, x=axes[0], y=axes[1])
+
+
+def _with_own_axes(panel: Panel) -> Panel:
+    plot, height = panel.plot, panel.text_height
+    under, left, right = tick_labels(panel)
+    titles = _axis_titles(panel, bool(right))
+    corners = ((plot.right, plot.bottom), (plot.left, plot.top), (plot.right, plot.top))
+    long = [
+        s.points[0][0]
+        for s in panel.found.strands
+        if len(s.points) > 3 and panel.found.classification.kind in ("line", "area")
+    ]
+    starts = [min(long)] if long else []
+    axes = []
+    for labels, dimension, corner, title in zip(
+        (under, left, right), (0, 1, 1), corners, titles, strict=True
+    ):
+        notes = [
+            t
+            for t in panel.found.texts
+            if t.box.gap(Box(*corner, *corner)) < 4 * height
+            and (t not in labels or not t.text.startswith("10"))
+        ]
+        factors = {
+            t: f
+            for t in notes
+            if (f := axis_factor(t.text))
+            and (t.role != "x_tick" or not dimension or t.box.top < plot.centre[1])
+            and (
+                t.role not in ("x_tick", "y_tick")
+                or not any(axis_factor(o.text) for o in labels if o is not t)
+            )
+        }
+        kept = [label for label in labels if label not in factors]
+        axis = read_axis(
+            panel.picture, plot, kept, dimension, next(iter(factors.values()), 1), starts
+        )
+        axes.append(replace(axis, title=title))
+    return replace(panel, x=axes[0], y=axes[1], second_y=axes[2])
+
+
+def _axis_titles(panel: Panel, two_sides: bool) -> list[str | None]:
+    """The titles of the horizontal, the first vertical and the second vertical axis."""
+    plot = panel.plot
+    titles: list[list[Text]] = [[], [], []]
+    for text in panel.texts("axis_title"):
+        x, y = text.box.centre
+        aside = (
+            abs(x - plot.centre[0]) > 0.2 * plot.width
+            and plot.left < text.box.left < text.box.right < plot.right - 0.1 * plot.width
+        )
+        if not text.edited and (PANEL_NAME.match(text.text) or (aside and y > plot.bottom)):
+            continue
+        beside = text.angle != 0 or (x < plot.left and y < plot.bottom)
+        over = y < plot.top + panel.text_height and (
+            two_sides or x < plot.centre[0] - 0.15 * plot.width
+        )
+        titles[(1 + (two_sides and x > plot.centre[0])) * (beside or over)].append(text)
+    return [
+        " ".join(
+            text.text
+            for text in sorted(
+                side, key=lambda t: t.box.left * np.sign(t.angle) if t.angle else t.box.top
+            )
+        )
+        or None
+        for side in titles
+    ]

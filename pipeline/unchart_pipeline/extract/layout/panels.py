@@ -1,0 +1,181 @@
+"""Divides a figure into panels, each with its own texts, marks, axes and legend."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Detection, Mark, Text
+from unchart_pipeline.extract.appearance import paper_colour
+from unchart_pipeline.extract.axes.axis import Axis
+from unchart_pipeline.extract.layout.entries import with_whole_entries
+from unchart_pipeline.extract.layout.families import in_family
+from unchart_pipeline.extract.layout.legends import Key, find_keys
+from unchart_pipeline.extract.layout.roles import settled_roles, without_marks
+from unchart_pipeline.extract.layout.sharing import legend_of_each
+from unchart_pipeline.extract.layout.wrapping import (
+    in_reading_order,
+    joined,
+    with_lower_lines,
+    without_title,
+)
+from unchart_pipeline.geometry import Box, Floats, Picture
+from unchart_pipeline.layers import Role
+
+MARK_MARGIN = 1.5  # text heights by which marks may stick out of their plot
+NO_AXES = (Axis(0), Axis(1))
+PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
+SUBTITLE = 0.8  # of the height of a title's first line; smaller lines are no part of it
+
+
+@dataclass(frozen=True)
+class Panel:
+    picture: Picture
+    found: Detection
+    """What was detected in this panel alone."""
+    plot: Box
+    keys: tuple[Key, ...]
+    text_height: float
+    title: str | None = None
+    x: Axis = NO_AXES[0]
+    y: Axis = NO_AXES[1]
+    second_y: Axis = NO_AXES[1]
+
+    @cached_property
+    def paper(self) -> Floats:
+        """The CIELAB colour of the plot's ground."""
+        return paper_colour(
+            self.picture, self.plot, [bar.box for bar in self.found.bars if bar.confidence > 0.85]
+        )
+
+    def texts(self, *roles: Role) -> list[Text]:
+        return [text for text in self.found.texts if text.role in roles]
+
+    def axis(self, dimension: int) -> Axis:
+        return self.y if dimension else self.x
+
+
+def split_panels(
+    picture: Picture, detection: Detection, plots: Sequence[Box]
+) -> tuple[list[Panel], str | None]:
+    """The panels in reading order, without axes, and the title of the whole figure."""
+    detection = replace(detection, texts=tuple(in_family(without_marks(detection))))
+    detection = with_whole_entries(picture, detection)
+    keys = find_keys(picture, detection)
+    texts = settled_roles(
+        [part for text in detection.texts for part in without_title(text, detection.texts, plots)],
+        keys,
+        plots,
+    )
+    height = float(np.median([text.height for text in texts] or [10 * detection.pixel]))
+    if not plots:
+        return [], None
+    plots = _in_reading_order(plots)
+    headline = _headline(texts, plots)
+    homes = [-1 if text is headline else _home(text, plots) for text in texts]
+    legends = legend_of_each(keys, plots, height)
+    panels = []
+    for i, plot in enumerate(plots):
+        own = tuple(
+            with_lower_lines([t for t, home in zip(texts, homes, strict=True) if home == i], plot)
+        )
+
+        def inside(marks: Sequence[Mark], plot: Box = plot) -> tuple[Mark, ...]:
+            return tuple(mark for mark in marks if _holds(plot, mark.box, plots, keys, height))
+
+        found = replace(
+            detection,
+            texts=own,
+            bars=inside(detection.bars),
+            boxes=inside(detection.boxes),
+            markers=inside([mark for mark in detection.markers if not _is_letter(mark, texts)]),
+            strands=tuple(
+                s
+                for s in detection.strands
+                if _holds(plot, Box.around(s.points), plots, keys, height)
+            ),
+        )
+        panels.append(Panel(picture, found, plot, legends[i], height, _title(own, plot)))
+    return panels, headline.text if headline else panels[0].title if len(panels) == 1 else None
+
+
+def _in_reading_order(plots: Sequence[Box]) -> list[Box]:
+    def row_top(plot: Box) -> float:
+        return min(
+            other.top
+            for other in plots
+            if other.overlap(plot, 1) >= 0.5 * min(plot.height, other.height)
+        )
+
+    return sorted(plots, key=lambda plot: (row_top(plot), plot.left))
+
+
+def _holds(plot: Box, mark: Box, plots: Sequence[Box], keys: Sequence[Key], height: float) -> bool:
+    middle = Box(*mark.centre, *mark.centre)
+    in_legend = any(
+        key.swatch.box.grown(0.3 * height).contains(mark[:2])
+        and key.swatch.box.grown(0.3 * height).contains(mark[2:])
+        for key in keys
+    )
+    return (
+        not in_legend
+        and plot.gap(middle) <= MARK_MARGIN * height
+        and plot == min(plots, key=middle.gap)
+    )
+
+
+def _is_letter(marker: Mark, texts: Sequence[Text]) -> bool:
+    return any(
+        any(line.box.contains(marker.box.centre) for line in text.lines or (text,))
+        and not text.angle
+        and text.confidence > 0.8
+        and text.text.isascii()
+        and re.search(r"[A-NP-WYZa-np-wyz]", text.text)
+        for text in texts
+    )
+
+
+def _home(text: Text, plots: Sequence[Box]) -> int:
+    """The plot that a text belongs to. Labels and titles usually lie on one side of theirs."""
+
+    def cost(plot: Box) -> float:
+        x, y = text.box.centre
+        unusual = {
+            "y_tick": x > plot.right,
+            "x_tick": y < plot.top,
+            "axis_title": x > plot.right
+            if text.angle
+            else y < plot.top and x > plot.left + 0.25 * plot.width,
+            "title": (y > plot.bottom) != text.text.startswith("("),
+        }.get(text.role, False)
+        askew = max(-plot.overlap(text.box, int(text.role == "y_tick")), 0) * (
+            text.role in ("x_tick", "y_tick", "title")
+        )
+        return (plot.gap(text.box) + text.height) * (2.5 if unusual else 1) + 3 * askew
+
+    return int(np.argmin([cost(plot) for plot in plots]))
+
+
+def _headline(texts: Sequence[Text], plots: Sequence[Box]) -> Text | None:
+    """A title over several panels."""
+    titles = [
+        t for t in texts if t.role == "title" and t.box.bottom < min(plot.top for plot in plots)
+    ]
+    if len(plots) < 2 or not titles:
+        return None
+    first = min(titles, key=lambda text: text.box.top)
+    if any(other is not first and other.box.overlap(first.box, 1) > 0 for other in titles):
+        return None
+    beside = any(plot.overlap(plots[0], 1) > 0 for plot in plots[1:])
+    return first if beside or sum(text.role == "title" for text in texts) != len(plots) else None
+
+
+def _title(texts: Sequence[Text], plot: Box) -> str | None:
+    titles = [t for t in texts if t.role == "title" and not PANEL_LETTER.fullmatch(t.text)]
+    above = [text for text in titles if text.box.top < plot.top + 0.2 * plot.height] or titles[:1]
+
+    lines = [line for text in in_reading_order(above) for line in text.lines or (text,)]
+    main = [line for line in lines if line.height > SUBTITLE * lines[0].height]
+    return reduce(joined, main).text if main else None

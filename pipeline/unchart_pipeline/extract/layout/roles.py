@@ -1,0 +1,147 @@
+"""Corrects the network's roles where the layout leaves no doubt."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Detection, Text
+from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.layout.legends import IN_LINE, Key
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.layers import Role
+
+LIKE_MARKS = set("工土王干士二一十丁TI1lH-–—+|■□●○▲△◆◇•·")
+NOISE = 0.35  # the OCR confidence below which a text in the plot is hatching or marks
+LIKE_HATCHING = re.compile(r"([\W380oOemwWxX]|[^\x00-\x7f]){1,5}")
+PANEL_CAPTION = re.compile(r"\([a-h]\) \S{3}")
+RINGS = re.compile(r"[0oO][0oO8 ]+")  # a row of round markers
+
+
+def without_marks(detection: Detection) -> tuple[Text, ...]:
+    """The texts, less the error bars, markers and hatching that were read as characters."""
+    whiskers = detection.stencil("whisker")
+
+    def is_mark(text: Text) -> bool:
+        if RINGS.fullmatch(text.text) and any(p.contains(text.box.centre) for p in detection.plots):
+            return not text.edited
+        if text.edited or text.role in ("x_tick", "y_tick", "legend_entry"):
+            return False
+        if text.confidence < NOISE and text.role in ("value_label", "other"):
+            return True
+        if len(text.text) > 1:
+            return False
+        near = window(whiskers, Box(*np.divide(text.box, detection.pixel)).grown(3))[0]
+        return text.text in LIKE_MARKS and (
+            not text.text.isalnum() or not text.text.isascii() or bool(near.any())
+        )
+
+    inner = [
+        text
+        for text in detection.texts
+        if text.role in ("value_label", "other", "legend_entry") and not text.edited
+    ]
+    hatched = sum(text.confidence < 0.55 and len(text.text) < 5 for text in inner) >= 4
+    dots = [
+        text
+        for text in inner
+        if hatched and (LIKE_HATCHING.fullmatch(text.text) or text.confidence < 0.55)
+    ]
+    return tuple(text for text in detection.texts if not is_mark(text) and text not in dots)
+
+
+def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Box]) -> list[Text]:
+    named = {id(key.text) for key in keys}
+    texts = [
+        part
+        for text in texts
+        for part in (text.lines if any(id(line) in named for line in text.lines) else (text,))
+    ]
+    texts = [
+        replace(text, role="legend_entry") if id(text) in named else _by_its_words(text)
+        for text in texts
+    ]
+    free = [
+        i
+        for i, text in enumerate(texts)
+        if not text.edited and not any(text.box == key.text.box for key in keys)
+    ]
+    for plot in plots:
+        below = [i for i in free if _under(texts[i], plot) and not texts[i].angle]
+        top = min((texts[i].box.top for i in below), default=0)
+        row = [i for i in below if texts[i].box.top < top + IN_LINE * texts[i].height]
+        if len(row) > 1 and all(texts[i].role == "axis_title" for i in row):  # an axis has one
+            texts = [replace(t, role="x_tick") if i in row else t for i, t in enumerate(texts)]
+        titles = [
+            i
+            for i in free
+            if texts[i].role == "axis_title" and not texts[i].angle and _under(texts[i], plot, 8)
+        ]
+        for i in titles:
+            beside = [j for j in titles if j != i and texts[j].box.overlap(texts[i].box, 1) > 0]
+            if beside and all(texts[j].box.gap(texts[i].box) > 3 * texts[i].height for j in beside):
+                texts[i] = replace(texts[i], role="group_label")
+    roles: tuple[Role, Role] = ("x_tick", "y_tick")
+    for i in free:
+        text = texts[i]
+        votes = [
+            _neighbours(text, texts, role, dimension, plots) for dimension, role in enumerate(roles)
+        ]
+        best = int(np.argmax(votes))
+        plausible = text.role in roles or text.runner_up == roles[best]
+        under = best == 0 and any(_under(text, plot) for plot in plots)
+        if votes[best] >= (1 if under else 2 if plausible else 3) and (
+            text.role != roles[1 - best] or not votes[1 - best]
+        ):
+            texts[i] = replace(text, role=roles[best])
+    return texts
+
+
+def _under(text: Text, plot: Box, reach: float = 4) -> bool:
+    inset = plot.grown(-text.height)
+    return (
+        inset.left < text.box.centre[0] < inset.right
+        and 0 < text.box.top + text.height / 2 - plot.bottom < reach * text.height
+    )
+
+
+def _by_its_words(text: Text) -> Text:
+    """A number without a key is no legend's entry, `(a) Costs` is a title, and `LRAS` is none."""
+    if text.edited:
+        return text
+    if text.role == "legend_entry" and readings_of(text.text):
+        return replace(text, role="other", runner_up="value_label")
+    if text.role in ("other", "axis_title", "slice_label") and PANEL_CAPTION.match(text.text):
+        return replace(text, role="title")
+    if (
+        text.role == "title"
+        and text.runner_up in ("series_label", "other")
+        and re.fullmatch(r"[A-Z]{1,5}.?", text.text)
+    ):
+        return replace(text, role="series_label")
+    return text
+
+
+def _neighbours(
+    text: Text, texts: Sequence[Text], role: Role, dimension: int, plots: Sequence[Box]
+) -> int:
+    """How many tick labels of one axis this text is in line with, if it lies beside a plot."""
+    across, middle = 1 - dimension, text.box.centre[dimension]
+    plot = min(plots, key=lambda plot: plot.gap(text.box), default=None)
+    slack = (1.2 + 2 * (text.angle % 90 != 0)) * text.height
+    if not plot or not plot.span(dimension)[0] - slack <= middle <= plot.span(dimension)[1] + slack:
+        return 0
+    if plot.contains(text.box.centre) and role not in (text.role, text.runner_up):
+        return 0
+    edge = dimension  # labels under an axis share their top, and those left of it their right edge
+    return sum(
+        other.role == role
+        and other is not text
+        and abs(other.angle - text.angle) < 10
+        and 0.7 < other.height / text.height < 1.4
+        and plot.grown(3 * slack).overlap(other.box, dimension) > 0
+        and abs(other.box.span(across)[edge] - text.box.span(across)[edge]) < IN_LINE * text.height
+        for other in texts
+    )

@@ -1,0 +1,99 @@
+"""Chooses, among texts that look like tick labels, those that make an axis."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.layout.spacing import digits_apart, numbers_apart
+from unchart_pipeline.extract.outcome import LEGIBLE
+from unchart_pipeline.geometry import Box
+
+
+def tick_labels(panel: Panel) -> tuple[list[Text], list[Text], list[Text]]:
+    """Those of the horizontal, the first vertical and the second vertical axis."""
+    plot = panel.plot
+    sides = digits_apart(_without_icons(panel.texts("y_tick")))
+    left = _in_line([t for t in sides if t.box.centre[0] < plot.right - 0.1 * plot.width], 1, plot)
+    right = _in_line(
+        [t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1, plot
+    )
+    if (
+        sum(bool(readings_of(t.text)) and t.confidence > LEGIBLE for t in right) < 3
+        and len(left) > 1
+    ):
+        right = []
+    if len(left) < 2 <= len(right):
+        left, right = right, []
+    left = _without_tick_marks(left)
+    under = numbers_apart(_in_line(panel.texts("x_tick"), 0, plot))
+    return under, left, right
+
+
+def _without_icons(labels: Sequence[Text]) -> list[Text]:
+    """A column of flags or logos beside the names is read as single characters."""
+    names = [label for label in labels if len(label.text) > 2 and not readings_of(label.text)]
+    icons = [
+        label
+        for label in labels
+        if len(label.text) <= 2 and any(name.box.overlap(label.box, 1) > 0 for name in names)
+    ]
+    odd = sum(icon.confidence < 0.8 or not icon.text.isascii() for icon in icons)
+    return [label for label in labels if odd < 2 or label not in icons]
+
+
+def _without_tick_marks(labels: Sequence[Text]) -> list[Text]:
+    """A label that ends in a dash, and further right than the others, has read its tick mark."""
+    usual = np.median([label.box.right for label in labels] or [0])
+    return [
+        replace(label, text=label.text.rstrip("-–— ") or label.text)
+        if label.box.right > usual + 0.25 * label.height
+        else label
+        for label in labels
+    ]
+
+
+def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:
+    """The labels of the fullest row or column, with the pieces of one label joined."""
+    if not labels:
+        return []
+    across = 1 - dimension
+
+    def fellows(label: Text) -> list[Text]:
+        return [
+            other
+            for other in labels
+            if other.box.overlap(label.box, across) > -0.3 * label.height * dimension
+        ]
+
+    def merit(line: list[Text]) -> float:
+        """Markers and remarks in the plot stand in rows too, and so do a title's letters."""
+        inside = [
+            plot.grown(-t.height).contains(t.box.centre) or t.box.bottom < plot.top for t in line
+        ]
+        numbers = [bool(readings_of(t.text)) for t in line]
+        return float(
+            (1 - 0.6 * np.array(inside)) @ (1 + dimension * (sum(numbers) > 2) * np.array(numbers))
+        )
+
+    line = max((fellows(label) for label in labels), key=merit)
+    for stray in (label for label in labels if label not in line):
+        for i, label in enumerate(line):
+            wrapped = stray.box.overlap(label.box, dimension) > 0.5 * min(
+                stray.box.size(dimension), label.box.size(dimension)
+            )
+            if (
+                wrapped
+                and stray.box.gap(label.box) < 1.1 * label.height
+                and not label.angle % 90
+                and not (readings_of(label.text) and dimension)
+            ):
+                first, second = sorted((label, stray), key=lambda text: text.box[across])
+                line[i] = replace(
+                    label, text=f"{first.text} {second.text}", box=Box.union([label.box, stray.box])
+                )
+                break
+    return line

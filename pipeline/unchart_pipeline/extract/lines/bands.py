@@ -1,0 +1,116 @@
+"""Finds the upper edge of each evenly filled band of an area chart in the picture itself."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import median_filter
+
+from unchart_pipeline.extract.appearance import fill_of, sampled
+from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.traces import Trace
+from unchart_pipeline.geometry import Box, Floats, Picture
+
+SAME_COLOUR = 9  # levels of 255
+LEAST_SHARE = 0.004  # of the plot, for a colour to be a band's
+LEAST_MARKED = 0.3  # of a colour's pixels, which the network must take for a fill
+LEAST_EXPLAINED = 0.8  # of what the network takes for areas; gradients and hatching fall short
+WIDEST_STROKE = 6  # segmenter pixels
+MAX_BANDS = 12
+PLAIN_COLOUR = 45  # levels of 255 from the paper; shaded spans are fainter
+
+
+def find_bands(panel: Panel) -> list[Trace]:
+    """From the bottom up, each with its fill. None where the fills are not even."""
+    zero = (
+        panel.y.scale.position(min((v for v in panel.y.values if v is not None), default=0))
+        if panel.y.scale
+        else 0
+    )
+    floor = max(zero, panel.plot.bottom - 3 * panel.found.pixel)
+    around = Box(*panel.plot.grown(panel.text_height / 2)[:3], floor)
+    pixels, left, top = window(panel.picture, around)
+    if min(pixels.shape[:2]) < 8:
+        return []
+    grid = np.stack(np.meshgrid(*map(np.arange, pixels.shape[1::-1])), axis=-1) + np.array(
+        [left, top]
+    )
+    filled = sampled(_fills(panel), grid / panel.found.pixel) > 0
+    colours = _even_colours(pixels)
+    masks = [_mask(pixels, colour) for colour in colours]
+    paper = np.median(pixels[: round(panel.text_height / 2) + 5].reshape(-1, 3), axis=0)
+    filled &= ~_mask(pixels, paper)
+    bands = [
+        mask
+        for mask, colour in zip(masks, colours, strict=True)
+        if mask.sum(axis=0).max() > 3 * panel.found.pixel
+        and np.abs(colour - paper).max() > SAME_COLOUR
+        and (
+            filled[mask].mean() > LEAST_MARKED
+            or (np.abs(colour - paper).max() > PLAIN_COLOUR and not mask[0].any())
+        )
+    ]
+    if not bands or np.any(bands, axis=0)[filled].sum() < LEAST_EXPLAINED * filled.sum():
+        return []
+    known = np.any(masks, axis=0)
+    tops = np.array([_upper_edge(band, known, WIDEST_STROKE * panel.found.pixel) for band in bands])
+    order = sorted(range(len(bands)), key=lambda i: -_depth(tops, i))
+    columns = np.flatnonzero(np.isfinite(tops).any(axis=0))
+    xs, below = np.arange(columns[0], columns[-1] + 1), np.full(pixels.shape[1], floor - top)
+    edges = []
+    for i in order:
+        below = _continued(tops[i], below, WIDEST_STROKE * panel.found.pixel)
+        points = np.column_stack([xs + 0.5 + left, median_filter(below[xs], 3) + top])
+        edges.append(Trace(points, fill_of(pixels[bands[i]])))
+    return edges
+
+
+def _fills(panel: Panel) -> NDArray[np.uint8]:
+    """Where the network sees a fill. A nearly level area can look like a bar to it."""
+    stencil = panel.found.stencil("area")
+    for bar in panel.found.bars:
+        window(stencil, Box(*np.divide(bar.box, panel.found.pixel)))[0][:] = 1
+    return stencil
+
+
+def _even_colours(pixels: Picture) -> list[Floats]:
+    """The colours that fill much of the plot, commonest first."""
+    spread = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2)
+    even = pixels[spread < SAME_COLOUR].astype(np.int16)
+    even, colours = even[:: 1 + len(even) // 20_000], list[Floats]()
+    least = LEAST_SHARE * len(even)
+    while len(even) > least and len(colours) <= MAX_BANDS:
+        cells = (even // 8) @ np.array([1024, 32, 1])
+        colour = np.median(even[cells == np.bincount(cells).argmax()], axis=0)
+        alike = np.abs(even - colour).max(axis=1) <= SAME_COLOUR
+        if alike.sum() < least:
+            break
+        colours.append(colour)
+        even = even[~alike]
+    return colours
+
+
+def _mask(pixels: Picture, colour: Floats) -> NDArray[np.bool_]:
+    near = cv2.inRange(pixels, colour - SAME_COLOUR, colour + SAME_COLOUR)
+    return np.asarray(cv2.morphologyEx(near, cv2.MORPH_OPEN, np.ones((2, 2))) > 0)
+
+
+def _upper_edge(band: NDArray[np.bool_], known: NDArray[np.bool_], stroke: float) -> Floats:
+    """In each column, midway between the band and what lies above it; NaN where it is absent."""
+    rows = np.arange(len(band))[:, None]
+    first = band.argmax(axis=0)
+    above = np.where(known & (rows < first), rows + 1, 0).max(axis=0)
+    return np.where(band.any(axis=0), first - np.minimum(first - above, stroke) / 2, np.nan)
+
+
+def _depth(tops: Floats, band: int) -> float:
+    """How many bands lie above this one, wherever both are."""
+    return float(np.sign(np.nansum(np.sign(tops[band] - tops), axis=1)).sum())
+
+
+def _continued(edge: Floats, below: Floats, gap: float) -> Floats:
+    """Where a band is absent it has no height, unless a line or a marker merely hides it."""
+    seen = np.flatnonzero(np.isfinite(edge))
+    columns = np.arange(len(edge))
+    nearest = np.abs(columns[:, None] - seen).min(axis=1)
+    return np.where(nearest <= gap, np.interp(columns, seen, edge[seen]), below)

@@ -1,0 +1,50 @@
+"""Draws the lines back over what the network saw: each must account for the other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.traces import (
+    UNLIKE,
+    Trace,
+)
+from unchart_pipeline.extract.lines.vertices import ON_LINE
+from unchart_pipeline.geometry import Floats
+
+LOOSE = 0.04  # share of the ink that may belong to no line
+SURE_MARKER = 0.5
+ARROW = 0.25  # of the plot's width
+
+
+def _is_an_arrow(panel: Panel, strand: Trace, lines: Sequence[Trace]) -> bool:
+    """Short, and in a colour that no line has."""
+    return strand.length < ARROW * panel.plot.width and all(
+        np.linalg.norm(strand.ink.colour - line.ink.colour) > UNLIKE for line in lines
+    )
+
+
+def unexplained(
+    panel: Panel, lines: Sequence[Trace], strands: Sequence[Trace], rules: Sequence[Trace]
+) -> list[str]:
+    """`rules` are lines as they were traced on along an axis or a grid line."""
+    pixel, doubts = panel.found.pixel, []
+
+    def gaps(points: Floats) -> Floats:
+        drawn = [*lines, *rules]
+        return np.asarray(np.min([line.distance_to(points) for line in drawn], axis=0) / pixel)
+
+    total = sum(strand.length for strand in strands)
+    loose = sum(
+        s.length * (gaps(s.points[:: 1 + len(s.points) // 12]) > 1.3 * ON_LINE).mean()
+        for s in strands
+        if s.length > 10 * pixel and not _is_an_arrow(panel, s, lines)
+    )
+    if loose > LOOSE * total:
+        doubts.append("Parts of a line could not be joined to any series.")
+    sure = np.array([m.box.centre for m in panel.found.markers if m.confidence > SURE_MARKER])
+    if len(sure) and (gaps(sure) > 2 * ON_LINE).any():
+        doubts.append("Some marked points lie on no line.")
+    if any(np.diff(line.points[:, 0]).max() > 3 * panel.text_height for line in lines):
+        doubts.append("A line is hidden or broken for a stretch.")
+    return doubts

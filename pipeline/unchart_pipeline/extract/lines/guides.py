@@ -1,0 +1,83 @@
+"""Tells guides from data: the dashed lines that lead from an axis to a point."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from unchart_pipeline.extract.appearance import ink_along, lab, sampled
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.dashes import dashes
+from unchart_pipeline.extract.lines.traces import Trace
+
+LEVEL = 3.0  # segmenter pixels by which a guide may stray
+LEAST_DASHES = 3
+MOST_INK = 0.88  # of a dashed line's length
+INK = 30  # CIELAB distance from the paper; grid lines are fainter
+
+
+def is_guide(panel: Panel, line: Trace) -> bool:
+    """A level or upright line that is dashed, or that is bare and crosses a plot with markers.
+    With a legend, it may be a series."""
+    (left, top), (right, bottom) = np.percentile(line.points, (3, 97), axis=0)
+    if panel.keys or min(right - left, bottom - top) > LEVEL * panel.found.pixel:
+        return False
+    centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
+    if len(centres) > 3 and right - left > 0.92 * panel.plot.width:
+        return bool((np.abs(centres[:, 1] - top) < LEVEL * panel.found.pixel).mean() < 0.25)
+    share, period = dashes(panel, line.points)
+    return share < MOST_INK and 0 < period < line.length / LEAST_DASHES
+
+
+def parted_from_guides(panel: Panel, strands: Sequence[Trace]) -> tuple[list[Trace], list[Trace]]:
+    """The other strands, and the level guides, each joined into one line."""
+    guides = [strand for strand in strands if is_guide(panel, strand)]
+    slack, rows = LEVEL * panel.found.pixel, list[list[Trace]]()
+    for guide in guides:
+        if np.ptp(guide.points[:, 0]) > np.ptp(guide.points[:, 1]) and not any(
+            _on_row(guide, row[0], slack) for row in rows
+        ):
+            rows.append([guide])
+    others = []
+    for strand in strands:
+        row = next((row for row in rows if _on_row(strand, row[0], slack)), None)
+        if row and (
+            any(strand is guide for guide in guides)
+            or (strand.ink.distance(row[0].ink) < 1 and dashes(panel, strand.points)[0] < 0.97)
+        ):
+            row.append(strand)
+        elif all(strand is not guide for guide in guides):
+            others.append(strand)
+    return others, [_level_line(row) for row in rows]
+
+
+def _on_row(strand: Trace, guide: Trace, slack: float) -> bool:
+    return bool(np.abs(strand.points[:, 1] - np.median(guide.points[:, 1])).max() <= slack)
+
+
+def _level_line(row: Sequence[Trace]) -> Trace:
+    xs = np.concatenate([strand.points[:, 0] for strand in row])
+    places = np.linspace(xs.min(), xs.max(), 50)
+    return Trace(np.column_stack([places, np.full(50, np.median(row[0].points[:, 1]))]), row[0].ink)
+
+
+def guides_to_texts(panel: Panel, known: Sequence[Trace]) -> list[Trace]:
+    """Level dashes from the axis to a remark, which the network is taught to pass over."""
+    found, pixel = [], panel.found.pixel
+    for text in [] if panel.keys else panel.texts("series_label", "other"):
+        ends = panel.plot.left + text.height, text.box.left - 0.6 * text.height
+        middle = text.box.centre[1]
+        if ends[1] - ends[0] < 0.4 * panel.plot.width or any(
+            abs(g.points[0, 1] - middle) < text.height for g in known
+        ):
+            continue
+        xs = np.linspace(*ends, 200)
+        rows = [np.column_stack([xs, np.full(200, y)]) for y in middle + np.arange(-3, 3.5) * pixel]
+        contrast = [
+            np.linalg.norm(lab(sampled(panel.picture, row)) - panel.paper, axis=1) for row in rows
+        ]
+        best = int(np.argmax(np.mean(contrast, axis=1)))
+        throughout = (contrast[best].reshape(10, -1).max(axis=1) > INK).all()
+        line = Trace(rows[best], ink_along(panel.picture, rows[best], pixel, panel.paper, None))
+        if throughout and (contrast[best] > INK).mean() > 0.4 and is_guide(panel, line):
+            found.append(line)
+    return found

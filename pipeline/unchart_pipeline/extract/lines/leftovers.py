@@ -1,0 +1,53 @@
+"""Finds the ink in a plot that no mark, rule or text accounts for."""
+
+import cv2
+import numpy as np
+
+from unchart_pipeline.detect.maps import blobs
+from unchart_pipeline.extract.appearance import lab
+from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.geometry import Box, Floats
+
+INK = 18  # CIELAB distance from the paper
+RULE = 25  # segmenter pixels
+SPECK = 13  # segmenter pixels of area
+
+
+def lettering(panel: Panel) -> list[Box]:
+    """A text of one character however repeated, or of no Latin ones, may be markers."""
+    words = [
+        text.box.grown(0.4 * text.height)
+        for text in panel.found.texts
+        if text.confidence > 0.8 and len({c for c in text.text if "!" <= c <= "~"}) > 1
+    ]
+    return words + [key.swatch.box.grown(3) for key in panel.keys]
+
+
+def has_loose_points(panel: Panel, radius: float) -> bool:
+    """Whether some blot is as large as the markers, which have this radius."""
+    pixel = panel.found.pixel
+    inks, corner = inks_in(panel, panel.plot.grown(-5 * pixel))
+    ink = (np.einsum("ijk,ijk->ij", inks, inks) > INK**2).astype(np.uint8)
+    taken = ink * 0
+    for shape in ((1, RULE), (RULE, 1)):
+        taken |= cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape)).astype(np.uint8)
+    paths = [np.array(strand.points) for strand in panel.found.strands]
+    cv2.polylines(taken, [((p - corner) / pixel).astype(np.int32) for p in paths], False, 1, 6)
+    for marker in panel.found.markers:
+        centre = ((marker.box.centre - corner) / pixel).astype(int).tolist()
+        cv2.circle(taken, centre, round(max(1.5 * radius / pixel, 4) + 2), 1, -1)
+    for box in lettering(panel):
+        window(taken, Box(*(box - np.tile(corner, 2)) / pixel))[0][:] = 1
+    least = max(1.3 * radius / pixel, 5) - 1
+    return any(np.ptp(blob, axis=1).min() >= least for blob in blobs(ink & ~taken, SPECK))
+
+
+def inks_in(panel: Panel, area: Box) -> tuple[Floats, Floats]:
+    """How an area differs from the paper, in the segmenter's pixels, and where it starts."""
+    pixels, left, top = window(panel.picture, area)
+    size = (np.array(pixels.shape[1::-1]) / panel.found.pixel).round().astype(int).tolist()
+    if min(size) < 1:
+        return np.zeros((1, 1, 3), np.float32), np.zeros(2)
+    small = np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
+    return (lab(small) - panel.paper).astype(np.float32), np.array([left, top], float)

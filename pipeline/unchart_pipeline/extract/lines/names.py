@@ -1,0 +1,210 @@
+"""Names data lines by the legend, or by the labels written beside them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.appearance import Appearance, distances, ink_of, paper_colour
+from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.bars.series import NARROW_WIN, UNLIKE, in_legend_order
+from unchart_pipeline.extract.layout.leaders import leader_tips
+from unchart_pipeline.extract.layout.legends import NAME
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.layout.spacing import words_of
+from unchart_pipeline.extract.lines.dashes import dash_unlikeness, dashes, key_dashes
+from unchart_pipeline.extract.lines.traces import Trace, continued
+from unchart_pipeline.extract.outcome import doubt_if, illegible
+from unchart_pipeline.extract.printed import nearest_pairs
+from unchart_pipeline.geometry import Box, Floats, Point
+
+LABEL_REACH = 5.0  # text heights, with penalties, from a line to its name
+CLEAR_LEAD = 0.6  # text heights by which a name must be nearer its own line than any other
+PIECE = 1.0  # appearance distance within which a stretch further along is the same line
+DASH_WEIGHT = 0.7
+LONE_REACH = 3.0  # the same, for a name that no other line could claim
+POINT = re.compile(
+    r"[^()]{0,3} ?\((?=.*\d).*[,;=].*|[\w²]{0,2} ?[=<>] ?[-\d.,]+\D*"
+)  # E (550, 2.50), n = 20
+MEETING = re.compile(r"E.?|Equilibrium.*")
+
+
+def ink_in(panel: Panel, box: Box, look: tuple[float, ...] | None = None) -> Appearance:
+    pixels = window(panel.picture, box)[0]
+    return ink_of(
+        pixels if pixels.size else panel.picture[:1, :1],
+        paper_colour(panel.picture, box.grown(panel.text_height)),
+        look,
+    )
+
+
+def key_inks(panel: Panel) -> list[Appearance]:
+    return [ink_in(panel, key.swatch.box, key.swatch.look) for key in panel.keys]
+
+
+def whole_lines(lines: Sequence[Trace], gap: float) -> list[Trace]:
+    """Join pieces that look alike and follow one another within a gap."""
+    whole: list[Trace] = []
+    for line in sorted(lines, key=lambda line: line.points[0, 0]):
+        for i, other in enumerate(whole):
+            left, right = sorted((line, other), key=lambda trace: trace.points[0, 0])
+            step = right.points[0] - left.points[-1]
+            if (
+                step[0] > -0.1 * np.ptp(line.points[:, 0])
+                and max(step[0], 0.4 * abs(step[1])) < gap
+                and Appearance(line.ink.colour).distance(Appearance(other.ink.colour)) < PIECE
+            ):
+                whole[i] = continued(other, line)
+                break
+        else:
+            whole.append(line)
+    return whole
+
+
+def line_names(
+    panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
+) -> tuple[dict[int, str], list[str]]:
+    """The names that were found, by the index of their line."""
+    return _by_legend(panel, lines, keys) if panel.keys else _by_labels(panel, lines)
+
+
+def _by_legend(
+    panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
+) -> tuple[dict[int, str], list[str]]:
+    drawn = [dashes(panel, line.points) for line in lines]
+    keyed = [key_dashes(panel, key.swatch.box) for key in panel.keys]
+    costs = distances([line.ink for line in lines], keys)
+    costs += DASH_WEIGHT * np.array([[dash_unlikeness(a, b) for b in keyed] for a in drawn])
+    shortness = 1 - np.array([line.length for line in lines]) / max(line.length for line in lines)
+    order, margin = in_legend_order(costs + shortness[:, None], prior=0)
+    names = {
+        i: panel.keys[j].text.text
+        for i, j in sorted(enumerate(order), key=lambda pair: pair[1])
+        if j >= 0
+    }
+    doubts = illegible(key.text for key in panel.keys)
+
+    doubts += doubt_if(
+        (name for i, name in names.items() if costs[i, order[i]] > UNLIKE),
+        "The line for {} looks unlike its key in the legend.",
+    )
+    if margin < 3 * NARROW_WIN:
+        doubts.append("Two of the legend's keys look alike, so their series may be swapped.")
+    return names, doubts
+
+
+def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], list[str]]:
+    texts = _candidates(panel, lines)
+    tips = leader_tips(panel, texts, [line.points for line in lines])
+    costs = np.array(
+        [
+            [_label_cost(panel, line, text, tip) for text, tip in zip(texts, tips, strict=True)]
+            for line in lines
+        ]
+    )
+    pairs = nearest_pairs(costs, LABEL_REACH if len(lines) > 1 else LONE_REACH)
+    close = [
+        texts[j].text
+        for i, j in pairs
+        if min(
+            np.delete(costs[:, j], i).min(initial=np.inf),
+            np.delete(costs[i], [k for _, k in pairs]).min(initial=np.inf),
+        )
+        < costs[i, j] + CLEAR_LEAD
+        or costs[i, j] > LONE_REACH
+    ]
+    doubts = illegible(texts[j] for _, j in pairs)
+    doubts += doubt_if(close, "Check which line is called {}.")
+    used = dict(pairs).values()
+    spare = [
+        t.text
+        for j, t in enumerate(texts)
+        if t.role == "series_label" and j not in used and not MEETING.fullmatch(t.text)
+    ]
+    doubts += doubt_if(spare, "No line was found for the label {}.")
+    names = {i: _as_name(texts[j].text) for i, j in pairs}
+    numbered = {name[:-1] for name in names.values() if re.fullmatch(r"[A-Z]+[\d₀-₉]", name)}
+    bare = [name for name in names.values() if name in numbered]
+    return names, doubts + doubt_if(bare, "The name {} may have lost a subscript.")
+
+
+def _as_name(text: str) -> str:
+    """A subscript zero is easily read as a letter."""
+    text = text.rstrip("-–— ") or text  # the start of a leader
+    return re.sub(r"^([A-Z]+)[oₒ]$", r"\g<1>0", text) if text not in ("No", "Co", "Mo") else text
+
+
+def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
+    """Texts in or beside the plot that may be names: no values, and no letters of single points."""
+    near = panel.plot.grown(3 * panel.text_height)
+    texts = [
+        part
+        for text in panel.found.texts
+        if text.box.gap(near) == 0
+        and text not in (*panel.x.labels, *panel.y.labels, *panel.second_y.labels)
+        for part in _parts(text)
+        if NAME.search(part.text)
+        and not POINT.fullmatch(part.text)
+        and not (part.role == "other" and "=" in part.text and len(part.text) > 30)
+        and (
+            text.role in ("series_label", "legend_entry", "other", "slice_label", "value_label")
+            or (
+                panel.plot.top + text.height < text.box.centre[1] < panel.plot.bottom - text.height
+                and text.box.left > panel.plot.left
+                and not text.angle
+                and (len(lines) > 1 or len(text.text) < 4)
+            )
+        )
+        and not _names_the_axis(panel, text)
+        and text.box.top < panel.plot.bottom
+        and not (text.box.top < panel.plot.top and text.box.left < panel.plot.left)
+    ]
+    letters = [text for text in texts if re.fullmatch("[A-DF-Z]", text.text)]
+    along = [
+        text for text in letters if min(_gaps(line, text)[[0, -1]].min() for line in lines) > 2.5
+    ]
+    lettered = len(along) >= 2 or (along and len(letters) > len(lines) + 1)
+    return [text for text in texts if not (lettered and text in letters)]
+
+
+def _names_the_axis(panel: Panel, text: Text) -> bool:
+    """Such as the x or t at the end of the horizontal axis, where a curve may end too."""
+    labels = panel.x.labels
+    if not labels or text.text not in ("x", "X", "t"):
+        return False
+    level = 0 < labels[-1].box.top - text.box.centre[1] < 3 * text.height
+    return level and text.box.left > labels[-1].box.centre[0]
+
+
+def _parts(text: Text) -> Sequence[Text]:
+    """A letter over, under or just before a remark is no part of it."""
+    if any(len(line.text) <= 2 and line.text[0].isupper() for line in text.lines):
+        return text.lines
+    if re.match(r"[B-HJ-Z]\d? [A-Z][a-z ].{8}", text.text) and (words := words_of(text)):
+        rest = text.box.with_span(0, words[1].box.left, text.box.right)
+        return words[0], replace(text, text=text.text.split(" ", 1)[1], box=rest, role="other")
+    return (text,)
+
+
+def _gaps(line: Trace, text: Text) -> Floats:
+    outside = np.maximum(np.maximum(text.box[:2] - line.points, line.points - text.box[2:]), 0)
+    return np.asarray(np.hypot(*outside.T) / text.height)
+
+
+def _label_cost(panel: Panel, line: Trace, text: Text, tip: Point | None) -> float:
+    """Names stand close to their line, most often at one end, and often share its colour."""
+    gaps, remark = _gaps(line, text), text.role != "series_label"
+    cost = min(
+        gaps.min() + 0.9 + 0.9 * remark,
+        0.7 * gaps[-1] + 0.2 * remark,
+        0.7 * gaps[0] + 0.2 + 0.2 * remark,
+    )
+    if tip:
+        cost = min(cost + 1.5, 0.8 + float(line.distance_to(np.array([tip]))[0]) / text.height)
+    ink = ink_in(panel, text.box).colour
+    if np.hypot(*ink[1:3]) > 0.6:
+        cost += 0.5 * min(float(np.linalg.norm(ink[1:3] - line.ink.colour[1:3])), 3)
+    cost += 0.7 * (remark and text.text.count(" ") >= 2)
+    return float(cost + 1.5 * bool(MEETING.fullmatch(text.text)) + 0.01 * len(text.text))

@@ -1,0 +1,191 @@
+"""Turns points in a plot into rows, for the kinds whose marks are positions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from unchart_pipeline.extract.axes.axis import Axis
+from unchart_pipeline.extract.axes.categories import name_categories, on_scale
+from unchart_pipeline.extract.axes.dates import iso_date
+from unchart_pipeline.extract.axes.scales import Scale
+from unchart_pipeline.extract.axes.units import unit_of
+from unchart_pipeline.extract.bars.whiskers import error_bars
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.outcome import Outcome, doubt_if, measure
+from unchart_pipeline.geometry import Box, Floats
+from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.rounding import rounded, roundest
+
+POINT_ERROR = 1.15  # segmenter pixels
+AT_LABEL = 2.5  # segmenter pixels within which a point stands at a label
+STEEPEST = 3.0  # a steeper stroke makes a point no less certain, since its tip still shows
+FINEST = 0.02  # of the data's span; a table less certain than this is not published unseen
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a point stands on the horizontal axis."""
+
+    label: str | None = None
+    x: float | None = None
+    date: str | None = None
+
+
+def numbered(axis: Axis) -> int:
+    return sum(value is not None for value in axis.values)
+
+
+def unscaled(panel: Panel, chart: Chart) -> Outcome | None:
+    """The outcome for a chart whose axes give no table: a sketch, or one that we failed on."""
+    scale = panel.y.scale
+    if (panel.y.pinned or (scale and panel.x.pinned)) and (panel.x.labels or panel.x.pinned):
+        return None
+    if scale and (numbered(panel.y) >= 3 or scale.logarithmic) and len(panel.x.labels) >= 2:
+        return None
+    if (
+        scale
+        and len(panel.x.labels) >= 3
+        and panel.found.texts
+        and numbered(panel.y) == len(panel.y.labels) == 2
+        and 0 in panel.y.values
+    ):
+        return None
+    if numbered(panel.y) > 4 and not scale:
+        return Outcome(chart, ("The scale of the vertical axis could not be read.",))
+    if scale and numbered(panel.y) >= 3:
+        return Outcome(chart, ("The labels of the horizontal axis could not be read.",))
+    return Outcome(chart)
+
+
+def is_continuous(axis: Axis) -> bool:
+    """Whether the horizontal axis is a scale, and not a row of categories."""
+    return bool(
+        axis.scale
+        and (numbered(axis) >= 2 or axis.pinned)
+        and not _counts_unevenly(axis, axis.scale)
+    )
+
+
+def _counts_unevenly(axis: Axis, scale: Scale) -> bool:
+    """Whether evenly spaced numbers are in order, but in uneven steps: 1990, 2000, 2003, 2004."""
+    steps, rises = np.diff(axis.positions), np.diff(np.array(axis.values, float))
+    if numbered(axis) < max(len(axis.labels), 2) or np.ptp(steps) >= 0.2 * steps.mean():
+        return False
+    off = sum(
+        abs(scale.position(value or 0) - place) > 0.3 * steps.mean()
+        for value, place in zip(axis.values, axis.positions, strict=True)
+    )
+    return len(scale.positions) > 2 or bool(off > 1 and (rises > 0).sum() >= len(rises) - (off > 4))
+
+
+def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
+    axis, pixel = panel.x, panel.found.pixel
+    if not axis.scale or not is_continuous(axis):
+        categories, doubts, _ = name_categories(panel, axis, [(x, x) for x in xs])
+        numbers = dict(zip((label.text for label in axis.labels), axis.values, strict=True))
+        return [
+            Place(
+                c.label, numbers.get(c.label or "") if numbered(axis) == len(axis.labels) else None
+            )
+            for c in categories
+        ], doubts
+    found, paired = [], _pair_off(axis, xs, pixel)
+    for i, x in enumerate(xs):
+        slack = axis.scale.uncertainty(x, 1.2 * POINT_ERROR * pixel)
+        value = axis.scale.value(x)
+        at = [
+            (label.text, v)
+            for j, (label, v) in enumerate(zip(axis.labels, axis.values, strict=True))
+            if v is not None
+            and (
+                (paired and i == j and on_scale(axis, j))
+                or abs(v - value) <= slack * AT_LABEL / 1.5
+            )
+        ]
+        number = (
+            at[0][1]
+            if at
+            else rounded(value, slack / 2)
+            if axis.dated
+            else roundest(value, 0.7 * slack)
+        )
+        dated = axis.dated and 1 <= number < 9999
+        found.append(
+            Place(
+                axis.labels[i].text if paired else at[0][0] if at else None,
+                round(number, 3) if dated else number,
+                iso_date(number) if dated else None,
+            )
+        )
+    slanted = not axis.ruled and any(label.angle % 90 for label in axis.labels)
+    loose = slanted and sum(place.label is not None for place in found) < 0.4 * min(
+        len(found), len(axis.labels)
+    )
+    odd = (label for j, label in enumerate(axis.labels) if paired and not on_scale(axis, j))
+    return found, axis.doubts_at(xs) + doubt_if(
+        (t.text for t in odd), "Check the spelling of {}, which is out of step with its axis."
+    ) + ["The slanted labels have no ticks: check where they point."] * loose
+
+
+def _pair_off(axis: Axis, xs: Floats, pixel: float) -> bool:
+    """Whether each label has its point. Months are set evenly though their lengths differ, and
+    turned labels all hang a little to one side."""
+    if not len(xs) == len(axis.positions) > 3:
+        return False
+    offsets, pitch = xs - axis.positions, np.median(np.diff(axis.positions))
+    hang = 0.3 * pitch if any(label.angle for label in axis.labels) else AT_LABEL * pixel
+    return bool(np.ptp(offsets) < 2 * AT_LABEL * pixel and abs(offsets.mean()) < hang)
+
+
+def point_rows(
+    panel: Panel, series: str | None, points: Floats, axis: Axis, traced: bool = False
+) -> tuple[list[Row], list[str]]:
+    """One row for each point, measured on a vertical axis that has a scale. A point `traced`
+    from a stroke is less certain than a marker, the more so where the stroke is steep."""
+    if not axis.scale or not len(points):
+        return [], []
+    spots, doubts = places(panel, points[:, 0])
+    unit, half = unit_of(axis.symbol, axis.title, panel.title), 3 * panel.found.pixel
+    rows = []
+    steps = np.abs(np.diff(points, axis=0))
+    slopes = np.pad(np.minimum(steps[:, 1] / np.maximum(steps[:, 0], 0.1), STEEPEST), 1)
+    errors = (
+        POINT_ERROR * panel.found.pixel * np.hypot(1, traced * np.maximum(slopes[1:], slopes[:-1]))
+    )
+    for (x, y), spot, error in zip(points.tolist(), spots, errors.tolist(), strict=True):
+        value, uncertainty = measure(axis.scale, y, error)
+        box = Box(x, y, x, y).grown(half)
+        rows.append(
+            Row(
+                series=series,
+                label=spot.label,
+                x=spot.x,
+                date=spot.date,
+                value=value,
+                unit=unit,
+                uncertainty=uncertainty,
+                box=box,
+            )
+        )
+    return rows, doubts + axis.doubts_at(points[:, 1])
+
+
+def with_error_bars(panel: Panel, rows: Sequence[Row], axis: Axis) -> list[Row]:
+    """For rows that all have boxes."""
+    centres, result = [row.box.centre for row in rows if row.box], []
+    for row, ends in zip(rows, error_bars(panel, centres, 1), strict=True):
+        values = sorted(
+            measure(axis.scale, end, panel.found.pixel)[0] for end in ends if axis.scale
+        )
+        result.append(replace(row, low=values[0], high=values[1]) if len(values) == 2 else row)
+    return result if 2 * sum(row.low is not None for row in result) > len(rows) else list(rows)
+
+
+def too_flat(rows: Sequence[Row]) -> list[str]:
+    values = np.array([row.value for row in rows])
+    if np.median([row.uncertainty for row in rows]) > FINEST * max(
+        np.ptp(values), 0.25 * np.abs(values).max()
+    ):
+        return ["The values vary too little, for the size of the image, to be measured closely."]
+    return []

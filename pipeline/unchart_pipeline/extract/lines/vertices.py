@@ -1,0 +1,187 @@
+"""Chooses the points of a traced line that are its data."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from unchart_pipeline.extract.axes.categories import label_places
+from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.rows import AT_LABEL, is_continuous
+from unchart_pipeline.extract.lines.traces import Trace, corners
+from unchart_pipeline.geometry import Box, Floats
+
+ON_LINE = 3.0  # segmenter pixels from a line to its own markers
+REDRAW = 1.35  # segmenter pixels by which the reported points may miss a line between them
+STRAYING = 0.03  # of the plot's height
+STRAIGHT = 12  # segmenter pixels; a shorter stretch may be the rounding of a corner
+
+
+def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
+    """A line's markers where it has them, else its place at each category, else its corners."""
+    pixel, (first, last) = panel.found.pixel, line.points[[0, -1]]
+    slack = AT_LABEL * pixel
+    if not is_continuous(panel.x):
+        xs = label_places(panel.x, markers[:, 0] if len(markers) > 1 else line.points[[0, -1], 0])
+        pitch = float(np.median(np.diff(xs))) if len(xs) > 1 else panel.plot.width
+        xs = _fitted_to_ends(xs, first[0], last[0], pitch)
+        near = [markers[np.abs(markers[:, 0] - x) < 0.3 * pitch] for x in xs]
+        exact = Trace(sharpened(line.points, corners(line.points, REDRAW * pixel), pixel), line.ink)
+        at_labels = [
+            m[np.abs(m[:, 0] - x).argmin()] if len(m) else _vertex(exact, x, pixel)
+            for x, m in zip(xs, near, strict=True)
+        ]
+        return np.array(at_labels).reshape(-1, 2)
+    if len(markers) >= 2:
+        nearest = [int(np.linalg.norm(line.points - marker, axis=1).argmin()) for marker in markers]
+        # Where the line strays far from the markers' own polygon, they mark only some points.
+        extra = [
+            i
+            for i in corners(line.points, STRAYING * panel.plot.height, nearest)
+            if i not in nearest
+        ]
+        beyond = (markers[0, 0] - first[0] + last[0] - markers[-1, 0]) / max(last[0] - first[0], 1)
+        if len(extra) < 5 or (len(extra) <= len(markers) and beyond < 0.3):
+            sharp = [
+                i
+                for i in corners(line.points, slack, nearest)
+                if (_is_sharp(line, i, pixel) or _is_kink(line, i, nearest, pixel))
+                and np.linalg.norm(markers - line.points[i], axis=1).min() > 4 * slack
+            ]
+            points = np.concatenate(
+                [markers, line.points[sharp], _hidden_ends(panel, line, markers)]
+            )
+            return _without_gaps(panel, line, points[np.argsort(points[:, 0], kind="stable")])
+    points = sharpened(line.points, corners(line.points, REDRAW * pixel), pixel)
+    ticks = np.array(
+        [panel.x.scale.position(v) for v in panel.x.values if v is not None and panel.x.scale]
+    )
+    bends = points[corners(points, 2 * REDRAW * pixel), 0]
+    if len(bends) > 2 and (np.abs(bends[:, None] - ticks).min(axis=1) < 2 * slack).all():
+        ticks = ticks[(ticks > first[0] - 2 * slack) & (ticks < last[0] + 2 * slack)]
+        return np.array([_vertex(Trace(points, line.ink), x, pixel) for x in ticks])
+    return points
+
+
+def sharpened(points: Floats, kept: list[int], pixel: float) -> Floats:
+    """The kept points, with each corner where the straight stretches on its two sides meet.
+    The network rounds corners off, and wavers where lines cross."""
+    stretches = [
+        (a, b)
+        for a, b in pairwise(kept)
+        if np.linalg.norm(points[b] - points[a]) > STRAIGHT * pixel and b - a >= 3
+    ]
+    result, done = [], 0
+    for before, after in pairwise(stretches):
+        (p, u), (q, v) = (_straight(points[a : b + 1]) for a, b in (before, after))
+        between = points[[i for i in kept if before[1] <= i <= after[0]]]
+        if np.linalg.norm(between[-1] - between[0]) > 1.5 * STRAIGHT * pixel:
+            continue
+        result += [points[i] for i in kept if done <= i < before[1]]
+        done, sine = after[0] + 1, u[0] * v[1] - u[1] * v[0]
+        middle = between.mean(axis=0)
+        meeting = p + u * ((q - p) @ (v[1], -v[0])) / sine if abs(sine) > 0.04 else middle
+        near = np.linalg.norm(between - meeting, axis=1).min() < 0.6 * STRAIGHT * pixel
+        result += [meeting] if near else list(between)
+    whole = np.array(result + [points[i] for i in kept if i >= done])
+    whole[:, 0] = np.maximum.accumulate(whole[:, 0])
+    return np.asarray(whole[corners(whole, REDRAW * pixel)])
+
+
+def _straight(points: Floats) -> tuple[Floats, Floats]:
+    """A point on the line that fits a stretch, less its ends, and that line's direction."""
+    inner = points[len(points) // 6 : len(points) - len(points) // 6]
+    return inner.mean(axis=0), np.linalg.svd(inner - inner.mean(axis=0), full_matrices=False)[2][0]
+
+
+def _without_gaps(panel: Panel, line: Trace, points: Floats) -> Floats:
+    """Evenly spaced markers, with the line's own place where a text or a bend shows that one
+    is missing from their row."""
+    steps, pixel = np.diff(points[:, 0]), panel.found.pixel
+    pitch = float(np.percentile(steps, 35))
+    if len(points) < 4 or pitch < 4 * pixel:
+        return points
+    pitch = float(np.ptp(points[:, 0]) / np.round(steps / pitch).sum())
+    counts = np.round(steps / pitch)
+    if (
+        (np.abs(steps / pitch - counts) > 0.22).mean() > 0.15
+        or (counts == 1).mean() < 0.6
+        or counts.max() > 5
+    ):
+        return points
+    xs = [
+        x + step * k / count
+        for x, step, count in zip(points[:, 0], steps, counts.astype(int), strict=False)
+        for k in range(1, count)
+    ]
+    places = [_vertex(line, x, pixel) for x in xs]
+    hidden = [
+        p
+        for p in places
+        if _is_lettered(panel, p) or abs(np.interp(p[0], *points.T) - p[1]) > 1.5 * pixel
+    ]
+    both = np.concatenate([points, np.reshape(hidden, (-1, 2))])
+    return both[np.argsort(both[:, 0])]
+
+
+def _is_lettered(panel: Panel, point: Floats) -> bool:
+    spot = Box.around(point[None])
+    return any(
+        text.box.gap(spot) < 1.2 * text.height
+        for text in panel.texts("value_label", "other")
+        if readings_of(text.text)
+    )
+
+
+def _hidden_ends(panel: Panel, line: Trace, markers: Floats) -> Floats:
+    """An end one step beyond the markers, where an axis or a printed value hides a marker."""
+    pitch, ends = np.median(np.diff(markers[:, 0])), line.points[[0, -1]]
+    stepped = np.abs(np.abs(ends[:, 0] - markers[[0, -1], 0]) / max(pitch, 1) - 1) < 0.2
+    edges = np.abs(ends - (panel.plot.left, panel.plot.bottom))
+    covered = (edges.min(axis=1) < 6 * panel.found.pixel) | [
+        _is_lettered(panel, end) for end in ends
+    ]
+    return np.asarray(ends[stepped & covered])
+
+
+def _is_sharp(line: Trace, index: int, pixel: float) -> bool:
+    """Whether the line has a corner here, where a marker must be hidden."""
+    near = line.points[np.linalg.norm(line.points - line.points[index], axis=1) < 10 * pixel]
+    before, after = line.points[index] - near[0], near[-1] - line.points[index]
+    lengths = np.linalg.norm(before), np.linalg.norm(after)
+    return bool(min(lengths) > 5 * pixel and before @ after < 0.85 * lengths[0] * lengths[1])
+
+
+def _is_kink(line: Trace, index: int, marked: list[int], pixel: float) -> bool:
+    """Whether the line runs straight to here from the markers on both sides. An arc does not."""
+    low = max((i for i in marked if i < index), default=index)
+    high = min((i for i in marked if i > index), default=index)
+    if index in (low, high):
+        return False
+    chord, kinked = (
+        np.percentile(Trace(line.points[kept], line.ink).distance_to(line.points[low:high]), 85)
+        for kept in ([low, high], [low, index, high])
+    )
+    return bool(kinked < REDRAW * pixel and kinked < chord / 5)
+
+
+def _fitted_to_ends(xs: Floats, first: float, last: float, pitch: float) -> Floats:
+    """The label places that a line reaches, moved so that the outer ones meet its ends."""
+    xs = xs[(xs > first - 0.45 * pitch) & (xs < last + 0.45 * pitch)]
+    if len(xs) > 1 and abs(xs[0] - first) < 0.45 * pitch > abs(xs[-1] - last):
+        return np.asarray(xs + (first + last - xs[0] - xs[-1]) / 2)
+    return xs
+
+
+def _vertex(line: Trace, x: float, pixel: float) -> Floats:
+    """The line's point at x, or the end, peak or trough that lies just beside."""
+    reach = AT_LABEL * pixel
+    for end in line.points[[0, -1]]:
+        if abs(end[0] - x) <= 1.5 * reach < abs(end[1] - line.height_at(x)):
+            return np.array([x, end[1]])
+    near = line.points[np.abs(line.points[:, 0] - x) <= reach, 1]
+    sides = np.array([line.height_at(x - 1.5 * reach), line.height_at(x + 1.5 * reach)])
+    for tip in (near.min(), near.max()) if len(near) else ():
+        if (sides - tip).min() > pixel or (tip - sides).min() > pixel:
+            return np.array([x, tip])
+    return np.array([x, line.height_at(x)])

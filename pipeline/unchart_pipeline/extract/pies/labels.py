@@ -1,0 +1,207 @@
+"""Finds each slice's name and number, in the texts around it or in the legend."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.appearance import Appearance, distances
+from unchart_pipeline.extract.axes.numbers import Number, readings_of
+from unchart_pipeline.extract.bars.series import NARROW_WIN, UNLIKE, in_legend_order, key_fills
+from unchart_pipeline.extract.layout.leaders import leader_tips
+from unchart_pipeline.extract.layout.panels import PANEL_LETTER, Panel
+from unchart_pipeline.extract.outcome import doubt_if
+from unchart_pipeline.extract.pies.discs import Disc
+from unchart_pipeline.extract.pies.slices import Slice
+from unchart_pipeline.extract.printed import nearest_pairs
+from unchart_pipeline.geometry import Box
+
+PERCENTAGE = re.compile(r"(?<![\d.,–-])(\d{1,3}(?:[.,] ?\d{1,2})?) ?(?:%|percent)")
+LAST_AMOUNT = re.compile(
+    r"(?:^|(?<=[\s(:])|(?<=[a-z]{3})(?=\d+\.\d))"
+    r"([$€£]? ?\d[\d.,]*\s?[kKMB]?)( (?:thousand|million|billion|trillion))?\)?$"
+)
+LABEL_COST = 2.2  # radians and the like; a dearer pairing is no pairing
+WRAPPED_GAP = 1.5  # text heights between the lines of one label
+STRAY_REACH = 1.45  # radii within which a text of another role may be a slice's label
+
+
+@dataclass(frozen=True)
+class Label:
+    text: Text
+    name: str | None
+    percent: Number | None
+    amount: Number | None
+    turn: float = 0
+    inside: bool = False
+
+
+def split_label(text: Text, numbered: bool = True) -> Label:
+    """`Wheat, 120 (30%)` as its name and numbers. Without `numbered`, a last number is a name's."""
+    rest, percent, amount = text.text, None, None
+    if matches := list(PERCENTAGE.finditer(rest)):
+        percent = (
+            replace(readings_of(matches[-1][1])[0], unit="%")
+            if readings_of(matches[-1][1])
+            else None
+        )
+        rest = rest[: matches[-1].start()] + rest[matches[-1].end() :]
+    rest = re.sub(r"\(\s*\)", "", rest).strip(" ,;:–-")
+    if numbered and (last := LAST_AMOUNT.search(rest)) and (numbers := readings_of(last[1])):
+        unit = " ".join(part for part in ((last[2] or "").strip(), numbers[0].unit) if part)
+        amount, rest = replace(numbers[0], unit=unit or None), rest[: last.start()].strip(" ,;:(–-")
+    return Label(text, " ".join(rest.split()) or None, percent, amount)
+
+
+def are_bullets(panel: Panel, disc: Disc, count: int) -> bool:
+    """Whether the keys are only dots before some of the labels that stand around the pie."""
+    texts = [key.text for key in panel.keys]
+    led = sum(bool(tip and disc.polar(np.array(tip))[1] < 1.1) for tip in leader_tips(panel, texts))
+    around = sum(bool(split_label(text).name) for text in panel.texts("slice_label"))
+    spread = np.ptp([key.swatch.box.centre for key in panel.keys] or [(0, 0)], axis=0)
+    scattered = spread[0] > 2 * disc.radii[0] and spread[1] > disc.radii[1] / 2
+    return (
+        bool(scattered)
+        or 2 * led > len(texts)
+        or len(texts) < count <= len(texts) + around < 2 * count
+    )
+
+
+def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> list[Label]:
+    """The texts that name or number slices, each with the direction in which it points."""
+    named = {key.text.box for key in panel.keys}
+    texts = [
+        part
+        for t in texts
+        if t.box not in named and not PANEL_LETTER.fullmatch(t.text)
+        for part in _apart(t)
+    ]
+    led = [bool(tip and disc.polar(np.array(tip))[1] < 1.1) for tip in leader_tips(panel, texts)]
+    sure = [
+        text
+        for text, has_leader in zip(texts, led, strict=True)
+        if has_leader
+        or text.role in ("slice_label", "value_label", *["legend_entry"] * (not panel.keys))
+    ]
+    strays = [
+        t
+        for t in texts
+        if t not in sure
+        and (
+            t.role != "title"
+            or (t.runner_up == "slice_label" and t.text != panel.title)
+            or PERCENTAGE.search(t.text)
+        )
+        and (
+            disc.polar(np.clip(disc.centre, t.box[:2], t.box[2:]))[1] < STRAY_REACH
+            or PERCENTAGE.search(t.text)
+        )
+    ]
+    near = sure + strays
+    near += [t for t in texts if t not in near and any(_in_one_block(t, n) for n in near)]
+    chosen = _rejoined(near, count)
+    ending = sum(bool(split_label(t).amount and split_label(t).name) for t in chosen)
+    keyed = len(panel.keys) >= max(count - 1, 2)
+    labels = []
+    for text, tip in zip(chosen, leader_tips(panel, chosen), strict=True):
+        label = split_label(text)
+        bare_name = (
+            not label.name and not keyed and text.role == "slice_label" and not label.percent
+        )
+        if bare_name or (label.name and ending < 0.6 * count):
+            label = split_label(text, numbered=False)
+        inside = disc.polar(text.box.centre)[1] < 1
+        nearest = np.clip(disc.centre, text.box[:2], text.box[2:])
+        aim = (
+            text.box.centre
+            if inside
+            else tip
+            if tip and disc.polar(tip)[1] < 1.2
+            else (3 * nearest + text.box.centre) / 4
+        )
+        labels.append(replace(label, turn=float(disc.polar(np.array(aim))[0]), inside=bool(inside)))
+    return labels
+
+
+def _in_one_block(a: Text, b: Text) -> bool:
+    """Whether they are set like lines of one label."""
+    flush = min(np.abs(np.subtract(a.box.span(0), b.box.span(0))))
+    centred = abs(a.box.centre[0] - b.box.centre[0])
+    alike = 0.85 < a.height / b.height < 1.18
+    return alike and a.box.gap(b.box) < a.height and min(flush, centred) < 0.5 * a.height
+
+
+def _apart(text: Text) -> tuple[Text, ...]:
+    """The lines of a text that holds several percentages, which are several labels."""
+    each = text.lines and all(PERCENTAGE.search(line.text) for line in text.lines)
+    return text.lines if each else (text,)
+
+
+def _rejoined(texts: list[Text], count: int) -> list[Text]:
+    """While there are more names than slices, join the two that look most like wrapped lines."""
+    texts = sorted(texts, key=lambda text: text.box.top)
+    while sum(bool(split_label(text).name) for text in texts) > count:
+        pairs = [
+            ((b.box.top - a.box.bottom) / a.height + bool(split_label(a).percent), a, b)
+            for a, b in combinations(texts, 2)
+            if a.box.overlap(b.box, 0) > 0.6 * min(a.box.width, b.box.width)
+            and not (split_label(a).percent and split_label(b).percent)
+        ]
+        gap, first, second = min(
+            pairs, key=lambda pair: pair[0], default=(np.inf, texts[0], texts[0])
+        )
+        if gap > WRAPPED_GAP:
+            break
+        texts[texts.index(first)] = replace(
+            first,
+            text=f"{first.text} {second.text}",
+            box=Box.union([first.box, second.box]),
+            confidence=min(first.confidence, second.confidence),
+        )
+        texts.remove(second)
+    return texts
+
+
+def assigned_labels(
+    labels: Sequence[Label], slices: Sequence[Slice]
+) -> tuple[dict[int, Label], list[Label]]:
+    """Each slice's label, by direction and by the share that it prints; and those left over."""
+
+    def cost(piece: Slice, label: Label) -> float:
+        total = (3 if label.inside else 1.5) * piece.turn_from(
+            label.turn
+        ) + 0.25 * piece.off_middle(label.turn)
+        if label.percent:
+            total += min(abs(label.percent.value - piece.share) / (2 + 0.15 * piece.share), 1.2)
+        return total + 0.7 * (label.text.role not in ("slice_label", "value_label"))
+
+    pairs = dict(
+        nearest_pairs(np.array([[cost(s, label) for label in labels] for s in slices]), LABEL_COST)
+    )
+    return {i: labels[j] for i, j in pairs.items()}, [
+        label for j, label in enumerate(labels) if j not in pairs.values()
+    ]
+
+
+def keyed_labels(
+    panel: Panel, slices: Sequence[Slice], names: dict[int, Label]
+) -> tuple[dict[int, Label], list[str]]:
+    """Each slice's legend entry. Entries without a slice come under negative indexes."""
+    if not panel.keys or len(names) == len(slices) > len(panel.keys):
+        return {}, []
+    fills = [Appearance(fill.colour) for fill in key_fills(panel, panel.keys)]
+    costs = distances([piece.fill for piece in slices], fills)
+    order, margin = in_legend_order(costs)
+    entries = [split_label(key.text, numbered=False) for key in panel.keys]
+    if not all(entry.percent and entry.name for entry in entries):
+        entries = [Label(key.text, key.text.text, None, None) for key in panel.keys]
+    keyed = {i: entries[j] for i, j in enumerate(order) if j >= 0}
+    keyed |= {-1 - j: entry for j, entry in enumerate(entries) if j not in order}
+    unlike = [entries[j].text.text for i, j in enumerate(order) if j >= 0 and costs[i, j] > UNLIKE]
+    doubts = doubt_if(unlike, "The slice for {} looks unlike its key in the legend.")
+    if margin < NARROW_WIN:
+        doubts.append("Two of the legend's keys look alike, so their slices may be swapped.")
+    return keyed, doubts

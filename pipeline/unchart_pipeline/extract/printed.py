@@ -1,0 +1,196 @@
+"""Checks the values printed on a chart against its marks, and prefers them where they agree."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.axes.numbers import Number, readings_of
+from unchart_pipeline.extract.outcome import doubt_if
+from unchart_pipeline.geometry import Floats
+from unchart_pipeline.result import Row
+from unchart_pipeline.rounding import shown
+
+REACH = 3.0  # text heights from a mark to its printed value
+AGREEMENT = 1.6  # times the measurement's uncertainty
+DRAWING_ERROR = 0.006  # of the largest value; illustrators place marks about this well
+SURELY_READ = 0.9  # OCR confidence above which a contradiction is the chart's, not ours
+CALLOUT = 15.0  # text heights
+
+
+@dataclass(frozen=True)
+class Printed:
+    text: Text
+    numbers: tuple[Number, ...]
+    """What it may say, the likeliest first."""
+
+
+def printed_values(texts: Sequence[Text]) -> list[Printed]:
+    found = []
+    for text in texts:
+        if "value_label" in (text.role, text.runner_up) or text.role in ("other", "series_label"):
+            parts = [text.text] if readings_of(text.text) else re.split(r"[(;]|\)", text.text)[:2]
+            numbers = [number for part in parts for number in readings_of(part.strip())]
+            if numbers and (text.role == "value_label" or len(parts) == 1):
+                found.append(Printed(text, tuple(numbers)))
+    return found
+
+
+def nearest_pairs(costs: Floats, limit: float) -> list[tuple[int, int]]:
+    """The cheapest one-to-one pairing of rows with columns, of pairs that cost under `limit`."""
+    if not costs.size:
+        return []
+    pairs = zip(*linear_sum_assignment(np.minimum(costs, limit)), strict=True)
+    return [(int(row), int(column)) for row, column in pairs if costs[row, column] < limit]
+
+
+def _agreeing(row: Row, printed: Printed, slack: float, signed: bool) -> Number | None:
+    for number in printed.numbers:
+        # The side of the baseline gives the sign where the label leaves it out.
+        value = -number.value if row.value < 0 < number.value and signed else number.value
+        if abs(value - row.value) <= AGREEMENT * row.uncertainty + number.step / 2 + slack:
+            return replace(number, value=value)
+    return None
+
+
+def with_printed(
+    rows: Sequence[Row], printed: Sequence[Printed], gaps: Floats, totals: Sequence[float] = ()
+) -> tuple[list[Row], list[str]]:
+    """`gaps` holds, in text heights, how far each printed value is from where each row's would be.
+    `totals` are the sums of stacks, which may be printed too."""
+    if not rows or not printed:
+        return list(rows), []
+    largest = max(abs(row.value) for row in rows)
+    slack, signed = DRAWING_ERROR * largest, min(row.value for row in rows) < -0.05 * largest
+    agreeing = [
+        [
+            _agreeing(row, p, slack, signed)
+            if gap < 2 * REACH and p.numbers[0].step < 0.7 * largest
+            else None
+            for p, gap in zip(printed, near, strict=True)
+        ]
+        for row, near in zip(rows, gaps, strict=True)
+    ]
+    agrees = np.array([[number is not None for number in line] for line in agreeing])
+    is_total = np.array(
+        [
+            any(abs(n.value - total) <= n.step + 3 * slack for n in p.numbers for total in totals)
+            for p in printed
+        ]
+    )
+    certain = np.array([p.text.role == "value_label" for p in printed]) & ~is_total
+    costs = np.where(agrees, gaps / 2, np.where(certain, gaps + REACH / 2, np.inf))
+    pairs = nearest_pairs(costs, REACH)
+    result, wrong, unclear = list(rows), [], []
+    trusted = sum(agrees[pair] for pair in pairs) >= len(pairs) / 2
+    for i, j in pairs:
+        row, number = rows[i], agreeing[i][j]
+        if number:
+            result[i] = replace(row, value=number.value, basis="printed", uncertainty=0)
+        elif (
+            trusted
+            and printed[j].text.confidence >= SURELY_READ
+            and not _misread(printed[j].numbers[0].value, row)
+        ):
+            result[i] = replace(
+                row,
+                value=printed[j].numbers[0].value,
+                basis="printed",
+                uncertainty=0,
+                measured=row.value,
+            )
+            wrong.append(f"{printed[j].text.text} is drawn as about {shown(row.value)}")
+        elif not (
+            trusted
+            and _misread(printed[j].numbers[0].value, row)
+            and row.uncertainty < 0.01 * largest
+            and row.value
+        ):
+            unclear.append(printed[j].text.text)
+    doubts = [f"A printed value contradicts its mark: {'; '.join(wrong[:3])}."] if wrong else []
+    doubts += doubt_if(
+        unclear, "The label {} does not match its mark, so the measured value is given."
+    )
+    used, lone = {j for _, j in pairs}, len({row.series for row in rows}) == 1
+    spare = [
+        p.text.text
+        for j, p in enumerate(printed)
+        if j not in used
+        and certain[j]
+        and 0 < abs(p.numbers[0].value) < 4 * largest
+        and not (lone and _is_a_piece(p, printed))
+        and not _is_called_out(result, p, gaps[:, j], slack)
+    ]
+    doubts += doubt_if(spare, "No mark was found for the printed value {}.")
+    return _with_printed_unit(result, [printed[j] for i, j in pairs if agrees[i, j]]), doubts
+
+
+def _is_a_piece(piece: Printed, printed: Sequence[Printed]) -> bool:
+    """Where numbers crowd, one is parted at the space between its thousands."""
+    box, height = piece.text.box, piece.text.height
+    return len(piece.text.text) <= 3 and any(
+        other is not piece
+        and other.text.box.overlap(box, 1) > 0
+        and other.text.box.gap(box) < height
+        for other in printed
+    )
+
+
+def _is_called_out(rows: Sequence[Row], printed: Printed, gaps: Floats, slack: float) -> bool:
+    """Where few values are printed, one may stand well aside, at the end of a leader."""
+    few = sum(row.basis == "printed" for row in rows) < 0.3 * len(rows)
+    return few and any(
+        gap < CALLOUT and _agreeing(row, printed, slack, False)
+        for row, gap in zip(rows, gaps, strict=True)
+    )
+
+
+def _misread(value: float, row: Row) -> bool:
+    """A value far outside anything drawn has lost its decimal point or gained a digit. One that
+    is short by whole thousands has lost its first."""
+    thousands = (abs(row.value) - abs(value)) / 1000
+    cut = thousands > 0.5 and abs(value) < 1000 and abs(thousands - round(thousands)) < 0.03
+    return cut or (
+        not 0.25 * abs(row.value) - 3 * row.uncertainty
+        <= abs(value)
+        <= 4 * (abs(row.value) + row.uncertainty)
+    )
+
+
+def _with_printed_unit(rows: list[Row], used: Sequence[Printed]) -> list[Row]:
+    units = [p.numbers[0].unit for p in used]
+    unit = max(units, key=units.count, default=None)
+    return [replace(row, unit=row.unit or unit) for row in rows]
+
+
+def worth_of_a_pixel(
+    lengths: Floats, printed: Sequence[Printed], gaps: Floats
+) -> tuple[float, float] | None:
+    """For marks with no axis: the slope and offset that turn their lengths into the values
+    printed nearest to them. A scale from zero is preferred."""
+    pairs = nearest_pairs(gaps, REACH / 2)
+    if not pairs:
+        return None
+    sizes = np.abs([lengths[i] for i, _ in pairs])
+    values = np.abs([printed[j].numbers[0].value for _, j in pairs])
+    a, b = np.triu_indices(min(len(pairs), 30), 1)
+    apart = np.abs(sizes[a] - sizes[b]) > 4
+    slopes = (values[a] - values[b])[apart] / (sizes[a] - sizes[b])[apart]
+    proposals = [(v / s, 0.0) for v, s in zip(values, sizes, strict=True) if s > 2 and v > 0]
+    proposals += [
+        (k, values[i] - k * sizes[i]) for k, i in zip(slopes, a[apart], strict=True) if k > 0
+    ]
+
+    def support(line: tuple[float, float]) -> float:
+        misses = np.abs((values - line[1]) / line[0] - sizes)
+        return float(
+            np.clip(1 - (misses / (2 + 0.015 * sizes.max())) ** 2, 0, 1).sum() - 1.2 * bool(line[1])
+        )
+
+    best = max(proposals, key=support, default=None)
+    return (
+        (float(best[0]), float(best[1])) if best and (len(pairs) > 1 or len(lengths) == 1) else None
+    )

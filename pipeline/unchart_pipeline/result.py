@@ -1,0 +1,147 @@
+"""What reading a figure gives. These are the public types behind `unchart.read`."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from unchart_pipeline.geometry import Box
+
+Kind = Literal[
+    "area", "bar", "box", "line", "map", "pareto", "pie", "radar", "scatter", "table", "venn",
+    "other",
+]  # fmt: skip
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+Status = Literal["read", "needs_review", "no_table", "not_a_chart", "failed"]
+Basis = Literal["printed", "measured", "corrected"]
+Orientation = Literal["vertical", "horizontal"]
+Shading = Literal["left", "right", "both_ends", "middle"]
+Course = Literal[
+    "rising",
+    "falling",
+    "level",
+    "upright",
+    "peak",
+    "bell",
+    "left_tail",
+    "right_tail",
+    "trough",
+    "wavy",
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """One value of a chart's table, and where its mark is."""
+
+    series: str | None = None
+    label: str | None = None
+    group: str | None = None
+    x: float | None = None
+    date: str | None = None
+    value: float
+    unit: str | None = None
+    basis: Basis = "measured"
+    uncertainty: float = 0
+    measured: float | None = None
+    """What the mark shows, where that contradicts the printed `value`."""
+    min: float | None = None
+    q1: float | None = None
+    median: float | None = None
+    q3: float | None = None
+    max: float | None = None
+    size: float | None = None
+    low: float | None = None
+    high: float | None = None
+    box: Box | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    """One panel of a figure, or one kind of mark in a panel that mixes kinds."""
+
+    kind: Kind
+    orientation: Orientation | None = None
+    stacked: bool = False
+    histogram: bool = False
+    title: str | None = None
+    x_title: str | None = None
+    """The title of the horizontal axis, whichever way the bars run."""
+    y_title: str | None = None
+    rows: tuple[Row, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curve:
+    name: str | None
+    course: Course
+    """Which way it runs, from left to right."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crossing:
+    first: int
+    second: int
+    """Indexes of the two curves."""
+    label: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sketch:
+    """The curves of a panel that has no numbers."""
+
+    curves: tuple[Curve, ...] = ()
+    crossings: tuple[Crossing, ...] = ()
+    shaded: Shading | None = None
+    """The part of the area under a lone curve that is filled in."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """All that the pixels of one image say. It holds no words that depend on a caption."""
+
+    kind: Kind
+    status: Status
+    reasons: tuple[str, ...] = ()
+    spots: tuple[Box | None, ...] = ()
+    """For each reason, the part of the image that it is about."""
+    title: str | None = None
+    """The title of the whole figure; with one panel, that panel's."""
+    charts: tuple[Chart, ...] = ()
+    labels: tuple[str, ...] = ()
+    """For a figure without a table, the names printed in it: curves, regions or sets."""
+    sketches: tuple[Sketch, ...] = ()
+    """For line charts without numbers, one for each chart."""
+    cells: tuple[tuple[str, ...], ...] = ()
+    """For a picture of a table, its texts by row and column."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    alt_text: str | None
+    long_description: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One figure, as `unchart read --format jsonl` prints it."""
+
+    source: str
+    location: str | None = None
+    """Within a book: the file, or the page."""
+    image_name: str | None = None
+    """Within an EPUB: the image's own file."""
+    caption: str | None = None
+    present_alt_text: str | None = None
+    """What the book already says of the image."""
+    kind: Kind | None
+    """None only where the status is `failed`."""
+    status: Status
+    reasons: tuple[str, ...] = ()
+    error: str | None = None
+    approved: bool = False
+    decorative: bool = False
+    """These two are a person's word, which only stored results can have."""
+    title: str | None = None
+    alt_text: str | None = None
+    long_description: str | None = None
+    charts: tuple[Chart, ...] = ()

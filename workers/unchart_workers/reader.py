@@ -1,0 +1,218 @@
+"""A child process that does the reading, so that an image can crash or hang nothing but it."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from queue import LifoQueue
+from typing import TYPE_CHECKING, Any, cast
+
+from unchart_pipeline.errors import SetupError
+from unchart_pipeline.options import Options
+
+if TYPE_CHECKING:  # these load NumPy, which the child must not do before it has set its threads
+    from unchart_db.records import Bookmark, Progress, Stage, Unpacked
+    from unchart_pipeline.editing.fixes import Fix, Layout
+    from unchart_pipeline.result import Reading
+    from unchart_workers.failures import Failure
+
+START_TRIES = 3
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+class ReaderDiedError(Exception):
+    """The process ended or hung over its work. The message says which, as a clause."""
+
+
+class StoppedError(Exception):
+    """The work was given up because the program is stopping."""
+
+
+def use_one_thread() -> None:
+    """Call before NumPy is imported: one process a core is faster than threads in an image."""
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ[variable] = "1"
+    os.environ["OMP_THREAD_LIMIT"] = "1"  # Tesseract's
+
+
+class Reader:
+    """The functions of `compute` and `editing`, run in a process that starts when first needed."""
+
+    def __init__(self, time_limit: float) -> None:
+        self._time_limit = time_limit
+        self._child: tuple[BaseProcess, Connection] | None = None
+        self._lock = threading.Lock()
+        self._stopped = False
+
+    def prepare(self, options: Options) -> str:
+        try:
+            return str(self._call("compute.prepare", options))
+        except ReaderDiedError as error:
+            raise SetupError(f"The models cannot be loaded: {error}.") from error
+
+    def run_stage(
+        self,
+        stage: "Stage",
+        images: Sequence[bytes],
+        before: "Sequence[Progress]",
+        options: Options,
+    ) -> "list[Progress | Failure]":
+        return list(self._call("compute.run_stage", stage, images, before, options))
+
+    def read_whole(
+        self, image: bytes, options: Options, with_overlay: bool
+    ) -> "tuple[Reading, bytes | None] | Failure":
+        outcome = self._call("compute.read_whole", image, options, with_overlay)
+        return cast("tuple[Reading, bytes | None] | Failure", outcome)
+
+    def unpack(self, path: Path, name: str, at: "Bookmark") -> "Unpacked | Failure":
+        return cast("Unpacked | Failure", self._call("compute.unpack", path, name, at))
+
+    def preview(self, image: bytes, side: int) -> "bytes | Failure":
+        return cast("bytes | Failure", self._call("editing.preview", image, side))
+
+    def layout(self, image: bytes, record: bytes | None) -> "Layout | Failure":
+        return cast("Layout | Failure", self._call("editing.layout", image, record))
+
+    def measure(
+        self,
+        image: bytes,
+        record: bytes | None,
+        shown: "Reading",
+        fix: "Fix",
+        edited: bool,
+        options: Options,
+    ) -> "tuple[Reading, bytes] | Failure":
+        outcome = self._call("editing.measure", image, record, shown, fix, edited, options)
+        return cast("tuple[Reading, bytes] | Failure", outcome)
+
+    def stop(self) -> None:
+        """End the process for good. A call in progress raises StoppedError."""
+        with self._lock:
+            self._stopped = True
+            if self._child:
+                self._child[0].kill()
+                self._child[0].join()
+
+    def _call(self, function: str, *args: object) -> Any:
+        pipe = self._ready_pipe()
+        try:
+            pipe.send((function, args))
+            if not pipe.poll(self._time_limit):
+                self._bury()
+                raise ReaderDiedError(f"it took longer than {self._time_limit:g} seconds")
+            answer = pipe.recv()
+        except (EOFError, OSError):
+            raise ReaderDiedError(self._bury()) from None
+        if isinstance(answer, SetupError):
+            raise answer
+        return answer
+
+    def _ready_pipe(self) -> Connection:
+        """Starting is no part of any image's attempt or time."""
+        if self._child:
+            if self._child[0].is_alive():
+                return self._child[1]
+            self._bury()
+        for _ in range(START_TRIES):
+            pipe = self._spawn()
+            try:
+                pipe.recv()
+                return pipe
+            except (EOFError, OSError):
+                cause = self._bury()
+        raise SetupError(f"A reading process cannot start: {cause}. Run `unchart doctor`.")
+
+    def _spawn(self) -> Connection:
+        context = multiprocessing.get_context("spawn")  # CUDA and threads do not survive a fork
+        with self._lock:
+            if self._stopped:
+                raise StoppedError
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=[theirs], daemon=True)
+            with theirs, _deaf_to_stop_signals():
+                process.start()
+            self._child = process, ours
+            return ours
+
+    def _bury(self) -> str:
+        """Clear the process away, and say how it ended."""
+        with self._lock:
+            assert self._child
+            (process, pipe), self._child = self._child, None
+            pipe.close()
+            process.join(1)
+            process.kill()
+            process.join()
+            if self._stopped:
+                raise StoppedError
+        code = process.exitcode or 0
+        if code >= 0:
+            return f"its process exited with status {code}"
+        hint = ", perhaps for lack of memory" if signal.Signals(-code).name == "SIGKILL" else ""
+        return f"its process was ended by {signal.Signals(-code).name}{hint}"
+
+
+class Readers:
+    """Readers for threads to borrow. The last one used is lent first, so few need start."""
+
+    def __init__(self, count: int, time_limit: float) -> None:
+        self._all = [Reader(time_limit) for _ in range(count)]
+        self._idle: LifoQueue[Reader] = LifoQueue()
+        for reader in self._all:
+            self._idle.put(reader)
+
+    @contextmanager
+    def borrow(self) -> Iterator[Reader]:
+        reader = self._idle.get()
+        try:
+            yield reader
+        finally:
+            self._idle.put(reader)
+
+    def stop(self) -> None:
+        for reader in self._all:
+            reader.stop()
+
+
+@contextmanager
+def _deaf_to_stop_signals() -> Iterator[None]:
+    """A child inherits the mask. Ctrl-C reaches the whole group, but only the parent may act."""
+    resource_tracker.ensure_running()  # starting it would unblock the signals again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(pipe: Connection) -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    os.dup2(2, 1)  # standard output is for results, whatever a library prints
+    use_one_thread()
+    import_module("unchart_workers.compute")  # before it reports that it is ready
+    answer = None
+    while True:
+        try:
+            pipe.send(answer)
+            function, args = pipe.recv()
+        except (EOFError, OSError):
+            return
+        module, name = function.split(".")
+        try:
+            answer = getattr(import_module(f"unchart_workers.{module}"), name)(*args)
+        except SetupError as error:
+            answer = error
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
