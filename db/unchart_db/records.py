@@ -80,6 +80,7 @@ def result_of(source: str, reading: Reading, description: Description) -> Result
         source=source,
         kind=reading.kind,
         status=reading.status,
+        confidence=reading.confidence,
         reasons=reading.reasons,
         title=reading.title,
         alt_text=description.alt_text,

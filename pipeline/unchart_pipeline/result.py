@@ -101,6 +101,8 @@ class Reading:
 
     kind: Kind
     status: Status
+    confidence: float | None = None
+    """The chance that all of this is right and complete. None in readings stored without one."""
     reasons: tuple[str, ...] = ()
     spots: tuple[Box | None, ...] = ()
     """For each reason, the part of the image that it is about."""
@@ -136,6 +138,7 @@ class Result:
     kind: Kind | None
     """None only where the status is `failed`."""
     status: Status
+    confidence: float | None = None
     reasons: tuple[str, ...] = ()
     error: str | None = None
     approved: bool = False

@@ -1,25 +1,50 @@
 """A drawn chart with the exact geometry of all that is in it."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from unchart_pipeline.geometry import Floats, Picture, Point
 from unchart_pipeline.layers import Layer, Role
-from unchart_pipeline.result import Kind
+from unchart_pipeline.result import Chart, Kind
+
+Part = Layer | Literal["tick", "ramp", "decoration"]
+"""A tick mark's point on its axis, a colour bar's outline, or the outline or path of something that
+could pass for data and is none: a shadow, a guide, a band, a callout, an arrow or a logo."""
+
+
+@dataclass(frozen=True)
+class Ties:
+    """What a mark, key or text stands for. Those that agree in a number belong together.
+
+    A key, a legend's entry and a line's own label have a series; a category's label has a category;
+    a bar, slice or marker, and the value printed for it, have both. What panels share has no panel.
+    """
+
+    panel: int | None = None
+    series: int | None = None
+    category: int | None = None
+
+
+UNTIED = Ties()
 
 
 @dataclass(frozen=True)
 class Shape:
     """A polygon, polyline or point, as its layer has it."""
 
-    layer: Layer
+    layer: Part
     points: Floats
     look: int = 0
     """Equal for marks and keys that are drawn alike; 0 for what belongs to no series."""
+    ties: Ties = UNTIED
+    size: float = 0
+    """A marker's diameter, in pixels."""
 
     def moved(self, offset: Point, scale: Point = (1, 1)) -> "Shape":
-        return replace(self, points=(self.points * scale + offset).astype(np.float32))
+        points = (self.points * scale + offset).astype(np.float32)
+        return replace(self, points=points, size=self.size * scale[1])
 
 
 @dataclass(frozen=True)
@@ -29,6 +54,9 @@ class Lettering:
 
     role: Role
     lines: Floats
+    text: str = ""
+    """Its lines are parted by line feeds."""
+    ties: Ties = UNTIED
 
     def moved(self, offset: Point, scale: Point = (1, 1)) -> "Lettering":
         return replace(self, lines=(self.lines * scale + offset).astype(np.float32))
@@ -40,3 +68,5 @@ class Drawing:
     picture: Picture
     shapes: tuple[Shape, ...]
     texts: tuple[Lettering, ...]
+    charts: tuple[Chart, ...] = ()
+    """The true tables, where the drawing knows them."""
