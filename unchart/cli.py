@@ -110,11 +110,11 @@ def _parser() -> argparse.ArgumentParser:
     status.add_argument("--watch", action="store_true", help="repeat until the work is done")
     status.add_argument("--json", action="store_true")
 
-    sql = command("sql", "answers.sql", "run a read-only query")
+    sql = command("sql", "sql.sql", "run a read-only query")
     sql.add_argument("query", metavar="QUERY")
     sql.add_argument("--format", choices=["table", "csv", "jsonl"], default="table")
 
-    export = command("export", "answers.export", "write the results of one job, or all, to a file")
+    export = command("export", "export.export", "write the results of one job, or all, to a file")
     export.add_argument("job", nargs="?", metavar="JOB", help=JOB)
     export.add_argument(
         "-o", "--output", type=Path, required=True, metavar="FILE", help=".csv, .jsonl or .xlsx"
@@ -155,9 +155,9 @@ def _parser() -> argparse.ArgumentParser:
     worker.add_argument("--metrics-port", type=_positive, metavar="PORT", help="for Prometheus")
     worker.add_argument("--metrics-host", default="127.0.0.1", metavar="HOST")
 
-    database = command("db", "upkeep.upgrade", "`db upgrade` creates or migrates the database")
+    database = command("db", "upgrade.upgrade", "`db upgrade` creates or migrates the database")
     database.add_argument("action", choices=["upgrade"])
-    command("doctor", "upkeep.doctor", "check every setting and service")
+    command("doctor", "doctor.doctor", "check every setting and service")
     return parser
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from unchart_db import figures, readings
+from unchart_db.decisions import load_reading, review_state
 from unchart_db.engine import Database
 from unchart_db.records import figure_key
-from unchart_db.standing import load_reading, standing
 from unchart_pipeline.books.book import Place
 from unchart_pipeline.books.epub.describe import Report, describe_epub
 from unchart_pipeline.books.epub.wording import Choices, Wording
@@ -71,7 +71,7 @@ def wordings(
 
 def _known(connection: Connection, key: str, image_hash: str, options: Options) -> Reading | None:
     """A person's reading, else the one that SQL and the workbook show for this very figure."""
-    if persons := standing(connection, key, image_hash).reading_id:
+    if persons := review_state(connection, key, image_hash).reading_id:
         return load_reading(connection, persons)
     figure = figures.keyed(connection, key) if options == Options() else None
     return (figure and figure.reading) or readings.stored_reading(connection, image_hash, options)
@@ -84,7 +84,7 @@ def _wording(
     place: Place,
     outcome: Reading | Failure | None,
 ) -> Wording:
-    found = standing(connection, key, image_hash)
+    found = review_state(connection, key, image_hash)
     # A correction may have come in while the book was being read.
     reading = load_reading(connection, found.reading_id) if found.reading_id else outcome
     error = reading.error if isinstance(reading, Failure) else None

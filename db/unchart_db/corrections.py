@@ -11,11 +11,7 @@ from msgspec import UNSET, UnsetType
 from sqlalchemy import Connection, select
 
 from unchart_db import figures, readings
-from unchart_db.engine import now
-from unchart_db.errors import ConflictError, RequestError
-from unchart_db.figures import Figure
-from unchart_db.records import decode_reading
-from unchart_db.standing import (
+from unchart_db.decisions import (
     NO_IMAGE,
     NO_WORDS,
     Decisions,
@@ -24,6 +20,10 @@ from unchart_db.standing import (
     settle,
     take_turn,
 )
+from unchart_db.engine import now
+from unchart_db.errors import ConflictError, RequestError
+from unchart_db.figures import Figure
+from unchart_db.records import decode_reading
 from unchart_db.tables import appearances, corrections
 from unchart_pipeline.describe import describe
 from unchart_pipeline.result import Reading
@@ -77,13 +77,13 @@ def correct(
     Raises ConflictError where it has changed since. An edit that changes nothing leaves no record.
     """
     figure = _current(connection, figure_id, version)
-    before, table_id = figure.standing.decisions, _table(connection, figure, edit)
+    before, table_id = figure.review.decisions, _table(connection, figure, edit)
     decided = _with_words(before, edit, figure)
-    if edit.approved is False or table_id != figure.standing.table_id:
+    if edit.approved is False or table_id != figure.review.table_id:
         decided = decided.unapproved()
     if edit.approved is True and not decided.approved:
         decided = _approved(connection, figure, decided, table_id)
-    if (decided, table_id) == (before, figure.standing.table_id):
+    if (decided, table_id) == (before, figure.review.table_id):
         return figure
     summary = _summary(connection, figure, decided, table_id)
     trace = {"origin": origin.name, "origin_cells": origin.cells} if origin else {}
@@ -99,7 +99,7 @@ def undo(connection: Connection, figure_id: int, version: str, author: str) -> F
     target = next((row for row in log if not row.undoes and row.id not in undone), None)
     if target is None:
         raise RequestError(f"Figure {figure_id} has no correction to undo.")
-    table_id = figure.standing.table_id
+    table_id = figure.review.table_id
     if target.table_id != target.earlier_table_id:
         if target.table_id != table_id:
             raise ConflictError("Its table was corrected since, where the image appears again.")
@@ -141,7 +141,7 @@ def _current(connection: Connection, figure_id: int, version: str) -> Figure:
 
 def _table(connection: Connection, figure: Figure, edit: Edit) -> int | None:
     if edit.reading is UNSET or (edit.reading == figure.reading and not edit.detection):
-        return figure.standing.table_id
+        return figure.review.table_id
     if edit.reading is None:
         return None
     if figure.image_hash is None or edit.reading.status == "failed":
@@ -192,8 +192,8 @@ def _approved(
 def _summary(
     connection: Connection, figure: Figure, decided: Decisions, table_id: int | None
 ) -> str:
-    before, parts = figure.standing.decisions, []
-    if table_id != figure.standing.table_id:
+    before, parts = figure.review.decisions, []
+    if table_id != figure.review.table_id:
         reading = load_reading(connection, table_id)
         if reading and figure.reading and reading.kind != figure.reading.kind:
             parts.append(f"changed the kind to {reading.kind}")
@@ -216,10 +216,10 @@ def _record(
         corrections.insert()
         .values(vars(decided) | facts)
         .values(figure_key=figure.key, image_hash=figure.image_hash or NO_IMAGE, created_at=now())
-        .values(table_id=table_id, earlier_table_id=figure.standing.table_id)
+        .values(table_id=table_id, earlier_table_id=figure.review.table_id)
     )
     touched = appearances.c.figure_key == figure.key
-    if table_id != figure.standing.table_id:
+    if table_id != figure.review.table_id:
         touched = appearances.c.image_hash == figure.image_hash
     finished = select(appearances.c.id).where(touched, appearances.c.status.is_not(None))
     for figure_id in connection.scalars(finished).all():

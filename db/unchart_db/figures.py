@@ -7,9 +7,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, func, select, true
 from sqlalchemy import Row as Record
 
+from unchart_db.decisions import Decisions, ReviewState, review_state
 from unchart_db.errors import NotFoundError, RequestError
 from unchart_db.records import decode_reading
-from unchart_db.standing import Decisions, Standing, standing
 from unchart_db.tables import appearances, corrections, documents, files, readings
 from unchart_pipeline.result import Reading, Status
 
@@ -32,12 +32,12 @@ class Figure:
     reading: Reading | None
     alt_text: str | None
     long_description: str | None
-    standing: Standing
+    review: ReviewState
 
     @property
     def version(self) -> str:
         """Changes with every correction of the figure or its image, and with a new reading."""
-        return f"{self.standing.correction_id}-{self.reading_id or 0}"
+        return f"{self.review.correction_id}-{self.reading_id or 0}"
 
 
 def numbered(connection: Connection, figure_id: int) -> Figure:
@@ -90,15 +90,15 @@ def _finished() -> Select[Any]:
 def _figure(connection: Connection, row: Record[Any]) -> Figure:
     same = "id", "source", "location", "image_name", "image_hash", "caption", "present_alt_text"
     same_too = "job_id", "status", "reading_id", "alt_text", "long_description"
-    found = Standing(Decisions())
+    found = ReviewState(Decisions())
     if row.corrected:
-        found = standing(connection, row.figure_key, row.image_hash)
+        found = review_state(connection, row.figure_key, row.image_hash)
     return Figure(
         **{name: getattr(row, name) for name in (*same, *same_too)},
         key=row.figure_key,
         error=row.error if row.status == "failed" else None,
         reading=decode_reading(row.reading) if row.reading else None,
-        standing=found,
+        review=found,
     )
 
 

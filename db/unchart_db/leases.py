@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, true, update
 
+from unchart_db import decisions
 from unchart_db import jobs as job_states
-from unchart_db import standing
 from unchart_db.engine import now
 from unchart_db.jobs import Job
 from unchart_db.records import Stage
@@ -158,15 +158,15 @@ def finish(connection: Connection, figure_id: int, **result: object) -> None:
     """Give a figure its one result, in place of any earlier one but not of a person's."""
     blank = dict.fromkeys(("reading_id", "error", "alt_text", "long_description"))
     connection.execute(delete(tasks).where(tasks.c.figure_id == figure_id))
-    standing.take_turn(connection, correcting=False)
+    decisions.take_turn(connection, correcting=False)
     image_hash = connection.scalar(
         update(appearances)
         .where(appearances.c.id == figure_id)
         .values({**blank, **result, "machine_id": result.get("reading_id"), "finished_at": now()})
         .returning(appearances.c.image_hash)
     )
-    if standing.is_corrected(connection, image_hash):
-        standing.settle(connection, figure_id)
+    if decisions.is_corrected(connection, image_hash):
+        decisions.settle(connection, figure_id)
 
 
 def fail(connection: Connection, figure_id: int, error: str) -> None:

@@ -30,6 +30,6 @@ def result_of_figure(figure: Figure) -> Result:
         image_name=figure.image_name,
         caption=figure.caption,
         present_alt_text=figure.present_alt_text,
-        approved=figure.standing.decisions.approved,
-        decorative=figure.standing.decisions.decorative,
+        approved=figure.review.decisions.approved,
+        decorative=figure.review.decisions.decorative,
     )

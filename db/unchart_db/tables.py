@@ -86,7 +86,7 @@ documents = Table(  # the files that are books
     Column("images", Integer, nullable=False),
 )
 
-holds = Table(  # a stored image or book stays while any job holds it
+job_images = Table(  # a stored image or book stays while any job holds it
     "holds",
     metadata,
     Column("job_id", Id, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
@@ -199,7 +199,7 @@ corrections = Table(  # only ever added to, and tied to no job
     # The image's corrected reading, after and before.
     Column("table_id", Id, ForeignKey("readings.id"), index=True),
     Column("earlier_table_id", Id, ForeignKey("readings.id"), index=True),
-    # The figure's state, as in `db.standing.Decisions`.
+    # The figure's state, as in `unchart_db.decisions.Decisions`.
     Column("alt_text", Words),
     Column("long_description", Words),
     Column("decorative", Boolean, nullable=False),

@@ -147,7 +147,7 @@ def test_newer_corrections_stay_and_the_other_cells_are_taken(office):
     figure = office.figure(1)
     assert [row.value for row in figure.reading.charts[0].rows] == [49, 32]
     assert (figure.alt_text, figure.long_description) == ("Theirs", "Long")
-    assert not figure.standing.decisions.approved
+    assert not figure.review.decisions.approved
 
 
 def test_two_editors_copies_do_not_overwrite_each_other(office):

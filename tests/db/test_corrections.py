@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.states import correct, list_job, read_all, reading_of, sql
-from unchart_db import corrections, figures, holds, jobs, leases
+from unchart_db import corrections, figures, job_images, jobs, leases
 from unchart_db.corrections import Edit
 from unchart_db.errors import ConflictError, RequestError
 from unchart_pipeline.amend import with_kind
@@ -59,7 +59,7 @@ def test_undo_goes_back_step_by_step_and_the_history_keeps_every_step(database, 
     correct(database, 1, alt_text="Two dogs")
     assert undo(database, 1).alt_text == "A dog"
     figure = undo(database, 1)
-    assert (figure.reading, figure.standing.decisions.alt_text) == (DOUBTFUL, None)
+    assert (figure.reading, figure.review.decisions.alt_text) == (DOUBTFUL, None)
     with pytest.raises(RequestError, match="no correction"):
         undo(database, 1)
     entries = database.read(corrections.history, figure)
@@ -108,7 +108,7 @@ def test_corrections_outlive_their_job_and_a_failure_to_read(database, job):
     correct(
         database, 1, reading=reading_of(50), detection=b"edited", alt_text="Mine", approved=True
     )
-    while database.write(holds.delete_some, job.id, lambda _: None):
+    while database.write(job_images.delete_some, job.id, lambda _: None):
         pass
     list_job(database, {"a": "1"})
     database.write(leases.fail, 3, "It crashed.")

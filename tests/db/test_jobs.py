@@ -3,7 +3,7 @@ from dataclasses import fields
 import pytest
 
 from tests.support.states import list_job, read_all, reading_of, sql
-from unchart_db import holds, jobs, leases, progress
+from unchart_db import job_images, jobs, leases, progress
 from unchart_db.errors import UnavailableError
 from unchart_pipeline.options import Options
 from unchart_pipeline.result import Row
@@ -108,7 +108,7 @@ def test_deleting_a_job_erases_only_images_that_no_other_job_has(database):
     list_job(database, {"a": "shared", "b": "old"})
     job = list_job(database, {"a": "shared", "b": "new"})
     erased = []
-    while database.write(holds.delete_some, job.id, erased.extend):
+    while database.write(job_images.delete_some, job.id, erased.extend):
         pass
     assert sorted(erased) == ["new", "old"]
     assert sql(database, "select image_hash from readings") == [("shared",)]
@@ -123,9 +123,9 @@ def test_a_deletion_that_storage_interrupts_can_be_finished(database):
         raise UnavailableError
 
     with pytest.raises(UnavailableError):
-        while database.write(holds.delete_some, job.id, away):
+        while database.write(job_images.delete_some, job.id, away):
             pass
     erased = []
-    while database.write(holds.delete_some, job.id, erased.extend):
+    while database.write(job_images.delete_some, job.id, erased.extend):
         pass
     assert erased == ["1"]

@@ -3,7 +3,7 @@
 import msgspec
 from sqlalchemy import text
 
-from unchart_db import corrections, figures, files, holds, jobs, leases, readings
+from unchart_db import corrections, figures, files, job_images, jobs, leases, readings
 from unchart_db.corrections import Edit
 from unchart_db.files import Found
 from unchart_db.records import Progress, Stage
@@ -29,7 +29,7 @@ def list_job(database, contents, name="/figures", options=None):
         for n, c in contents.items()
         if n in new
     ]
-    database.write(holds.hold, job.id, list(contents.values()))
+    database.write(job_images.claim, job.id, list(contents.values()))
     database.write(files.register, lease, found)
     database.write(files.finish_listing, lease)
     return job

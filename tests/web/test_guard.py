@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from tests.support.web import SECRET, seed
 from unchart.commands.serve import secret_for
 from unchart.web.app import create_app
-from unchart.web.desk import Desk
+from unchart.web.backend import Backend
 from unchart_db.engine import Database
 from unchart_pipeline.errors import SetupError
 from unchart_workers.services import Services
@@ -72,7 +72,7 @@ def guarded(tmp_path):
     seed(tmp_path)
     settings = Settings(f"sqlite:///{tmp_path}/unchart.db", str(tmp_path / "images"))
     services = Services(settings, Database(settings.database_url), FolderStorage(tmp_path))
-    app = create_app(Desk(services, 0), SECRET)
+    app = create_app(Backend(services, 0), SECRET)
     server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_config=None))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         (thread := threading.Thread(target=server.run, args=[[listener]])).start()

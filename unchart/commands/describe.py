@@ -18,7 +18,7 @@ from unchart_db.errors import RequestError
 from unchart_db.jobs import Job
 from unchart_pipeline.books.archive import climbs_out
 from unchart_pipeline.books.epub.describe import Report
-from unchart_pipeline.books.epub.wording import Choices, Outcome
+from unchart_pipeline.books.epub.wording import Choices, ImageReport
 from unchart_pipeline.errors import UnreadableBookError, UnreadableImageError
 from unchart_pipeline.options import Options
 from unchart_workers.direct import DirectPool
@@ -148,7 +148,7 @@ def _lines(task: Task, report: Report) -> Iterator[str]:
     )
     if report.claims:
         yield f"  The metadata claims {' and '.join(report.claims)}."
-    by_need: dict[str, list[Outcome]] = {}
+    by_need: dict[str, list[ImageReport]] = {}
     for outcome in outcomes:
         if outcome.to_do:
             by_need.setdefault(outcome.to_do, []).append(outcome)

@@ -7,7 +7,7 @@ from unchart.commands.connect import find_job, open_database, open_services
 from unchart.commands.follow import follow
 from unchart.commands.ingest import chosen_options
 from unchart.terminal import Exit, count, say
-from unchart_db import holds, jobs
+from unchart_db import job_images, jobs
 from unchart_db.errors import RequestError
 
 
@@ -43,7 +43,7 @@ def delete(arguments: Namespace) -> Exit:
         say(f"Delete job {job.id} ({job.name}), its results and its stored images? [y/N]")
         if not (sys.stdin.isatty() and input().strip().lower() in ("y", "yes")):
             raise RequestError("Nothing was deleted. Answer y, or add --yes.")
-    while services.database.write(holds.delete_some, job.id, services.storage.erase):
+    while services.database.write(job_images.delete_some, job.id, services.storage.erase):
         pass
     say(f"Deleted job {job.id}. Its source is untouched.")
     return Exit.DONE

@@ -17,9 +17,9 @@ from unchart.workbook.read import Review, Reviewed, read_workbook
 from unchart.workbook.write import write_workbook
 from unchart_db import corrections, figures
 from unchart_db.corrections import Origin
+from unchart_db.decisions import take_turn
 from unchart_db.engine import Database
 from unchart_db.errors import RequestError
-from unchart_db.standing import take_turn
 from unchart_workers.services import Services
 from unchart_workers.sources import printable
 

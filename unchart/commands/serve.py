@@ -11,7 +11,7 @@ import uvicorn
 from unchart.commands.connect import open_services
 from unchart.terminal import Exit, say
 from unchart.web.app import create_app
-from unchart.web.desk import Desk
+from unchart.web.backend import Backend
 from unchart.web.guard import is_loopback
 from unchart_pipeline.books.limits import MAX_BOOK_BYTES
 from unchart_pipeline.errors import SetupError
@@ -30,14 +30,14 @@ def run(arguments: Namespace) -> Exit:
         services = open_services()
         check_storage(services.storage)
         limit = min(arguments.max_upload * 10**6, MAX_BOOK_BYTES)
-        desk = stack.enter_context(closing(Desk(services, limit)))
-        threading.Thread(target=desk.warm_up, daemon=True).start()
+        backend = stack.enter_context(closing(Backend(services, limit)))
+        threading.Thread(target=backend.warm_up, daemon=True).start()
         if not services.settings.broker_url:
             reading = open_services()  # a request fails during an outage, but reading waits it out
             reading.database.wait_out_outages(until=reading.stopping)
             stack.enter_context(local_pool(reading, None, arguments.workers or usable_cores()))
         config = uvicorn.Config(
-            create_app(desk, secret),
+            create_app(backend, secret),
             log_config=None,
             lifespan="off",
             ws="none",

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
 from unchart.terminal import inert, without_passwords
-from unchart.web.desk import Desk
+from unchart.web.backend import Backend
 from unchart.web.gallery import STATIC, vega_script
 from unchart.web.guard import Guard
 from unchart.web.routes import corrections, downloads, figures, jobs, redesigns
@@ -43,7 +43,7 @@ class Problem(BaseModel):
     detail: str
 
 
-def create_app(desk: Desk, secret: str | None) -> ASGIApp:
+def create_app(backend: Backend, secret: str | None) -> ASGIApp:
     app = FastAPI(
         title="unchart",
         version=version("unchart"),
@@ -54,7 +54,7 @@ def create_app(desk: Desk, secret: str | None) -> ASGIApp:
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.desk = desk
+    app.state.backend = backend
     api = APIRouter(
         prefix="/api",
         dependencies=[Depends(HTTPBearer(auto_error=False))] if secret else [],  # for the schema

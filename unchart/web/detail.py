@@ -7,8 +7,8 @@ from sqlalchemy import Connection
 
 from unchart_db import corrections
 from unchart_db.corrections import Entry
+from unchart_db.decisions import NO_WORDS
 from unchart_db.figures import Figure
-from unchart_db.standing import NO_WORDS
 from unchart_pipeline.describe import describe
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.result import Chart, Kind, Status
@@ -57,7 +57,7 @@ class FigureDetail:
 
 
 def detail(connection: Connection, figure: Figure) -> FigureDetail:
-    reading, decided = figure.reading, figure.standing.decisions
+    reading, decided = figure.reading, figure.review.decisions
     checked = describe(reading, caption=figure.caption, approved=True) if reading else NO_WORDS
 
     def wording(name: str) -> Wording:

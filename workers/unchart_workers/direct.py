@@ -16,7 +16,7 @@ from unchart_workers.reader import Reader, ReaderDiedError, Readers
 Key = TypeVar("Key")
 T = TypeVar("T")
 
-Outcome = tuple[Reading, bytes | None] | Failure
+ReadingOrFailure = tuple[Reading, bytes | None] | Failure
 """A reading with its overlay, if one was wanted."""
 
 AHEAD = 32  # images in hand for each process, so that one slow chart does not idle the others
@@ -43,15 +43,15 @@ class DirectPool:
 
     def read(
         self, images: Iterable[tuple[Key, bytes | Failure]], *, with_overlays: bool = False
-    ) -> Iterator[tuple[Key, Outcome]]:
+    ) -> Iterator[tuple[Key, ReadingOrFailure]]:
         """Read the images side by side, and give the outcomes in their order."""
 
-        def read_one(image: bytes | Failure) -> Outcome:
+        def read_one(image: bytes | Failure) -> ReadingOrFailure:
             if isinstance(image, Failure):
                 return image
             return self._try("image", lambda r: r.read_whole(image, self.options, with_overlays))
 
-        in_hand: deque[tuple[Key, Future[Outcome], int]] = deque()
+        in_hand: deque[tuple[Key, Future[ReadingOrFailure], int]] = deque()
         for key, image in images:
             size = len(image) if isinstance(image, bytes) else 0
             in_hand.append((key, self._threads.submit(read_one, image), size))

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from unchart_db import files, holds, jobs, leases
+from unchart_db import files, job_images, jobs, leases
 from unchart_db.errors import UnavailableError
 from unchart_db.files import Fetched, Found, LeaseLostError
 from unchart_db.jobs import Job
@@ -146,7 +146,7 @@ def store(
         if isinstance(data, BookCopy):
             outcomes[key] = Fetched(book_hash=data.hash)
             with closing(data), data.path.open("rb") as file:
-                if services.database.write(holds.hold, job.id, [data.hash]):
+                if services.database.write(job_images.claim, job.id, [data.hash]):
                     services.storage.put(data.hash, file)
             continue
         image_hash = hash_of(data)
@@ -161,7 +161,7 @@ def store(
 def upload(services: Services, job: Job, images: Mapping[str, bytes]) -> None:
     if not images:
         return
-    if services.database.write(holds.hold, job.id, list(images)):
+    if services.database.write(job_images.claim, job.id, list(images)):
         with ThreadPoolExecutor(UPLOADS) as threads:
             list(threads.map(services.storage.put, images, images.values()))
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Query, Request
 
 from unchart.web import bodies
-from unchart.web.desk import AtDesk, Desk, Id, TheFigure
+from unchart.web.backend import Backend, Id, TheBackend, TheFigure
 from unchart.web.detail import FigureDetail, detail
 from unchart.web.guard import credentials
 from unchart_db import corrections
@@ -31,7 +31,7 @@ router = APIRouter(
 
 @dataclass(frozen=True)
 class Editor:
-    desk: Desk
+    backend: Backend
     figure: Figure
     author: str
 
@@ -43,15 +43,15 @@ class Editor:
 
     def apply(self, edit: Edit) -> FigureDetail:
         at = self.figure.id, self.figure.version
-        return self.shown(self.desk.database.write(corrections.correct, *at, edit, self.author))
+        return self.shown(self.backend.database.write(corrections.correct, *at, edit, self.author))
 
     def shown(self, figure: Figure) -> FigureDetail:
-        return self.desk.database.read(detail, figure)
+        return self.backend.database.read(detail, figure)
 
     def measure(self, fix: fixes.Fix) -> FigureDetail:
         if self.reading.kind == "other" and not isinstance(fix, fixes.SetKind):
             raise RequestError("This figure is no chart. Give it a kind first.")
-        reading, record = self.desk.measure(self.figure, self.reading, fix)
+        reading, record = self.backend.measure(self.figure, self.reading, fix)
         return self.apply(Edit(reading=reading, detection=record))
 
     def change_rows(self, panel: int, change: Callable[[list[Row]], object]) -> FigureDetail:
@@ -66,7 +66,7 @@ class Editor:
 
 
 def _editor(
-    desk: AtDesk,
+    backend: TheBackend,
     figure: TheFigure,
     request: Request,
     version: Annotated[str, Query(description="The figure's, as it was last seen.")],
@@ -75,7 +75,7 @@ def _editor(
     if version != figure.version:
         raise ConflictError(corrections.CHANGED)
     name = bodies.one_line(author or credentials(request.headers)[0][:MAX_AUTHOR])
-    return Editor(desk, figure, name or "anonymous")
+    return Editor(backend, figure, name or "anonymous")
 
 
 Editing = Annotated[Editor, Depends(_editor)]
@@ -91,7 +91,7 @@ def decide(editor: Editing, body: bodies.Decision) -> FigureDetail:
 def undo(editor: Editing) -> FigureDetail:
     """Take back the latest correction that still stands."""
     at = editor.figure.id, editor.figure.version
-    return editor.shown(editor.desk.database.write(corrections.undo, *at, editor.author))
+    return editor.shown(editor.backend.database.write(corrections.undo, *at, editor.author))
 
 
 @router.put("/kind")

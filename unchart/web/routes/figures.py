@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 
-from unchart.web.desk import MAX_ID, AtDesk, TheFigure
+from unchart.web.backend import MAX_ID, TheBackend, TheFigure
 from unchart.web.detail import FigureDetail, detail
 from unchart_db import browse
 from unchart_db.browse import Filter, Page, Queue
@@ -18,7 +18,7 @@ router = APIRouter(tags=["Figures"])
 
 @router.get("/figures")
 def list_figures(
-    desk: AtDesk,
+    backend: TheBackend,
     job: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None,
     kind: Kind | None = None,
     status: Status | None = None,
@@ -30,19 +30,19 @@ def list_figures(
 ) -> Page:
     """Finished figures by id. `remaining` counts those beyond the page, up to 1,000."""
     chosen = Filter(job=job, kind=kind, status=status, queue=queue, search=search)
-    return desk.database.read(browse.page, chosen, limit, after, before)
+    return backend.database.read(browse.page, chosen, limit, after, before)
 
 
 @router.get("/figures/{figure_id}")
-def get_figure(desk: AtDesk, figure: TheFigure) -> FigureDetail:
+def get_figure(backend: TheBackend, figure: TheFigure) -> FigureDetail:
     """A figure with its tables, words, reasons and history."""
-    return desk.database.read(detail, figure)
+    return backend.database.read(detail, figure)
 
 
 @router.get("/figures/{figure_id}/layout")
-def get_layout(desk: AtDesk, figure: TheFigure) -> Layout:
+def get_layout(backend: TheBackend, figure: TheFigure) -> Layout:
     """The image's size, the texts found in it with their roles, and the points set on its axes."""
-    return desk.layout(figure)
+    return backend.layout(figure)
 
 
 @router.get(
@@ -51,8 +51,10 @@ def get_layout(desk: AtDesk, figure: TheFigure) -> Layout:
     responses={200: {"content": {"image/jpeg": {}}}},
 )
 def get_image(
-    desk: AtDesk, image_hash: Annotated[str, Path(pattern="^[0-9a-f]{64}$")], small: bool = False
+    backend: TheBackend,
+    image_hash: Annotated[str, Path(pattern="^[0-9a-f]{64}$")],
+    small: bool = False,
 ) -> Response:
     """A figure's image as the reader saw it: a JPEG of up to 2,400 pixels a side, or 440."""
     keep = {"Cache-Control": "private, max-age=86400, immutable"}
-    return Response(desk.picture(image_hash, small=small), headers=keep, media_type="image/jpeg")
+    return Response(backend.picture(image_hash, small=small), headers=keep, media_type="image/jpeg")

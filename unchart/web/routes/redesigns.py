@@ -7,7 +7,7 @@ import vl_convert
 from fastapi import APIRouter, Response
 
 from unchart.web.attachments import attachment, documented, stem
-from unchart.web.desk import AtDesk, Id, TheFigure
+from unchart.web.backend import Id, TheBackend, TheFigure
 from unchart.web.gallery import Gallery, gallery_of, standalone, table_as_csv
 from unchart_db.errors import RequestError
 from unchart_db.figures import Figure
@@ -26,10 +26,10 @@ def list_redesigns(figure: TheFigure) -> Gallery:
 
 
 @router.get("/redesigns.html", **documented("html"))
-def download_gallery(desk: AtDesk, figure: TheFigure) -> Response:
+def download_gallery(backend: TheBackend, figure: TheFigure) -> Response:
     """The gallery as one file that needs no network, as `unchart redesign` writes it."""
     gallery = list_redesigns(figure)
-    page = standalone(gallery, desk.picture(figure.image_hash or "", small=False))
+    page = standalone(gallery, backend.picture(figure.image_hash or "", small=False))
     return attachment(page, f"{gallery.name}-redesigns", "html")
 
 
@@ -44,7 +44,7 @@ def download_design(
     order: Order = "original",
 ) -> Response:
     """One design, by its section's index and its name, as a specification or a picture."""
-    approved = figure.standing.decisions.approved
+    approved = figure.review.decisions.approved
     plain = one_design(_reading(figure), section, design, order, approved=approved)
     spec, name = (
         styled(plain, palette, font),

@@ -13,7 +13,7 @@ from unchart_pipeline.books.epub.wording import (
     LINK_TEXT,
     Alt,
     Choices,
-    Outcome,
+    ImageReport,
     Wording,
     alt_seal,
 )
@@ -45,7 +45,7 @@ class Annotator:
         links = filter(is_our_link, self.document.root.find_all("a", "div"))
         self._links = {link.attributes.get("id", ""): link for link in links}
 
-    def annotate(self, wording_of: Callable[[Place], Wording]) -> list[Outcome]:
+    def annotate(self, wording_of: Callable[[Place], Wording]) -> list[ImageReport]:
         images = find_images(self._package, self._item, self.document)
         outcomes = [self._annotate(image, wording_of(image.place)) for image in images]
         for name, link in self._links.items():  # those that no figure claimed
@@ -55,7 +55,7 @@ class Annotator:
                 self.splices.append(Splice(link.start, link.end, ""))
         return outcomes
 
-    def _annotate(self, image: Image, wording: Wording) -> Outcome:
+    def _annotate(self, image: Image, wording: Wording) -> ImageReport:
         element, place = image.element, image.place
         ours = alt_seal(place.present_alt_text) in element.classes
         number = self._number(element)
@@ -78,7 +78,7 @@ class Annotator:
         if reading and reading.status == "needs_review" and not (wording.trusted or elsewhere):
             settled = alt == "decorative" or _has_own_description(element)
             to_do = to_do or (None if settled else TO_REVIEW)
-        return Outcome(
+        return ImageReport(
             place=place,
             alt=alt,
             ours=bool(number) or alt == "written" or (wording.decorative and alt == "decorative"),

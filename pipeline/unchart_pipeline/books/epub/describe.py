@@ -13,7 +13,7 @@ from unchart_pipeline.books.epub.annotate import Annotator
 from unchart_pipeline.books.epub.descriptions import Descriptions
 from unchart_pipeline.books.epub.markup import Element, Splice
 from unchart_pipeline.books.epub.package import DESCRIPTIONS, XHTML, Package, link_to
-from unchart_pipeline.books.epub.wording import Choices, Outcome, Wording
+from unchart_pipeline.books.epub.wording import Choices, ImageReport, Wording
 
 FEATURE = "schema:accessibilityFeature"
 COMMON_ENGLISH = frozenset({"the", "of", "and", "to", "that", "is", "with", "for", "it", "you"})
@@ -23,7 +23,7 @@ MIN_WORDS, SAMPLE = 100, 50  # words to judge by, and paragraphs from each docum
 
 @dataclass(frozen=True)
 class Report:
-    outcomes: list[Outcome]
+    outcomes: list[ImageReport]
     claims: list[str]
     """The accessibility features that we vouch for."""
     notes: list[str]
@@ -41,7 +41,7 @@ def describe_epub(
     package = Package(Archive(book))
     descriptions = Descriptions(package)
     changed: dict[str, bytes | None] = {}
-    outcomes: list[Outcome] = []
+    outcomes: list[ImageReport] = []
     english: Counter[bool] = Counter()
     for item in package.contents:
         annotator = Annotator(package, item, descriptions, choices)
@@ -63,7 +63,7 @@ def describe_epub(
     return Report(outcomes, claims, _notes(package, outcomes, english), bool(changed))
 
 
-def _claims(outcomes: Sequence[Outcome]) -> list[str]:
+def _claims(outcomes: Sequence[ImageReport]) -> list[str]:
     """A feature is a claim about every image in the book."""
     if not any(outcome.ours for outcome in outcomes) or any(
         o.to_do or o.alt == "none" for o in outcomes
@@ -128,7 +128,7 @@ def _add(package: Package, holder: Element, rest_of_tag: str) -> Splice:
     return Splice(holder.inner_end, holder.inner_end, f"<{_prefix(package)}{rest_of_tag}\n")
 
 
-def _notes(package: Package, outcomes: Sequence[Outcome], english: Counter[bool]) -> list[str]:
+def _notes(package: Package, outcomes: Sequence[ImageReport], english: Counter[bool]) -> list[str]:
     notes, language = [], package.facts.language or "en"
     advice = "The generated words are English, and marked so: have them translated in the review."
     if not re.match(r"(?i)(?:en|eng|und)\b", language):

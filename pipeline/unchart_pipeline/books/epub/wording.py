@@ -42,7 +42,7 @@ Alt = Literal["written", "kept", "decorative", "none"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class ImageReport:
     place: Place
     alt: Alt
     """Ours, a person's that was in the book, not needed, or lacking."""

@@ -43,7 +43,7 @@ class Decisions:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ReviewState:
     decisions: Decisions
     table_id: int | None = None
     """The reading that a person made of the image, through any of its figures."""
@@ -80,15 +80,17 @@ def take_turn(connection: Connection, *, correcting: bool) -> None:
         connection.execute(select(lock(LOCK)))
 
 
-def standing(connection: Connection, figure_key: str, image_hash: str | None) -> Standing:
+def review_state(connection: Connection, figure_key: str, image_hash: str | None) -> ReviewState:
     latest = select(corrections).order_by(corrections.c.id.desc()).limit(1)
     of_image = connection.execute(
         latest.where(corrections.c.image_hash == (image_hash or NO_IMAGE))
     ).first()
     if of_image is None:
-        return Standing(Decisions())
+        return ReviewState(Decisions())
     own = connection.execute(latest.where(corrections.c.figure_key == figure_key)).first()
-    return Standing(decisions_of(own, of_image.table_id), of_image.table_id, own.id if own else 0)
+    return ReviewState(
+        decisions_of(own, of_image.table_id), of_image.table_id, own.id if own else 0
+    )
 
 
 def decisions_of(correction: Record[Any] | None, table_id: int | None) -> Decisions:
@@ -108,7 +110,7 @@ def settle(connection: Connection, figure_id: int) -> None:
     """Make the views show a finished figure as people have left it."""
     this = appearances.c.id == figure_id
     figure = connection.execute(select(appearances).where(this)).one()
-    found = standing(connection, figure.figure_key, figure.image_hash)
+    found = review_state(connection, figure.figure_key, figure.image_hash)
     reading_id = found.reading_id or figure.machine_id
     reading = load_reading(connection, reading_id)
     connection.execute(

@@ -1,4 +1,4 @@
-"""`unchart db upgrade` and `unchart doctor`."""
+"""`unchart doctor`: check every setting and service."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -6,23 +6,14 @@ from collections.abc import Callable
 import unchart_migrations as migrations
 from unchart.commands.connect import open_database
 from unchart.commands.status import unserved_queues
-from unchart.terminal import Exit, count, inert, say, without_passwords
+from unchart.terminal import Exit, count, inert, without_passwords
 from unchart_db import roster
-from unchart_db.engine import Database
 from unchart_db.errors import UnavailableError
 from unchart_pipeline.errors import SetupError
 from unchart_pipeline.options import READER_VERSION, Options
 from unchart_workers.reader import Reader
 from unchart_workers.settings import Settings
 from unchart_workers.storage import check_storage, open_storage
-
-
-def upgrade(_: Namespace) -> Exit:
-    database = Database(Settings.from_environment().database_url)
-    database.read(migrations.revision)  # fails with a clear message if there is no such database
-    migrations.upgrade(database)
-    say(f"The database at {database} has schema {migrations.HEAD}.")
-    return Exit.DONE
 
 
 def doctor(_: Namespace) -> Exit:

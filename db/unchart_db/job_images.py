@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection
 from sqlalchemy import Connection, delete, exists, literal, select, update
 
 from unchart_db.engine import insert, now
-from unchart_db.tables import files, holds, jobs, readings
+from unchart_db.tables import files, job_images, jobs, readings
 
 CHUNK = 500
 
 
-def hold(connection: Connection, job_id: int, hashes: Collection[str]) -> bool:
+def claim(connection: Connection, job_id: int, hashes: Collection[str]) -> bool:
     """Claim images before they are stored, so that none is ever stored and forgotten.
 
     False where the job has been deleted.
@@ -19,7 +19,7 @@ def hold(connection: Connection, job_id: int, hashes: Collection[str]) -> bool:
         return False
     rows = [{"job_id": job_id, "image_hash": image_hash} for image_hash in sorted(hashes)]
     if rows:
-        connection.execute(insert(connection, holds).on_conflict_do_nothing(), rows)
+        connection.execute(insert(connection, job_images).on_conflict_do_nothing(), rows)
     return True
 
 
@@ -34,16 +34,20 @@ def delete_some(connection: Connection, job_id: int, erase: Callable[[list[str]]
         return True
     if connection.dialect.name == "postgresql":  # no job may claim an image while it is erased
         connection.exec_driver_sql("LOCK TABLE holds IN SHARE ROW EXCLUSIVE MODE")
-    other = holds.alias()
-    shared = exists().where(other.c.image_hash == holds.c.image_hash, other.c.job_id != job_id)
-    ours = holds.c.job_id == job_id
-    held = connection.execute(select(holds.c.image_hash, shared).where(ours).limit(CHUNK)).all()
+    other = job_images.alias()
+    shared = exists().where(other.c.image_hash == job_images.c.image_hash, other.c.job_id != job_id)
+    ours = job_images.c.job_id == job_id
+    held = connection.execute(
+        select(job_images.c.image_hash, shared).where(ours).limit(CHUNK)
+    ).all()
     if not held:
         connection.execute(delete(jobs).where(jobs.c.id == job_id))
         return False
     unwanted = [image_hash for image_hash, is_shared in held if not is_shared]
     by_machine = readings.c.options.is_not(None)  # what people corrected or approved stays
     connection.execute(delete(readings).where(readings.c.image_hash.in_(unwanted), by_machine))
-    connection.execute(delete(holds).where(ours, holds.c.image_hash.in_([h for h, _ in held])))
+    connection.execute(
+        delete(job_images).where(ours, job_images.c.image_hash.in_([h for h, _ in held]))
+    )
     erase(unwanted)
     return True

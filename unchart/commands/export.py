@@ -1,22 +1,14 @@
-"""`unchart sql` and `unchart export`: stored results, out."""
+"""`unchart export`: stored results, written to a file."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
 from unchart.commands.connect import find_job, open_database, open_services
-from unchart.formats import RESULT_FORMATS, ROW_FORMATS
+from unchart.formats import RESULT_FORMATS
 from unchart.output import whole_file
 from unchart.terminal import Exit, say
 from unchart_db.errors import RequestError
-from unchart_db.query import run_query
 from unchart_db.results import stored_results
-
-
-def sql(arguments: Namespace) -> Exit:
-    with run_query(open_database(), arguments.query) as answer:
-        ROW_FORMATS[arguments.format](sys.stdout, answer.columns, answer.rows)
-    return Exit.DONE
 
 
 def export(arguments: Namespace) -> Exit:
