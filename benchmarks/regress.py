@@ -1,0 +1,185 @@
+"""Says what a change to the reader moved.
+
+    python -m benchmarks.regress SET... --save     # before the change
+    python -m benchmarks.regress SET...            # after it
+    python -m benchmarks.regress SET... --off lines.ends.to_its_ends bars.tips.to_its_tip
+
+Detections are kept by image and networks, so a second run only extracts.
+"""
+
+import argparse
+import hashlib
+import io
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from PIL import Image, ImageDraw
+
+from benchmarks import steps
+from benchmarks.score import MEASURES, score_image, summary
+from benchmarks.sets import Example, Record, examples
+from unchart_pipeline.classify import classify
+from unchart_pipeline.detect import detect
+from unchart_pipeline.detect.record import Detection, decode_detection, encode_detection
+from unchart_pipeline.errors import UnreadableImageError
+from unchart_pipeline.extract import extract_one
+from unchart_pipeline.geometry import Picture
+from unchart_pipeline.load import load_picture
+from unchart_pipeline.options import Options
+from unchart_pipeline.overlay import draw_overlay
+from unchart_pipeline.result import Reading
+from unchart_pipeline.runtime import MODELS
+
+KEPT = Path("build/regress")
+MOVED = 0.02  # of f1; a smaller change is not listed
+TILE, COLUMNS, MAX_TILES = (660, 460), 3, 12
+
+Scores = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Case:
+    example: Example
+    picture: Picture
+    detection: Detection
+
+    @property
+    def name(self) -> str:
+        return f"{self.example.image.parent.name}/{self.example.image.stem}"
+
+    def scores(self, reading: Reading) -> Scores:
+        return score_image(self.example.truth, as_record(reading), strict=False)
+
+
+def as_record(reading: Reading) -> Record:
+    record: Record = msgspec.to_builtins(reading, enc_hook=lambda number: number.item())
+    return record
+
+
+@cache
+def detections_folder() -> Path:
+    networks = b"".join(path.read_bytes() for path in sorted(MODELS.glob("*.onnx")))
+    return KEPT / hashlib.sha256(networks).hexdigest()[:12]
+
+
+def cases(chosen: Sequence[Example], again: bool = False) -> Iterator[Case]:
+    detections_folder().mkdir(parents=True, exist_ok=True)
+    for example in chosen:
+        image = example.image.read_bytes()
+        try:
+            picture = load_picture(image)
+        except UnreadableImageError as error:
+            print(f"{example.image} is left out: {error}")
+            continue
+        kept = detections_folder() / hashlib.sha256(image).hexdigest()[:24]
+        if again or not kept.exists():
+            [found] = classify([picture])
+            blank = found.kind == "other"
+            [detection] = [Detection(found)] if blank else detect([picture], [found], Options())
+            kept.write_bytes(encode_detection(detection))
+        yield Case(example, picture, decode_detection(kept.read_bytes()))
+
+
+def movement(before: Scores, after: Scores) -> str | None:
+    """The measures that moved, in words."""
+    moved = [
+        f"{measure} {before[measure]:.2f} > {after[measure]:.2f}"
+        for measure in MEASURES
+        if measure in before and measure in after and abs(before[measure] - after[measure]) > MOVED
+    ]
+    return ", ".join(moved) or None
+
+
+def merit(scores: Scores) -> float:
+    faults = sum(scores.get(name, 0) for name in ("invented", "missed", "miscalled"))
+    gains = scores.get("f1", 0) + 0.1 * (scores.get("whole", 0) + scores["kind"])
+    return gains + 0.1 * (scores.get("trust", 1) - faults) + 0.01 * scores.get("read", 0)
+
+
+def compare(found: Iterator[Case], saved: Path, save: bool) -> None:
+    before: dict[str, Scores] = json.loads(saved.read_text()) if saved.exists() else {}
+    after: dict[str, Scores] = {}
+    tiles = []
+    for case in found:
+        reading = extract_one(case.picture, case.detection)
+        after[case.name] = new = case.scores(reading)
+        old = before.get(case.name, new)
+        if words := movement(old, new):
+            gain = merit(new) - merit(old)
+            line = f"{'better' if gain >= 0 else 'WORSE '} {case.name}: {words}"
+            print(line)
+            tiles.append((gain, _tile(draw_overlay(case.picture, reading), line)))
+            tiles = sorted(tiles, key=lambda tile: tile[0])[:MAX_TILES]
+    for title in dict.fromkeys(name.split("/")[0] for name in after):
+        names = [name for name in after if name.startswith(f"{title}/")]
+        old, new = (summary([run.get(n, after[n]) for n in names]) for run in (before, after))
+        print(title, *(f"{m} {new[m]} ({new[m] - old.get(m, 0):+.1f})" for m in new), sep="  ")
+    if tiles:
+        contact_sheet([tile for _, tile in tiles]).save(KEPT / "moved.png")
+        print(f"Overlays, the worst change first: {KEPT / 'moved.png'}")
+    if save:
+        saved.write_text(json.dumps(before | after))
+
+
+def weigh(found: Iterator[Case], names: Sequence[str]) -> None:
+    """Each step is switched off by itself, on the images where it acts."""
+    gains: dict[str, list[tuple[float, str]]] = {name: [] for name in names}
+    for case in found:
+        with steps.watched(names) as acted:
+            with_it = merit(case.scores(extract_one(case.picture, case.detection)))
+        for name in acted:
+            with steps.switched_off(name):
+                gain = with_it - merit(case.scores(extract_one(case.picture, case.detection)))
+            gains[name] += [(gain, case.name)] * (abs(gain) > MOVED)
+    for name, moved in gains.items():
+        helped, hurt = ([n for g, n in sorted(moved) if g * sign > 0] for sign in (1, -1))
+        total = sum(gain for gain, _ in moved)
+        print(f"{name} gains {total:+.2f}: helps {len(helped)}, hurts {len(hurt)}", *hurt[:3])
+
+
+def _tile(overlay: bytes, caption: str) -> Image.Image:
+    tile, shown = Image.new("RGB", TILE, "white"), Image.open(io.BytesIO(overlay))
+    shown.thumbnail((TILE[0], TILE[1] - 20))
+    tile.paste(shown, (0, 20))
+    ImageDraw.Draw(tile).text((4, 2), caption, "black", font_size=13)
+    return tile
+
+
+def contact_sheet(tiles: Sequence[Image.Image]) -> Image.Image:
+    rows = -(-len(tiles) // COLUMNS)
+    sheet = Image.new("RGB", (TILE[0] * COLUMNS, TILE[1] * rows), "white")
+    for index, tile in enumerate(tiles):
+        sheet.paste(tile, (index % COLUMNS * TILE[0], index // COLUMNS * TILE[1]))
+    return sheet
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.regress",
+        description=__doc__,
+        formatter_class=argparse.RawTextHelpFormatter,
+    )
+    parser.add_argument("sets", type=Path, nargs="+")
+    parser.add_argument("--save", action="store_true", help="keep this run to compare with")
+    parser.add_argument("--run", type=Path, default=KEPT / "run.json", help="the saved run")
+    parser.add_argument("--kinds", nargs="+", help="only images of these true kinds")
+    parser.add_argument("--images", type=int, help="only so many of each set")
+    parser.add_argument("--detect", action="store_true", help="detect anew, after a change there")
+    parser.add_argument("--off", nargs="+", metavar="STEP", help="weigh these functions of extract")
+    args = parser.parse_args()
+    chosen = []
+    for folder in args.sets:
+        own = [e for e in examples(folder) if not args.kinds or e.truth["kind"] in args.kinds]
+        chosen += own[: args.images]
+    if args.off:
+        weigh(cases(chosen, args.detect), args.off)
+    else:
+        compare(cases(chosen, args.detect), args.run, args.save)
+
+
+if __name__ == "__main__":
+    main()
