@@ -1,0 +1,99 @@
+"""One language's sentences, lists, numbers and dates."""
+
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from functools import cache, lru_cache
+from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
+
+from babel import Locale, UnknownLocaleError, dates, lists, numbers
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+from unchart_pipeline.errors import SetupError
+
+FOLDER = Path(__file__).parent
+CODES = ("en", *sorted(path.stem for path in FOLDER.glob("*.po")))
+TAG = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{2}|\d{3}))?(?![a-z\d])", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Language:
+    tag: str
+    """As for `lang` in HTML: `de`, or `de-CH`, whose numbers are written differently."""
+    locale: Locale = field(compare=False, repr=False)
+
+    def say(self, message: str, /, **slots: object) -> str:
+        """The English message, which must be a literal, in this language."""
+        return _catalogue(self.locale.language).gettext(message).format(**slots)
+
+    def say_count(self, one: str, several: str, number: int, /, **slots: object) -> str:
+        """Likewise in the form that suits the number, which fills the slot `count`."""
+        message = _catalogue(self.locale.language).ngettext(one, several, number)
+        return message.format(count=self.spelled(number), **slots)
+
+    def spelled(self, number: int) -> str:
+        # Translators: counts from 2 to 9. Give digits for any that would have to agree with a noun.
+        words = self.say("two three four five six seven eight nine").split()
+        return words[number - 2] if 2 <= number <= 9 else self.number(Decimal(number))
+
+    def listed(self, items: Sequence[str]) -> str:
+        """`a and b`; with semicolons between items that are lists or clauses themselves."""
+        joint = lists.format_list(["", ""], locale=self.locale)
+        if len(items) > 2 and any(", " in item or joint in item for item in items):
+            # Translators: a list whose items hold commas.
+            return self.say("{items}; and {last}", items="; ".join(items[:-1]), last=items[-1])
+        return lists.format_list(items, locale=self.locale)
+
+    def quoted(self, text: str) -> str:
+        return self.say("“{text}”", text=text)
+
+    def number(self, size: Decimal) -> str:
+        """With all its decimals, and a true minus sign: screen readers pass over a hyphen."""
+        pattern = numbers.parse_pattern(self.locale.decimal_formats[None])
+        whole, _, decimals = f"{abs(size):f}".partition(".")
+        text: str = pattern.apply(Decimal(whole), self.locale)
+        point = numbers.get_decimal_symbol(self.locale) if decimals else ""
+        return f"{'−' if size < 0 else ''}{text}{point}{decimals}"
+
+    def month(self, day: date) -> str:
+        return dates.format_skeleton("yMMMM", day, locale=self.locale)
+
+    def day(self, day: date) -> str:
+        return dates.format_date(day, "long", locale=self.locale)
+
+
+@lru_cache(maxsize=100)
+def language_for(tag: str | None) -> Language:
+    """The language in which to write for readers of this one: English if it has no catalogue."""
+    match = TAG.match(tag or "")
+    if not match or (code := match[1].lower()) not in CODES:
+        return Language("en", Locale("en"))
+    region = match[2] and match[2].upper()
+    try:
+        return Language(f"{code}-{region}" if region else code, Locale(code, region))
+    except UnknownLocaleError:
+        return Language(code, Locale(code))
+
+
+def chosen_language(code: str) -> Language:
+    """The language that a user asks for. Raises SetupError where there is none such."""
+    match = TAG.fullmatch(code)
+    if not match or match[1].lower() not in CODES:
+        raise SetupError(f"unchart cannot write in {code!r}. Choose from {', '.join(CODES)}.")
+    return language_for(code)
+
+
+@cache
+def _catalogue(code: str) -> NullTranslations:
+    if code == "en":
+        return NullTranslations()
+    compiled = io.BytesIO()
+    with (FOLDER / f"{code}.po").open("rb") as file:
+        write_mo(compiled, read_po(file))
+    compiled.seek(0)
+    return GNUTranslations(compiled)
