@@ -7,7 +7,7 @@ stays only to be the book's one failure.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, or_, select, update
 
 from unchart_db import leases
 from unchart_db.engine import now
@@ -15,6 +15,7 @@ from unchart_db.leases import Lease
 from unchart_db.records import Bookmark, Stage, Unpacked, address, figure_key
 from unchart_db.tables import appearances, documents, files, jobs, tasks
 from unchart_pipeline.books.book import Format
+from unchart_pipeline.books.formats import BOOK_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,35 @@ class StoredBook:
     format: Format | None
     """None until the book has been opened."""
     bookmark: Bookmark
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How far a statement about every image in the books can go."""
+
+    opened: int
+    unopened: int
+    """Books that failed, in whole or in part, so that not all of their images are known."""
+    unfinished: bool
+    """Whether any file or figure has yet to be read."""
+
+
+def coverage(connection: Connection, job_id: int | None) -> Coverage:
+    figure = appearances.c
+    ours = select(jobs.c.id).where(*([jobs.c.id == job_id] if job_id else []))
+    books = select(func.count()).select_from(documents.join(files)).where(files.c.job_id.in_(ours))
+    named_as_book = [files.c.source.iendswith(suffix) for suffix in sorted(BOOK_SUFFIXES)]
+    failed = (
+        select(func.count())
+        .select_from(appearances.join(files).outerjoin(documents))
+        .where(figure.job_id.in_(ours), figure.status == "failed", figure.position.is_(None))
+        .where(or_(documents.c.file_id.is_not(None), *named_as_book))
+    )
+    return Coverage(
+        opened=connection.scalar(books.where(documents.c.format.is_not(None))) or 0,
+        unopened=connection.scalar(failed) or 0,
+        unfinished=bool(connection.scalar(select(exists().where(tasks.c.job_id.in_(ours))))),
+    )
 
 
 def add(connection: Connection, file_id: int, book_hash: str) -> None:

@@ -33,6 +33,9 @@ class Filter:
     kind: Kind | None = None
     status: Status | None = None
     queue: Queue | None = None
+    approved: bool | None = None
+    decorative: bool | None = None
+    error: str | None = None
     search: str = ""
 
 
@@ -92,7 +95,13 @@ def _joined(*columns: ColumnElement[Any]) -> Select[Any]:
 def _matching(connection: Connection, chosen: Filter) -> Select[Any]:
     words = chosen.search.replace("\0", " ").split()[:MAX_WORDS]
     query = _joined(figure.id) if words or chosen.kind else select(figure.id)
-    wanted = (figure.job_id, chosen.job), (readings.c.kind, chosen.kind)
+    wanted = [
+        (figure.job_id, chosen.job),
+        (readings.c.kind, chosen.kind),
+        (figure.approved, chosen.approved),
+        (figure.decorative, chosen.decorative),
+        (figure.error, chosen.error),
+    ]
     return query.where(
         figure.status == chosen.status if chosen.status else figure.status.is_not(None),
         *(column == value for column, value in wanted if value is not None),

@@ -37,6 +37,8 @@ class Found(Fetched):
     source: str
     version: str | None
     content: str | None
+    awaited: bool = False
+    """Whether it is only a name so far, which someone means to upload."""
 
 
 def begin_listing(connection: Connection, lease: Lease) -> None:
@@ -182,6 +184,8 @@ def _add_figures(connection: Connection, job: Job, found: Mapping[int, Found]) -
 
 
 def _first_stage(file: Found) -> Stage:
+    if file.awaited:
+        return Stage.UPLOAD
     if file.book_hash:
         return Stage.UNPACK
     return Stage.CLASSIFY if file.image_hash else Stage.FETCH

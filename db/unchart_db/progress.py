@@ -23,6 +23,7 @@ from unchart_db.tables import Id, appearances, files, jobs, tasks
 RATE_SECONDS = 60
 PROBLEM_SECONDS = 30  # a problem that lasts is noted again well within this
 MAX_CAUSES = 10
+MAX_NAMED = 5  # figures of each cause
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,18 @@ class Tally:
 
 
 @dataclass(frozen=True)
+class Failed:
+    figure_id: int
+    name: str
+
+
+@dataclass(frozen=True)
 class Failure:
     error: str
     count: int
     example: str
+    figures: list[Failed]
+    """The first five, of which `example` names the first."""
 
 
 @dataclass(frozen=True)
@@ -146,23 +155,29 @@ def _rate(connection: Connection, job_id: int) -> float:
 
 
 def _failures(connection: Connection, job_id: int) -> list[Failure]:
-    count = func.count().label("figures")
-    causes = (
-        select(appearances.c.error, count, func.min(appearances.c.id).label("example"))
-        .where(appearances.c.job_id == job_id, appearances.c.status == "failed")
-        .group_by(appearances.c.error)
-        .order_by(count.desc(), appearances.c.error)
-        .limit(MAX_CAUSES)
+    figure = appearances.c
+    ranked = (
+        select(figure.id, func.count().over(partition_by=figure.error).label("figures"))
+        .add_columns(
+            func.row_number().over(partition_by=figure.error, order_by=figure.id).label("place")
+        )
+        .where(figure.job_id == job_id, figure.status == "failed")
         .subquery()
     )
     rows = connection.execute(
-        select(causes.c.error, causes.c.figures, files.c.source)
-        .add_columns(*appearances.c["location", "image_name"])
-        .join_from(causes, appearances, appearances.c.id == causes.c.example)
+        select(figure.error, ranked.c.figures, figure.id, files.c.source)
+        .add_columns(figure.location, figure.image_name)
+        .join_from(ranked, appearances, figure.id == ranked.c.id)
         .join(files)
-        .order_by(causes.c.figures.desc(), causes.c.error)
+        .where(ranked.c.place <= MAX_NAMED)
+        .order_by(ranked.c.figures.desc(), figure.error, figure.id)
+        .limit(MAX_CAUSES * MAX_NAMED)
     )
-    return [Failure(error, n, ", ".join(filter(None, where))) for error, n, *where in rows]
+    failures = []
+    for (error, count), own in groupby(rows, key=lambda row: row[:2]):
+        named = [Failed(row.id, ", ".join(filter(None, row[3:]))) for row in own]
+        failures.append(Failure(error, count, named[0].name, named))
+    return failures[:MAX_CAUSES]
 
 
 def _among(job_id: ColumnElement[int], job_ids: Collection[int] | None) -> ColumnElement[bool]:

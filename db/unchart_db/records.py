@@ -18,6 +18,8 @@ class Stage(StrEnum):
     WALK = "walk"
     """List and copy local files, which only the `ingest` command can see."""
     LIST = "list"
+    UPLOAD = "upload"
+    """A file that was declared to the web server, and has yet to arrive."""
     FETCH = "fetch"
     UNPACK = "unpack"
     CLASSIFY = "classify"

@@ -26,7 +26,7 @@ VIEWS = {
         SELECT t.job_id, t.stage,
             CASE WHEN t.stage IN ('classify', 'detect') THEN 'gpu' ELSE 'cpu' END AS queue
         FROM tasks t JOIN jobs j ON j.id = t.job_id
-        WHERE j.cancelled_at IS NULL AND t.stage <> 'walk'
+        WHERE j.cancelled_at IS NULL AND t.stage NOT IN ('walk', 'upload')
     """,
     "figures": """
         SELECT a.id AS figure_id, a.job_id, f.source, a.location, a.image_hash, a.caption,

@@ -91,9 +91,10 @@ def test_status_groups_failures_by_cause_and_retry_queues_them(database):
     for figure_id, error in enumerate(["Too large.", "Empty.", "Empty."], start=1):
         database.write(leases.fail, figure_id, error)
     [status] = database.read(progress.statuses)
+    a, b, c = (progress.Failed(n, f"/figures/{name}") for n, name in enumerate("abc", start=1))
     assert status.failures == [
-        progress.Failure("Empty.", 2, "/figures/b"),
-        progress.Failure("Too large.", 1, "/figures/a"),
+        progress.Failure("Empty.", 2, b.name, [b, c]),
+        progress.Failure("Too large.", 1, a.name, [a]),
     ]
     assert (status.done, status.stages, status.rate > 0) == (3, {"classify": 1}, True)
     assert sql(database, "select done from job_progress") == [(status.done,)]

@@ -62,8 +62,11 @@ def job_lines(job: JobStatus) -> Iterator[str]:
         stages = (f"{stage} {job.stages[stage]:,}" for stage in Stage if stage in job.stages)
         yield f"  To do: {', '.join(stages)}."
     for failure in job.failures:
-        others = f" and {failure.count - 1:,} more" if failure.count > 1 else ""
-        yield f"  Failed: {failure.example}{others}: {failure.error}"
+        names, rest = (
+            "; ".join(f.name for f in failure.figures),
+            failure.count - len(failure.figures),
+        )
+        yield f"  Failed: {names}{f' and {rest:,} more' if rest else ''}: {failure.error}"
     if job.problem:
         yield f"  Held up: {job.problem}"
 
@@ -79,7 +82,7 @@ def unserved_queues(workers: Sequence[Worker], needed: Collection[str] = QUEUES)
 
 def overview(connection: Connection, job_ids: list[int] | None, *, clustered: bool) -> Status:
     jobs, workers = progress.statuses(connection, job_ids), roster.alive(connection)
-    waiting = {stage for job in _active(jobs) for stage in job.stages}
+    waiting = {stage for job in _active(jobs) for stage in job.stages} - {Stage.UPLOAD}
     warnings = []
     if clustered:
         needed = [queue for queue, stages in QUEUES.items() if waiting.intersection(stages)]

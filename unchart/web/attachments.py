@@ -2,7 +2,8 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, takewhile
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
@@ -10,6 +11,7 @@ from urllib.parse import quote
 from fastapi.responses import Response, StreamingResponse
 
 CHUNK_BYTES = 1 << 20
+MAX_NOTE_BYTES = 2000  # proxies allow as little as 4 kB for all headers
 TYPES = {
     "csv": "text/csv",
     "epub": "application/epub+zip",
@@ -49,6 +51,15 @@ def written(write: Callable[[Path], object], name: str, suffix: str) -> Response
 
     headers = _headers(name, suffix) | {"Content-Length": str(size)}
     return StreamingResponse(chunks(), headers=headers, media_type=TYPES[suffix])
+
+
+def with_notes(response: Response, notes: Iterable[str]) -> Response:
+    """Lines for whoever asked for the file, as many as fit, in the header `Unchart-Notes`."""
+    joined = accumulate(notes, lambda text, note: f"{text}\n{note}")
+    fitting = list(takewhile(lambda text: len(text) <= MAX_NOTE_BYTES, map(quote, joined)))
+    if fitting:
+        response.headers["Unchart-Notes"] = fitting[-1]
+    return response
 
 
 def _headers(name: str, suffix: str) -> dict[str, str]:

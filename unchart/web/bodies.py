@@ -22,6 +22,13 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def _controls_spelt_out(name: str) -> str:
+    return re.sub(f"{CONTROLS.pattern}|[\t\n\r]", lambda found: ascii(found[0])[1:-1], name)
+
+
+FileName = Annotated[
+    str, StringConstraints(min_length=1, max_length=500), AfterValidator(_controls_spelt_out)
+]
 Line = Annotated[str, StringConstraints(max_length=1000), AfterValidator(one_line)]
 Words = Annotated[Line, AfterValidator(_not_blank)]
 Prose = Annotated[
@@ -39,7 +46,12 @@ class Body(BaseModel):
         return {name: None if value == "" else value for name, value in sent.items()}
 
 
-class NewJob(Body):
+class Expected(Body):
+    files: Annotated[list[FileName], Field(max_length=1000)] = []
+    """The names of files that will be uploaded. The job is not done until they have come."""
+
+
+class NewJob(Expected):
     title: Annotated[Words, StringConstraints(max_length=200)]
 
 

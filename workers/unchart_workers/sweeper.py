@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from unchart_db import leases, roster
+from unchart_db import leases, roster, uploads
 from unchart_db.errors import UnavailableError
 from unchart_db.roster import Worker
 from unchart_workers.services import Services
@@ -32,6 +32,7 @@ class Sweeper:
                     return
                 if count := leases.expire(connection):
                     log.warning("Took back %d batches from workers that fell silent.", count)
+                uploads.give_up_overdue(connection)
         except UnavailableError:
             # Nobody could renew a lease meanwhile, so give the living time to.
             self._hold_off_until = time.monotonic() + self._services.settings.lease_seconds

@@ -1,19 +1,23 @@
 """A job's results as files."""
 
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
 from unchart.commands import review
+from unchart.commands.describe import report_lines
 from unchart.formats import RESULT_FORMATS
-from unchart.web.attachments import documented, stem, written
-from unchart.web.backend import MAX_ID, Id, TheBackend, TheJob
+from unchart.web.attachments import documented, stem, with_notes, written
+from unchart.web.backend import MAX_ID, Backend, Id, TheBackend, TheJob
 from unchart.wordings import write_described
-from unchart_db import books
+from unchart_db import books, progress
 from unchart_db.errors import NotFoundError
+from unchart_db.jobs import Job
 from unchart_db.results import stored_results
 from unchart_pipeline.books.epub.wording import Choices
 from unchart_workers.direct import DirectPool
@@ -40,14 +44,14 @@ def download_tables(backend: TheBackend, job: TheJob, format: Literal["csv", "js
         ):
             RESULT_FORMATS[format](out, stored_results(db, job.id))
 
-    return written(write, f"job-{job.id}-tables", format)
+    return _so_far(backend, job, write, "tables", format)
 
 
 @router.get("/review.xlsx", **documented("xlsx"))
 def download_workbook(backend: TheBackend, job: TheJob) -> Response:
     """The review workbook, which `unchart import` takes back."""
-    name = f"job-{job.id}-review"
-    return written(lambda path: review.export(backend.services, path, job.id, None), name, "xlsx")
+    write = partial(review.export, backend.services, job_id=job.id, book=None)
+    return _so_far(backend, job, write, "review", "xlsx")
 
 
 @router.get("/books")
@@ -75,6 +79,7 @@ def download_described_epub(
     if not found or found[0].file_id != book_id:
         raise NotFoundError(f"Job {job.id} has no EPUB {book_id}.")
     [book], choices = found, Choices(replace=replace, approved_only=approved_only)
+    notes: list[str] = []
 
     def write(output: Path) -> None:
         with (
@@ -83,6 +88,22 @@ def download_described_epub(
         ):
             if path is None:
                 raise NotFoundError(NO_COPY)
-            write_described(backend.database, pool, path, book.address, output, choices)
+            report = write_described(backend.database, pool, path, book.address, output, choices)
+            notes.extend(line.strip() for line in report_lines(report))
 
-    return written(write, f"{stem(book.source)}-described", "epub")
+    return with_notes(written(write, f"{stem(book.source)}-described", "epub"), notes)
+
+
+def _so_far(
+    backend: Backend, job: Job, write: Callable[[Path], object], what: str, suffix: str
+) -> Response:
+    """The file's own name says if the job is unfinished, since the name goes with the file."""
+    name, notes = f"job-{job.id}-{what}", []
+    for tally in backend.database.read(progress.tallies, [job.id]):
+        if tally.state != "done":
+            name += "-unfinished"
+            notes.append(
+                f"Job {job.id} is not done. The file has what was read so far: "
+                f"{tally.done:,} of {tally.total:,} figures."
+            )
+    return with_notes(written(write, name, suffix), notes)

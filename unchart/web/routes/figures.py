@@ -6,7 +6,7 @@ from fastapi import APIRouter, Path, Query, Response
 
 from unchart.web.backend import MAX_ID, TheBackend, TheFigure
 from unchart.web.detail import FigureDetail, detail
-from unchart_db import browse
+from unchart_db import books, browse
 from unchart_db.browse import Filter, Page, Queue
 from unchart_pipeline.editing.fixes import Layout
 from unchart_pipeline.result import Kind, Status
@@ -23,14 +23,34 @@ def list_figures(
     kind: Kind | None = None,
     status: Status | None = None,
     queue: Annotated[Queue | None, Query(description=QUEUES)] = None,
+    approved: bool | None = None,
+    decorative: bool | None = None,
+    error: Annotated[str | None, Query(max_length=4000, description="A failure's cause.")] = None,
     search: Annotated[str, Query(max_length=200, description="Words that must all occur.")] = "",
     after: Annotated[int, Query(ge=0, le=MAX_ID, description="For the next page.")] = 0,
     before: Annotated[int | None, Query(ge=1, le=MAX_ID, description="For the previous.")] = None,
     limit: Annotated[int, Query(ge=1, le=500)] = 48,
 ) -> Page:
     """Finished figures by id. `remaining` counts those beyond the page, up to 1,000."""
-    chosen = Filter(job=job, kind=kind, status=status, queue=queue, search=search)
+    chosen = Filter(
+        job=job,
+        kind=kind,
+        status=status,
+        queue=queue,
+        search=search,
+        approved=approved,
+        decorative=decorative,
+        error=error,
+    )
     return backend.database.read(browse.page, chosen, limit, after, before)
+
+
+@router.get("/coverage")
+def get_coverage(
+    backend: TheBackend, job: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None
+) -> books.Coverage:
+    """How many books were opened and how many not, and so whether the lists hold every image."""
+    return backend.database.read(books.coverage, job)
 
 
 @router.get("/figures/{figure_id}")

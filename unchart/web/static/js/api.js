@@ -1,6 +1,7 @@
 // Calls to the server.
 
 import { save } from "./dom.js";
+import { clearStaleProblem } from "./notices.js";
 
 export class Refusal extends Error {
   constructor(message, status) {
@@ -41,12 +42,16 @@ export async function get(path, query, signal) {
 
 export async function send(method, path, body, query) {
   const json = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  return (await ask(apiAddress(path, query), { method, ...json })).json();
+  clearStaleProblem();
+  const response = await ask(apiAddress(path, query), { method, ...json });
+  return response.status === 204 ? null : response.json();
 }
 
-/** Fetched rather than linked, so that a refusal is shown and not saved as a file. */
+/** Fetched rather than linked, so that a refusal is shown and not saved as a file. Resolves to its notes. */
 export async function download(path, query) {
+  clearStaleProblem();
   const response = await ask(apiAddress(path, query));
   const name = response.headers.get("Content-Disposition").split("''")[1];
   save(await response.blob(), decodeURIComponent(name));
+  return decodeURIComponent(response.headers.get("Unchart-Notes") ?? "").split("\n").filter(Boolean);
 }

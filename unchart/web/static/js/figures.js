@@ -6,27 +6,43 @@ import { nameThePage } from "./notices.js";
 import { KINDS, STATUSES, count, figureName, figurePlace, jobName, statusBadge } from "./words.js";
 
 const TITLES = { review: "To review", undescribed: "Without alt text" };
-const NOTHING = {
-  review: "Nothing is waiting for review.",
-  undescribed: "Every image in the books has alt text, or is decorative.",
-};
+const YES_OR_NO = [
+  ["true", "Yes"],
+  ["false", "No"],
+];
 const MOST_COUNTED = 1000;
 const JOBS_OFFERED = 50;
 const TYPING_SECONDS = 0.25;
 
-export async function showFigures({ root, query, signal }) {
+export async function showFigures({ root, query, signal, from }) {
   const { after, before, ...chosen } = query;
+  const cameFrom = Number(/^\/figures\/(\d+)/.exec(from)?.[1]);
+  const left = cameFrom ? placeLeft(chosen) : null;
   const title = TITLES[chosen.queue] ?? "Figures";
   nameThePage(title);
-  let place = { after, before };
-  let [page, jobs, asked, typing] = [null, [], 0, null];
+  let place = left?.place ?? { after, before };
+  let [page, coverage, jobs, asked, typing] = [null, null, [], 0, null];
 
   async function load() {
     const turn = ++asked;
     const found = await get("figures", { ...chosen, ...place }, signal);
+    const books = chosen.queue === "undescribed" && (await get("coverage", { job: chosen.job }, signal));
     if (turn !== asked) return;
-    page = found;
+    [page, coverage] = [found, books];
     draw();
+  }
+
+  /** To the figure that was shown last or, if that has left the list, to where the list was. */
+  async function comeBack() {
+    const tile = () => root.querySelector(`#figure-${cameFrom} a`);
+    const steppedOut = !tile() && !chosen.queue && !chosen.search;
+    if (steppedOut || !page.figures.length) {
+      place = steppedOut ? { after: cameFrom - 1 } : {};
+      await load();
+    }
+    history.replaceState(null, "", `#/figures${queryString({ ...chosen, ...place })}`);
+    scrollTo(0, left?.scrolled ?? 0);
+    (tile() ?? root.querySelector("h1")).focus({ preventScroll: !tile() });
   }
 
   async function filter(name, value) {
@@ -56,6 +72,9 @@ export async function showFigures({ root, query, signal }) {
       choice("Job", "job", [...named]),
       choice("Kind", "kind", Object.entries(KINDS)),
       chosen.queue !== "review" && choice("Status", "status", Object.entries(STATUSES)),
+      !chosen.queue && choice("Approved", "approved", YES_OR_NO),
+      !chosen.queue && choice("Decorative", "decorative", YES_OR_NO),
+      chosen.error && choice("Cause", "error", [[chosen.error, shortened(chosen.error)]]),
     );
   }
 
@@ -63,7 +82,7 @@ export async function showFigures({ root, query, signal }) {
     const { figures, remaining } = page;
     const link = (text, path, more, look = "") =>
       h("a", { class: `button ${look}`, href: `#/${path}${queryString({ ...chosen, ...more })}` }, text);
-    const narrowed = chosen.search || chosen.kind || chosen.status;
+    const narrowed = chosen.search || chosen.kind || chosen.status || place.after || place.before;
     const [first, last] = [figures[0]?.id, figures.at(-1)?.id];
     const [earlier, later] = place.before ? [remaining > 0, true] : [!!place.after, remaining > 0];
     render(
@@ -76,9 +95,10 @@ export async function showFigures({ root, query, signal }) {
         chosen.queue && first && link("Start reviewing", `figures/${first}`, {}, "primary"),
       ),
       filters(),
+      coverage && gapsOf(coverage, chosen.job),
       first
-        ? h("ul", { class: "plain tiles" }, figures.map((figure) => tile(figure, chosen)))
-        : h("p", { class: "card empty" }, (!narrowed && NOTHING[chosen.queue]) || "No figure matches."),
+        ? h("ul", { class: "plain tiles", onclick: () => notePlace(chosen, place) }, figures.map((figure) => tile(figure, chosen)))
+        : h("p", { class: "card empty" }, (!narrowed && nothingIn(chosen.queue, coverage)) || "No figure matches."),
       h(
         "div",
         { class: "row" },
@@ -89,10 +109,39 @@ export async function showFigures({ root, query, signal }) {
   }
 
   await load();
+  if (cameFrom) await comeBack();
   get("jobs", { limit: JOBS_OFFERED }, signal).then((overview) => {
     jobs = overview.jobs;
     draw();
   });
+}
+
+function notePlace(chosen, place) {
+  sessionStorage.setItem("list", JSON.stringify({ list: queryString(chosen), place, scrolled: scrollY }));
+}
+
+function placeLeft(chosen) {
+  const left = JSON.parse(sessionStorage.getItem("list"));
+  return left?.list === queryString(chosen) ? left : null;
+}
+
+function nothingIn(queue, coverage) {
+  if (queue === "review") return "Nothing is waiting for review.";
+  if (!coverage) return null;
+  if (!coverage.opened) return "No book has been opened.";
+  return coverage.unopened || coverage.unfinished
+    ? "None of the images that were read lacks alt text."
+    : "Every image in the books has alt text, or is decorative.";
+}
+
+/** The images that this list cannot know of. */
+function gapsOf({ unopened, unfinished }, job) {
+  const failures = h("a", { href: `#/figures${queryString({ job, status: "failed" })}` }, "See the failures");
+  const gaps = [
+    unopened > 0 && [`${count(unopened, "book")} could not be opened, so images are missing here. `, failures, ". "],
+    unfinished && "Some files have not been read yet.",
+  ];
+  return gaps.some(Boolean) && h("p", { class: "note warn gaps" }, gaps);
 }
 
 function tally({ figures, remaining }, backwards) {
@@ -116,7 +165,7 @@ function tile(figure, chosen) {
         "div",
         { class: "stack" },
         h("strong", null, shortened(figureName(figure))),
-        h("span", { class: "quiet" }, figurePlace(figure)),
+        h("span", { class: "quiet path" }, figurePlace(figure)),
         h("div", { class: "row quiet" }, statusBadge(figure), KINDS[figure.kind]),
       ),
     ),

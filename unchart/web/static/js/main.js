@@ -3,7 +3,7 @@
 import { h, render } from "./dom.js";
 import { showFigures } from "./figures.js";
 import { showJobs } from "./jobs.js";
-import { complain, nameThePage } from "./notices.js";
+import { clearStaleProblem, complain, nameThePage } from "./notices.js";
 import { showRedesigns } from "./redesigns.js";
 import { showReference } from "./reference.js";
 import { showReview } from "./review/view.js";
@@ -18,7 +18,9 @@ const VIEWS = [
 const main = document.getElementById("main");
 let leaving = new AbortController();
 
-async function show(moved) {
+/** `from` is the path of the view before this one, if there was one. */
+async function show(from) {
+  clearStaleProblem();
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
@@ -29,14 +31,14 @@ async function show(moved) {
   const root = h("div");
   main.replaceChildren(root);
   try {
-    await view({ root, query, signal, id: pattern.exec(path)[1] });
+    await view({ root, query, signal, from, id: pattern.exec(path)[1] });
   } catch (error) {
     if (signal.aborted) return;
     nameThePage("Cannot be shown");
     const title = h("h1", { tabindex: -1 }, "This cannot be shown");
     render(root, h("div", { class: "stack" }, title, h("p", { class: "note bad" }, error.message)));
   }
-  if (moved && !signal.aborted && !root.contains(document.activeElement)) {
+  if (from != null && !signal.aborted && !root.contains(document.activeElement)) {
     root.querySelector("h1").focus();
   }
 }
@@ -59,5 +61,5 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   if (event.reason.name !== "AbortError") complain(event.reason.message);
 });
-addEventListener("hashchange", () => show(true));
-show(false);
+addEventListener("hashchange", ({ oldURL }) => show(new URL(oldURL).hash.slice(1).split("?")[0]));
+show(null);

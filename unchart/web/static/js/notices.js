@@ -3,7 +3,7 @@
 import { h, render } from "./dom.js";
 
 const NEWS_SECONDS = 5;
-let timer;
+let timer, lasts;
 
 export function tell(message) {
   const news = document.getElementById("news");
@@ -12,8 +12,9 @@ export function tell(message) {
   timer = setTimeout(() => news.replaceChildren(), 1000 * NEWS_SECONDS);
 }
 
-/** Stays until it is dismissed, since it may hold words that were not saved. */
-export function complain(message) {
+/** Stays until the next view or change; if `lasting`, as for unsaved words, until dismissed. */
+export function complain(message, { lasting = false } = {}) {
+  lasts = lasting;
   const dismiss = () => {
     clearProblem();
     document.getElementById("main").focus({ preventScroll: true });
@@ -27,6 +28,10 @@ export function complain(message) {
 
 export function clearProblem() {
   document.getElementById("problem").replaceChildren();
+}
+
+export function clearStaleProblem() {
+  if (!lasts) clearProblem();
 }
 
 export function nameThePage(title) {

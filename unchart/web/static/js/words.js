@@ -41,7 +41,8 @@ export const figureName = (figure) =>
   figure.title ?? figure.caption ?? fileName(figure.image_name ?? figure.source);
 
 export function figurePlace(figure) {
-  return [figure.source, figure.location].filter(Boolean).map(fileName).join(" · ");
+  const source = figure.source.length > 70 ? `…${figure.source.slice(-69)}` : figure.source;
+  return figure.location ? `${source} · ${fileName(figure.location)}` : source;
 }
 
 export function duration(seconds) {
