@@ -1,6 +1,7 @@
 """The words for each image of a book: from the database where it knows them, else read now."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,8 +13,9 @@ from unchart_db.engine import Database
 from unchart_db.records import figure_key
 from unchart_pipeline.books.book import Place
 from unchart_pipeline.books.epub.describe import Report, describe_epub
-from unchart_pipeline.books.epub.wording import Choices, Wording
+from unchart_pipeline.books.wording import Choices, Wording
 from unchart_pipeline.errors import UnreadableBookError
+from unchart_pipeline.languages import Language, language_for
 from unchart_pipeline.options import Options
 from unchart_pipeline.result import Reading
 from unchart_workers.direct import DirectPool
@@ -27,7 +29,7 @@ def write_described(
     database: Database, pool: DirectPool, path: Path, address: str, output: Path, choices: Choices
 ) -> Report:
     """Copy the EPUB with its words written in. Raises UnreadableBookError."""
-    found = wordings(database, pool, path, address)
+    found = wordings(database, pool, path, address, choices.write_in)
     with path.open("rb") as book, output.open("wb") as out:
         try:
             now = datetime.now(UTC)
@@ -39,16 +41,18 @@ def write_described(
 
 
 def wordings(
-    database: Database, pool: DirectPool, path: Path, address: str
+    database: Database, pool: DirectPool, path: Path, address: str, write_in: str | None = None
 ) -> dict[Place, Wording]:
-    """Nothing is stored. Raises UnreadableBookError, also for a book that is no EPUB."""
+    """Nothing is stored. Raises UnreadableBookError."""
     places: dict[Place, tuple[str, str | None, Reading | Failure | None]] = {}
     read_now: dict[str, Reading | Failure | None] = {}
 
+    book_language: str | None = None
+
     def unread() -> Iterator[tuple[str, bytes]]:
+        nonlocal book_language
         for batch in pool.unpack(path, address):
-            if batch.facts.format != "epub":
-                raise UnreadableBookError("Only an EPUB can be described. Use `unchart export`.")
+            book_language = batch.facts.language
             for image in batch.images:
                 image_hash = None if image.error else hash_of(image.data)
                 key = figure_key(batch.facts.identity or address, image_hash, image.place)
@@ -62,9 +66,13 @@ def wordings(
 
     for image_hash, outcome in pool.read(unread()):
         read_now[image_hash] = outcome if isinstance(outcome, Failure) else outcome[0]
+    language = language_for(write_in or book_language)
     with database.transaction() as connection:
         return {
-            place: _wording(connection, key, name, place, known or read_now[name or ""])
+            place: replace(
+                _wording(connection, key, name, place, known or read_now[name or ""], language),
+                book_language=book_language,
+            )
             for place, (key, name, known) in places.items()
         }
 
@@ -83,6 +91,7 @@ def _wording(
     image_hash: str | None,
     place: Place,
     outcome: Reading | Failure | None,
+    language: Language,
 ) -> Wording:
     found = review_state(connection, key, image_hash)
     # A correction may have come in while the book was being read.
@@ -90,7 +99,7 @@ def _wording(
     error = reading.error if isinstance(reading, Failure) else None
     reading, decided = reading if isinstance(reading, Reading) else None, found.decisions
     try:
-        words = found.words(reading, place.caption)
+        words = found.words(reading, place.caption, language, tabled=True)
     except Exception as fault:  # in a template, which must not stop the book
         return Wording(error=unexpected(fault).error)
     return Wording(

@@ -55,7 +55,13 @@ class ReviewState:
         """The reading that takes the place of the reader's."""
         return self.decisions.approved_id or self.table_id
 
-    def words(self, reading: Reading | None, caption: str | None) -> Description:
+    def words(
+        self,
+        reading: Reading | None,
+        caption: str | None,
+        language: object = None,
+        tabled: bool = False,
+    ) -> Description:
         decided = self.decisions
         if decided.decorative:
             return NO_WORDS

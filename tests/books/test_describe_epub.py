@@ -21,10 +21,10 @@ from tests.support.books import (
     wording,
     zipped,
 )
+from unchart_pipeline.books.details import details
 from unchart_pipeline.books.epub.annotate import NO_ALT_TEXT, NOT_APPLIED, TO_REVIEW
-from unchart_pipeline.books.epub.tables import table
-from unchart_pipeline.books.epub.wording import Wording
-from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.books.wording import Wording
+from unchart_pipeline.result import Chart, Reading, Row
 
 CHART, PICTURE = '<img src="../chart.png" alt="{}"/>', '<img src="../photo.png" alt="{}"/>'
 PLAIN = epub(f"<p>{CHART.format('')}</p>")
@@ -150,13 +150,16 @@ def test_what_turns_out_to_be_no_chart_loses_our_words():
 
 def test_an_editor_s_words_replace_only_what_the_editor_saw():
     words = Wording(
-        alt_text="Ein <Hund>", own_alt_text=True, replaced_alt_text="Hund", reviewed=True
+        alt_text="Ein <Hund>",
+        own_alt_text=True,
+        replaced_alt_text="Hund",
+        reviewed=True,
+        book_language="de",
     )
     book = epub("".join(map(PICTURE.format, ["", "Hund", "Neuer Hund"])), language="de")
     copy, report = described(book, photo=words)
     assert alt_texts(copy) == ["Ein <Hund>", "Ein <Hund>", "Neuer Hund"]
     assert ('lang="en"' in text_of(copy, CHAPTER), report.outcomes[2].to_do) == (False, NOT_APPLIED)
-    assert "language is de" in report.notes[0]
 
 
 def test_a_decorative_mark_is_written_and_taken_back():
@@ -203,7 +206,7 @@ def test_long_descriptions_are_claimed_only_once_someone_has_seen_the_other_imag
 
 def test_another_language_is_noticed_even_where_english_is_declared():
     german = "<p>Wir sehen, dass der Mittelwert mit jeder Stichprobe etwas abweicht.</p>" * 12
-    assert "does not look English" in described(epub(german))[1].notes[0]
+    assert "declares the language en, but its text is in de" in described(epub(german))[1].notes[0]
     assert (
         described(epub("<p>The mean of the sample is not that of the town.</p>" * 12))[1].notes
         == []
@@ -213,7 +216,15 @@ def test_another_language_is_noticed_even_where_english_is_declared():
 def test_series_get_a_column_each_and_estimates_say_so():
     rows = [Row(series=s, label=label, value=v, unit="%") for s, label, v in
             [("2020", "Dogs", 1), ("2021", "Dogs", 2), ("2020", "Cats", 3)]]  # fmt: skip
-    found = cells(table(Chart(kind="bar", rows=tuple(rows)), "Data"))
+    found = cells(
+        details(
+            Wording(
+                reading=Reading(
+                    kind="bar", status="read", charts=(Chart(kind="bar", rows=tuple(rows)),)
+                )
+            )
+        )
+    )
     assert [[text for _, text in row] for row in found] == [
         ["Category", "2020", "2021"], ["Dogs", "about 1%", "about 2%"],
         ["Cats", "about 3%", "no value"],

@@ -12,8 +12,8 @@ from PIL import Image
 
 from unchart_pipeline.books.archive import Archive
 from unchart_pipeline.books.epub.describe import describe_epub
-from unchart_pipeline.books.epub.wording import Choices, Wording
 from unchart_pipeline.books.formats import open_book
+from unchart_pipeline.books.wording import Choices, Wording
 from unchart_pipeline.describe import describe
 from unchart_pipeline.result import Chart, Reading, Row
 
@@ -114,7 +114,7 @@ def pets(dogs=48, status="read", label="Dogs"):
 
 
 def wording(reading, **more):
-    words = describe(reading, approved=more.get("approved", False))
+    words = describe(reading, approved=more.get("approved", False), tabled=True)
     return Wording(**vars(words) | more, reading=reading)
 
 

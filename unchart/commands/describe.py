@@ -18,7 +18,7 @@ from unchart_db.errors import RequestError
 from unchart_db.jobs import Job
 from unchart_pipeline.books.archive import climbs_out
 from unchart_pipeline.books.epub.describe import Report
-from unchart_pipeline.books.epub.wording import Choices, ImageReport
+from unchart_pipeline.books.wording import Choices, ImageReport
 from unchart_pipeline.errors import UnreadableBookError, UnreadableImageError
 from unchart_pipeline.options import Options
 from unchart_workers.direct import DirectPool
@@ -137,10 +137,15 @@ def _describe(services: Services, pool: DirectPool, task: Task, choices: Choices
 
 
 def _lines(task: Task, report: Report) -> Iterator[str]:
+    yield f"{task.source} → {task.output}{'' if report.changed else ' (no changes)'}"
+    yield from report_lines(report)
+
+
+def report_lines(report: Report) -> Iterator[str]:
+    """What was written, and what is left for a person. The web page shows these too."""
     outcomes = report.outcomes
     alts, charts = Counter(o.alt for o in outcomes), [o for o in outcomes if o.is_chart]
     linked = sum(outcome.has_description for outcome in outcomes)
-    yield f"{task.source} → {task.output}{'' if report.changed else ' (no changes)'}"
     yield (
         f"  {count(len(outcomes), 'image')}, {count(len(charts), 'chart')}. Alt text: "
         f"{alts['written']:,} written, {alts['kept']:,} kept, {alts['decorative']:,} decorative, "

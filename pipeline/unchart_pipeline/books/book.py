@@ -14,6 +14,7 @@ class Facts:
     format: Format
     title: str | None = None
     language: str | None = None
+    """The tag of the language that its text is really in, which may not be the one it declares."""
     identity: str | None = None
     """What copies and revisions of an EPUB share, whatever their files are called."""
 

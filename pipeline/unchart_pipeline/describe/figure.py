@@ -29,6 +29,7 @@ from unchart_pipeline.describe.words import (
     shortened,
     unique,
 )
+from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Description, Kind, Reading
 
 MAX_ALT_TEXT = 250
@@ -53,7 +54,12 @@ UNCHECKED = "Its values are left out because they have not been checked."
 
 
 def describe(
-    reading: Reading, *, caption: str | None = None, approved: bool = False
+    reading: Reading,
+    *,
+    caption: str | None = None,
+    approved: bool = False,
+    language: Language | None = None,
+    tabled: bool = False,
 ) -> Description:
     """Words for a blind reader, who cannot check a number.
 

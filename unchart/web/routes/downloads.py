@@ -19,7 +19,7 @@ from unchart_db import books, progress
 from unchart_db.errors import NotFoundError
 from unchart_db.jobs import Job
 from unchart_db.results import stored_results
-from unchart_pipeline.books.epub.wording import Choices
+from unchart_pipeline.books.wording import Choices
 from unchart_workers.direct import DirectPool
 from unchart_workers.storage import stored_book
 from unchart_workers.unpacking import NO_COPY

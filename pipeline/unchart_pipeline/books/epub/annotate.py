@@ -4,21 +4,24 @@ import re
 from collections.abc import Callable
 
 from unchart_pipeline.books.book import Place
+from unchart_pipeline.books.details import language_marks
 from unchart_pipeline.books.epub.descriptions import Descriptions, link_id
-from unchart_pipeline.books.epub.images import Image, find_images, is_our_link
-from unchart_pipeline.books.epub.markup import NOT_XML, Document, Element, Splice, with_attributes
-from unchart_pipeline.books.epub.package import SVG, Item, Package, link_to
-from unchart_pipeline.books.epub.wording import (
-    ENGLISH,
-    LINK_TEXT,
-    Alt,
-    Choices,
-    ImageReport,
-    Wording,
-    alt_seal,
+from unchart_pipeline.books.epub.images import Image, find_images
+from unchart_pipeline.books.epub.markup import (
+    NOT_XML,
+    Document,
+    Element,
+    Splice,
+    escaped,
+    with_attributes,
 )
+from unchart_pipeline.books.epub.package import SVG, Item, Package, link_to
+from unchart_pipeline.books.epub.seals import alt_seal, is_our_link
+from unchart_pipeline.books.wording import Alt, Choices, ImageReport, Wording
+from unchart_pipeline.languages import Language
 
 FIGURE_CLASS = re.compile(r"unchart-figure-([0-9]{1,9})")
+LANGUAGE = ("lang", "xml:lang")
 REVIEWED = "unchart-reviewed"
 HOLDERS = ("a", "button", "label", "object", "picture")  # no link may stand inside these
 BLOCKS_ONLY = ("blockquote", "body", "form", "noscript")  # in EPUB 2
@@ -109,14 +112,15 @@ class Annotator:
         changes |= dict.fromkeys(("aria-label", "aria-labelledby"))
         if image.marked_decorative:
             changes |= dict.fromkeys(("role", "aria-hidden"))
-        if ours and element.attributes.get("xml:lang") == "en":
-            changes |= dict.fromkeys(ENGLISH)
+        if ours:
+            changes |= dict.fromkeys(LANGUAGE)
         if element.tag == "img":
             changes["alt"] = text or ""
         else:
             changes |= {"role": "img" if text else None, "aria-label": text or None}
-        if text and not wording.own_alt_text:
-            changes |= {"xml:lang": "en"} if element.tag == "svg" else ENGLISH
+        if text:
+            names = LANGUAGE[1:] if element.tag == "svg" else LANGUAGE
+            changes |= dict.fromkeys(names, wording.alt_language)
         if wording.decorative and epub3:
             changes |= {"role": "presentation"} if element.tag == "img" else {"aria-hidden": "true"}
         changes["class"] = None if text is None else alt_seal(text)
@@ -140,8 +144,12 @@ class Annotator:
                 changes["aria-details"] = None
             return None
         number = descriptions.write(number, image, wording)
-        if not self._links.pop(link_id(number), None):
-            self.splices.append(self._link(element, number))
+        link = self._links.pop(link_id(number), None)
+        if not link:
+            self.splices.append(self._link(element, number, wording.language))
+        elif link.attributes.get("xml:lang") != wording.written_in:
+            anew = self._link(element, number, wording.language)
+            self.splices.append(Splice(link.start, link.end, anew.text))
         if self._package.is_epub3:
             changes["aria-details"] = link_id(number)
         return number
@@ -155,14 +163,15 @@ class Annotator:
             self._descriptions.keep(number)
             self._links.pop(link_id(number), None)
 
-    def _link(self, element: Element, number: int) -> Splice:
+    def _link(self, element: Element, number: int, language: Language) -> Splice:
         after = [element, *(e for e in element.ancestors() if e.tag in HOLDERS)][-1]
         href = f"{link_to(self._descriptions.name, self._item.name)}#unchart-{number}"
         style = UNSEEN if self._item.fixed_layout else "display: block"
-        marks = f'id="{link_id(number)}" class="unchart-link" lang="en" xml:lang="en"'
-        text = f'<a {marks} style="{style}" href="{href}">{LINK_TEXT}</a>'
+        marks = f'id="{link_id(number)}" class="unchart-link"{language_marks(language.tag)}'
+        words = escaped(language.say("Description of this figure"))
+        text = f'<a {marks} style="{style}" href="{href}">{words}</a>'
         if not self._package.is_epub3 and after.parent and after.parent.tag in BLOCKS_ONLY:
-            text = f'<div {marks}><a href="{href}">{LINK_TEXT}</a></div>'
+            text = f'<div {marks}><a href="{href}">{words}</a></div>'
         return Splice(after.end, after.end, text)
 
     def _change(

@@ -1,7 +1,5 @@
 """A whole EPUB described: its documents, its package file, and what is left for a person."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,12 +11,9 @@ from unchart_pipeline.books.epub.annotate import Annotator
 from unchart_pipeline.books.epub.descriptions import Descriptions
 from unchart_pipeline.books.epub.markup import Element, Splice
 from unchart_pipeline.books.epub.package import DESCRIPTIONS, XHTML, Package, link_to
-from unchart_pipeline.books.epub.wording import Choices, ImageReport, Wording
+from unchart_pipeline.books.wording import Choices, ImageReport, Wording, language_notes
 
 FEATURE = "schema:accessibilityFeature"
-COMMON_ENGLISH = frozenset({"the", "of", "and", "to", "that", "is", "with", "for", "it", "you"})
-MIN_ENGLISH_SHARE = 0.04  # of the words; English prose has about a sixth
-MIN_WORDS, SAMPLE = 100, 50  # words to judge by, and paragraphs from each document
 
 
 @dataclass(frozen=True)
@@ -39,17 +34,14 @@ def describe_epub(
 ) -> Report:
     """Write a described copy; where there is nothing to change, an exact one. `now` is in UTC."""
     package = Package(Archive(book))
-    descriptions = Descriptions(package)
+    descriptions = Descriptions(package, choices.language(package.facts))
     changed: dict[str, bytes | None] = {}
     outcomes: list[ImageReport] = []
-    english: Counter[bool] = Counter()
     for item in package.contents:
         annotator = Annotator(package, item, descriptions, choices)
         outcomes += annotator.annotate(wording_of)
         if annotator.splices:
             changed[item.name] = annotator.document.spliced(annotator.splices)
-        text = " ".join(p.text() for p in annotator.document.root.find_all("p")[:SAMPLE])
-        english.update(word in COMMON_ENGLISH for word in re.findall(r"[^\W\d]+", text.lower()))
     page = descriptions.finish()
     if page != descriptions.original:
         changed[descriptions.name] = page
@@ -60,7 +52,7 @@ def describe_epub(
         package.archive.copy_to(out, changed, first="mimetype")
     else:
         package.archive.copy_exactly(out)
-    return Report(outcomes, claims, _notes(package, outcomes, english), bool(changed))
+    return Report(outcomes, claims, _notes(package, outcomes, choices), bool(changed))
 
 
 def _claims(outcomes: Sequence[ImageReport]) -> list[str]:
@@ -128,13 +120,8 @@ def _add(package: Package, holder: Element, rest_of_tag: str) -> Splice:
     return Splice(holder.inner_end, holder.inner_end, f"<{_prefix(package)}{rest_of_tag}\n")
 
 
-def _notes(package: Package, outcomes: Sequence[ImageReport], english: Counter[bool]) -> list[str]:
-    notes, language = [], package.facts.language or "en"
-    advice = "The generated words are English, and marked so: have them translated in the review."
-    if not re.match(r"(?i)(?:en|eng|und)\b", language):
-        notes.append(f"The book's language is {language}. {advice}")
-    elif english.total() >= MIN_WORDS and english[True] < MIN_ENGLISH_SHARE * english.total():
-        notes.append(f"The book's text does not look English, whatever it declares. {advice}")
+def _notes(package: Package, outcomes: Sequence[ImageReport], choices: Choices) -> list[str]:
+    notes = language_notes(package.facts, package.declared_language, choices)
     claim = _features(package).get("alternativeText")
     theirs = claim and claim.attributes.get("id") != "unchart-alternativeText"
     if theirs and any(outcome.alt == "none" for outcome in outcomes):

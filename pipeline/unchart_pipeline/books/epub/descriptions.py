@@ -2,21 +2,23 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from itertools import count
 
+from unchart_pipeline.books.details import details, language_marks
 from unchart_pipeline.books.epub.images import Image
-from unchart_pipeline.books.epub.markup import Document, Element, Splice, escaped
+from unchart_pipeline.books.epub.markup import Document, Element, Splice, escaped, with_attributes
 from unchart_pipeline.books.epub.package import DESCRIPTIONS, Package, link_to
-from unchart_pipeline.books.epub.tables import table
-from unchart_pipeline.books.epub.wording import Wording, seal
-from unchart_pipeline.describe import listing
+from unchart_pipeline.books.epub.seals import seal
+from unchart_pipeline.books.wording import Wording
 from unchart_pipeline.describe.words import shortened
+from unchart_pipeline.languages import Language
 
 PAGE = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE html{dtd}>
-<html xmlns="http://www.w3.org/1999/xhtml" lang="en" xml:lang="en" dir="ltr">
+<html xmlns="http://www.w3.org/1999/xhtml"{marks} dir="ltr">
 <head>
-<title>Descriptions of figures</title>
+<title>{title}</title>
 <style type="text/css">
 img {{ max-width: 100%; }}
 table {{ border-collapse: collapse; margin: 1em 0; }}
@@ -24,30 +26,29 @@ th, td {{ border: 1px solid; padding: 0.2em 0.5em; }}
 </style>
 </head>
 <body>
-<h1>Descriptions of figures</h1>
+<h1>{title}</h1>
 </body>
 </html>
 """
 XHTML_11 = ' PUBLIC "-//W3C//DTD XHTML 1.1//EN" "http://www.w3.org/TR/xhtml11/DTD/xhtml11.dtd"'
 SECTION_ID = re.compile(r"unchart-([0-9]{1,9})")
-LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8})*")
 MAX_HEADING = 120
 
 
 class Descriptions:
     """Sections are claimed by their figures one by one. Ours that nobody claims are dropped."""
 
-    def __init__(self, package: Package) -> None:
-        self._package = package
+    def __init__(self, package: Package, language: Language) -> None:
+        self._package, self._language = package, language
+        self._title = escaped(language.say("Descriptions of figures"))
         self.name = package.descriptions.name if package.descriptions else _free_name(package)
         self.original = None
         if self.name in package.archive.entries:
             self._document = package.parse(self.name)
             self.original = self._document.spliced([])
         else:
-            self._document = Document(
-                PAGE.format(dtd="" if package.is_epub3 else XHTML_11).encode()
-            )
+            dtd, marks = "" if package.is_epub3 else XHTML_11, language_marks(language.tag)
+            self._document = Document(PAGE.format(dtd=dtd, marks=marks, title=self._title).encode())
         self._unclaimed = {
             int(found[1]): element
             for element in self._document.root.find_all("section", "div")
@@ -55,7 +56,7 @@ class Descriptions:
         }
         self._numbers = count(max(self._unclaimed, default=0) + 1)
         self._splices: list[Splice] = []
-        self._count = 0
+        self._count = self._kept = 0
 
     def has(self, number: int) -> bool:
         return number in self._unclaimed
@@ -65,6 +66,7 @@ class Descriptions:
 
     def keep(self, number: int) -> None:
         del self._unclaimed[number]
+        self._kept += 1
         self._count += 1
 
     def drop(self, number: int) -> None:
@@ -88,51 +90,49 @@ class Descriptions:
         """The document, or None where it has nothing to say."""
         for number in list(self._unclaimed):
             (self.keep if self.is_edited(number) else self.drop)(number)
+        if not self._kept:  # a section that stays as it is may rely on the page's language
+            self._splices += self._retitling()
         return self._document.spliced(self._splices) if self._count else None
+
+    def _retitling(self) -> Iterator[Splice]:
+        tag, root = self._language.tag, self._document.root
+        for page in root.find_all("html"):
+            if page.attributes.get("xml:lang") != tag:
+                start = self._document.start_tag(page)
+                marked = with_attributes(start, {"lang": tag, "xml:lang": tag})
+                yield Splice(page.start, page.inner_start, marked)
+                for title in (*root.find_all("title")[:1], *root.find_all("h1")[:1]):
+                    yield Splice(title.inner_start, title.inner_end, self._title)
 
     def _body(self) -> Element:
         return next(iter(self._document.root.find_all("body")), self._document.root)
 
     def _section(self, number: int, image: Image, wording: Wording) -> str:
         place, epub3 = image.place, self._package.is_epub3
-        language = self._package.facts.language or ""
-        theirs = f' lang="{language}" xml:lang="{language}"' * bool(
-            LANGUAGE_TAG.fullmatch(language)
-        )
-        subject = place.caption or (wording.reading and wording.reading.title)
-        heading = f"Description {number}"
+        language, theirs = wording.language, self._package.facts.language
+        subject = place.caption or (wording.trusted and wording.reading and wording.reading.title)
+        heading = escaped(language.say("Description {number}", number=number))
         if subject:
-            heading += f": <span{theirs}>{escaped(shortened(subject, MAX_HEADING))}</span>"
+            marks = language_marks(theirs) if theirs else ""
+            named = f"<span{marks}>{escaped(shortened(subject, MAX_HEADING))}</span>"
+            heading = language.say("{name}: {text}", name=heading, text=named)
+            heading = heading.encode("ascii", "xmlcharrefreplace").decode()
         parts = [f"<h2>{heading}</h2>\n"]
         if place.image_name in self._package.archive.entries:
             source, role = link_to(place.image_name, self.name), ' role="presentation"' * epub3
             parts.append(f'<p><img src="{source}" alt=""{role}/></p>\n')
-        paragraphs, tables = _content(wording)
-        parts += [f"<p{theirs * wording.own_long_description}>{p}</p>\n" for p in paragraphs]
         back = f"{link_to(place.location, self.name)}#{link_id(number)}"
         role = ' role="doc-backlink"' * epub3
-        parts += [*tables, f'<p><a href="{back}"{role}>Back to the figure</a></p>\n']
+        words = escaped(language.say("Back to the figure"))
+        parts += [details(wording), f'<p><a href="{back}"{role}>{words}</a></p>\n']
         inner, tag = "".join(parts), "section" if epub3 else "div"
         sealed = _seal_of(Document(inner.encode()).root)
-        start = f'<{tag} id="unchart-{number}" class="{sealed}" style="page-break-before: always">'
-        return f"{start}\n{inner}</{tag}>"
+        marks = f'id="unchart-{number}" class="{sealed}"{language_marks(language.tag)}'
+        return f'<{tag} {marks} style="page-break-before: always">\n{inner}</{tag}>'
 
 
 def link_id(number: int) -> str:
     return f"unchart-{number}-link"
-
-
-def _content(wording: Wording) -> tuple[list[str], list[str]]:
-    """Paragraphs and tables. The generated lists of values are left to the tables."""
-    charts = wording.reading.charts if wording.reading and wording.trusted else ()
-    tables = []
-    for number, chart in enumerate(charts, start=1):
-        name = "Data" if len(charts) == 1 else f"Data of chart {number}"
-        if chart.rows:
-            tables.append(table(chart, f"{name}: {chart.title}" if chart.title else name))
-    listed = {text for chart in charts if chart.rows for text in listing.values(chart)}
-    lines = (line.strip() for line in (wording.long_description or "").splitlines())
-    return [escaped(line) for line in lines if line and line not in listed], tables
 
 
 def _seal_of(section: Element) -> str:

@@ -14,7 +14,7 @@ from unchart_pipeline.books.book import BookImage, Place, tidy
 from unchart_pipeline.books.captions import is_caption, is_placeholder
 from unchart_pipeline.books.epub.markup import Document, Element, escaped, with_attributes
 from unchart_pipeline.books.epub.package import OUTSIDE, SVG, Item, Package
-from unchart_pipeline.books.epub.wording import LINK_TEXT
+from unchart_pipeline.books.epub.seals import is_our_link, text_without_links
 from unchart_pipeline.books.limits import MAX_IMAGE_BYTES
 from unchart_pipeline.errors import UnreadableBookError
 
@@ -106,7 +106,7 @@ class _Texts:
 
     def of(self, element: Element | None) -> str:
         if element and element not in self._known:
-            self._known[element] = element.text().replace(LINK_TEXT, "").strip()
+            self._known[element] = text_without_links(element)
         return self._known[element]
 
     def by_ids(self, ids: str) -> str:
@@ -114,10 +114,6 @@ class _Texts:
 
     def figcaption(self, parent: Element) -> str:
         return self.of(self._captions.get(parent))
-
-
-def is_our_link(element: Element) -> bool:
-    return "unchart-link" in element.classes
 
 
 def _is_image(element: Element) -> bool:

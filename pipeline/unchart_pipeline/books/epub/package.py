@@ -3,20 +3,27 @@
 import posixpath
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 from unchart_pipeline.books.archive import Archive, climbs_out
 from unchart_pipeline.books.book import Facts, tidy
 from unchart_pipeline.books.epub.markup import Document, Element
+from unchart_pipeline.books.epub.seals import text_without_links
 from unchart_pipeline.books.limits import MAX_MARKUP_BYTES
 from unchart_pipeline.errors import UnreadableBookError
+from unchart_pipeline.languages import real_language
 
 CONTAINER, ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
 FONT_OBFUSCATION = ("http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC")
 XHTML, SVG = "application/xhtml+xml", "image/svg+xml"
 DESCRIPTIONS = "unchart-descriptions"
 """The manifest's id for the document that `describe` adds, and the start of its name."""
+
+# A book's language is judged by so many documents, and so much of each.
+SAMPLED_DOCUMENTS, SAMPLED_BLOCKS, SAMPLED_CHARACTERS = 6, 100, 3000
 
 OUTSIDE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 
@@ -53,6 +60,7 @@ class Package:
             for item in {item.name: item for item in items.values()}.values()
             if item.media_type in (XHTML, "text/html") or (item.media_type == SVG and item.in_spine)
         ]
+        self.declared_language = next((e.text() for e in self.metadata.find_all("language")), None)
         self.facts = self._facts(package.get("unique-identifier"))
 
     def parse(self, name: str) -> Document:
@@ -118,7 +126,18 @@ class Package:
         title, identifier = first("title"), first("identifier")
         # Tools give many books one identifier, such as "unknown".
         identity = f"{identifier} {title}" if identifier else None
-        return Facts(format="epub", title=title, language=first("language"), identity=identity)
+        language = real_language(" ".join(self._samples()), self.declared_language)
+        return Facts(format="epub", title=title, language=language, identity=identity)
+
+    def _samples(self) -> Iterator[str]:
+        """Prose from all over the book, since a licence at either end is often in English."""
+        step = max(len(self.contents) // SAMPLED_DOCUMENTS, 1)
+        for item in self.contents[step // 2 :: step]:
+            with suppress(UnreadableBookError):  # which is reported with that document's images
+                root = self.parse(item.name).root
+                blocks = root.find_all("p") or root.find_all("body")
+                prose = " ".join(text_without_links(block) for block in blocks[:SAMPLED_BLOCKS])
+                yield prose[:SAMPLED_CHARACTERS]
 
 
 def link_to(name: str, base: str) -> str:

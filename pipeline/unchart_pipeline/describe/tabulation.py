@@ -1,11 +1,12 @@
 """A chart's rows as an HTML table with a header for each row and column."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from unchart_pipeline.books.epub.markup import escaped
 from unchart_pipeline.describe.places import Places, position_title, value_title
 from unchart_pipeline.describe.quantities import about, amount, number, value_of
-from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.languages import Language
+from unchart_pipeline.result import Chart, Reading, Row
 
 EXTRAS = {
     "min": "Minimum",
@@ -21,18 +22,26 @@ NO_VALUE = "no value"
 Grid = list[list[str]]
 
 
-def table(chart: Chart, caption: str) -> str:
+@dataclass(frozen=True)
+class DataTable:
+    caption: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def data_tables(reading: Reading, language: Language, *, approved: bool = False) -> list[DataTable]:
+    charts = reading.charts if approved or reading.status == "read" else ()
+    return [_table(chart, "Data") for chart in charts if chart.rows]
+
+
+def _table(chart: Chart, caption: str) -> DataTable:
     places = Places.of(chart)
     rows = places.ordered(chart.rows)
     heading = position_title(chart) or ("x" if places.scale == "numbers" else "Category")
     if not position_title(chart) and places.scale not in ("numbers", "categories"):
         heading = "Period"
     head, *body = _by_series(chart, places, rows) or _listed(chart, places, rows)
-    lines = [_line([heading, *head[1:]], "col"), *(_line(cells, "row") for cells in body)]
-    return (
-        f"<table>\n<caption>{escaped(caption)}</caption>\n<thead>\n{lines[0]}</thead>\n"
-        f"<tbody>\n{''.join(lines[1:])}</tbody>\n</table>\n"
-    )
+    return DataTable(caption, [heading, *head[1:]], body)
 
 
 def _by_series(chart: Chart, places: Places, rows: Sequence[Row]) -> Grid | None:
@@ -71,9 +80,3 @@ def _extra(row: Row, name: str) -> str:
     # A printed value does not make its error bar exact.
     prefix = "about " if name in ("low", "high", "size") else about(row)
     return prefix + (number(value) if name == "size" else amount(value, row.unit))
-
-
-def _line(cells: Sequence[str], scope: str) -> str:
-    header, *rest = map(escaped, cells)
-    cell = '<th scope="col">{}</th>' if scope == "col" else "<td>{}</td>"
-    return f'<tr><th scope="{scope}">{header}</th>{"".join(map(cell.format, rest))}</tr>\n'
