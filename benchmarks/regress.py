@@ -10,7 +10,6 @@ Detections are kept by image and networks, so a second run only extracts.
 import argparse
 import hashlib
 import io
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -26,7 +25,8 @@ from unchart_pipeline.classify import classify
 from unchart_pipeline.detect import detect
 from unchart_pipeline.detect.record import Detection, decode_detection, encode_detection
 from unchart_pipeline.errors import UnreadableImageError
-from unchart_pipeline.extract import extract_one
+from unchart_pipeline.extract import examine, extract_one
+from unchart_pipeline.extract.judge import Evidence, judged
 from unchart_pipeline.geometry import Picture
 from unchart_pipeline.load import load_picture
 from unchart_pipeline.options import Options
@@ -35,10 +35,22 @@ from unchart_pipeline.result import Reading
 from unchart_pipeline.runtime import MODELS
 
 KEPT = Path("build/regress")
+RUN = KEPT / "run.json"
 MOVED = 0.02  # of f1; a smaller change is not listed
 TILE, COLUMNS, MAX_TILES = (660, 460), 3, 12
 
 Scores = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scores: Scores
+    evidence: Evidence
+    maker: str
+
+
+def load_run(saved: Path) -> dict[str, Outcome]:
+    return msgspec.json.decode(saved.read_bytes(), type=dict[str, Outcome])
 
 
 @dataclass(frozen=True)
@@ -101,13 +113,13 @@ def merit(scores: Scores) -> float:
 
 
 def compare(found: Iterator[Case], saved: Path, save: bool) -> None:
-    before: dict[str, Scores] = json.loads(saved.read_text()) if saved.exists() else {}
-    after: dict[str, Scores] = {}
-    tiles = []
+    before, after, tiles = load_run(saved) if saved.exists() else {}, {}, []
     for case in found:
-        reading = extract_one(case.picture, case.detection)
-        after[case.name] = new = case.scores(reading)
-        old = before.get(case.name, new)
+        unjudged, evidence = examine(case.picture, case.detection)
+        reading, truth = judged(unjudged, evidence), case.example.truth
+        maker = truth.get("maker") or truth.get("book") or case.name.split("/")[0]
+        after[case.name] = Outcome(case.scores(reading), evidence, maker)
+        old, new = before.get(case.name, after[case.name]).scores, after[case.name].scores
         if words := movement(old, new):
             gain = merit(new) - merit(old)
             line = f"{'better' if gain >= 0 else 'WORSE '} {case.name}: {words}"
@@ -116,13 +128,15 @@ def compare(found: Iterator[Case], saved: Path, save: bool) -> None:
             tiles = sorted(tiles, key=lambda tile: tile[0])[:MAX_TILES]
     for title in dict.fromkeys(name.split("/")[0] for name in after):
         names = [name for name in after if name.startswith(f"{title}/")]
-        old, new = (summary([run.get(n, after[n]) for n in names]) for run in (before, after))
+        old, new = (
+            summary([run.get(n, after[n]).scores for n in names]) for run in (before, after)
+        )
         print(title, *(f"{m} {new[m]} ({new[m] - old.get(m, 0):+.1f})" for m in new), sep="  ")
     if tiles:
         contact_sheet([tile for _, tile in tiles]).save(KEPT / "moved.png")
         print(f"Overlays, the worst change first: {KEPT / 'moved.png'}")
     if save:
-        saved.write_text(json.dumps(before | after))
+        saved.write_bytes(msgspec.json.encode(before | after))
 
 
 def weigh(found: Iterator[Case], names: Sequence[str]) -> None:
@@ -165,7 +179,7 @@ def main() -> None:
     )
     parser.add_argument("sets", type=Path, nargs="+")
     parser.add_argument("--save", action="store_true", help="keep this run to compare with")
-    parser.add_argument("--run", type=Path, default=KEPT / "run.json", help="the saved run")
+    parser.add_argument("--run", type=Path, default=RUN, help="the saved run")
     parser.add_argument("--kinds", nargs="+", help="only images of these true kinds")
     parser.add_argument("--images", type=int, help="only so many of each set")
     parser.add_argument("--detect", action="store_true", help="detect anew, after a change there")

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from unchart_pipeline.kinds import WITHOUT_NUMBERS as WITHOUT_NUMBERS
 from unchart_pipeline.result import Chart, Kind, Reading, Row
 
 ENTERED = "A person entered this table, and nobody has approved it yet."
 NO_ROWS = "A person chose this kind, and the table has yet to be read or entered."
-WITHOUT_NUMBERS: tuple[Kind, ...] = ("map", "table", "venn")
 
 
 def amended_row(row: Row, changes: Mapping[str, Any]) -> Row:

@@ -109,6 +109,10 @@ class Reading:
     title: str | None = None
     """The title of the whole figure; with one panel, that panel's."""
     charts: tuple[Chart, ...] = ()
+    subtitle: str | None = None
+    """The smaller lines under that title."""
+    notes: tuple[str, ...] = ()
+    """The figure's own remarks, footnotes and source, in reading order."""
     labels: tuple[str, ...] = ()
     """For a figure without a table, the names printed in it: curves, regions or sets."""
     sketches: tuple[Sketch, ...] = ()

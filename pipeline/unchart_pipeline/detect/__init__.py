@@ -15,12 +15,12 @@ from unchart_pipeline.detect.strands import find_strands
 from unchart_pipeline.detect.text_lines import TextLine, clear_of_keys, find_lines
 from unchart_pipeline.detect.texts import as_texts, read_all
 from unchart_pipeline.geometry import Box, Picture
+from unchart_pipeline.kinds import FILLED
 from unchart_pipeline.layers import Layer
 from unchart_pipeline.options import Options
 from unchart_pipeline.straighten import find_skew, straightened
 
 STENCILS: tuple[Layer, ...] = ("pie", "cut", "leader", "area", "whisker", "line")
-FILLED = ("area", "bar", "box", "pareto", "pie")  # the kinds whose keys are squares
 
 
 def detect(

@@ -4,61 +4,77 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unchart_pipeline.detect.record import Detection
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.cells import find_cells
+from unchart_pipeline.extract.judge import Evidence, evidence_for, judged
 from unchart_pipeline.extract.kinds import read_panel
 from unchart_pipeline.extract.layout.panel_axes import with_axes
-from unchart_pipeline.extract.layout.panels import Panel, split_panels
+from unchart_pipeline.extract.layout.panels import Panel, heading, split_panels
 from unchart_pipeline.extract.layout.plots import find_plots, settle_kind
+from unchart_pipeline.extract.notes import find_notes
 from unchart_pipeline.extract.outcome import LEGIBLE, Outcome
 from unchart_pipeline.extract.sketches import find_sketch
-from unchart_pipeline.extract.spots import spot_of
 from unchart_pipeline.geometry import Box, Picture
+from unchart_pipeline.kinds import WITHOUT_AXES, WITHOUT_NUMBERS
 from unchart_pipeline.result import Chart, Kind, Reading
 from unchart_pipeline.straighten import box_in_original, straightened
 
-WITHOUT_NUMBERS: tuple[Kind, ...] = ("map", "table", "venn")
 MAX_LABELS = 40
 
 
 def lay_out(picture: Picture, detection: Detection) -> tuple[Kind, list[Panel], str | None]:
     """The figure's kind, its panels on the straightened picture, and its title."""
     kind, straight = settle_kind(detection), straightened(picture, detection.skew)
+    if kind == "other":
+        return kind, [], None
     panels, title = split_panels(straight, detection, find_plots(straight, detection, kind))
-    return (
-        kind,
-        panels if kind in ("pie", "radar", "other", *WITHOUT_NUMBERS) else with_axes(panels),
-        title,
-    )
+    return kind, panels if kind in WITHOUT_AXES else with_axes(panels), title
 
 
 def extract_one(picture: Picture, detection: Detection) -> Reading:
+    return judged(*examine(picture, detection))
+
+
+def examine(picture: Picture, detection: Detection) -> tuple[Reading, Evidence]:
+    """A reading that has no confidence yet, and all that speaks for or against it."""
     kind, panels, title = lay_out(picture, detection)
+    doubts: list[tuple[str, Doubt]] = []
     if kind == "other":
-        return Reading(kind=kind, status="not_a_chart")
-    if not panels:
-        return Reading(kind=kind, status="needs_review", reasons=("No pie was found.",))
-    if kind in WITHOUT_NUMBERS:
-        return _texts_alone(detection, kind)
-    outcomes = [read_panel(panel, kind) for panel in panels]
-    spots = _reasons(panels, outcomes)
-    reasons = tuple(spots)
-    charts = tuple(
-        _in_original(outcome.chart, picture, detection.skew) for own in outcomes for outcome in own
-    )
-    title = charts[0].title if len(panels) == 1 else title
-    boxes = tuple(box and box_in_original(box, picture, detection.skew) for box in spots.values())
+        reading = Reading(kind=kind, status="not_a_chart")
+    elif kind in WITHOUT_NUMBERS:
+        reading = _texts_alone(detection, kind)
+    else:
+        outcomes = [read_panel(panel, kind) for panel in panels]
+        doubts = _doubts(panels, outcomes)
+        reading = _of_charts(kind, panels, [o.chart for own in outcomes for o in own], title)
+        if doubts:
+            spots = {f"{prefix}{doubt}": doubt.box for prefix, doubt in doubts}
+            reading = replace(reading, status="needs_review", sketches=())
+            reading = replace(reading, reasons=tuple(spots), spots=tuple(spots.values()))
+    evidence = evidence_for(reading, detection, panels, [doubt for _, doubt in doubts])
+    return _in_original(reading, picture, detection.skew), evidence
+
+
+def _of_charts(
+    kind: Kind, panels: Sequence[Panel], charts: Sequence[Chart], title: str | None
+) -> Reading:
+    alone = len(panels) == 1
     reading = Reading(
-        kind=kind, status="read", reasons=reasons, spots=boxes, title=title, charts=charts
+        kind=kind,
+        status="read",
+        title=charts[0].title if alone else title,
+        subtitle=heading(panels[0].found.texts, panels[0].plot)[1] if alone else None,
+        notes=find_notes(panels, charts),
+        charts=tuple(charts),
     )
     if any(chart.rows for chart in charts):
-        return replace(reading, status="needs_review") if reasons else reading
+        return reading
     names = (t.text for panel in panels for t in panel.texts("series_label", "legend_entry"))
-    curved = kind in ("line", "area") and not reasons
     return replace(
         reading,
-        status="needs_review" if reasons else "no_table",
+        status="no_table",
         labels=tuple(dict.fromkeys(names)),
-        sketches=tuple(find_sketch(panel) for panel in panels) if curved else (),
+        sketches=tuple(find_sketch(panel) for panel in panels if kind in ("line", "area")),
     )
 
 
@@ -74,24 +90,26 @@ def _texts_alone(detection: Detection, kind: Kind) -> Reading:
     return Reading(kind=kind, status="no_table", title=title, labels=labels)
 
 
-def _reasons(panels: Sequence[Panel], read: Sequence[Sequence[Outcome]]) -> dict[str, Box | None]:
-    """Each with the spot that it is about."""
-    reasons: dict[str, Box | None] = {
-        f"Panel {number}: {doubt}" if len(panels) > 1 else doubt: spot_of(
-            doubt, panel, outcome.chart
-        )
+def _doubts(panels: Sequence[Panel], read: Sequence[Sequence[Outcome]]) -> list[tuple[str, Doubt]]:
+    """Each with the words that say which panel it is in, and with a box."""
+    if not panels:
+        return [("", Doubt(Code.NO_PIE))]
+    doubts = [
+        (f"Panel {number}: " * (len(panels) > 1), replace(doubt, box=doubt.box or panel.plot))
         for number, (panel, outcomes) in enumerate(zip(panels, read, strict=True), 1)
         for outcome in outcomes
         for doubt in outcome.doubts
-    }
+    ]
     tables = sum(bool(outcomes[0].chart.rows) for outcomes in read)
-    if 0 < tables < len(panels) and not reasons:
-        reasons["Some panels gave no table."] = None
-    return reasons
+    return doubts or [("", Doubt(Code.EMPTY_PANEL))] * (0 < tables < len(panels))
 
 
-def _in_original(chart: Chart, picture: Picture, skew: float) -> Chart:
-    rows = (
-        replace(row, box=row.box and box_in_original(row.box, picture, skew)) for row in chart.rows
+def _in_original(reading: Reading, picture: Picture, skew: float) -> Reading:
+    def moved(box: Box | None) -> Box | None:
+        return box and box_in_original(box, picture, skew)
+
+    charts = (
+        replace(chart, rows=tuple(replace(row, box=moved(row.box)) for row in chart.rows))
+        for chart in reading.charts
     )
-    return replace(chart, rows=tuple(rows))
+    return replace(reading, charts=tuple(charts), spots=tuple(map(moved, reading.spots)))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.axes.scales import Scale
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, rounded_up
@@ -17,7 +18,7 @@ class Outcome:
     """A chart with rows and no doubts can be published unseen. One with neither is a sketch."""
 
     chart: Chart
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
 
 def measure(scale: Scale, position: float, error: float) -> tuple[float, float]:
@@ -26,27 +27,19 @@ def measure(scale: Scale, position: float, error: float) -> tuple[float, float]:
     return rounded(scale.value(position), uncertainty), rounded_up(uncertainty)
 
 
-def quoted(names: Iterable[str]) -> str:
-    listed = [f'"{name}"' for name in dict.fromkeys(names)]
-    return ", ".join(listed[:3]) + (f" and {len(listed) - 3} more" if len(listed) > 3 else "")
+def doubt_of_texts(code: Code, texts: Iterable[Text]) -> list[Doubt]:
+    return doubt_of(code, ((text.text, text.box) for text in texts))
 
 
-def doubt_if(names: Iterable[str], message: str) -> list[str]:
-    """The message with the names in place of `{}`, if there are any."""
-    listed = quoted(names)
-    return [message.replace("{}", listed)] if listed else []
+def doubt_of_rows(code: Code, rows: Iterable[Row]) -> list[Doubt]:
+    return doubt_of(code, ((row.label or row.series or "a mark", row.box) for row in rows))
 
 
-def illegible(texts: Iterable[Text]) -> list[str]:
-    return doubt_if(
-        (t.text for t in texts if t.confidence < LEGIBLE),
-        "Check the spelling of {}, which is hard to read.",
-    )
+def illegible(texts: Iterable[Text]) -> list[Doubt]:
+    return doubt_of_texts(Code.ILLEGIBLE, (text for text in texts if text.confidence < LEGIBLE))
 
 
-def repeated(rows: Sequence[Row]) -> list[str]:
-    counts = Counter((row.series, row.group, row.label) for row in rows if row.label)
-    return doubt_if(
-        (key[2] or "" for key, count in counts.items() if count > 1),
-        "More than one value has the label {}.",
-    )
+def repeated(rows: Sequence[Row]) -> list[Doubt]:
+    counts = Counter((row.series, row.group, row.label) for row in rows)
+    twice = (row for row in rows if row.label and counts[row.series, row.group, row.label] > 1)
+    return doubt_of_rows(Code.REPEATED_LABEL, twice)

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.axes.numbers import Number, readings_of
-from unchart_pipeline.extract.outcome import doubt_if
+from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.geometry import Floats
 from unchart_pipeline.result import Row
 from unchart_pipeline.rounding import shown
@@ -58,7 +59,7 @@ def _agreeing(row: Row, printed: Printed, slack: float, signed: bool) -> Number 
 
 def with_printed(
     rows: Sequence[Row], printed: Sequence[Printed], gaps: Floats, totals: Sequence[float] = ()
-) -> tuple[list[Row], list[str]]:
+) -> tuple[list[Row], list[Doubt]]:
     """`gaps` holds, in text heights, how far each printed value is from where each row's would be.
     `totals` are the sums of stacks, which may be printed too."""
     if not rows or not printed:
@@ -102,21 +103,18 @@ def with_printed(
                 uncertainty=0,
                 measured=row.value,
             )
-            wrong.append(f"{printed[j].text.text} is drawn as about {shown(row.value)}")
+            wrong.append((f"{printed[j].text.text} is drawn as about {shown(row.value)}", row.box))
         elif not (
             trusted
             and _misread(printed[j].numbers[0].value, row)
             and row.uncertainty < 0.01 * largest
             and row.value
         ):
-            unclear.append(printed[j].text.text)
-    doubts = [f"A printed value contradicts its mark: {'; '.join(wrong[:3])}."] if wrong else []
-    doubts += doubt_if(
-        unclear, "The label {} does not match its mark, so the measured value is given."
-    )
+            unclear.append(printed[j].text)
+    doubts = doubt_of(Code.CONTRADICTED, wrong) + doubt_of_texts(Code.UNMATCHED_VALUE, unclear)
     used, lone = {j for _, j in pairs}, len({row.series for row in rows}) == 1
     spare = [
-        p.text.text
+        p.text
         for j, p in enumerate(printed)
         if j not in used
         and certain[j]
@@ -124,7 +122,7 @@ def with_printed(
         and not (lone and _is_a_piece(p, printed))
         and not _is_called_out(result, p, gaps[:, j], slack)
     ]
-    doubts += doubt_if(spare, "No mark was found for the printed value {}.")
+    doubts += doubt_of_texts(Code.UNUSED_VALUE, spare)
     return _with_printed_unit(result, [printed[j] for i, j in pairs if agrees[i, j]]), doubts
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.numbers import DecimalMark
 from unchart_pipeline.extract.axes.scales import Scale
-from unchart_pipeline.geometry import Floats, Point
+from unchart_pipeline.geometry import Box, Floats, Point
 
 LABEL_TOLERANCE = 0.6  # text heights by which a label's middle may miss its value
 
@@ -32,14 +33,19 @@ class Axis:
     """The unit printed on the labels themselves."""
     factor: float = 1
     title: str | None = None
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     """What is uncertain about the scale."""
     pinned: bool = False
     """Whether a person set the scale."""
     even: Point | None = None
     """Of a broken axis, the stretch that is evenly numbered."""
 
-    def doubts_at(self, positions: Floats) -> list[str]:
+    def doubt(self, code: Code, size: float = 1) -> Doubt:
+        """One about the axis as a whole."""
+        box = Box.union(label.box for label in self.labels) if self.labels else None
+        return Doubt(code, (("horizontal", "vertical")[self.dimension],), size, box)
+
+    def doubts_at(self, positions: Floats) -> list[Doubt]:
         """A break does not matter to points that all lie in the even stretch."""
         clear = self.even and self.even[0] <= positions.min() and positions.max() <= self.even[1]
         return [] if clear else list(self.doubts)

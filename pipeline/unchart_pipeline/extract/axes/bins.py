@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.categories import Category, on_scale
-from unchart_pipeline.extract.outcome import doubt_if
 from unchart_pipeline.geometry import Floats, Point
 from unchart_pipeline.rounding import roundest, shown
 
 ON_EDGE = 0.22  # of a bin's width, within which a label marks the bin's edge or middle
 
 
-def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list[str]] | None:
+def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list[Doubt]] | None:
     """`LOW-HIGH` for each bar of a histogram whose axis is numbered at the bins' edges."""
     scale, edges = axis.scale, np.array(spans)
     if not scale or axis.dated:
@@ -51,9 +51,9 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
     edges[meet, 1] = edges[meet + 1, 0] = (edges[meet, 1] + edges[meet + 1, 0]) / 2
     ends = [(number(low), number(high))[:: 1 if scale.rises else -1] for low, high in edges]
     doubts = list(axis.doubts)
-    if np.abs(np.ptp(edges, axis=1) / width - 1).max() > ON_EDGE:
-        doubts.append("The bins differ in width: check that none were joined.")
-    doubts += doubt_if((a for a, b in ends if a == b), "The bin at {} is too narrow to name.")
+    if (uneven := np.abs(np.ptp(edges, axis=1) / width - 1).max() / ON_EDGE) > 1:
+        doubts.append(Doubt(Code.UNEVEN_BINS, size=uneven))
+    doubts += doubt_of(Code.NARROW_BIN, ((a, None) for a, b in ends if a == b))
     return [Category(f"{low}-{high}") for low, high in ends], doubts
 
 

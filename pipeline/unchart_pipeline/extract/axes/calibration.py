@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis
 from unchart_pipeline.extract.axes.numbers import RAISED
 from unchart_pipeline.extract.axes.rules import grid_lines, snapped, tick_marks
@@ -102,14 +103,11 @@ def _tick_strip(axis: Axis, plot: Box, height: float) -> Box:
     return strip.with_span(along, axis.positions[0] - 2 * height, axis.positions[-1] + 2 * height)
 
 
-def _with_strays(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple[str, ...]]:
+def _with_strays(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple[Doubt, ...]]:
     """Labels beyond the ends of the scale that carry on in order show a broken axis. Others are
     outvoted."""
-    name = ("horizontal", "vertical")[axis.dimension]
     if agrees.sum() < 3 and not scale.logarithmic:
-        return scale, (
-            f"Only two numbers on the {name} axis could be read, so its scale is unchecked.",
-        )
+        return scale, (axis.doubt(Code.TWO_TICKS),)
     knots = dict(zip(scale.positions, scale.levels, strict=True))
     inner = np.array(axis.positions)[agrees.astype(bool)]
     outvoted = []
@@ -139,9 +137,9 @@ def _with_strays(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple
     steps = np.diff(levels)
     if len(knots) > 2 and ((steps > 0).all() or (steps < 0).all()):
         broken = Scale(positions, levels, error=scale.error)
-        return broken, (f"The {name} axis is broken or unevenly numbered.",)
+        return broken, (axis.doubt(Code.BROKEN_AXIS),)
     if len(outvoted) > 0.2 * agrees.sum() or len(knots) > 2:
-        return scale, (f"Some numbers on the {name} axis do not fit its scale.",)
+        return scale, (axis.doubt(Code.OUTVOTED_TICKS, len(outvoted) + len(knots) - 2),)
     return scale, ()
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis, pointing_at
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import illegible
@@ -47,7 +48,7 @@ def label_places(axis: Axis, middles: Floats) -> Floats:
 
 def name_categories(
     panel: Panel, axis: Axis, spans: Sequence[Point]
-) -> tuple[list[Category], list[str], list[int]]:
+) -> tuple[list[Category], list[Doubt], list[int]]:
     """A category for each span, doubts, and the indexes of the labels that have no marks."""
     middles = np.mean(spans, axis=1)
     places = label_places(axis, middles)
@@ -70,8 +71,9 @@ def name_categories(
         if labels[i] == axis.labels[j].text and not on_scale(axis, j)
     )
     if None in labels and (len(labels) > 1 or axis.labels):
+        missing = labels.count(None)
         doubts.append(
-            f"No label was found for {labels.count(None)} of the {len(labels)} categories."
+            Doubt(Code.UNLABELLED, (str(missing), str(len(labels)), "categories"), missing)
         )
     groups = _groups(panel, axis, middles)
     spare = [j for j in range(len(places)) if not any(j in own for own in pieces.values())]

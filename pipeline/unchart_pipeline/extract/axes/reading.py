@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis, pointing_at
 from unchart_pipeline.extract.axes.calibration import calibrated
 from unchart_pipeline.extract.axes.dates import date_readings
@@ -63,7 +64,7 @@ def read_axis(
     for signed in with_minus_signs(texts, dimension):
         other = _best_reading(signed, positions, LABEL_TOLERANCE * height, factor)[0]
         if other.support[0] > best.support[0] + 1:
-            best, ambiguous = other, "Some minus signs on an axis were not seen: check the signs."
+            best, ambiguous = other, Doubt(Code.LOST_SIGNS, box=Box.union(t.box for t in labels))
     symbols = Counter(n.unit for text in texts if (n := parse_number(text, best.decimal)))
     axis = Axis(
         dimension,
@@ -113,7 +114,7 @@ def _points_by_end(
 
 def _best_reading(
     texts: list[str], positions: Floats, tolerance: float, factor: float
-) -> tuple[_Proposal, str | None]:
+) -> tuple[_Proposal, Doubt | None]:
     """The decimal mark is decided once for the axis, by which one makes a scale."""
     proposals = []
     for decimal in DECIMAL_MARKS:
@@ -139,10 +140,7 @@ def _best_reading(
         # 1.500, 2.000, 2.500: nobody prints three decimals for these beside a bare 0 or a euro sign
         if len(dotted) < len(texts) or any("€" in text for text in texts):
             return comma, None
-        return (
-            point,
-            f'It is unclear whether "{dotted[0]}" has a decimal point or a thousands separator.',
-        )
+        return point, Doubt(Code.DECIMAL_MARK, (dotted[0],))
     return max(proposals, key=lambda proposal: proposal.support), None
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import distances
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.bins import bin_labels
@@ -19,7 +20,7 @@ from unchart_pipeline.extract.layout.legends import Key
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.spacing import apart_at
 from unchart_pipeline.extract.layout.wrapping import lines_apart
-from unchart_pipeline.extract.outcome import doubt_if
+from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.geometry import Box, Point
 
 
@@ -46,7 +47,7 @@ def _bar_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list[K
 
 def named_bars(
     panel: Panel, columns: list[Column], dimension: int, histogram: bool
-) -> tuple[list[Bar], list[str]]:
+) -> tuple[list[Bar], list[Doubt]]:
     axis, keys = panel.axis(1 - dimension), _bar_keys(panel, columns, dimension)
     spans = [column.span for column in columns]
     if not histogram:
@@ -83,10 +84,8 @@ def named_bars(
         more += _missing_category(panel, extents, spare) if dimension and not histogram else []
         if not histogram:
             beside = (axis.labels[i] for i in spare)
-            idle = (
-                t.text for t in beside if t.angle or t.box.overlap(panel.plot, 1 - dimension) > 0
-            )
-            more += doubt_if(idle, "No bar was found for {}.")
+            idle = (t for t in beside if t.angle or t.box.overlap(panel.plot, 1 - dimension) > 0)
+            more += doubt_of_texts(Code.UNUSED_LABEL, idle)
     bars = [
         Bar(column, segment, category, name)
         for part, category, names in zip(parts, categories, series, strict=True)
@@ -156,9 +155,9 @@ def _unnamed(categories: Sequence[Category]) -> int:
     return sum(category.label is None for category in categories)
 
 
-def _missing_category(panel: Panel, extents: Sequence[Point], spare: Sequence[int]) -> list[str]:
+def _missing_category(panel: Panel, extents: Sequence[Point], spare: Sequence[int]) -> list[Doubt]:
     steps = np.diff(np.mean(extents, axis=1))
     if spare or len(steps) < 4 or panel.texts("group_label"):
         return []
     doubled = np.abs(steps / np.median(steps) - 2) < 0.15
-    return ["There is a gap among the bars: check that none is missing."] * int(doubled.sum() == 1)
+    return [Doubt(Code.GAP_IN_BARS)] * int(doubled.sum() == 1)

@@ -6,13 +6,14 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from unchart_pipeline.detect.record import Mark
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import Appearance, distances, fill_in, typical
 from unchart_pipeline.extract.bars.columns import Column
 from unchart_pipeline.extract.layout.legends import NAME, Key
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.outcome import doubt_if, illegible
+from unchart_pipeline.extract.outcome import doubt_of_texts, illegible
 from unchart_pipeline.extract.printed import nearest_pairs
-from unchart_pipeline.geometry import Floats
+from unchart_pipeline.geometry import Box, Floats
 
 ORDER_PRIOR = 0.3  # cost of a series being out of the legend's order
 OWN_ORDER = 1.5  # by how much a group's own matching must beat the common order
@@ -23,6 +24,12 @@ NAME_REACH = 3.5  # text heights from a stack to the names written beside it
 
 def key_fills(panel: Panel, keys: Sequence[Key]) -> list[Appearance]:
     return [fill_in(panel.picture, key.swatch.box, key.swatch.look) for key in keys]
+
+
+def keys_alike(keys: Sequence[Key]) -> Doubt:
+    return Doubt(
+        Code.KEYS_ALIKE, box=Box.union(b for k in keys for b in (k.swatch.box, k.text.box))
+    )
 
 
 def in_legend_order(costs: Floats, prior: float = ORDER_PRIOR) -> tuple[list[int], float]:
@@ -44,7 +51,7 @@ def in_legend_order(costs: Floats, prior: float = ORDER_PRIOR) -> tuple[list[int
 
 def name_series(
     panel: Panel, groups: Sequence[Sequence[Appearance]], keys: Sequence[Key]
-) -> tuple[list[list[str | None]], list[str]]:
+) -> tuple[list[list[str | None]], list[Doubt]]:
     """A series for each mark of each category. No series comes twice in one."""
     most = max(len(group) for group in groups)
     if most == 1 and len(keys) < 2:
@@ -58,7 +65,7 @@ def name_series(
     order, margin = in_legend_order(distances(slots, models)) if keys else ([-1] * most, np.inf)
     doubts = illegible(key.text for key in keys)
     if margin < NARROW_WIN:
-        doubts.append("Two of the legend's keys look alike, so their series may be swapped.")
+        doubts.append(keys_alike(keys))
     for i, slot in enumerate(slots):
         if order[i] < 0:
             order[i] = len(names)
@@ -66,20 +73,15 @@ def name_series(
             models.append(slot)
         elif most == len(keys):
             if slot.distance(models[order[i]]) > UNLIKE:
-                doubts.append(
-                    f'The marks of "{names[order[i]]}" look unlike their key in the legend.'
-                )
+                doubts += doubt_of_texts(Code.UNLIKE_KEY, [keys[order[i]].text])
             models[order[i]] = slot
     if len(names) > len(keys):
-        doubts.append("Some series have no name in a legend.")
+        doubts.append(Doubt(Code.UNNAMED_SERIES, size=len(names) - len(keys)))
     chosen = [
         _matched(distances(group, models), order if most >= len(keys) else []) for group in groups
     ]
     used = {index for group in chosen for index in group}
-    doubts += doubt_if(
-        (name for i, name in enumerate(names) if i not in used),
-        "Nothing was found for {} of the legend.",
-    )
+    doubts += doubt_of_texts(Code.UNUSED_KEY, (k.text for i, k in enumerate(keys) if i not in used))
     return [[names[index] for index in group] for group in chosen], doubts
 
 

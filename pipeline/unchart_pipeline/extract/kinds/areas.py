@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import Appearance, fill_of, sampled
 from unchart_pipeline.extract.bars.series import in_legend_order, key_fills
 from unchart_pipeline.extract.layout.panels import Panel
@@ -14,7 +15,7 @@ from unchart_pipeline.extract.lines.rows import point_rows, too_flat, unscaled
 from unchart_pipeline.extract.lines.series import LONGEST_GAP
 from unchart_pipeline.extract.lines.traces import Trace, polyline, trace_lines
 from unchart_pipeline.extract.lines.vertices import ON_LINE, data_points
-from unchart_pipeline.extract.outcome import Outcome, doubt_if, illegible
+from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, illegible
 from unchart_pipeline.geometry import Floats
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, rounded_up
@@ -30,7 +31,7 @@ def read(panel: Panel) -> Outcome:
     bands = find_bands(panel)
     edges = bands or _traced_edges(panel)
     if not edges:
-        return Outcome(chart, ("No areas were found.",))
+        return Outcome(chart, (Doubt(Code.NO_MARKS, ("areas",)),))
     edges = [_through_markers(panel, edge) for edge in edges]
     xs = np.linspace(*panel.plot.span(0), 50)
     edges.sort(key=lambda edge: -np.interp(xs, *edge.points.T).mean())  # from the bottom up
@@ -56,15 +57,11 @@ def read(panel: Panel) -> Outcome:
         )
         below, doubts = tops, doubts + more
     if not rows:
-        return Outcome(chart, ("No values could be measured.",))
+        return Outcome(chart, (Doubt(Code.NO_VALUES),))
     if not bands:
-        doubts.append("The fills are uneven, so check that each edge was followed to its end.")
+        doubts.append(Doubt(Code.UNEVEN_FILLS))
     if len(edges) > 1:
-        doubts.append(
-            "The areas were read as stacked: check that they do not overlap."
-            if stacked
-            else "The areas overlap, so parts of them may be hidden."
-        )
+        doubts.append(Doubt(Code.STACKED_AREAS if stacked else Code.OVERLAID_AREAS))
     return Outcome(
         replace(chart, stacked=stacked, rows=tuple(rows)), tuple(doubts + too_flat(rows))
     )
@@ -112,7 +109,7 @@ def _own_height(top: Row, under: Row) -> Row:
     )
 
 
-def _names(panel: Panel, edges: Sequence[Trace]) -> tuple[list[str | None], list[str]]:
+def _names(panel: Panel, edges: Sequence[Trace]) -> tuple[list[str | None], list[Doubt]]:
     names: list[str | None] = [None] * len(edges)
     texts = [key.text for key in panel.keys] or panel.texts("series_label")
     if panel.keys:
@@ -128,10 +125,11 @@ def _names(panel: Panel, edges: Sequence[Trace]) -> tuple[list[str | None], list
         x, y = text.box.centre
         above = [i for i, edge in enumerate(edges) if edge.height_at(x) < y]
         names[above[0] if above else -1] = text.text
-    doubts = illegible(texts) + doubt_if(
-        (t.text for t in texts if t.text not in names), "No area was found for {}."
+    doubts = illegible(texts) + doubt_of_texts(
+        Code.UNUSED_KEY if panel.keys else Code.UNUSED_LABEL,
+        (t for t in texts if t.text not in names),
     )
     if len(edges) > 1 and None in names:
-        doubts.append("Some areas have no name.")
+        doubts.append(Doubt(Code.UNNAMED_SERIES, size=names.count(None)))
         names = [name or f"Series {i + 1}" for i, name in enumerate(names)]
     return names, doubts

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations, compress, pairwise
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.axes.units import unit_of
 from unchart_pipeline.extract.bars.baseline import value_dimension
 from unchart_pipeline.extract.bars.columns import Column, find_columns
@@ -26,7 +27,11 @@ from unchart_pipeline.extract.bars.values import (
 )
 from unchart_pipeline.extract.kinds.lines import runs_over_bars
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.outcome import Outcome, doubt_if, repeated
+from unchart_pipeline.extract.outcome import (
+    Outcome,
+    doubt_of_rows,
+    repeated,
+)
 from unchart_pipeline.extract.printed import printed_values, with_printed
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.result import Chart, Row
@@ -40,11 +45,11 @@ def read(panel: Panel) -> Outcome:
     drawn = tuple(bar for bar in panel.found.bars if is_drawn(panel, bar))
     panel = replace(panel, found=replace(panel.found, bars=drawn))
     if not drawn:
-        return Outcome(chart, ("No bars were found.",))
+        return Outcome(chart, (Doubt(Code.NO_MARKS, ("bars",)),))
     dimension = value_dimension(panel, panel.found.bars)
     columns, baseline = find_columns(panel, dimension)
     if not columns:
-        return Outcome(chart, ("No bars were found.",))
+        return Outcome(chart, (Doubt(Code.NO_MARKS, ("bars",)),))
     if strays := stray_bars(panel, columns, dimension):
         panel = replace(panel, found=replace(panel.found, bars=(*panel.found.bars, *strays)))
         columns, baseline = find_columns(panel, dimension)
@@ -70,7 +75,7 @@ def read(panel: Panel) -> Outcome:
         rows = unscaled_rows(panel, bars, printed, gaps, dimension, baseline)
     if not rows:
         unread = sum(value is not None for value in axis.values) > 2
-        return Outcome(chart, ("The scale of the value axis could not be read.",) if unread else ())
+        return Outcome(chart, (axis.doubt(Code.NO_SCALE),) if unread else ())
     own = with_own_scales(panel, bars, rows, printed, gaps, dimension, baseline)
     if scale and not panel.second_y.scale and is_another_measure(own, rows):
         printed, gaps = [], gaps[:, :0]  # another measure, such as counts over an axis of shares
@@ -110,42 +115,27 @@ def _is_histogram(panel: Panel, columns: Sequence[Column]) -> bool:
 
 def _doubts(
     panel: Panel, bars: Sequence[Bar], rows: Sequence[Row], dimension: int, baseline: float
-) -> list[str]:
-    def names(chosen: Sequence[bool]) -> list[str]:
-        return [
-            row.label or row.series or "a bar"
-            for row, pick in zip(rows, chosen, strict=True)
-            if pick
-        ]
-
+) -> list[Doubt]:
     measured = [row.basis == "measured" for row in rows]
     largest = max(abs(row.value) for row in rows)
     floating = [
         b.segment.start not in [baseline, *(s.end for s in b.column.segments)] for b in bars
     ]
-    doubts = doubt_if(
-        names(floating), "The bar for {} does not start at the baseline or at another bar."
-    )
+    doubts = doubt_of_rows(Code.FLOATING_BAR, compress(rows, floating))
     vague = [
         m and (not b.segment.sharp or r.uncertainty > COARSEST * largest)
         for m, b, r in zip(measured, bars, rows, strict=True)
     ]
-    doubts += doubt_if(names(vague), "The end of the bar for {} cannot be measured closely.")
+    doubts += doubt_of_rows(Code.VAGUE_END, compress(rows, vague))
     if not panel.axis(dimension).scale:
-        doubts += doubt_if(
-            names(measured), "There is no axis, and no printed value was found for {}."
-        )
+        doubts += doubt_of_rows(Code.UNPRINTED, compress(rows, measured))
     if panel.second_y.scale and dimension and not runs_over_bars(panel):
-        doubts.append("There are two value axes; all bars were measured on the left one.")
-    if len({r.series for r in rows}) > 1 and len(rows) < len({r.series for r in rows}) * len(
-        {(r.group, r.label) for r in rows}
-    ) > len(rows) > len({(r.group, r.label) for r in rows}):
-        doubts.append(
-            "Some categories lack a bar of some series: check that those are zero or absent."
-        )
-    doubts += doubt_if(
-        names([_has_two_fills(panel, bar, dimension) for bar in bars]),
-        "The bar for {} is of two colours, so a series may be missing.",
+        doubts.append(panel.second_y.doubt(Code.TWO_AXES))
+    series, categories = {r.series for r in rows}, {(r.group, r.label) for r in rows}
+    if len(categories) < len(rows) < len(series) * len(categories):
+        doubts.append(Doubt(Code.ABSENT_BARS, size=len(series) * len(categories) - len(rows)))
+    doubts += doubt_of_rows(
+        Code.TWO_FILLS, compress(rows, (_has_two_fills(panel, b, dimension) for b in bars))
     )
     return doubts + _unexplained(panel, [row.box for row in rows if row.box])
 
@@ -164,13 +154,13 @@ def _has_two_fills(panel: Panel, bar: Bar, dimension: int) -> bool:
     return any(np.linalg.norm(a - b) > TWO_FILLS for a, b in combinations(flat, 2))
 
 
-def _unexplained(panel: Panel, boxes: Sequence[Box]) -> list[str]:
+def _unexplained(panel: Panel, boxes: Sequence[Box]) -> list[Doubt]:
     """Parts that the network took for bars and that no row accounts for."""
     least = 2 * panel.text_height**2
-    for mark in panel.found.bars:
-        if (
-            mark.box.area > least
-            and sum(mark.box.shared_area(box) for box in boxes) < 0.6 * mark.box.area
-        ):
-            return ["Something that looks like a bar is not in the table."]
-    return []
+    unused = (
+        ("", mark.box)
+        for mark in panel.found.bars
+        if mark.box.area > least
+        and sum(mark.box.shared_area(box) for box in boxes) < 0.6 * mark.box.area
+    )
+    return doubt_of(Code.UNUSED_BAR, unused)

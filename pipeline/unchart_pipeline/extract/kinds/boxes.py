@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import fill_in, lab
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.categories import Category, name_categories
@@ -20,7 +21,14 @@ from unchart_pipeline.extract.bars.series import name_series
 from unchart_pipeline.extract.bars.whiskers import whisker_end
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.rows import numbered
-from unchart_pipeline.extract.outcome import Outcome, doubt_if, illegible, measure, repeated
+from unchart_pipeline.extract.outcome import (
+    Outcome,
+    doubt_of_rows,
+    doubt_of_texts,
+    illegible,
+    measure,
+    repeated,
+)
 from unchart_pipeline.extract.peaks import find_peaks
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
@@ -36,14 +44,12 @@ def read(panel: Panel) -> Outcome:
     dimension = int(bool(panel.y.scale) and (numbered(panel.y) > 2 or not panel.x.scale))
     axis, categories = panel.axis(dimension), panel.axis(1 - dimension)
     if not axis.scale:
-        return Outcome(
-            chart, ("The scale of the value axis could not be read.",) if numbered(axis) > 2 else ()
-        )
+        return Outcome(chart, (axis.doubt(Code.NO_SCALE),) if numbered(axis) > 2 else ())
     if any(PART.match(key.text.text) for key in panel.keys):
         panel = replace(panel, keys=())
     bodies = find_bodies(panel, dimension)
     if not bodies:
-        return Outcome(chart, ("No boxes were found.",))
+        return Outcome(chart, (Doubt(Code.NO_MARKS, ("boxes",)),))
     spans = [body.box.span(1 - dimension) for body in bodies]
     fills = [fill_in(panel.picture, body.box, body.look) for body in bodies]
     groups = side_by_side(categories, spans, fills, len(panel.keys))
@@ -61,7 +67,7 @@ def read(panel: Panel) -> Outcome:
     doubts += (
         more
         + list(axis.doubts)
-        + doubt_if((categories.labels[i].text for i in spare), "No box was found for {}.")
+        + doubt_of_texts(Code.UNUSED_LABEL, (categories.labels[i] for i in spare))
     )
     rows = []
     for group, category, names in zip(groups, labels, series, strict=True):
@@ -80,14 +86,10 @@ def read(panel: Panel) -> Outcome:
                 )
             )  # fmt: skip
             if not complete:
-                doubts.append(
-                    f'The median or a whisker of "{category.label or "the box"}" is unclear.'
-                )
+                doubts += doubt_of_rows(Code.VAGUE_BOX, rows[-1:])
     chart = replace(chart, orientation="vertical" if dimension else "horizontal", rows=tuple(rows))
     if any(row.uncertainty > COARSEST * max(abs(row.q1 or 0), abs(row.q3 or 0)) for row in rows):
-        doubts.append(
-            "Some boxes are too small, for the size of the image, to be measured closely."
-        )
+        doubts.append(Doubt(Code.TOO_SMALL))
     return Outcome(chart, (*doubts, *repeated(rows)))
 
 

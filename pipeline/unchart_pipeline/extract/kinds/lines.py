@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.bars.pieces import fill_of_mark, is_blank
 from unchart_pipeline.extract.layout.panels import Panel
@@ -35,7 +36,7 @@ def read(panel: Panel) -> Outcome:
         return outcome
     series, doubts = find_series(panel)
     if not series:
-        return Outcome(chart, ("No lines were found.",))
+        return Outcome(chart, (Doubt(Code.NO_MARKS, ("lines",)),))
     rows: list[Row] = []
     for one, axis, points in zip(
         series, _value_axes(panel, series), _points(panel, series), strict=True
@@ -46,13 +47,13 @@ def read(panel: Panel) -> Outcome:
             and Trace(points, one.line.ink).distance_to(_between(one.line, points)).max()
             > BENDS * panel.plot.height
         ):
-            more.append("A line bends between its points, so a point may be missing.")
+            more.append(Doubt(Code.BEND, box=Box.around(points)))
         if len(one.markers) and _doubles_up(panel, points):
-            more.append("A line has two points at one place on the horizontal axis.")
+            more.append(Doubt(Code.DOUBLED_POINT, box=Box.around(points)))
         rows += with_error_bars(panel, found, axis)
         doubts += more
     if not rows:
-        return Outcome(chart, ("No values could be measured.",))
+        return Outcome(chart, (Doubt(Code.NO_VALUES),))
     rows, more = _with_printed(panel, rows)
     doubts += more + _doubts(panel, rows)
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
@@ -93,7 +94,7 @@ def read_over_bars(panel: Panel, bar_series: set[str | None]) -> Outcome:
     found = replace(panel.found, texts=texts)
     outcome = read(replace(panel, found=found, keys=keys, y=axis, second_y=Axis(1)))
     if axis is panel.second_y and not (axis.title and panel.y.title):
-        doubt = "There are two value axes: check that the line belongs to the right-hand one."
+        doubt = axis.doubt(Code.TWO_AXES)
         return replace(outcome, doubts=(*outcome.doubts, doubt))
     return outcome
 
@@ -143,7 +144,7 @@ def _value_axes(panel: Panel, named: Sequence[Series]) -> list[Axis]:
     return [axes[int(side)] for side in right]
 
 
-def _with_printed(panel: Panel, rows: list[Row]) -> tuple[list[Row], list[str]]:
+def _with_printed(panel: Panel, rows: list[Row]) -> tuple[list[Row], list[Doubt]]:
     numbers = printed_values(panel.found.texts)
     printed = [value for value in numbers if value.text.role == "value_label"]
     if len(printed) >= 3:
@@ -174,8 +175,8 @@ def _stands_at_its_value(panel: Panel, printed: Printed) -> bool:
     return low < value < high
 
 
-def _doubts(panel: Panel, rows: Sequence[Row]) -> list[str]:
+def _doubts(panel: Panel, rows: Sequence[Row]) -> list[Doubt]:
     doubts = repeated(rows) if not is_continuous(panel.x) else []
     if panel.second_y.scale and panel.second_y.values != panel.y.values:
-        doubts.append("There are two value axes: check that each series was measured on its own.")
+        doubts.append(panel.second_y.doubt(Code.TWO_AXES))
     return doubts + too_flat(rows)

@@ -5,9 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.axes.units import unit_of
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.outcome import Outcome, doubt_if, illegible, repeated
+from unchart_pipeline.extract.outcome import (
+    Outcome,
+    doubt_of_rows,
+    doubt_of_texts,
+    illegible,
+    repeated,
+)
 from unchart_pipeline.extract.pies.discs import TURN, Disc, fit_disc
 from unchart_pipeline.extract.pies.labels import (
     Label,
@@ -38,7 +45,7 @@ def read(panel: Panel) -> Outcome:
     in_hole = [t for t in panel.found.texts if disc.polar(t.box.centre)[1] < 0.6 * disc.hole]
     chart = Chart(kind="pie", title=panel.title or " ".join(t.text for t in in_hole) or None)
     if not slices:
-        return Outcome(chart, ("No slices were found.",))
+        return Outcome(chart, (Doubt(Code.NO_MARKS, ("slices",)),))
     if are_bullets(panel, disc, len(slices)):
         panel = replace(panel, keys=())
     labels = find_labels(
@@ -54,15 +61,14 @@ def read(panel: Panel) -> Outcome:
         and not any(n.percent for n in names.values())
     ):
         apart = np.abs(np.sort([w.share for w in wedges]) - np.sort([s.share for s in slices]))
-        doubts += ["The slices' angles and areas give different shares."] * int(
-            apart.max() > DRAWING_ERROR
-        )
+        if apart.max() > DRAWING_ERROR:
+            doubts.append(Doubt(Code.ANGLES_AND_AREAS, size=apart.max() / DRAWING_ERROR))
     rows = []
     for i, piece in enumerate(slices):
         own = [label for label in (numbers.get(i), keyed.get(i), names.get(i)) if label]
         rows.append(_row(disc, piece, own))
         if len({label.percent.value for label in own if label.percent}) > 1:
-            doubts.append(f'Two different percentages point at "{rows[-1].label or "a slice"}".')
+            doubts += doubt_of_rows(Code.TWO_PERCENTAGES, rows[-1:])
     unseen = [entry for index, entry in keyed.items() if index < 0]
     small = [n for n in spare_numbers if n.percent and n.percent.value <= HIDDEN_SHARE]
     if len(unseen) == len(small) == 1:
@@ -82,19 +88,18 @@ def read(panel: Panel) -> Outcome:
                 )
             )
         elif label.text.role in ("slice_label", "legend_entry"):
-            doubts.append(f'No slice was found for "{label.text.text}".')
-    doubts += doubt_if(
-        (n.text.text for n in spare_numbers if n.text.role == "value_label"),
-        "No slice was found for the printed value {}.",
+            doubts += doubt_of_texts(Code.UNUSED_LABEL, [label.text])
+    doubts += doubt_of_texts(
+        Code.UNUSED_VALUE, (n.text for n in spare_numbers if n.text.role == "value_label")
     )
     if any(label.text.text == chart.title for label in names.values()):
         chart = replace(chart, title=None)
     rows, more = _checked(rows, disc, panel)
     used = [label.text for label in (*names.values(), *keyed.values())]
     if nameless := sum(row.label is None for row in rows):
-        doubts.append(f"No label was found for {nameless} of the {len(rows)} slices.")
+        doubts.append(Doubt(Code.UNLABELLED, (str(nameless), str(len(rows)), "slices"), nameless))
     if len(rows) < 2:
-        doubts.append("Only one slice was found.")
+        doubts.append(Doubt(Code.ONE_SLICE))
     return Outcome(
         replace(chart, rows=tuple(rows)), (*doubts, *more, *illegible(used), *repeated(rows))
     )
@@ -121,7 +126,7 @@ def _row(disc: Disc, piece: Slice, labels: Sequence[Label]) -> Row:
     )
 
 
-def _checked(rows: Sequence[Row], disc: Disc, panel: Panel) -> tuple[list[Row], list[str]]:
+def _checked(rows: Sequence[Row], disc: Disc, panel: Panel) -> tuple[list[Row], list[Doubt]]:
     """Compare printed numbers with the slices and with 100%, and put all rows in one unit."""
     error = 100 * (1.2 if disc.whole else 4) * max(panel.found.pixel, 1) / (TURN * disc.radii.min())
     printed = [row for row in rows if row.basis == "printed"]
@@ -145,28 +150,26 @@ def _checked(rows: Sequence[Row], disc: Disc, panel: Panel) -> tuple[list[Row], 
         if r.measured is not None
         and abs(r.value - r.measured * worth) > slack * worth + r.uncertainty
     ]
-    doubts = []
-    if wrong:
-        cases = (
+    cases = (
+        (
             f"{row.label or 'a slice'} is printed as {shown(row.value)} "
-            f"but drawn as about {shown(rounded((row.measured or 0) * worth, error * worth))}"
-            for row in wrong[:3]
+            f"but drawn as about {shown(rounded((row.measured or 0) * worth, error * worth))}",
+            row.box,
         )
-        doubts.append(f"A printed value contradicts its slice: {'; '.join(cases)}.")
+        for row in wrong
+    )
+    doubts = doubt_of(Code.CONTRADICTED, cases)
     total = sum(row.value for row in rows)
     if (
         unit == "%"
         and len(printed) == len(rows)
         and abs(total - 100) > sum(row.uncertainty for row in rows) + 0.11
     ):
-        doubts.append(f"The slices add up to {shown(round(total, 2))}%, not 100%.")
+        doubts.append(Doubt(Code.NOT_100, (shown(round(total, 2)),), abs(total - 100)))
     if 0 < len(printed) < len(rows):
-        doubts += doubt_if(
-            (r.label or "a slice" for r in rows if r.basis == "measured"),
-            "No printed value was found for {}.",
-        )
+        doubts += doubt_of_rows(Code.UNPRINTED, (row for row in rows if row.basis == "measured"))
     if not printed and disc.radii.min() < 0.9 * disc.radii.max() and not disc.whole:
-        doubts.append("The pie is both tilted and pulled apart, so its shares are rough.")
+        doubts.append(Doubt(Code.ROUGH_PIE))
     result = []
     for row in rows:
         drawn_as = rounded((row.measured or 0) * worth, error * worth)

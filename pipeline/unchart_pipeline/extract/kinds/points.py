@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import (
     Appearance,
     clusters,
@@ -34,7 +35,7 @@ from unchart_pipeline.extract.lines.rows import (
 )
 from unchart_pipeline.extract.lines.shapes import key_costs, stamps, unlikeness
 from unchart_pipeline.extract.lines.twins import with_twins
-from unchart_pipeline.extract.outcome import Outcome, doubt_if, illegible, measure
+from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, illegible, measure
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import roundest, shown
@@ -58,7 +59,7 @@ def read(panel: Panel) -> Outcome:
     if bare and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, _dots(panel, centres))):
         return Outcome(
             replace(chart, rows=piles),
-            ("The values are counts of the dots in each pile: check them.",),
+            (Doubt(Code.COUNTED_DOTS),),
         )
     if (
         panel.x.scale
@@ -70,7 +71,7 @@ def read(panel: Panel) -> Outcome:
     if outcome := unscaled(panel, chart):
         return outcome
     if not len(centres):
-        return Outcome(chart, ("No points were found.",))
+        return Outcome(chart, (Doubt(Code.NO_MARKS, ("points",)),))
     names, doubts = _series(panel, centres)
     rims = np.array([marker.box.width / 2 for marker in panel.found.markers])
     radii = np.where(rims > 0, rims, _radii(panel, centres))
@@ -94,11 +95,11 @@ def read(panel: Panel) -> Outcome:
         rows += with_error_bars(panel, found, panel.y)
         doubts += more
     if not sized and _are_crowded(panel, centres, names, radii):
-        doubts.append("Some points overlap or are faint, so a few may be missing.")
+        doubts.append(Doubt(Code.CROWDED_POINTS))
     elif not sized and (len(rows) < 3 or has_loose_points(panel, float(np.median(radii)))):
-        doubts.append("Something that looks like a point is not in the table.")
+        doubts.append(Doubt(Code.UNUSED_POINT))
     if sized:
-        doubts.append("Bubbles can hide one another: check that none is missing.")
+        doubts.append(Doubt(Code.BUBBLES))
     return Outcome(replace(chart, rows=tuple(rows)), (*doubts, *too_flat(rows)))
 
 
@@ -125,20 +126,20 @@ def _are_crowded(panel: Panel, centres: Floats, names: Sequence[str | None], rad
     return bool((apart < 0.8 * (radii[:, None] + radii)).any())
 
 
-def _rows(panel: Panel, name: str | None, points: Floats) -> tuple[list[Row], list[str]]:
+def _rows(panel: Panel, name: str | None, points: Floats) -> tuple[list[Row], list[Doubt]]:
     if is_continuous(panel.x):
         rows, doubts = point_rows(panel, name, points, panel.y)
         return [replace(row, label=None) for row in rows], doubts
     nearest = np.abs(points[:, :1] - panel.x.positions).argmin(axis=1)
     rows = point_rows(panel, name, points, panel.y)[0]
     spots = [Place(panel.x.labels[i].text) for i in nearest]
-    doubts = ["The horizontal axis has no scale, so each point is given the nearest label."]
+    doubts = [panel.x.doubt(Code.NEAREST_LABEL)]
     return [
         replace(row, label=spot.label, x=None) for row, spot in zip(rows, spots, strict=True)
     ], doubts
 
 
-def _series(panel: Panel, centres: Floats) -> tuple[list[str | None], list[str]]:
+def _series(panel: Panel, centres: Floats) -> tuple[list[str | None], list[Doubt]]:
     if not panel.keys:
         return _unnamed_series(marker_inks(panel))
     keys = panel.keys
@@ -157,16 +158,15 @@ def _series(panel: Panel, centres: Floats) -> tuple[list[str | None], list[str]]
         costs = 0.1 * distances(found, fills)
     chosen = costs.argmin(axis=1)
     doubts = illegible(key.text for key in keys)
-    doubts += doubt_if(
-        (key.text.text for k, key in enumerate(keys) if k not in chosen),
-        "No points were found for {} of the legend.",
+    doubts += doubt_of_texts(
+        Code.UNUSED_KEY, (key.text for k, key in enumerate(keys) if k not in chosen)
     )
     if len(keys) > 1 and np.diff(np.sort(costs, axis=1)[:, :2]).min() < CLEAR_WIN:
-        doubts.append("Some points could belong to more than one series.")
+        doubts.append(Doubt(Code.SHARED_POINTS))
     return [keys[k].text.text for k in chosen], doubts
 
 
-def _unnamed_series(inks: Sequence[Appearance]) -> tuple[list[str | None], list[str]]:
+def _unnamed_series(inks: Sequence[Appearance]) -> tuple[list[str | None], list[Doubt]]:
     numbers = clusters(inks, APART)
     real = [n for n in set(numbers) if numbers.count(n) >= max(3, 0.1 * len(inks))]
     if len(real) < 2:
@@ -176,7 +176,7 @@ def _unnamed_series(inks: Sequence[Appearance]) -> tuple[list[str | None], list[
         for number in real
     ]
     names: list[str | None] = [f"Series {i + 1}" for i in distances(inks, models).argmin(axis=1)]
-    return names, ["The points are of several kinds, but no legend was found."]
+    return names, [Doubt(Code.UNNAMED_SERIES, size=len(real))]
 
 
 def _radii(panel: Panel, centres: Floats) -> Floats:
@@ -201,7 +201,7 @@ def _lying_strips(panel: Panel, chart: Chart, centres: Floats, scale: Scale) -> 
         box = Box.around([centres[i]]).grown(3 * panel.found.pixel)
         label = panel.y.labels[homes[i]].text
         rows.append(Row(label=label, value=value, uncertainty=uncertainty, unit=unit, box=box))
-    doubt = "The vertical axis has no scale, so each point is given the nearest label."
+    doubt = panel.y.doubt(Code.NEAREST_LABEL)
     return Outcome(replace(chart, orientation="horizontal", rows=tuple(rows)), (doubt,))
 
 

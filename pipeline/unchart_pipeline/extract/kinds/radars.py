@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import (
     INK_STEP,
     Appearance,
@@ -27,7 +28,6 @@ from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
 
 POINT_ERROR = 2.8  # segmenter pixels
-UNCHECKED = "Radar charts are measured from their labels and rings alone: check the values."
 MAX_NOTES = 5
 MAX_SPOKES = 40
 
@@ -43,14 +43,14 @@ def read(panel: Panel) -> Outcome:
     texts = [text for text in parts if text.box not in keyed]
     spokes = _spokes([text for text in texts if not parse_number(text.text)])
     if not spokes:
-        return Outcome(chart, ("The labels of the spokes could not be read.",))
+        return Outcome(chart, (Doubt(Code.NO_LABELS, ("spokes",)),))
     names, turns, centre = spokes
     titles = [text.text for text in texts if text.role == "title" and text not in names]
     chart = replace(chart, title=" ".join(titles) or None)
     scale = _scale(panel, centre, [text for text in texts if parse_number(text.text)])
     if not scale:
         return Outcome(
-            chart, ("The scale could not be read.",) if len(texts) > len(names) + 1 else ()
+            chart, (Doubt(Code.NO_SCALE, ("radial",)),) if len(texts) > len(names) + 1 else ()
         )
     count = round(2 * np.pi / np.diff(np.sort(turns)).min())
     rings = [number.value for text in texts if (number := parse_number(text.text))]
@@ -75,9 +75,11 @@ def read(panel: Panel) -> Outcome:
                     series=series[i], label=name.text, value=value, uncertainty=uncertainty, box=box
                 )
             )
-    unnamed = ["One spoke has no label, so its values are missing."] * (count > len(names))
+    unnamed = [Doubt(Code.UNNAMED_SPOKE)] * (count > len(names))
     rows.sort(key=lambda row: series.index(row.series))
-    return Outcome(replace(chart, rows=tuple(rows)), (UNCHECKED, *unnamed, *illegible(names)))
+    return Outcome(
+        replace(chart, rows=tuple(rows)), (Doubt(Code.RADAR), *unnamed, *illegible(names))
+    )
 
 
 def _spokes(texts: list[Text]) -> tuple[list[Text], Floats, Floats] | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from itertools import takewhile
 
 import numpy as np
 
@@ -97,7 +98,7 @@ def split_panels(
                 if _holds(plot, Box.around(s.points), plots, keys, height)
             ),
         )
-        panels.append(Panel(picture, found, plot, legends[i], height, _title(own, plot)))
+        panels.append(Panel(picture, found, plot, legends[i], height, heading(own, plot)[0]))
     return panels, headline.text if headline else panels[0].title if len(panels) == 1 else None
 
 
@@ -172,10 +173,13 @@ def _headline(texts: Sequence[Text], plots: Sequence[Box]) -> Text | None:
     return first if beside or sum(text.role == "title" for text in texts) != len(plots) else None
 
 
-def _title(texts: Sequence[Text], plot: Box) -> str | None:
+def heading(texts: Sequence[Text], plot: Box) -> tuple[str | None, str | None]:
+    """The title among a panel's texts, and its subtitle."""
     titles = [t for t in texts if t.role == "title" and not PANEL_LETTER.fullmatch(t.text)]
     above = [text for text in titles if text.box.top < plot.top + 0.2 * plot.height] or titles[:1]
-
     lines = [line for text in in_reading_order(above) for line in text.lines or (text,)]
-    main = [line for line in lines if line.height > SUBTITLE * lines[0].height]
-    return reduce(joined, main).text if main else None
+    main = list(takewhile(lambda line: line.height > SUBTITLE * lines[0].height, lines))
+    title, subtitle = (
+        reduce(joined, own).text if own else None for own in (main, lines[len(main) :])
+    )
+    return title, subtitle

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.traces import (
     UNLIKE,
     Trace,
 )
 from unchart_pipeline.extract.lines.vertices import ON_LINE
-from unchart_pipeline.geometry import Floats
+from unchart_pipeline.geometry import Box, Floats
 
 LOOSE = 0.04  # share of the ink that may belong to no line
 SURE_MARKER = 0.5
@@ -26,7 +27,7 @@ def _is_an_arrow(panel: Panel, strand: Trace, lines: Sequence[Trace]) -> bool:
 
 def unexplained(
     panel: Panel, lines: Sequence[Trace], strands: Sequence[Trace], rules: Sequence[Trace]
-) -> list[str]:
+) -> list[Doubt]:
     """`rules` are lines as they were traced on along an axis or a grid line."""
     pixel, doubts = panel.found.pixel, []
 
@@ -41,10 +42,11 @@ def unexplained(
         if s.length > 10 * pixel and not _is_an_arrow(panel, s, lines)
     )
     if loose > LOOSE * total:
-        doubts.append("Parts of a line could not be joined to any series.")
+        doubts.append(Doubt(Code.LOOSE_LINE, size=loose / (LOOSE * total)))
     sure = np.array([m.box.centre for m in panel.found.markers if m.confidence > SURE_MARKER])
-    if len(sure) and (gaps(sure) > 2 * ON_LINE).any():
-        doubts.append("Some marked points lie on no line.")
-    if any(np.diff(line.points[:, 0]).max() > 3 * panel.text_height for line in lines):
-        doubts.append("A line is hidden or broken for a stretch.")
+    if len(sure) and len(off := sure[gaps(sure) > 2 * ON_LINE]):
+        doubts.append(Doubt(Code.LOOSE_MARKERS, (), len(off), Box.around(off).grown(5 * pixel)))
+    gap = max(np.diff(line.points[:, 0]).max() for line in lines) / (3 * panel.text_height)
+    if gap > 1:
+        doubts.append(Doubt(Code.BROKEN_LINE, size=gap))
     return doubts

@@ -7,16 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import Appearance, distances, ink_of, paper_colour
 from unchart_pipeline.extract.axes.rules import window
-from unchart_pipeline.extract.bars.series import NARROW_WIN, UNLIKE, in_legend_order
+from unchart_pipeline.extract.bars.series import NARROW_WIN, UNLIKE, in_legend_order, keys_alike
 from unchart_pipeline.extract.layout.leaders import leader_tips
 from unchart_pipeline.extract.layout.legends import NAME
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.spacing import words_of
 from unchart_pipeline.extract.lines.dashes import dash_unlikeness, dashes, key_dashes
 from unchart_pipeline.extract.lines.traces import Trace, continued
-from unchart_pipeline.extract.outcome import doubt_if, illegible
+from unchart_pipeline.extract.outcome import doubt_of_texts, illegible
 from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box, Floats, Point
 
@@ -65,14 +66,14 @@ def whole_lines(lines: Sequence[Trace], gap: float) -> list[Trace]:
 
 def line_names(
     panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
-) -> tuple[dict[int, str], list[str]]:
+) -> tuple[dict[int, str], list[Doubt]]:
     """The names that were found, by the index of their line."""
     return _by_legend(panel, lines, keys) if panel.keys else _by_labels(panel, lines)
 
 
 def _by_legend(
     panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
-) -> tuple[dict[int, str], list[str]]:
+) -> tuple[dict[int, str], list[Doubt]]:
     drawn = [dashes(panel, line.points) for line in lines]
     keyed = [key_dashes(panel, key.swatch.box) for key in panel.keys]
     costs = distances([line.ink for line in lines], keys)
@@ -86,16 +87,15 @@ def _by_legend(
     }
     doubts = illegible(key.text for key in panel.keys)
 
-    doubts += doubt_if(
-        (name for i, name in names.items() if costs[i, order[i]] > UNLIKE),
-        "The line for {} looks unlike its key in the legend.",
+    doubts += doubt_of_texts(
+        Code.UNLIKE_KEY, (panel.keys[order[i]].text for i in names if costs[i, order[i]] > UNLIKE)
     )
     if margin < 3 * NARROW_WIN:
-        doubts.append("Two of the legend's keys look alike, so their series may be swapped.")
+        doubts.append(keys_alike(panel.keys))
     return names, doubts
 
 
-def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], list[str]]:
+def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], list[Doubt]]:
     texts = _candidates(panel, lines)
     tips = leader_tips(panel, texts, [line.points for line in lines])
     costs = np.array(
@@ -106,7 +106,7 @@ def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], li
     )
     pairs = nearest_pairs(costs, LABEL_REACH if len(lines) > 1 else LONE_REACH)
     close = [
-        texts[j].text
+        texts[j]
         for i, j in pairs
         if min(
             np.delete(costs[:, j], i).min(initial=np.inf),
@@ -116,18 +116,18 @@ def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], li
         or costs[i, j] > LONE_REACH
     ]
     doubts = illegible(texts[j] for _, j in pairs)
-    doubts += doubt_if(close, "Check which line is called {}.")
+    doubts += doubt_of_texts(Code.NARROW_NAME, close)
     used = dict(pairs).values()
     spare = [
-        t.text
+        t
         for j, t in enumerate(texts)
         if t.role == "series_label" and j not in used and not MEETING.fullmatch(t.text)
     ]
-    doubts += doubt_if(spare, "No line was found for the label {}.")
+    doubts += doubt_of_texts(Code.UNUSED_LABEL, spare)
     names = {i: _as_name(texts[j].text) for i, j in pairs}
     numbered = {name[:-1] for name in names.values() if re.fullmatch(r"[A-Z]+[\d₀-₉]", name)}
-    bare = [name for name in names.values() if name in numbered]
-    return names, doubts + doubt_if(bare, "The name {} may have lost a subscript.")
+    bare = [texts[j] for i, j in pairs if names[i] in numbered]
+    return names, doubts + doubt_of_texts(Code.LOST_SUBSCRIPT, bare)
 
 
 def _as_name(text: str) -> str:

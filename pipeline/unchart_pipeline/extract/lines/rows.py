@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.categories import name_categories, on_scale
 from unchart_pipeline.extract.axes.dates import iso_date
@@ -12,7 +13,7 @@ from unchart_pipeline.extract.axes.scales import Scale
 from unchart_pipeline.extract.axes.units import unit_of
 from unchart_pipeline.extract.bars.whiskers import error_bars
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.outcome import Outcome, doubt_if, measure
+from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, measure
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, roundest
@@ -52,9 +53,9 @@ def unscaled(panel: Panel, chart: Chart) -> Outcome | None:
     ):
         return None
     if numbered(panel.y) > 4 and not scale:
-        return Outcome(chart, ("The scale of the vertical axis could not be read.",))
+        return Outcome(chart, (panel.y.doubt(Code.NO_SCALE),))
     if scale and numbered(panel.y) >= 3:
-        return Outcome(chart, ("The labels of the horizontal axis could not be read.",))
+        return Outcome(chart, (Doubt(Code.NO_LABELS, ("horizontal axis",)),))
     return Outcome(chart)
 
 
@@ -79,7 +80,7 @@ def _counts_unevenly(axis: Axis, scale: Scale) -> bool:
     return len(scale.positions) > 2 or bool(off > 1 and (rises > 0).sum() >= len(rises) - (off > 4))
 
 
-def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
+def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[Doubt]]:
     axis, pixel = panel.x, panel.found.pixel
     if not axis.scale or not is_continuous(axis):
         categories, doubts, _ = name_categories(panel, axis, [(x, x) for x in xs])
@@ -123,9 +124,8 @@ def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[str]]:
         len(found), len(axis.labels)
     )
     odd = (label for j, label in enumerate(axis.labels) if paired and not on_scale(axis, j))
-    return found, axis.doubts_at(xs) + doubt_if(
-        (t.text for t in odd), "Check the spelling of {}, which is out of step with its axis."
-    ) + ["The slanted labels have no ticks: check where they point."] * loose
+    doubts = axis.doubts_at(xs) + doubt_of_texts(Code.TICK_OUT_OF_STEP, odd)
+    return found, doubts + [axis.doubt(Code.SLANTED_LABELS)] * loose
 
 
 def _pair_off(axis: Axis, xs: Floats, pixel: float) -> bool:
@@ -140,7 +140,7 @@ def _pair_off(axis: Axis, xs: Floats, pixel: float) -> bool:
 
 def point_rows(
     panel: Panel, series: str | None, points: Floats, axis: Axis, traced: bool = False
-) -> tuple[list[Row], list[str]]:
+) -> tuple[list[Row], list[Doubt]]:
     """One row for each point, measured on a vertical axis that has a scale. A point `traced`
     from a stroke is less certain than a marker, the more so where the stroke is steep."""
     if not axis.scale or not len(points):
@@ -182,10 +182,10 @@ def with_error_bars(panel: Panel, rows: Sequence[Row], axis: Axis) -> list[Row]:
     return result if 2 * sum(row.low is not None for row in result) > len(rows) else list(rows)
 
 
-def too_flat(rows: Sequence[Row]) -> list[str]:
+def too_flat(rows: Sequence[Row]) -> list[Doubt]:
     values = np.array([row.value for row in rows])
     if np.median([row.uncertainty for row in rows]) > FINEST * max(
         np.ptp(values), 0.25 * np.abs(values).max()
     ):
-        return ["The values vary too little, for the size of the image, to be measured closely."]
+        return [Doubt(Code.TOO_SMALL)]
     return []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.chains import marker_chains
 from unchart_pipeline.extract.lines.checks import SURE_MARKER, unexplained
@@ -28,7 +29,7 @@ from unchart_pipeline.extract.lines.traces import (
 )
 from unchart_pipeline.extract.lines.twins import with_twins
 from unchart_pipeline.extract.lines.vertices import ON_LINE
-from unchart_pipeline.extract.outcome import doubt_if
+from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.geometry import Floats
 
 LONGEST_GAP = 0.25  # of the plot's width, across which a hidden line is carried on
@@ -42,7 +43,7 @@ class Series(NamedTuple):
     markers: Floats
 
 
-def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
+def find_series(panel: Panel) -> tuple[list[Series], list[Doubt]]:
     panel = with_twins(with_knobs(without_dots(panel), apart=1.4), on_lines=True)
     strands, guides = parted_from_guides(panel, without_edges(panel, inked_strands(panel)))
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
@@ -86,10 +87,12 @@ def find_series(panel: Panel) -> tuple[list[Series], list[str]]:
         series = [one._replace(markers=with_bumps(panel, one.line, one.markers)) for one in series]
     if panel.keys:
         series, hidden = _under_others(panel, series)
-        doubts += doubt_if(hidden, "The line for {} is partly hidden by another.")
+        doubts += doubt_of_texts(
+            Code.HIDDEN_LINE, (k.text for k in panel.keys if k.text.text in hidden)
+        )
         named = [one.name for one in series]
-        missing = (key.text.text for key in panel.keys if key.text.text not in named)
-        doubts += doubt_if(missing, "No line was found for {} of the legend.")
+        missing = (key.text for key in panel.keys if key.text.text not in named)
+        doubts += doubt_of_texts(Code.UNUSED_KEY, missing)
     lines = [one.line for one in series]
     return series, doubts + (unexplained(panel, lines, strands, rules) if lines else [])
 
@@ -134,7 +137,7 @@ def _parted_from_notes(panel: Panel, lines: list[Trace]) -> tuple[list[Trace], l
 
 def _traced(
     panel: Panel, lines: list[Trace], guides: list[Trace]
-) -> tuple[list[Series], list[str]]:
+) -> tuple[list[Series], list[Doubt]]:
     """Guides take part in the naming, so that their remarks go to no line."""
     if len(panel.keys) > 1:
         lines = joined_by_key(panel, lines)
@@ -145,10 +148,8 @@ def _traced(
         )
         if ends_on_line or guide.length < FULL_WIDTH * panel.plot.width:
             name = names.pop(i, None)
-            labels = [
-                t.text for t in panel.texts("series_label") if t.text == name and not ends_on_line
-            ]
-            doubts += doubt_if(labels, "The dashed line called {} was taken for a guide.")
+            labels = [t for t in panel.texts("series_label") if t.text == name and not ends_on_line]
+            doubts += doubt_of_texts(Code.NAMED_GUIDE, labels)
     keyed = len(names) == len(panel.keys) > 1
     unnamed = sorted(
         (i for i in range(len(lines)) if i not in names and not keyed),
@@ -156,20 +157,20 @@ def _traced(
     )
     chosen: dict[int, str | None] = {**names, **dict.fromkeys(unnamed)}
     if unnamed and len(chosen) > 1:
-        doubts.append(f"No name was found for {len(unnamed)} of the {len(chosen)} lines.")
+        doubts.append(Doubt(Code.UNNAMED_SERIES, size=len(unnamed)))
         chosen |= {i: f"Series {number}" for number, i in enumerate(unnamed, 1)}
     for i, name in chosen.items():
         twins = [k for k in names if names[k] == name]
         if i in twins[1:]:
-            doubts.append(f'More than one line is called "{name}".')
+            doubts.append(Doubt(Code.REPEATED_NAME, (names[i],)))
             chosen[i] = f"{name} ({twins.index(i) + 1})"
     markers = [*markers_by_line(panel, lines), *(np.zeros((0, 2)) for _ in guides)]
     return [Series(name, (lines + guides)[i], markers[i]) for i, name in chosen.items()], doubts
 
 
 def _with_chains(
-    panel: Panel, series: list[Series], chains: Sequence[Floats], doubts: list[str]
-) -> tuple[list[Series], list[str]]:
+    panel: Panel, series: list[Series], chains: Sequence[Floats], doubts: list[Doubt]
+) -> tuple[list[Series], list[Doubt]]:
     """A chain of markers replaces its key's traced line, unless that is much the longer."""
     traced, chosen, chained = {one.name: one for one in series}, [], 0
     for key, ink, chain in zip(panel.keys, key_inks(panel), chains, strict=True):
@@ -193,7 +194,7 @@ def _with_chains(
             chosen.append(one)
     if chained < len(panel.keys):
         return chosen, doubts
-    return chosen, [doubt for doubt in doubts if doubt.startswith("Check the spelling")]
+    return chosen, [doubt for doubt in doubts if doubt.code is Code.ILLEGIBLE]
 
 
 def _through_all_markers(panel: Panel, series: list[Series]) -> list[Series]:

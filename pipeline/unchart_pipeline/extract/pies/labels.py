@@ -8,12 +8,19 @@ from itertools import combinations
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import Appearance, distances
 from unchart_pipeline.extract.axes.numbers import Number, readings_of
-from unchart_pipeline.extract.bars.series import NARROW_WIN, UNLIKE, in_legend_order, key_fills
+from unchart_pipeline.extract.bars.series import (
+    NARROW_WIN,
+    UNLIKE,
+    in_legend_order,
+    key_fills,
+    keys_alike,
+)
 from unchart_pipeline.extract.layout.leaders import leader_tips
 from unchart_pipeline.extract.layout.panels import PANEL_LETTER, Panel
-from unchart_pipeline.extract.outcome import doubt_if
+from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.extract.pies.discs import Disc
 from unchart_pipeline.extract.pies.slices import Slice
 from unchart_pipeline.extract.printed import nearest_pairs
@@ -188,7 +195,7 @@ def assigned_labels(
 
 def keyed_labels(
     panel: Panel, slices: Sequence[Slice], names: dict[int, Label]
-) -> tuple[dict[int, Label], list[str]]:
+) -> tuple[dict[int, Label], list[Doubt]]:
     """Each slice's legend entry. Entries without a slice come under negative indexes."""
     if not panel.keys or len(names) == len(slices) > len(panel.keys):
         return {}, []
@@ -200,8 +207,8 @@ def keyed_labels(
         entries = [Label(key.text, key.text.text, None, None) for key in panel.keys]
     keyed = {i: entries[j] for i, j in enumerate(order) if j >= 0}
     keyed |= {-1 - j: entry for j, entry in enumerate(entries) if j not in order}
-    unlike = [entries[j].text.text for i, j in enumerate(order) if j >= 0 and costs[i, j] > UNLIKE]
-    doubts = doubt_if(unlike, "The slice for {} looks unlike its key in the legend.")
+    unlike = [entries[j].text for i, j in enumerate(order) if j >= 0 and costs[i, j] > UNLIKE]
+    doubts = doubt_of_texts(Code.UNLIKE_KEY, unlike)
     if margin < NARROW_WIN:
-        doubts.append("Two of the legend's keys look alike, so their slices may be swapped.")
+        doubts.append(keys_alike(panel.keys))
     return keyed, doubts
