@@ -139,7 +139,7 @@ def cancel_job(backend: TheBackend, job: TheJob) -> JobStatus:
 async def receive(
     request: Request, file: IO[bytes], limit: int, meanwhile: Callable[[], None] = lambda: None
 ) -> int:
-    """Copy the body to the file and rewind that; returns its size. `meanwhile` runs now and then."""
+    """Copy the body to the file, rewind it and return its size. `meanwhile` runs now and then."""
     too_large = HTTPException(413, f"The file is larger than the limit of {limit // 10**6:,} MB.")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large

@@ -1,9 +1,11 @@
 // One job: its progress, its failures and what can be done with it.
 
-import { download, send } from "./api.js";
+import { download, queryString, send } from "./api.js";
 import { h } from "./dom.js";
+import { picker } from "./drop.js";
 import { tell } from "./notices.js";
-import { badge, count, duration, fileName, jobName, number } from "./words.js";
+import { replaceFailed, resumeUpload } from "./upload.js";
+import { badge, count, duration, jobName, number } from "./words.js";
 
 const STATES = {
   listing: ["Listing", "info"],
@@ -21,10 +23,13 @@ const STAGES = {
 };
 const BOOKS_IN_A_ROW = 3;
 
+const notes = new Map(); // on each job's latest download
+let toDelete = null;
+
 export const isActive = (job) => job.state === "listing" || job.state === "running";
 
-export function jobCard(job, books = [], refresh) {
-  const [state, tone] = STATES[job.state];
+export function jobCard(job, { books = [], limit, refresh }) {
+  const [state, tone] = stateOf(job);
   const id = `job-${job.job_id}`;
   return h(
     "article",
@@ -40,9 +45,15 @@ export function jobCard(job, books = [], refresh) {
     facts(job),
     isActive(job) && stages(job),
     job.problem && h("p", { class: "note warn" }, `Held up: ${job.problem}`),
-    job.failures.length > 0 && failures(job),
-    actions(job, books, refresh),
+    job.failures.length > 0 && failures(job, limit),
+    actions(job, refresh),
+    downloads(job, books, refresh),
   );
+}
+
+function stateOf(job) {
+  if (job.state === "running" && job.stages.upload) return ["Uploading", "info"];
+  return job.state === "done" && job.failed ? [`Done, ${number(job.failed)} failed`, "warn"] : STATES[job.state];
 }
 
 function facts(job) {
@@ -51,6 +62,7 @@ function facts(job) {
     "dl",
     { class: "facts" },
     fact("Figures", `${number(job.done)} of ${number(job.total)}`),
+    job.stages.upload > 0 && fact("Files to come", number(job.stages.upload)),
     fact("To review", number(job.needs_review)),
     fact("Failed", number(job.failed)),
     job.passed_over > 0 && fact("Other files", number(job.passed_over)),
@@ -67,35 +79,59 @@ function stages(job) {
   return h("ol", { class: "plain stages", "aria-label": "Tasks at each stage" }, items);
 }
 
-function failures(job) {
-  const cause = ({ error, count: many, example }) =>
-    h("li", null, h("strong", null, `${count(many, "figure")}: `), `${error} (${example})`);
-  return h("div", { class: "note bad" }, h("ul", { "aria-label": "Failures" }, job.failures.map(cause)));
+function failures(job, limit) {
+  const cause = ({ error, count: many, figures }) => {
+    const link = ({ figure_id, name }, index) => [
+      index > 0 && ", ",
+      h("a", { class: "path", href: `#/figures/${figure_id}?job=${job.job_id}&status=failed` }, name),
+    ];
+    const all = `#/figures${queryString({ job: job.job_id, status: "failed", error })}`;
+    const rest = many > figures.length && [" and ", h("a", { href: all }, `${number(many - figures.length)} more`)];
+    return h("li", null, h("strong", null, `${count(many, "figure")}: `), error, h("p", null, figures.map(link), rest));
+  };
+  const take = (files) => replaceFailed(job.job_id, files, limit);
+  const inFolders = job.failures.some(({ figures }) => figures.some(({ name }) => name.includes("/")));
+  return h(
+    "div",
+    { class: "note bad stack" },
+    h("ul", { class: "stack", "aria-label": "Failures" }, job.failures.map(cause)),
+    job.name.startsWith("upload:") &&
+      job.state !== "cancelled" &&
+      h(
+        "div",
+        { class: "row" },
+        picker("Upload failed files again", take, { look: "small" }),
+        inFolders && picker("Find them in their folder", take, { folder: true, look: "small" }),
+      ),
+  );
 }
 
-function actions(job, books, refresh) {
-  const path = `jobs/${job.job_id}`;
+function actions(job, refresh) {
+  const [id, path] = [job.job_id, `jobs/${job.job_id}`];
   const link = (text, query, look = "") =>
-    h("a", { class: `button small ${look}`, href: `#/figures?job=${job.job_id}${query}` }, text);
-  const act = (text, verb, news) => {
+    h("a", { class: `button small ${look}`, href: `#/figures?job=${id}${query}` }, text);
+  const button = (text, act, look = "") => {
     const onclick = async () => {
-      await send("POST", `${path}/${verb}`);
-      tell(`Job ${job.job_id} ${news}.`);
+      await act();
       await refresh();
     };
-    return h("button", { class: "small", onclick }, text);
+    return h("button", { class: `small ${look}`, onclick }, text);
   };
-  const file = (text, name) => {
-    const onclick = async () => {
-      tell("Preparing the download…");
-      await download(`${path}/${name}`);
-    };
-    return h("button", { class: "small", onclick }, h("span", { "aria-hidden": true }, "↓"), text);
+  const cancel = async () => {
+    await send("POST", `${path}/cancel`);
+    tell(`Job ${id} was cancelled.`);
   };
-  const described = books.map(({ id, source }) =>
-    file(`Described ${books.length > 1 ? fileName(source) : "EPUB"}`, `books/${id}/described.epub`),
-  );
-  const stopped = job.state === "cancelled";
+  const retry = async () => {
+    const { queued } = await send("POST", `${path}/retry`);
+    tell(retried(job, queued, resumeUpload(id)));
+  };
+  const remove = async () => {
+    tell(`Deleting job ${id}…`);
+    await send("DELETE", path);
+    tell(`Job ${id} was deleted.`);
+    document.getElementById("main").focus({ preventScroll: true });
+  };
+  const [stopped, asked] = [job.state === "cancelled", toDelete === id];
   return [
     h(
       "div",
@@ -103,13 +139,54 @@ function actions(job, books, refresh) {
       job.needs_review > 0 && link(`Review ${number(job.needs_review)}`, "&queue=review", "primary"),
       link("Figures", ""),
       isActive(job)
-        ? act("Cancel", "cancel", "was cancelled")
-        : (stopped || job.failed > 0) && act(stopped ? "Resume" : "Retry failures", "retry", "goes on"),
+        ? button("Cancel", cancel)
+        : (stopped || job.failed > 0) && button(stopped ? "Resume" : "Retry failures", retry),
       h("span", { class: "grow" }),
+      button(asked ? "Keep the job" : "Delete…", () => (toDelete = asked ? null : id)),
+    ),
+    asked &&
+      h(
+        "div",
+        { class: "note bad row", role: "alert" },
+        h("span", { class: "grow" }, "Its results and stored images go for good. Corrections and approvals stay."),
+        button(`Delete job ${id}`, remove),
+      ),
+  ];
+}
+
+function retried(job, queued, resent) {
+  const done = [
+    job.state === "cancelled" && `Job ${job.job_id} goes on.`,
+    queued > 0 && `Queued ${count(queued, "failed figure")}.`,
+    resent > 0 && `Sending ${count(resent, "file")}.`,
+  ].filter(Boolean);
+  return done.join(" ") || "Nothing was queued: no copy of the failed files is stored. Upload or ingest them again.";
+}
+
+function downloads(job, books, refresh) {
+  const file = (text, name) => {
+    const onclick = async () => {
+      tell("Preparing the download…");
+      const lines = await download(`jobs/${job.job_id}/${name}`);
+      notes.set(job.job_id, lines.length && { text, lines });
+      tell(lines[0] ?? "Downloaded.");
+      await refresh();
+    };
+    return h("button", { class: "small", onclick }, h("span", { "aria-hidden": true }, "↓"), text);
+  };
+  const described = books.map(({ id, source }) =>
+    file(`Described ${books.length > 1 ? source : "EPUB"}`, `books/${id}/described.epub`),
+  );
+  const note = notes.get(job.job_id) || null;
+  return [
+    h(
+      "div",
+      { class: "row" },
       file("Tables, CSV", "tables.csv"),
       file("JSON Lines", "tables.jsonl"),
       file("Review workbook", "review.xlsx"),
       books.length <= BOOKS_IN_A_ROW && described,
+      job.state !== "done" && h("span", { class: "quiet" }, "The job is not done: these hold only what is read so far."),
     ),
     books.length > BOOKS_IN_A_ROW &&
       h(
@@ -118,6 +195,13 @@ function actions(job, books, refresh) {
         h("summary", null, "Described EPUBs"),
         h("div", { class: "row" }, described),
         h("p", { class: "quiet" }, `To write them all at once: unchart describe ${job.job_id} -o FOLDER`),
+      ),
+    note &&
+      h(
+        "div",
+        { class: "note info" },
+        h("strong", null, `Your download: ${note.text}`),
+        note.lines.map((line) => h("p", null, line)),
       ),
   ];
 }

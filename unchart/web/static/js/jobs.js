@@ -2,9 +2,10 @@
 
 import { get } from "./api.js";
 import { h, render } from "./dom.js";
+import { dropZone } from "./drop.js";
 import { jobCard, isActive } from "./job-card.js";
 import { nameThePage, tell } from "./notices.js";
-import { dropZone, uploading } from "./upload.js";
+import { uploading } from "./upload.js";
 import { badge, count } from "./words.js";
 
 const BUSY_SECONDS = 1;
@@ -19,7 +20,8 @@ export async function showJobs({ root, query, signal }) {
   let asked = 0;
 
   function draw() {
-    const cards = overview.jobs.map((job) => jobCard(job, books.get(job.job_id)?.list, refresh));
+    const limit = overview.max_upload_bytes;
+    const cards = overview.jobs.map((job) => jobCard(job, { books: books.get(job.job_id)?.list, limit, refresh }));
     const older = `#/jobs?before=${overview.jobs.at(-1)?.job_id}`;
     render(
       root,
@@ -35,7 +37,7 @@ export async function showJobs({ root, query, signal }) {
             { class: "stack", role: "status", hidden: !trouble && !overview.warnings.length },
             [trouble, ...overview.warnings].map((text) => text && h("p", { class: "note warn" }, text)),
           ),
-          h("div", { class: "stack" }, dropZone(overview.max_upload_bytes)),
+          h("div", { class: "stack" }, dropZone(limit)),
           cards,
           !cards.length && h("p", { class: "empty" }, "No jobs yet. Each drop starts one."),
           overview.more && h("a", { class: "button", href: older }, "Older jobs"),

@@ -35,6 +35,7 @@ export function statusBadge(figure) {
 
 export const number = (value) => value.toLocaleString("en");
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+export const megabytes = (bytes) => `${number(bytes / 1e6)} MB`;
 export const fileName = (path) => path.split("/").pop();
 export const jobName = (job) => job.name.replace(/^upload:/, "");
 export const figureName = (figure) =>
