@@ -10,10 +10,9 @@ from functools import partial
 from pathlib import Path
 
 from unchart_pipeline.books.formats import BOOK_SUFFIXES
+from unchart_pipeline.books.unpack import batches, unpack
 from unchart_pipeline.classify import classify
 from unchart_pipeline.load import load_picture
-from unchart_workers.compute import unpack
-from unchart_workers.direct import batches
 
 NOT_CHARTS = ("other", "map", "table", "venn", "failed")
 

@@ -39,7 +39,7 @@ def _costs(images: Sequence[bytes]) -> str:
     def read(image: bytes) -> None:
         pictures = [timed("load", load_picture, image)]
         kinds = timed("classify", stages.classify, pictures)
-        if not (reading := stages.dismiss(kinds[0])):
+        if not (reading := stages.dismiss(pictures[0], kinds[0])):
             found = timed("detect", stages.detect, pictures, kinds, Options())
             [reading] = timed("extract", stages.extract, pictures, found)
         timed("describe", describe, reading)

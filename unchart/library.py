@@ -9,15 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from unchart_db.records import failed_result, result_of
 from unchart_pipeline.books.book import Place
+from unchart_pipeline.books.unpack import batches, unpack
+from unchart_pipeline.content import BookCopy, printable, read_content
 from unchart_pipeline.errors import SetupError, UnreadableImageError
+from unchart_pipeline.failures import Failure, describe_or_fail
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.options import OcrEngine, Options
-from unchart_pipeline.result import Chart, Reading, Result, Row
-from unchart_workers.direct import batches
-from unchart_workers.failures import Failure, describe_or_fail
-from unchart_workers.sources import BookCopy, printable, read_content
+from unchart_pipeline.result import Chart, Reading, Result, Row, failed_result, result_of
 
 __all__ = ["Box", "Chart", "Result", "Row", "SetupError", "read", "read_book"]
 
@@ -30,14 +29,14 @@ def read(
     Content that cannot be read gives a result whose status is `failed`. A path that cannot be
     opened raises OSError, and a missing OCR program or language SetupError.
     """
-    from unchart_workers.compute import read_whole  # loads OpenCV and ONNX Runtime
+    from unchart_pipeline.read import read_file  # loads OpenCV and ONNX Runtime
 
     options = options_for(ocr, language)
     try:
         with _opened(image) as (source, content):
             if isinstance(content, BookCopy):
                 return failed_result(source, "This is a book. Use unchart.read_book.")
-            outcome = read_whole(content, options)
+            outcome = read_file(content, options)
     except UnreadableImageError as error:
         return failed_result(_source(image), str(error))
     return described(source, outcome if isinstance(outcome, Failure) else outcome[0])
@@ -50,7 +49,7 @@ def read_book(
 
     PDFs must be read by one thread at a time.
     """
-    from unchart_workers.compute import read_whole, unpack
+    from unchart_pipeline.read import read_file
 
     options = options_for(ocr, language)
     try:
@@ -65,7 +64,7 @@ def read_book(
             else:
                 images = [(None, content)]
             for place, data in images:
-                outcome = data if isinstance(data, Failure) else read_whole(data, options)
+                outcome = data if isinstance(data, Failure) else read_file(data, options)
                 reading = outcome if isinstance(outcome, Failure) else outcome[0]
                 yield described(source, reading, place)
     except UnreadableImageError as error:

@@ -15,11 +15,11 @@ from unchart_pipeline.books.book import Place
 from unchart_pipeline.books.epub.describe import Report, describe_epub
 from unchart_pipeline.books.wording import Choices, Wording
 from unchart_pipeline.errors import UnreadableBookError
+from unchart_pipeline.failures import Failure, unexpected
 from unchart_pipeline.languages import Language, language_for
 from unchart_pipeline.options import Options
 from unchart_pipeline.result import Reading
 from unchart_workers.direct import DirectPool
-from unchart_workers.failures import Failure, unexpected
 from unchart_workers.storage import hash_of
 
 UNREAD = Wording(error="This image could not be matched with a reading.")

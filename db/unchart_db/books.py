@@ -12,9 +12,10 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, func, or_, sel
 from unchart_db import leases
 from unchart_db.engine import now
 from unchart_db.leases import Lease
-from unchart_db.records import Bookmark, Stage, Unpacked, address, figure_key
+from unchart_db.records import Stage, address, figure_key
 from unchart_db.tables import appearances, documents, files, jobs, tasks
 from unchart_pipeline.books.book import Format
+from unchart_pipeline.books.bookmark import Bookmark, Unpacked
 from unchart_pipeline.books.formats import BOOK_SUFFIXES
 
 

@@ -23,9 +23,9 @@ from unchart_db.decisions import (
 from unchart_db.engine import now
 from unchart_db.errors import ConflictError, RequestError
 from unchart_db.figures import Figure
-from unchart_db.records import decode_reading
 from unchart_db.tables import appearances, corrections
 from unchart_pipeline.describe import describe
+from unchart_pipeline.progress import decode_reading
 from unchart_pipeline.result import Reading
 
 CHANGED = "The figure was corrected or read again meanwhile. Look at it anew."

@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import Connection, func, select, update
 from sqlalchemy import Row as Record
 
-from unchart_db.records import decode_reading
 from unchart_db.tables import appearances, corrections, readings
 from unchart_pipeline.describe import describe
+from unchart_pipeline.progress import decode_reading
 from unchart_pipeline.result import Description, Reading
 
 LOCK = int.from_bytes(b"correct")

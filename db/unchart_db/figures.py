@@ -9,8 +9,8 @@ from sqlalchemy import Row as Record
 
 from unchart_db.decisions import Decisions, ReviewState, review_state
 from unchart_db.errors import NotFoundError, RequestError
-from unchart_db.records import decode_reading
 from unchart_db.tables import appearances, corrections, documents, files, readings
+from unchart_pipeline.progress import decode_reading
 from unchart_pipeline.result import Reading, Status
 
 

@@ -9,9 +9,9 @@ from sqlalchemy import Connection, select, update
 from unchart_db.engine import insert
 from unchart_db.jobs import encode_options
 from unchart_db.leases import Lease
-from unchart_db.records import Progress, decode_reading
 from unchart_db.tables import appearances, chart_rows, charts, readings, tasks
 from unchart_pipeline.options import READER_VERSION, Options
+from unchart_pipeline.progress import Progress, decode_reading
 from unchart_pipeline.result import Reading
 
 

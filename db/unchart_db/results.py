@@ -7,8 +7,7 @@ from sqlalchemy import Connection
 
 from unchart_db import figures
 from unchart_db.figures import Figure
-from unchart_db.records import failed_result, result_of
-from unchart_pipeline.result import Description, Result
+from unchart_pipeline.result import Description, Result, failed_result, result_of
 
 
 def stored_results(

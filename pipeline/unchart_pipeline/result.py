@@ -152,3 +152,21 @@ class Result:
     alt_text: str | None = None
     long_description: str | None = None
     charts: tuple[Chart, ...] = ()
+
+
+def result_of(source: str, reading: Reading, description: Description) -> Result:
+    return Result(
+        source=source,
+        kind=reading.kind,
+        status=reading.status,
+        confidence=reading.confidence,
+        reasons=reading.reasons,
+        title=reading.title,
+        alt_text=description.alt_text,
+        long_description=description.long_description,
+        charts=reading.charts,
+    )
+
+
+def failed_result(source: str, error: str) -> Result:
+    return Result(source=source, kind=None, status="failed", error=error)

@@ -1,4 +1,4 @@
-"""The stages of reading, as every runner calls them. Each takes a list, so a GPU can be filled."""
+"""The stages that `read` chains. Each takes a list, so a GPU can be filled."""
 
 from collections.abc import Sequence
 
@@ -23,9 +23,11 @@ __all__ = [
 ]
 
 
-def dismiss(classification: Classification) -> Reading | None:
+def dismiss(picture: Picture, classification: Classification) -> Reading | None:
     """The final reading of an image that need go no further, else None."""
-    return Reading(kind="other", status="not_a_chart") if classification.kind == "other" else None
+    return (
+        extract_one(picture, Detection(classification)) if classification.kind == "other" else None
+    )
 
 
 def extract(pictures: Sequence[Picture], detections: Sequence[Detection]) -> list[Reading]:

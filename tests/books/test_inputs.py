@@ -9,12 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.books import CHAPTER, epub, images_of, png, zipped
-from unchart_db.records import Bookmark
-from unchart_pipeline.books import limits
+from unchart_pipeline.books import limits, unpack
+from unchart_pipeline.books.bookmark import Bookmark
+from unchart_pipeline.books.unpack import batches
 from unchart_pipeline.errors import UnreadableBookError, UnreadableImageError
 from unchart_pipeline.load import load_picture, looks_like_image
-from unchart_workers import compute
-from unchart_workers.direct import batches
 
 IMG = '<img src="../chart.png"/>'
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" {}</svg>'
@@ -114,7 +113,7 @@ def test_obfuscated_fonts_are_no_drm():
 def test_a_book_past_a_limit_is_refused(limit, cause, monkeypatch, tmp_path):
     (path := tmp_path / "a.epub").write_bytes(BOOK)
     monkeypatch.setattr(limits, limit, 1)
-    assert cause in compute.unpack(path, "a.epub", Bookmark()).error
+    assert cause in unpack.unpack(path, "a.epub", Bookmark()).error
 
 
 def test_a_huge_directory_is_refused_before_it_is_parsed(monkeypatch):
@@ -149,9 +148,9 @@ def test_an_archive_gives_its_images_and_reports_what_it_will_not_open():
 def test_unpacking_in_batches_gives_each_image_once(size, monkeypatch, tmp_path):
     book = epub(IMG * 3, "<p/>", f'<img src="gone.png"/>{IMG}')
     (path := tmp_path / "a.epub").write_bytes(book)
-    monkeypatch.setattr(compute, "UNPACK_IMAGES", size)
-    monkeypatch.setattr(compute, "UNPACK_SECONDS", -1)
-    parts = list(batches(lambda at: compute.unpack(path, "a.epub", at)))
+    monkeypatch.setattr(unpack, "UNPACK_IMAGES", size)
+    monkeypatch.setattr(unpack, "UNPACK_SECONDS", -1)
+    parts = list(batches(lambda at: unpack.unpack(path, "a.epub", at)))
     assert [image for part in parts for image in part.images] == images_of(book)
     assert max(len(part.images) for part in parts) == size
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from unchart_db.records import Progress, Stage, decode_reading
 from unchart_pipeline import batching, runtime
 from unchart_pipeline.classify import MODEL
 from unchart_pipeline.detect.maps import SEGMENTER
 from unchart_pipeline.detect.ocr import RECOGNISER
 from unchart_pipeline.options import Options
+from unchart_pipeline.progress import Progress, decode_reading
 from unchart_workers import compute
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -34,8 +34,8 @@ def shapes(monkeypatch):
 
 def readings(images):
     progress = [Progress()] * len(images)
-    for stage in (Stage.CLASSIFY, Stage.DETECT, Stage.EXTRACT):
-        progress = compute.run_stage(stage, images, progress, Options())
+    while not progress[0].reading:
+        progress = compute.run_stage(images, progress, Options())
     return [decode_reading(one.reading) for one in progress]
 
 

@@ -51,7 +51,7 @@ def with_faults(stage, real):
 
 def wrap_stages():
     from unchart_pipeline import stages
-    from unchart_workers import compute
+    from unchart_pipeline.books import unpack as books
 
     for stage in ("classify", "detect", "extract"):
         setattr(stages, stage, with_faults(stage, getattr(stages, stage)))
@@ -62,8 +62,8 @@ def wrap_stages():
             pass_gate("unpack")
         return unpack(path, name, at)
 
-    unpack = compute.unpack
-    compute.unpack, compute.UNPACK_IMAGES = gated_unpack, 1
+    unpack = books.unpack
+    books.unpack, books.UNPACK_IMAGES = gated_unpack, 1
 
 
 def wrap_services():

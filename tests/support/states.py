@@ -6,9 +6,10 @@ from sqlalchemy import text
 from unchart_db import corrections, figures, files, job_images, jobs, leases, readings
 from unchart_db.corrections import Edit
 from unchart_db.files import Found
-from unchart_db.records import Progress, Stage
+from unchart_db.records import Stage
 from unchart_pipeline.describe import describe
 from unchart_pipeline.geometry import Box
+from unchart_pipeline.progress import Progress
 from unchart_pipeline.result import Chart, Reading, Row
 
 LONG, LAPSED = 600, -1  # lengths of a lease

@@ -8,9 +8,10 @@ import pytest
 from tests.support.states import LAPSED, list_job, reading_of, sql
 from unchart_db import leases
 from unchart_db.errors import UnavailableError
-from unchart_db.records import Progress, Stage
+from unchart_db.records import Stage
 from unchart_db.roster import Worker
 from unchart_pipeline.errors import SetupError
+from unchart_pipeline.progress import Progress
 from unchart_workers.reader import StoppedError
 from unchart_workers.runner import QUEUES, Runner
 from unchart_workers.services import Services
@@ -29,7 +30,7 @@ class Scripted:
     def borrow(self):
         yield self
 
-    def run_stage(self, stage, images, before, options):
+    def call(self, function, images, before, options):
         self.images += images
         return [self.answer() for _ in images]
 

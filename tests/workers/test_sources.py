@@ -4,8 +4,9 @@ import os
 import pytest
 
 from unchart_pipeline.books.limits import MAX_BOOK_BYTES, MAX_IMAGE_BYTES
+from unchart_pipeline.content import read_content
 from unchart_pipeline.errors import UnreadableImageError
-from unchart_workers.sources import read_content, walk
+from unchart_workers.sources import walk
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(100)
 

@@ -6,7 +6,8 @@ from deploy.servers import BUCKET
 from unchart_db.errors import UnavailableError
 from unchart_pipeline.errors import SetupError
 from unchart_workers import s3
-from unchart_workers.storage import check_storage, hash_of, key_of, open_storage
+from unchart_workers.services import open_storage
+from unchart_workers.storage import check_storage, hash_of, key_of
 
 
 @pytest.fixture

@@ -8,10 +8,9 @@ from unchart_db.engine import Database
 from unchart_db.errors import RequestError
 from unchart_db.jobs import Job
 from unchart_db.records import BUCKET
-from unchart_workers.services import Services
+from unchart_pipeline.content import printable
+from unchart_workers.services import Services, open_storage
 from unchart_workers.settings import Settings
-from unchart_workers.sources import printable
-from unchart_workers.storage import open_storage
 
 MAX_ID_DIGITS = 18
 

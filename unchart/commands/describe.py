@@ -19,12 +19,13 @@ from unchart_db.jobs import Job
 from unchart_pipeline.books.archive import climbs_out
 from unchart_pipeline.books.epub.describe import Report
 from unchart_pipeline.books.wording import Choices, ImageReport
+from unchart_pipeline.content import BookCopy
 from unchart_pipeline.errors import UnreadableBookError, UnreadableImageError
 from unchart_pipeline.options import Options
 from unchart_workers.direct import DirectPool
 from unchart_workers.services import Services
 from unchart_workers.settings import usable_cores
-from unchart_workers.sources import BookCopy, LocalFile, walk
+from unchart_workers.sources import LocalFile, walk
 from unchart_workers.storage import stored_book
 from unchart_workers.unpacking import NO_COPY
 

@@ -12,8 +12,9 @@ from unchart_db.errors import UnavailableError
 from unchart_pipeline.errors import SetupError
 from unchart_pipeline.options import READER_VERSION, Options
 from unchart_workers.reader import Reader
+from unchart_workers.services import open_storage
 from unchart_workers.settings import Settings
-from unchart_workers.storage import check_storage, open_storage
+from unchart_workers.storage import check_storage
 
 
 def doctor(_: Namespace) -> Exit:

@@ -7,11 +7,11 @@ from unchart.library import options_for
 from unchart.output import whole_file
 from unchart.terminal import Exit
 from unchart_db.errors import RequestError
-from unchart_pipeline import stages
+from unchart_pipeline.content import read_image
 from unchart_pipeline.errors import UnreadableImageError
 from unchart_pipeline.explain import draw_explanation
 from unchart_pipeline.load import load_picture
-from unchart_workers.sources import read_image
+from unchart_pipeline.read import read
 
 
 def run(arguments: Namespace) -> Exit:
@@ -22,17 +22,13 @@ def run(arguments: Namespace) -> Exit:
     if output.exists() and output.samefile(image):
         raise RequestError(f"The explanation would overwrite {image}. Choose another name.")
     options = options_for(arguments.ocr or "ppocr", arguments.language)
-    stages.check_options(options)
     try:
         with image.open("rb") as file:
             picture = load_picture(read_image(image.stat().st_size, file.read))
     except UnreadableImageError as error:
         raise RequestError(f"{image}: {error}") from None
-    [classification] = stages.classify([picture])
-    reading, detection = stages.dismiss(classification), None
-    if reading is None:
-        [detection] = stages.detect([picture], [classification], options)
-        [reading] = stages.extract([picture], [detection])
+    found = read(picture, options)
+    drawn = draw_explanation(picture, found.classification, found.detection, found.reading)
     with whole_file(output) as partial:
-        partial.write_bytes(draw_explanation(picture, classification, detection, reading))
+        partial.write_bytes(drawn)
     return Exit.DONE

@@ -13,12 +13,13 @@ from unchart.library import described, options_for
 from unchart.terminal import Exit, count, say
 from unchart_db.errors import RequestError
 from unchart_pipeline.books.book import Place
+from unchart_pipeline.content import BookCopy
 from unchart_pipeline.errors import UnreadableImageError
+from unchart_pipeline.failures import Failure
 from unchart_pipeline.result import Result
 from unchart_workers.direct import DirectPool
-from unchart_workers.failures import Failure
 from unchart_workers.settings import Settings, usable_cores
-from unchart_workers.sources import BookCopy, LocalFile, walk
+from unchart_workers.sources import LocalFile, walk
 
 OVERLAY_SUFFIX = ".overlay.png"
 

@@ -8,12 +8,12 @@ from unchart.output import whole_file
 from unchart.terminal import Exit, count, say
 from unchart.web.gallery import gallery_of, standalone
 from unchart_db.errors import RequestError
+from unchart_pipeline.content import printable, read_image
 from unchart_pipeline.errors import UnreadableImageError
+from unchart_pipeline.failures import Failure
+from unchart_pipeline.read import read_file
 from unchart_pipeline.redesign.gallery import NothingToDrawError
-from unchart_workers.compute import read_whole
 from unchart_workers.editing import preview
-from unchart_workers.failures import Failure
-from unchart_workers.sources import printable, read_image
 
 ORIGINAL_SIDE = 1600
 
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> Exit:
         try:
             with image.open("rb") as file:
                 data = read_image(image.stat().st_size, file.read)
-            outcome, jpeg = read_whole(data, options), preview(data, ORIGINAL_SIDE)
+            outcome, jpeg = read_file(data, options), preview(data, ORIGINAL_SIDE)
             if isinstance(outcome, Failure):
                 raise UnreadableImageError(outcome.error)
             if isinstance(jpeg, Failure):

@@ -20,8 +20,8 @@ from unchart_db.corrections import Origin
 from unchart_db.decisions import take_turn
 from unchart_db.engine import Database
 from unchart_db.errors import RequestError
+from unchart_pipeline.content import printable
 from unchart_workers.services import Services
-from unchart_workers.sources import printable
 
 GONE = "No job has this figure now. Ingest its source again, then repeat the import."
 

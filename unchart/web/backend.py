@@ -13,9 +13,10 @@ from unchart_db.figures import Figure
 from unchart_db.jobs import Job
 from unchart_pipeline.editing.fixes import Fix, Layout
 from unchart_pipeline.errors import SetupError
+from unchart_pipeline.failures import Failure
 from unchart_pipeline.options import Options
 from unchart_pipeline.result import Reading
-from unchart_workers.failures import Failure
+from unchart_workers import editing
 from unchart_workers.reader import Reader, ReaderDiedError, Readers, StoppedError
 from unchart_workers.runner import NO_COPY
 from unchart_workers.services import Services
@@ -57,16 +58,18 @@ class Backend:
 
     def layout(self, figure: Figure) -> Layout:
         image, record = self._image(figure.image_hash), self._record(figure)
-        return self._ask(lambda reader: reader.layout(image, record))
+        return self._ask(lambda reader: reader.call(editing.layout, image, record))
 
     def measure(self, figure: Figure, shown: Reading, fix: Fix) -> tuple[Reading, bytes]:
         image, record = self._image(figure.image_hash), self._record(figure)
         edited, options = figure.review.table_id is not None, self.job(figure.job_id).options
-        return self._ask(lambda reader: reader.measure(image, record, shown, fix, edited, options))
+        return self._ask(
+            lambda reader: reader.call(editing.measure, image, record, shown, fix, edited, options)
+        )
 
     def _preview(self, image_hash: str, side: int) -> bytes:
         image = self._image(image_hash)
-        return self._ask(lambda reader: reader.preview(image, side))
+        return self._ask(lambda reader: reader.call(editing.preview, image, side))
 
     def _record(self, figure: Figure) -> bytes | None:
         return self.database.read(figures.detection, figure)

@@ -44,7 +44,7 @@ class ClusterWorker:
     def serve(self) -> None:
         """Work until SIGTERM or SIGINT."""
         worker = Worker(worker_name(), self._queues, self._concurrency, self._device())
-        if worker.device == "cuda":
+        if worker.device == "cuda" and "cpu" not in self._queues:  # else it extracts them too
             self._runner.batch = GPU_BATCH
         log.info("The worker is ready.", extra={"worker": vars(worker)})
         for stages in QUEUES.values():

@@ -6,11 +6,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from unchart_db.records import Bookmark, Unpacked
-from unchart_pipeline.errors import UnreadableBookError
+from unchart_pipeline.books.bookmark import Bookmark, Unpacked
+from unchart_pipeline.books.unpack import batches, unpack
+from unchart_pipeline.failures import Failure
 from unchart_pipeline.options import Options
 from unchart_pipeline.result import Reading
-from unchart_workers.failures import Failure
+from unchart_workers.compute import read_file
 from unchart_workers.reader import Reader, ReaderDiedError, Readers
 
 Key = TypeVar("Key")
@@ -37,7 +38,7 @@ class DirectPool:
         """Raises UnreadableBookError."""
 
         def batch(at: Bookmark) -> Unpacked | Failure:
-            return self._try("book", lambda reader: reader.unpack(path, name, at))
+            return self._try("book", lambda reader: reader.call(unpack, path, name, at))
 
         return batches(lambda at: self._threads.submit(batch, at).result())
 
@@ -49,7 +50,9 @@ class DirectPool:
         def read_one(image: bytes | Failure) -> ReadingOrFailure:
             if isinstance(image, Failure):
                 return image
-            return self._try("image", lambda r: r.read_whole(image, self.options, with_overlays))
+            return self._try(
+                "image", lambda reader: reader.call(read_file, image, self.options, with_overlays)
+            )
 
         in_hand: deque[tuple[Key, Future[ReadingOrFailure], int]] = deque()
         for key, image in images:
@@ -73,14 +76,3 @@ class DirectPool:
             except ReaderDiedError as error:
                 cause = error
         return Failure(f"This {what} stopped its reader {TRIES} times: {cause}.")
-
-
-def batches(unpack: Callable[[Bookmark], Unpacked | Failure]) -> Iterator[Unpacked]:
-    """A whole book, batch by batch. Raises UnreadableBookError."""
-    at: Bookmark | None = Bookmark()
-    while at:
-        batch = unpack(at)
-        if isinstance(batch, Failure):
-            raise UnreadableBookError(batch.error)
-        yield batch
-        at = batch.rest

@@ -1,20 +1,19 @@
-"""What a reading process does for the web page, whose own process then survives any image."""
+"""What a reading process does for the web page, whose own process then survives any image.
+
+The server imports this module only to name the functions, so each imports the pipeline itself.
+"""
 
 import io
 from functools import lru_cache
 
 from PIL import Image
 
-from unchart_pipeline import stages
 from unchart_pipeline.editing.fixes import Fix, FixError, Layout
-from unchart_pipeline.editing.measure import measured_again
-from unchart_pipeline.editing.record import layout_of
 from unchart_pipeline.errors import SetupError, UnreadableImageError
+from unchart_pipeline.failures import Failure, unexpected
 from unchart_pipeline.load import load_picture
 from unchart_pipeline.options import Options
 from unchart_pipeline.result import Reading
-from unchart_workers.compute import prepare
-from unchart_workers.failures import Failure, unexpected
 
 _picture = lru_cache(maxsize=1)(load_picture)  # an editor stays with one figure for a while
 
@@ -31,6 +30,9 @@ def preview(image: bytes, side: int) -> bytes | Failure:
 
 
 def layout(image: bytes, record: bytes | None) -> Layout | Failure:
+    from unchart_pipeline import stages
+    from unchart_pipeline.editing.record import layout_of
+
     try:
         return layout_of(_picture(image), stages.decode_detection(record) if record else None)
     except Exception as error:
@@ -41,13 +43,13 @@ def measure(
     image: bytes, record: bytes | None, shown: Reading, fix: Fix, edited: bool, options: Options
 ) -> tuple[Reading, bytes] | Failure:
     """An image that was taken for no chart has no record yet, and is first detected."""
+    from unchart_pipeline import stages
+    from unchart_pipeline.editing.measure import measured_again
+    from unchart_pipeline.read import detection_of
+
     try:
         picture = _picture(image)
-        if record:
-            detection = stages.decode_detection(record)
-        else:
-            prepare(options)
-            [detection] = stages.detect([picture], stages.classify([picture]), options)
+        detection = stages.decode_detection(record) if record else detection_of(picture, options)
         reading, mended = measured_again(picture, detection, shown, fix, edited=edited)
         return reading, stages.encode_detection(mended)
     except Exception as error:

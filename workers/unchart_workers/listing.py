@@ -14,9 +14,10 @@ from unchart_db.files import Fetched, Found, LeaseLostError
 from unchart_db.jobs import Job
 from unchart_db.leases import Lease
 from unchart_db.records import Stage
+from unchart_pipeline.content import BookCopy, printable
 from unchart_pipeline.errors import UnreadableImageError
 from unchart_workers.services import Services
-from unchart_workers.sources import BookCopy, LocalFile, printable, walk
+from unchart_workers.sources import LocalFile, walk
 from unchart_workers.storage import hash_of
 
 Key = TypeVar("Key")

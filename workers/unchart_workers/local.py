@@ -14,7 +14,8 @@ from unchart_workers.runner import PUT_OFF_SECONDS, QUEUES, Runner
 from unchart_workers.services import Services
 from unchart_workers.sweeper import Sweeper, worker_name
 
-STAGES = (Stage.EXTRACT, Stage.DETECT, Stage.CLASSIFY, Stage.UNPACK, Stage.FETCH)
+STAGES = tuple(stage for stage in reversed(Stage) if stage not in (Stage.WALK, Stage.LIST))
+"""Later ones first, as in `QUEUES`. The command itself does the listing."""
 IDLE_SECONDS = 0.1
 STANDBY_SECONDS = 0.5  # a pool for all jobs is idle for hours
 

@@ -4,24 +4,21 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from pathlib import Path
 from queue import LifoQueue
-from typing import TYPE_CHECKING, Any, cast
+from typing import ParamSpec, TypeVar
 
 from unchart_pipeline.errors import SetupError
 from unchart_pipeline.options import Options
 
-if TYPE_CHECKING:  # these load NumPy, which the child must not do before it has set its threads
-    from unchart_db.records import Bookmark, Progress, Stage, Unpacked
-    from unchart_pipeline.editing.fixes import Fix, Layout
-    from unchart_pipeline.result import Reading
-    from unchart_workers.failures import Failure
+P = ParamSpec("P")
+T = TypeVar("T")
 
 START_TRIES = 3
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -43,7 +40,7 @@ def use_one_thread() -> None:
 
 
 class Reader:
-    """The functions of `compute` and `editing`, run in a process that starts when first needed."""
+    """Runs functions in a process that starts when first needed."""
 
     def __init__(self, time_limit: float) -> None:
         self._time_limit = time_limit
@@ -52,46 +49,13 @@ class Reader:
         self._stopped = False
 
     def prepare(self, options: Options) -> str:
+        """Check that images can be read here at all, and return the device that will do it."""
+        from unchart_workers import compute  # loads NumPy, which must follow `use_one_thread`
+
         try:
-            return str(self._call("compute.prepare", options))
+            return self.call(compute.prepare, options)
         except ReaderDiedError as error:
             raise SetupError(f"The models cannot be loaded: {error}.") from error
-
-    def run_stage(
-        self,
-        stage: "Stage",
-        images: Sequence[bytes],
-        before: "Sequence[Progress]",
-        options: Options,
-    ) -> "list[Progress | Failure]":
-        return list(self._call("compute.run_stage", stage, images, before, options))
-
-    def read_whole(
-        self, image: bytes, options: Options, with_overlay: bool
-    ) -> "tuple[Reading, bytes | None] | Failure":
-        outcome = self._call("compute.read_whole", image, options, with_overlay)
-        return cast("tuple[Reading, bytes | None] | Failure", outcome)
-
-    def unpack(self, path: Path, name: str, at: "Bookmark") -> "Unpacked | Failure":
-        return cast("Unpacked | Failure", self._call("compute.unpack", path, name, at))
-
-    def preview(self, image: bytes, side: int) -> "bytes | Failure":
-        return cast("bytes | Failure", self._call("editing.preview", image, side))
-
-    def layout(self, image: bytes, record: bytes | None) -> "Layout | Failure":
-        return cast("Layout | Failure", self._call("editing.layout", image, record))
-
-    def measure(
-        self,
-        image: bytes,
-        record: bytes | None,
-        shown: "Reading",
-        fix: "Fix",
-        edited: bool,
-        options: Options,
-    ) -> "tuple[Reading, bytes] | Failure":
-        outcome = self._call("editing.measure", image, record, shown, fix, edited, options)
-        return cast("tuple[Reading, bytes] | Failure", outcome)
 
     def stop(self) -> None:
         """End the process for good. A call in progress raises StoppedError."""
@@ -101,14 +65,15 @@ class Reader:
                 self._child[0].kill()
                 self._child[0].join()
 
-    def _call(self, function: str, *args: object) -> Any:
+    def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """The function must be one at the top of a module, as the child imports it by name."""
         pipe = self._ready_pipe()
         try:
-            pipe.send((function, args))
+            pipe.send(partial(function, *args, **kwargs))
             if not pipe.poll(self._time_limit):
                 self._bury()
                 raise ReaderDiedError(f"it took longer than {self._time_limit:g} seconds")
-            answer = pipe.recv()
+            answer: T | SetupError = pipe.recv()
         except (EOFError, OSError):
             raise ReaderDiedError(self._bury()) from None
         if isinstance(answer, SetupError):
@@ -197,17 +162,16 @@ def _serve(pipe: Connection) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.dup2(2, 1)  # standard output is for results, whatever a library prints
     use_one_thread()
-    import_module("unchart_workers.compute")  # before it reports that it is ready
+    import_module("unchart_pipeline.read")  # before it reports that it is ready
     answer = None
     while True:
         try:
             pipe.send(answer)
-            function, args = pipe.recv()
+            work = pipe.recv()
         except (EOFError, OSError):
             return
-        module, name = function.split(".")
         try:
-            answer = getattr(import_module(f"unchart_workers.{module}"), name)(*args)
+            answer = work()
         except SetupError as error:
             answer = error
 

@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from sqlalchemy import Connection
 
@@ -11,10 +12,11 @@ from unchart_db import files, jobs, leases, readings
 from unchart_db.errors import UnavailableError
 from unchart_db.files import LeaseLostError
 from unchart_db.leases import Lease
-from unchart_db.records import Progress, Stage, decode_reading
+from unchart_db.records import Stage
 from unchart_pipeline.errors import SetupError
-from unchart_workers import listing, unpacking
-from unchart_workers.failures import Failure, describe_or_fail, unexpected
+from unchart_pipeline.failures import Failure, describe_or_fail, unexpected
+from unchart_pipeline.progress import Progress, decode_reading
+from unchart_workers import compute, listing, unpacking
 from unchart_workers.reader import Reader, ReaderDiedError, Readers, StoppedError
 from unchart_workers.services import Services
 
@@ -22,7 +24,6 @@ QUEUES = {  # later stages first, so that results come soon and work does not pi
     "gpu": (Stage.DETECT, Stage.CLASSIFY),
     "cpu": (Stage.EXTRACT, Stage.LIST, Stage.UNPACK, Stage.FETCH),
 }
-NEXT = {Stage.FETCH: Stage.CLASSIFY, Stage.CLASSIFY: Stage.DETECT, Stage.DETECT: Stage.EXTRACT}
 BATCH = {  # a few seconds of work: less costs round trips, more idles cores at the end of a job
     Stage.LIST: 1,
     Stage.FETCH: 16,
@@ -45,6 +46,8 @@ class Report:
     stage: Stage
     figure_ids: Sequence[int] = ()
     failed: int = 0
+    next_stage: Stage | None = None
+    """The earliest that any of the figures now waits for."""
     died: bool = False
     put_off_by: Exception | None = None
     seconds: float = 0
@@ -70,7 +73,7 @@ class Runner:
     def claim(self, job_id: int, stage: Stage, only: Sequence[int] | None = None) -> Lease | None:
         if self._services.stopping.is_set():
             return None
-        size, seconds = self._batch_size(stage), self._services.settings.lease_seconds
+        size, seconds = self.batch[stage], self._services.settings.lease_seconds
         return self._database.write(leases.claim, job_id, stage, size, seconds, only)
 
     def run(self, first: Lease) -> list[Report]:
@@ -85,17 +88,10 @@ class Runner:
         with self._readers.borrow() as reader:
             while lease:
                 reports.append(report := self._attempt(lease, reader, in_hand))
-                stage = NEXT.get(lease.stage)
-                if not (report.figure_ids and stage and stage in self._stages):
+                if not (report.next_stage and report.next_stage in self._stages):
                     break
-                lease = self.claim(lease.job.id, stage, report.figure_ids)
+                lease = self.claim(lease.job.id, report.next_stage, report.figure_ids)
         return reports
-
-    def _batch_size(self, stage: Stage) -> int:
-        following = NEXT.get(stage)
-        if following and following in self._stages:
-            return min(self.batch[stage], self._batch_size(following))
-        return self.batch[stage]
 
     def _attempt(self, lease: Lease, reader: Reader, in_hand: dict[str, bytes]) -> Report:
         """However the work goes, the lease has ended on return."""
@@ -130,7 +126,9 @@ class Runner:
             return Report(lease.stage)
         if lease.stage == Stage.FETCH:
             fetched = listing.fetch(self._services, lease, in_hand)
-            return Report(lease.stage, list(fetched), sum(bool(f.error) for f in fetched.values()))
+            failed = sum(bool(outcome.error) for outcome in fetched.values())
+            waiting = [Progress() for outcome in fetched.values() if outcome.image_hash]
+            return Report(lease.stage, list(fetched), failed, _earliest(waiting))
         if lease.stage == Stage.UNPACK:
             return Report(
                 lease.stage, failed=not unpacking.take_turn(self._services, lease, reader)
@@ -141,7 +139,7 @@ class Runner:
         due = {
             figure.image_hash: figure.progress
             for figure in self._database.read(readings.leased_figures, lease)
-            if not figure.progress.reading and figure.progress.next_stage == lease.stage
+            if not figure.progress.reading and figure.progress.next_stage == lease.stage.value
         }
         for image_hash in due.keys() - in_hand.keys():
             if (data := self._services.storage.get(image_hash)) is not None:
@@ -149,7 +147,7 @@ class Runner:
         outcomes: dict[str, Progress | Failure] = dict.fromkeys(due, Failure(NO_COPY))
         if hashes := [image_hash for image_hash in due if image_hash in in_hand]:
             images, before = [in_hand[h] for h in hashes], [due[h] for h in hashes]
-            made = reader.run_stage(lease.stage, images, before, lease.job.options)
+            made = reader.call(compute.run_stage, images, before, lease.job.options)
             outcomes.update(zip(hashes, made, strict=True))
         return self._database.write(_commit, lease, outcomes)
 
@@ -164,7 +162,13 @@ def _commit(
     readings.save(connection, lease.job.options, made)
     figures = readings.leased_figures(connection, lease)
     moved = [_move_on(connection, figure, outcomes.get(figure.image_hash)) for figure in figures]
-    return Report(lease.stage, [figure.id for figure in figures], moved.count(False))
+    waiting = _earliest(figure.progress for figure in compress(figures, moved))
+    return Report(lease.stage, [figure.id for figure in figures], moved.count(False), waiting)
+
+
+def _earliest(progresses: Iterable[Progress]) -> Stage | None:
+    due = {progress.next_stage for progress in progresses if not progress.reading}
+    return next((stage for stage in Stage if stage.value in due), None)
 
 
 def _move_on(
@@ -178,7 +182,7 @@ def _move_on(
         leases.fail(connection, figure.id, outcome.error)
         return False
     if not figure.progress.reading:
-        leases.advance(connection, figure.id, figure.progress.next_stage)
+        leases.advance(connection, figure.id, Stage(figure.progress.next_stage))
         return True
     reading = decode_reading(figure.progress.reading)
     words = describe_or_fail(reading, figure.caption)

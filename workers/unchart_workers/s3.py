@@ -13,8 +13,9 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from unchart_db.errors import UnavailableError
 from unchart_db.records import BUCKET
+from unchart_pipeline.content import BookCopy, read_content
 from unchart_pipeline.errors import SetupError, UnreadableImageError
-from unchart_workers.sources import BookCopy, Entry, read_content
+from unchart_workers.sources import Entry
 from unchart_workers.storage import is_copy, key_of
 
 if TYPE_CHECKING:

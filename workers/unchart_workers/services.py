@@ -5,13 +5,16 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from unchart_db import leases
 from unchart_db.engine import Database
 from unchart_db.errors import UnavailableError
 from unchart_db.leases import Lease
+from unchart_db.records import BUCKET
+from unchart_pipeline.errors import SetupError
 from unchart_workers.settings import Settings
-from unchart_workers.storage import Storage
+from unchart_workers.storage import FolderStorage, Storage
 
 RENEWALS = 5  # in the length of a lease, so that a few may be late
 
@@ -42,3 +45,13 @@ class Services:
             yield
         finally:
             finished.set()
+
+
+def open_storage(url: str) -> Storage:
+    if url.startswith(BUCKET):
+        from unchart_workers.s3 import BucketStorage  # boto3 is slow to import
+
+        return BucketStorage(url)
+    if "://" in url.removeprefix("file://"):
+        raise SetupError("UNCHART_STORAGE_URL must be a folder or s3://BUCKET/PREFIX.")
+    return FolderStorage(Path(url.removeprefix("file://")))

@@ -1,37 +1,15 @@
-"""Finding files in folders, and telling images and books from the rest."""
+"""Finding files in folders."""
 
-import hashlib
 import os
 import stat
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from unchart_pipeline.books.formats import BOOK_SUFFIXES, looks_like_book
-from unchart_pipeline.books.limits import MAX_BOOK_BYTES, MAX_IMAGE_BYTES
-from unchart_pipeline.errors import UnreadableBookError, UnreadableImageError
-from unchart_pipeline.load import HEAD_BYTES, IMAGE_SUFFIXES, looks_like_image
-
-CHUNK_BYTES = 1 << 20
-
-
-class BookCopy:
-    """A book in a temporary file, where it cannot change and takes no memory. Close it."""
-
-    def __init__(self, head: bytes, read: Callable[[int], bytes]) -> None:
-        self._file = tempfile.NamedTemporaryFile(prefix="unchart-")  # noqa: SIM115
-        self.path, digest, chunk = Path(self._file.name), hashlib.sha256(), head
-        while chunk:
-            digest.update(chunk)
-            self._file.write(chunk)
-            _check_book_size(self._file.tell())
-            chunk = read(CHUNK_BYTES)
-        self._file.flush()
-        self.hash = digest.hexdigest()
-
-    def close(self) -> None:
-        self._file.close()
+from unchart_pipeline.books.formats import BOOK_SUFFIXES
+from unchart_pipeline.content import BookCopy, printable, read_content
+from unchart_pipeline.errors import UnreadableImageError
+from unchart_pipeline.load import IMAGE_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -66,32 +44,6 @@ class LocalFile(Entry):
             return None
 
 
-def read_content(
-    name: str, size: int, read: Callable[[int], bytes], *, named: bool = False
-) -> bytes | BookCopy | None:
-    """Read a file that looks like an image or a book, is named like one, or that the user named."""
-    head, suffix = read(HEAD_BYTES), PurePath(name).suffix.lower()
-    if not looks_like_image(head):
-        if suffix in BOOK_SUFFIXES or looks_like_book(head, any_archive=named):
-            _check_book_size(size)
-            return BookCopy(head, read)
-        if not (named or suffix in IMAGE_SUFFIXES):
-            return None
-    return read_image(size, read, head)
-
-
-def read_image(size: int, read: Callable[[int], bytes], head: bytes = b"") -> bytes:
-    chunks, total = [head], len(head)
-    while max(size, total) <= MAX_IMAGE_BYTES:
-        if not (chunk := read(CHUNK_BYTES)):
-            return b"".join(chunks)
-        chunks.append(chunk)
-        total += len(chunk)
-    raise UnreadableImageError(
-        f"The file is larger than {MAX_IMAGE_BYTES // 10**6} MB. Save the image at a smaller size."
-    )
-
-
 def walk(root: Path, *, in_order: bool = False) -> Iterator[LocalFile]:
     """The file `root`, or all files below it. Links to folders are not followed.
 
@@ -117,11 +69,6 @@ def walk(root: Path, *, in_order: bool = False) -> Iterator[LocalFile]:
         folders.extend(reversed(below))
 
 
-def printable(path: str | PurePath) -> str:
-    """A path as valid Unicode, which a file name need not be."""
-    return os.fsencode(path).decode(errors="backslashreplace")
-
-
 def _examine(path: Path, name: str, *, named: bool) -> LocalFile:
     name, source = printable(name), printable(path)
     try:
@@ -137,13 +84,6 @@ def _examine(path: Path, name: str, *, named: bool) -> LocalFile:
 
 def _named_as_ours(name: str) -> bool:
     return PurePath(name).suffix.lower() in IMAGE_SUFFIXES | BOOK_SUFFIXES
-
-
-def _check_book_size(size: int) -> None:
-    if size > MAX_BOOK_BYTES:
-        raise UnreadableBookError(
-            f"The book is larger than {MAX_BOOK_BYTES // 10**9} GB. Split it."
-        )
 
 
 def _cannot_open(what: str, error: OSError) -> str:

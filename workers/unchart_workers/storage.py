@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from unchart_db.errors import UnavailableError
-from unchart_db.records import BUCKET
 from unchart_pipeline.errors import SetupError
 
 COPY = re.compile(r"[0-9a-f]{2}[/\\][0-9a-f]{64}")
@@ -57,16 +56,6 @@ def stored_book(storage: Storage, book_hash: str | None) -> Iterator[Path | None
         found = book_hash and storage.copy(book_hash, file)
         file.flush()
         yield Path(file.name) if found else None
-
-
-def open_storage(url: str) -> Storage:
-    if url.startswith(BUCKET):
-        from unchart_workers.s3 import BucketStorage  # boto3 is slow to import
-
-        return BucketStorage(url)
-    if "://" in url.removeprefix("file://"):
-        raise SetupError("UNCHART_STORAGE_URL must be a folder or s3://BUCKET/PREFIX.")
-    return FolderStorage(Path(url.removeprefix("file://")))
 
 
 class FolderStorage:

@@ -6,8 +6,9 @@ from sqlalchemy import Connection
 
 from unchart_db import books, files, leases
 from unchart_db.leases import Lease
-from unchart_db.records import Bookmark
-from unchart_workers.failures import Failure
+from unchart_pipeline.books.bookmark import Bookmark
+from unchart_pipeline.books.unpack import unpack
+from unchart_pipeline.failures import Failure
 from unchart_workers.listing import upload
 from unchart_workers.reader import Reader
 from unchart_workers.services import Services
@@ -30,7 +31,7 @@ def take_turn(services: Services, lease: Lease, reader: Reader) -> bool:
         at: Bookmark | None = book.bookmark
         deadline = time.monotonic() + TURN_SECONDS
         while at:
-            batch = reader.unpack(path, book.source, at)
+            batch = reader.call(unpack, path, book.source, at)
             if isinstance(batch, Failure):
                 database.write(_fail, lease, figure_id, batch.error)
                 return False

@@ -6,9 +6,9 @@ from typing import IO
 from unchart_db import uploads
 from unchart_db.files import Found
 from unchart_db.jobs import Job
+from unchart_pipeline.content import read_content
 from unchart_workers.listing import store
 from unchart_workers.services import Services
-from unchart_workers.sources import read_content
 
 
 def add_file(

@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass
 
 from unchart_pipeline.describe import describe
+from unchart_pipeline.errors import UnreadableImageError
 from unchart_pipeline.result import Description, Reading
 
 MAX_DETAIL = 200
@@ -14,6 +15,10 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Failure:
     error: str
+
+
+def failure_of(error: Exception) -> Failure:
+    return Failure(str(error)) if isinstance(error, UnreadableImageError) else unexpected(error)
 
 
 def unexpected(error: Exception) -> Failure:

@@ -1,0 +1,70 @@
+"""Telling an image from a book, and reading either within its limit."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path, PurePath
+
+from unchart_pipeline.books.formats import BOOK_SUFFIXES, looks_like_book
+from unchart_pipeline.books.limits import MAX_BOOK_BYTES, MAX_IMAGE_BYTES
+from unchart_pipeline.errors import UnreadableBookError, UnreadableImageError
+from unchart_pipeline.load import HEAD_BYTES, IMAGE_SUFFIXES, looks_like_image
+
+CHUNK_BYTES = 1 << 20
+
+
+class BookCopy:
+    """A book in a temporary file, where it cannot change and takes no memory. Close it."""
+
+    def __init__(self, head: bytes, read: Callable[[int], bytes]) -> None:
+        self._file = tempfile.NamedTemporaryFile(prefix="unchart-")  # noqa: SIM115
+        self.path, digest, chunk = Path(self._file.name), hashlib.sha256(), head
+        while chunk:
+            digest.update(chunk)
+            self._file.write(chunk)
+            _check_book_size(self._file.tell())
+            chunk = read(CHUNK_BYTES)
+        self._file.flush()
+        self.hash = digest.hexdigest()
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def read_content(
+    name: str, size: int, read: Callable[[int], bytes], *, named: bool = False
+) -> bytes | BookCopy | None:
+    """Read a file that looks like an image or a book, is named like one, or that the user named."""
+    head, suffix = read(HEAD_BYTES), PurePath(name).suffix.lower()
+    if not looks_like_image(head):
+        if suffix in BOOK_SUFFIXES or looks_like_book(head, any_archive=named):
+            _check_book_size(size)
+            return BookCopy(head, read)
+        if not (named or suffix in IMAGE_SUFFIXES):
+            return None
+    return read_image(size, read, head)
+
+
+def read_image(size: int, read: Callable[[int], bytes], head: bytes = b"") -> bytes:
+    chunks, total = [head], len(head)
+    while max(size, total) <= MAX_IMAGE_BYTES:
+        if not (chunk := read(CHUNK_BYTES)):
+            return b"".join(chunks)
+        chunks.append(chunk)
+        total += len(chunk)
+    raise UnreadableImageError(
+        f"The file is larger than {MAX_IMAGE_BYTES // 10**6} MB. Save the image at a smaller size."
+    )
+
+
+def printable(path: str | PurePath) -> str:
+    """A path as valid Unicode, which a file name need not be."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def _check_book_size(size: int) -> None:
+    if size > MAX_BOOK_BYTES:
+        raise UnreadableBookError(
+            f"The book is larger than {MAX_BOOK_BYTES // 10**9} GB. Split it."
+        )
