@@ -12,18 +12,24 @@ from training.generator import Drawing, draw_chart
 CACHE = Path("build/drawings")
 
 
+def save(drawing: Drawing, path: Path) -> None:
+    """The file appears whole or not at all, so training may read a folder that is still growing."""
+    part = path.with_suffix(".part")
+    packed = replace(drawing, picture=cv2.imencode(".png", drawing.picture)[1])
+    part.write_bytes(pickle.dumps(packed))
+    part.replace(path)
+
+
+def load(path: Path) -> Drawing:
+    packed: Drawing = pickle.loads(path.read_bytes())
+    picture = cv2.imdecode(packed.picture, cv2.IMREAD_COLOR)
+    return replace(packed, picture=np.asarray(picture, np.uint8))
+
+
 def cached_chart(seed: int, folder: Path = CACHE) -> Drawing:
     """`draw_chart(seed)`, drawn once. Empty the folder after changing the generator."""
-    path = folder / f"{seed}.pickle"
-    if path.exists():
-        stored: Drawing = pickle.loads(path.read_bytes())
-        picture = cv2.imdecode(stored.picture, cv2.IMREAD_COLOR)
-        return replace(stored, picture=np.asarray(picture, np.uint8))
-    drawing = draw_chart(seed)
-    folder.mkdir(parents=True, exist_ok=True)
-    part = path.with_suffix(".part")
-    part.write_bytes(
-        pickle.dumps(replace(drawing, picture=cv2.imencode(".png", drawing.picture)[1]))
-    )
-    part.replace(path)
-    return drawing
+    path = folder / f"own-{seed}.pickle"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        save(draw_chart(seed), path)
+    return load(path)
