@@ -5,39 +5,14 @@ import re
 from argparse import Namespace
 
 import pytest
-from axe_playwright_python.base import AXE_SCRIPT
 from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.books import CHAPTER, DESCRIPTIONS, entries_of, epub
+from tests.support.browser import assert_accessible, downloaded, enter, press
 from tests.support.corpus import draw_photo
 from tests.support.web import HOSTILE
 from unchart.commands import redesign
-
-TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
-
-
-def assert_accessible(page):
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(AXE_SCRIPT)
-    run = "async (tags) => (await axe.run({runOnly: tags, preload: false})).violations"
-    found = {v["id"]: [n["html"] for n in v["nodes"]] for v in page.evaluate(run, TAGS)}
-    assert found == {}
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=name).click()
-    return download.value.path()
-
-
-def enter(control, text):
-    control.fill(text)
-    control.press("Tab")
 
 
 def test_a_book_is_uploaded_corrected_approved_redesigned_and_downloaded(
