@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-Format = Literal["epub", "pdf", "zip"]
+Format = Literal["epub", "pdf", "tiff", "zip"]
 
 MAX_CAPTION = 2000  # characters; what runs on longer is body text
 
@@ -41,6 +41,8 @@ class BookImage:
     data: bytes = b""
     error: str | None = None
     """Why there is no data. The rest of the book goes on."""
+    bare_hash: str | None = None
+    """Where the data carries a PDF's text, the hash of its pixels' file without that."""
 
 
 class Book(Protocol):

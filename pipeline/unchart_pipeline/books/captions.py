@@ -4,12 +4,15 @@ import re
 from pathlib import PurePosixPath
 
 FIGURE_WORDS = (
-    "fig|figure|figura|figuur|figur|abb|abbildung|chart|exhibit|graph|gr[aá]fico|graphique|"
-    "grafik|diagram|diagramm|plate|рис|рисунок|図|图"
+    "fig|figure|figura|figuur|figur|abb|abbildung|schaubild|darstellung|bild|chart|exhibit|"
+    "graph|graphique|gr[aá]f|gr[aá]fic[oa]|grafik|graphik|diagramm?[ae]?|sch[eé]ma|esquema|"
+    "illustration|illustrazione|ilustraci[oó]n|ilustração|plate|рис|рисунок|図|图"
 )
-# "Figure 3 shows…" begins a paragraph; a caption goes on with a mark, a capital or nothing.
-CAPTION = re.compile(
-    rf"(?i:{FIGURE_WORDS})\.? ?(?:[A-Z]\.?)?\d+(?:[.-]\d+)*[a-z]?(?:$| ?[.:|–—-](?!\d)| [^a-z\d])"
+NUMBER = re.compile(
+    rf"(?i:(?:supplementa(?:ry|l) |appendix |annex |extended data )?(?:{FIGURE_WORDS})"
+    r"(?:\. ?| |(?=\d))(?:n(?:\.?[°º]|[ro]\.?|\.) ?)?)"
+    r"(?:(?:[A-Z]{1,4}[.-]?)?\d+|[IVX]{1,6}|[A-Z])(?:[.–-](?:[A-Z]?\d+|[A-Z](?=[.-]\d)))*[A-Za-z]?"
+    r"(?:$| ?[.:|–—-](?!\d)[ .:|–—-]*|(?P<space> )(?=\D))"
 )
 GENERIC = re.compile(
     rf"(?:(?:{FIGURE_WORDS}|an?|the|image[nm]?|img|pic|picture|photo|foto|photograph|graphics?|"
@@ -26,11 +29,20 @@ MAX_GENERIC = 60  # characters
 
 
 def is_caption(text: str) -> bool:
-    return bool(CAPTION.match(text))
+    return without_number(text) != text
 
 
-def is_placeholder(alt_text: str | None, image_name: str | None = None) -> bool:
-    """Whether it is empty, a file name, a word such as "image" with numbers, or a tool's."""
+def without_number(caption: str) -> str:
+    """What follows "Figure 3:". "Figure 3 shows…" begins a paragraph, and is left whole."""
+    found = NUMBER.match(caption)
+    rest = caption[found.end() :] if found else caption
+    return caption if found and found["space"] and rest[0].islower() else rest
+
+
+def is_placeholder(
+    alt_text: str | None, image_name: str | None = None, caption: str | None = None
+) -> bool:
+    """Whether it is empty, a file name, "image 3" or the like, a tool's, or the caption again."""
     text = " ".join((alt_text or "").lower().split())
     file = PurePosixPath((image_name or "").lower())
     # A stem that is a plain word may be all there is to say: `lighthouse` for lighthouse.jpg.
@@ -39,4 +51,9 @@ def is_placeholder(alt_text: str | None, image_name: str | None = None) -> bool:
         (own_name and bool(image_name))
         or bool(MADE_BY_A_TOOL.search(text))
         or (len(text) <= MAX_GENERIC and bool(GENERIC.fullmatch(text)))
+        or bool(caption and _letters(caption) == _letters(alt_text or ""))
     )
+
+
+def _letters(caption: str) -> str:
+    return re.sub(r"\W", "", without_number(" ".join(caption.split()))).casefold()
