@@ -83,14 +83,14 @@ def _parser() -> argparse.ArgumentParser:
     _add_ocr(redesign)
 
     serve = command("serve", "serve.run", "serve the web page and the HTTP API, until stopped")
-    serve.add_argument(
-        "--host", default="127.0.0.1", help="any but loopback needs UNCHART_SECRET to be set"
-    )
+    serve.add_argument("--host", default="127.0.0.1", help="(default: this machine only)")
     serve.add_argument("--port", type=_port, default=8000, help="(default: 8000; 0 for any)")
     serve.add_argument(
         "--max-upload", type=_positive, default=2000, metavar="MB", help="a file (default: 2000)"
     )
+    serve.add_argument("--no-browser", action="store_true", help="only print the link")
     _add_workers(serve)
+    command("secret", "secret.run", "print the secret that the web server asks for")
 
     ingest = command("ingest", "ingest.run", "read images and books into the database, as a job")
     ingest.add_argument(

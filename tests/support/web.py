@@ -9,11 +9,15 @@ import unchart_migrations as migrations
 from tests.support import states
 from tests.support.books import png
 from tests.support.site import wait_for
+from unchart.web.guard import cookie_for
 from unchart_db.engine import Database
 from unchart_pipeline.geometry import Box
 from unchart_workers.storage import FolderStorage, hash_of
 
 SECRET = "correct-horse-battery"
+BEARER = {"Authorization": f"Bearer {SECRET}"}
+COOKIE = dict(zip(("name", "value"), cookie_for(SECRET), strict=True), url="http://127.0.0.1")
+"""With `context.add_cookies([COOKIE])`, a browser is signed in to every `Server`."""
 HOSTILE = "<img src=x onerror=alert(1)>"
 KNOWN = ["rows", "words", "race", "export", "marks", "conflict", "queue-a", "queue-b"]
 
@@ -21,10 +25,14 @@ KNOWN = ["rows", "words", "race", "export", "marks", "conflict", "queue-a", "que
 class Server:
     def __init__(self, site, *words):
         self.site, self.sql = site, site.sql
-        self.process = site.start("serve", "--port", 0, "--workers", 1, *words)
+        self.process = site.start(
+            "serve", "--port", 0, "--workers", 1, *words, UNCHART_SECRET=SECRET
+        )
         port = wait_for(lambda: re.search(r"http://\S+:(\d+)", self.process.output))[1]
         self.url = f"http://127.0.0.1:{port}"
-        self.api = httpx.Client(base_url=f"{self.url}/api", trust_env=False, timeout=90)
+        self.api = httpx.Client(
+            base_url=f"{self.url}/api", headers=BEARER, trust_env=False, timeout=90
+        )
 
     def figure(self, name):
         [(number,)] = self.sql(f"select figure_id from figures where source like '%/{name}.png'")

@@ -8,7 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from tests.support.site import Site
-from tests.support.web import Server, seed
+from tests.support.web import COOKIE, Server, seed
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +40,9 @@ def context():
     expect.set_options(timeout=60_000)  # only a test that is failing waits this long
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        yield browser.new_context(viewport={"width": 1280, "height": 900})
+        signed_in = browser.new_context(viewport={"width": 1280, "height": 900})
+        signed_in.add_cookies([COOKIE])
+        yield signed_in
 
 
 @pytest.fixture
@@ -48,7 +50,7 @@ def page(context):
     """Fails its test after a script's error, a breach of the policy, or a request elsewhere."""
     page, faults = context.new_page(), []
     page.set_default_timeout(60_000)
-    local = re.compile(r"http://(editor:.*@)?127\.0\.0\.1:|blob:|data:|file:")
+    local = re.compile(r"http://127\.0\.0\.1:|blob:|data:|file:")
     page.on("pageerror", faults.append)
     page.on("dialog", faults.append)
     page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))

@@ -1,25 +1,22 @@
 """Who is let in."""
 
 import re
-import socket
 import threading
+import webbrowser
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
-import uvicorn
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.web import SECRET, seed
-from unchart.commands.serve import secret_for
-from unchart.web.app import create_app
-from unchart.web.backend import Backend
-from unchart_db.engine import Database
+from tests.support.books import png
+from tests.support.site import wait_for
+from tests.support.web import BEARER, COOKIE, SECRET, seed
+from unchart.commands import serve
+from unchart.commands.secret import server_secret
 from unchart_pipeline.errors import SetupError
-from unchart_workers.services import Services
-from unchart_workers.settings import Settings
-from unchart_workers.storage import FolderStorage
 
 PROBE = """async ([api, image]) => {
     const tried = (promise) => promise.then(() => "let in", () => "refused");
@@ -32,14 +29,50 @@ PROBE = """async ([api, image]) => {
 }"""
 
 
-def test_any_address_but_loopback_needs_a_long_secret(monkeypatch):
-    assert [secret_for(host) for host in ("127.0.0.1", "::1", "localhost")] == [None] * 3
-    for host in ("0.0.0.0", "::", "", "localhost.example"):
-        with pytest.raises(SetupError, match="needs a secret"):
-            secret_for(host)
+@pytest.fixture
+def stranger(context):
+    """A browser's page that has not signed in."""
+    with context.browser.new_context() as fresh:
+        yield fresh.new_page()
+
+
+def test_a_secret_is_made_once_and_kept_private(tmp_path, monkeypatch):
+    monkeypatch.setenv("UNCHART_HOME", str(home := tmp_path / "home"))
+    assert server_secret() == server_secret() == (home / "secret").read_text().strip()
+    assert [path.stat().st_mode & 0o777 for path in (home, home / "secret")] == [0o700, 0o600]
+    (home / "secret").write_text("")
+    with pytest.raises(SetupError, match="at least 16"):
+        server_secret()
     monkeypatch.setenv("UNCHART_SECRET", "short")
     with pytest.raises(SetupError, match="at least 16"):
-        secret_for("0.0.0.0")
+        server_secret()
+
+
+def test_the_printed_link_and_the_opened_file_sign_in(site, stranger, monkeypatch):
+    seed(site.folder / "home")
+    serving = site.start("serve", "--port", 0, "--workers", 1)
+    link = wait_for(lambda: re.search(r"http\S+secret=(\w+)\n", serving.output))
+    assert site.run("secret").stdout.strip() == link[1]
+    monkeypatch.setenv("UNCHART_HOME", site.env["UNCHART_HOME"])
+    monkeypatch.setattr(webbrowser, "open", (opened := []).append)
+    serve._open_in_browser(link[0].strip())
+    assert link[1] not in opened[0]
+    for address in (link[0].strip(), opened[0]):
+        stranger.context.clear_cookies()
+        stranger.goto(address)
+        expect(stranger.get_by_role("article")).to_contain_text("8 of 8")
+        assert "secret" not in stranger.url
+
+
+def test_without_the_link_the_page_says_how_to_sign_in(server, stranger):
+    assert stranger.goto(server.url).status == 401
+    expect(stranger.get_by_role("main")).to_contain_text("unchart secret")
+    assert Axe().run(stranger).violations_count == 0
+    for secret, role in (("a guess", "alert"), (f" {SECRET} ", "navigation")):
+        stranger.get_by_label("Secret").fill(secret)
+        stranger.get_by_role("button", name="Sign in").click()
+        expect(stranger.get_by_role(role).first).to_be_visible()
+    assert SECRET not in server.process.output
 
 
 def test_requests_that_another_site_causes_are_refused(server):
@@ -48,7 +81,6 @@ def test_requests_that_another_site_causes_are_refused(server):
         return server.api.request(method, url, headers=named).status_code
 
     assert status(Origin=server.url) == status(Host="localhost:1") == 200
-    assert status(Host="rebound.example", Sec_Fetch_Site="same-origin") == 403
     assert status("POST", "/jobs/1/cancel", Origin="http://other.example") == 403
     assert status("POST", "/jobs/1/cancel", Origin="null") == 403
     link = {"Sec_Fetch_Site": "cross-site", "Sec_Fetch_Dest": "document"}
@@ -66,33 +98,21 @@ def test_a_page_on_another_port_can_neither_read_nor_change(server, page, tmp_pa
     assert server.sql("select id from jobs where cancelled_at > 0 or name like '%Forged'") == []
 
 
-@pytest.fixture
-def guarded(tmp_path):
-    """The address of a server with a secret, in this process to save a second one's start."""
-    seed(tmp_path)
-    settings = Settings(f"sqlite:///{tmp_path}/unchart.db", str(tmp_path / "images"))
-    services = Services(settings, Database(settings.database_url), FolderStorage(tmp_path))
-    app = create_app(Backend(services, 0), SECRET)
-    server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_config=None))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        (thread := threading.Thread(target=server.run, args=[[listener]])).start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server.should_exit = True
-        thread.join()
-
-
-def test_a_secret_guards_every_route(guarded, page):
-    api = httpx.Client(base_url=guarded, trust_env=False, timeout=90)
-    bearer = {"Authorization": f"Bearer {SECRET}"}
-    paths = api.get("/openapi.json", headers=bearer).json()["paths"]
+def test_the_secret_guards_every_route(server):
+    api = httpx.Client(base_url=server.url, trust_env=False, timeout=90)
+    paths = api.get("/openapi.json", headers=BEARER).json()["paths"]
     routes = [(method, re.sub(r"{\w+}", "1", path)) for path in paths for method in paths[path]]
     routes += [("get", path) for path in ("/", "/openapi.json", "/vega.js", "/static/js/main.js")]
-    for headers in ({}, {"Authorization": f"Bearer {SECRET}x"}, {"Authorization": "Basic ?"}):
+    wrong = [{"Authorization": given} for given in (f"Bearer {SECRET}x", "Basic ?")]
+    for headers in ({}, {"Cookie": f"{COOKIE['name']}=x"}, *wrong):
         assert {api.request(*route, headers=headers).status_code for route in routes} == {401}
 
-    version = api.get("/api/figures/1", headers=bearer).json()["version"]
+
+def test_the_user_name_beside_the_secret_is_the_author(server):
+    job = server.upload("Signed", {"signed.png": png((1, 2, 3))})
+    [found] = server.api.get(f"/figures?job={job}").json()["figures"]
+    path = f"/figures/{found['id']}"
+    version = server.api.get(path).json()["version"]
     signed = {"auth": ("Copy desk", SECRET), "json": {"decorative": True}}
-    figure = api.patch(f"/api/figures/1?version={version}", **signed).json()
+    figure = server.api.patch(f"{path}?version={version}", **signed).json()
     assert figure["history"][0]["author"] == "Copy desk"
-    page.goto(guarded.replace("//", f"//editor:{SECRET}@"))
-    expect(page.get_by_role("article")).to_contain_text("8 of 8")

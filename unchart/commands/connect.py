@@ -9,6 +9,7 @@ from unchart_db.errors import RequestError
 from unchart_db.jobs import Job
 from unchart_db.records import BUCKET
 from unchart_pipeline.content import printable
+from unchart_workers.home import home_folder, make_private
 from unchart_workers.services import Services, open_storage
 from unchart_workers.settings import Settings
 
@@ -16,6 +17,7 @@ MAX_ID_DIGITS = 18
 
 
 def open_database() -> Database:
+    make_private(home_folder())
     database = Database(Settings.from_environment().database_url)
     migrations.require_current(database)
     return database

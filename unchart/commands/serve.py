@@ -1,30 +1,34 @@
 """`unchart serve`: the page and the API and, where there is no broker, the reading too."""
 
+import html
 import os
 import socket
+import sys
 import threading
+import webbrowser
 from argparse import Namespace
 from contextlib import ExitStack, closing, suppress
+from urllib.parse import urlencode
 
 import uvicorn
 
 from unchart.commands.connect import open_services
+from unchart.commands.secret import VARIABLE, server_secret
 from unchart.terminal import Exit, say
 from unchart.web.app import create_app
 from unchart.web.backend import Backend
-from unchart.web.guard import is_loopback
 from unchart_pipeline.books.limits import MAX_BOOK_BYTES
 from unchart_pipeline.errors import SetupError
+from unchart_workers.home import SIGN_IN_PAGE, home_folder, write_private
 from unchart_workers.local import local_pool
 from unchart_workers.settings import usable_cores
 from unchart_workers.storage import check_storage
 
-MIN_SECRET_LENGTH = 16
 GRACE_SECONDS = 5
 
 
 def run(arguments: Namespace) -> Exit:
-    secret = secret_for(arguments.host)
+    secret = server_secret()
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(arguments.host, arguments.port))
         services = open_services()
@@ -39,28 +43,39 @@ def run(arguments: Namespace) -> Exit:
         config = uvicorn.Config(
             create_app(backend, secret),
             log_config=None,
+            access_log=False,
             lifespan="off",
             ws="none",
             server_header=False,
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
-        host, port = listener.getsockname()[:2]
-        say(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}/ until Ctrl-C.")
+        _announce(listener, secret, with_browser=sys.stderr.isatty() and not arguments.no_browser)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
     return Exit.DONE
 
 
-def secret_for(host: str) -> str | None:
-    secret = os.environ.get("UNCHART_SECRET") or None
-    if secret is None and not is_loopback(host):
-        raise SetupError(
-            f"Other machines could reach {host or 'that address'}, so it needs a secret. "
-            "Set UNCHART_SECRET, for example to the output of `openssl rand -hex 16`."
-        )
-    if secret and len(secret) < MIN_SECRET_LENGTH:
-        raise SetupError(f"UNCHART_SECRET must have at least {MIN_SECRET_LENGTH} characters.")
-    return secret
+def _announce(listener: socket.socket, secret: str, *, with_browser: bool) -> None:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    link = f"{address}?{urlencode({'secret': secret}, errors='surrogateescape')}"
+    if os.environ.get(VARIABLE):  # as in a container, whose log many can read
+        say(f"Serving on {address} until Ctrl-C. Sign in with {VARIABLE}.")
+        return
+    say(f"Serving on {address} until Ctrl-C. This link signs you in:")
+    say(f"    {link}")
+    if with_browser:
+        threading.Thread(target=_open_in_browser, args=[link], daemon=True).start()
+
+
+def _open_in_browser(link: str) -> None:
+    """By way of a private file, since every user can see a browser's command line."""
+    page = home_folder() / SIGN_IN_PAGE
+    with suppress(OSError, webbrowser.Error):  # the link has been printed
+        page.unlink(missing_ok=True)
+        write_private(page, f'<meta http-equiv="refresh" content="0; url={html.escape(link)}">')
+        webbrowser.open(page.as_uri())
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -24,7 +24,7 @@ from unchart_pipeline.redesign.gallery import NothingToDrawError
 MAX_JSON_BYTES = 1_000_000
 DESCRIPTION = (
     "Everything that the page does. An error is a JSON object whose `detail` says what is wrong. "
-    "Where the server has a secret, send it as a bearer token."
+    "Send the output of `unchart secret` as a bearer token."
 )
 STATUSES: dict[type[Exception], int] = {
     ClientDisconnect: 400,
@@ -43,7 +43,7 @@ class Problem(BaseModel):
     detail: str
 
 
-def create_app(backend: Backend, secret: str | None) -> ASGIApp:
+def create_app(backend: Backend, secret: str) -> ASGIApp:
     app = FastAPI(
         title="unchart",
         version=version("unchart"),
@@ -57,7 +57,7 @@ def create_app(backend: Backend, secret: str | None) -> ASGIApp:
     app.state.backend = backend
     api = APIRouter(
         prefix="/api",
-        dependencies=[Depends(HTTPBearer(auto_error=False))] if secret else [],  # for the schema
+        dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the schema
         responses={"4XX": {"model": Problem, "description": "Refused, with the reason."}},
     )
     for module in (jobs, downloads, figures, corrections, redesigns):

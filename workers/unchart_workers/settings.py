@@ -5,9 +5,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from unchart_pipeline.errors import SetupError
+from unchart_workers.home import DATABASE, IMAGES, home_folder
 
 
 @dataclass(frozen=True)
@@ -22,11 +21,10 @@ class Settings:
 
     @classmethod
     def from_environment(cls) -> "Settings":
-        home = Path(os.environ.get("UNCHART_HOME") or user_data_path("unchart", appauthor=False))
-        home = home.expanduser().absolute()
+        home = home_folder()
         return cls(
-            os.environ.get("UNCHART_DATABASE_URL") or _sqlite_url(home / "unchart.db"),
-            os.environ.get("UNCHART_STORAGE_URL") or str(home / "images"),
+            os.environ.get("UNCHART_DATABASE_URL") or _sqlite_url(home / DATABASE),
+            os.environ.get("UNCHART_STORAGE_URL") or str(home / IMAGES),
             os.environ.get("UNCHART_BROKER_URL") or None,
             _seconds("UNCHART_LEASE_SECONDS", cls.lease_seconds),
             _seconds("UNCHART_TIME_LIMIT_SECONDS", cls.time_limit),
