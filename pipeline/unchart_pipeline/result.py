@@ -13,6 +13,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 Status = Literal["read", "needs_review", "no_table", "not_a_chart", "failed"]
 Basis = Literal["printed", "measured", "corrected"]
+Period = Literal["year", "quarter", "month", "day"]
 Orientation = Literal["vertical", "horizontal"]
 Shading = Literal["left", "right", "both_ends", "middle"]
 Course = Literal[
@@ -53,6 +54,13 @@ class Row:
     low: float | None = None
     high: float | None = None
     box: Box | None = None
+    period: Period | None = None
+    """How long the time lasts that begins on `date`."""
+    full_value: float | None = None
+    base_unit: str | None = None
+    """`value` with the unit's "million" multiplied out, and the unit without it."""
+    value_title: str | None = None
+    """The title of the axis that the row was measured on."""
 
 
 @dataclass(frozen=True, kw_only=True)

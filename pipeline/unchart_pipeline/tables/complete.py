@@ -1,0 +1,110 @@
+"""Fill in the fields of rows that follow from the rest of the table."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from unchart_pipeline.result import Chart, Reading, Row
+from unchart_pipeline.tables.calendar import Time
+from unchart_pipeline.tables.measures import place_title, value_title, value_titles
+from unchart_pipeline.tables.stated import axis_unit, heading_unit, joined
+from unchart_pipeline.tables.times import place_times, row_times
+from unchart_pipeline.tables.units import split_unit
+
+LARGE = 1e6  # few axes count this far in thousands or millions
+
+
+def understood(reading: Reading, multiplied: Collection[int] | None = None) -> Reading:
+    """For what a reader made: with all that its texts say of the units, and `completed`.
+
+    `multiplied` has the indexes of the charts whose numbers were printed as `5M` or under `×10⁶`,
+    so that a title's "millions" would count twice. Without it, large values are taken to be such.
+    """
+    charts = []
+    for index, chart in enumerate(reading.charts):
+        large = any(abs(row.value) >= LARGE for row in chart.rows)
+        headings = [chart.title]
+        if _is_alone(chart, reading.charts):
+            headings = [reading.subtitle, chart.title, reading.title]
+        elif not _is_first(chart, reading.charts):
+            headings = []
+        charts.append(
+            _with_units(chart, headings, large if multiplied is None else index in multiplied)
+        )
+    return completed(replace(reading, charts=tuple(charts)))
+
+
+def completed(reading: Reading) -> Reading:
+    """With `date`, `period`, `full_value`, `base_unit` and `value_title` true to the rest, as they
+    must be made after each edit. Units stay as they are, and so does a date without a period on a
+    labelled row, which a person gave."""
+    return replace(reading, charts=tuple(map(_completed, reading.charts)))
+
+
+def retitled(before: Chart, after: Chart) -> Chart:
+    """`after` has another title or orientation. Its rows follow with their `value_title`, and
+    with their unit where that came from the old title."""
+    old, new = value_title(before), value_title(after)
+    old_unit = axis_unit(old) or heading_unit(before.title)
+    new_unit = axis_unit(new) or heading_unit(after.title)
+    rows = []
+    for row, title in zip(after.rows, value_titles(replace(before, rows=after.rows)), strict=True):
+        if title == old:
+            row = replace(row, value_title=new, unit=_restated(row.unit, old_unit, new_unit))
+        rows.append(row)
+    return replace(after, rows=tuple(rows))
+
+
+def _restated(unit: str | None, old: str | None, new: str | None) -> str | None:
+    if old == new:
+        return unit
+    parts = split_unit(unit)
+    from_title = parts.exponent and parts.exponent == split_unit(old).exponent
+    return joined(None if unit == old else parts.base if from_title else unit, new)
+
+
+def _is_alone(chart: Chart, charts: Sequence[Chart]) -> bool:
+    """Whether the figure's heading can be about nothing else."""
+    return all((c.kind, value_title(c)) == (chart.kind, value_title(chart)) for c in charts)
+
+
+def _is_first(chart: Chart, charts: Sequence[Chart]) -> bool:
+    """A line over bars shares their heading, and seldom their unit."""
+    return next(c for c in charts if c.title == chart.title).kind == chart.kind
+
+
+def _with_units(chart: Chart, headings: Sequence[str | None], multiplied: bool) -> Chart:
+    titles = value_titles(chart)
+    two_measures = chart.histogram or (chart.kind == "scatter" and not any(place_times(chart)))
+    stated = [] if two_measures or len(set(titles)) > 1 else list(map(heading_unit, headings))
+    stated = [unit for unit in stated if unit != axis_unit(place_title(chart))]
+    units: dict[tuple[str | None, ...], str | None] = {}
+    rows = []
+    for row, title in zip(chart.rows, titles, strict=True):
+        key = (row.unit, row.series, title)
+        if key not in units:
+            units[key] = row.unit
+            for more in (heading_unit(row.series), axis_unit(title), *stated):
+                units[key] = joined(units[key], more, multiplied)
+        rows.append(replace(row, unit=units[key], value_title=title))
+    return replace(chart, rows=tuple(rows))
+
+
+def _completed(chart: Chart) -> Chart:
+    rows = zip(chart.rows, row_times(chart), value_titles(chart), strict=True)
+    return replace(chart, rows=tuple(_completed_row(*row) for row in rows))
+
+
+def _completed_row(row: Row, time: Time | None, title: str | None) -> Row:
+    unit = split_unit(row.unit)
+    date, period = (time.start.isoformat(), time.period) if time and time.start else (None, None)
+    given = row.date and not row.period and (not date or (row.label and row.x is None))
+    if given and row.date != date:
+        date, period = row.date, None
+    return replace(
+        row,
+        date=date,
+        period=period,
+        full_value=unit.full(row.value),
+        base_unit=unit.base,
+        value_title=title,
+    )

@@ -1,0 +1,272 @@
+"""The times that an axis's labels name.
+
+A label alone is often ambiguous: `2011-12` is a season or a month, and `Mar 15` a day or a month.
+So each style of writing times is tried on all the labels, and the one that fits most is taken.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import pairwise
+
+from unchart_pipeline.tables.calendar import Time, month_of, plain, weekday_of
+
+MAX_LENGTH = 40
+LAST_SHORT_YEAR = 50  # '50 is 2050 and '51 is 1951
+MIN_SHARE = 0.6  # of the labels; the rest may be "Total" or misread
+MORE_REGULAR = 3  # times less uneven in its steps, for one reading of 1/4/2020 to beat the other
+ANY_YEARS = (1000, 2300)  # under a title that speaks of time
+LIKELY_YEARS = (1750, 2100)  # under no title
+RECENT_YEARS = (1900, 2060)  # under a title that says nothing either way
+
+TIME_TITLE = re.compile(
+    r"\b(?:years?|yr|dates?|time|periods?|quarters?|months?|decades?|seasons?|\w*jahre?|datum|zeit"
+    r"|zeitraum|monate?|quartale?|annees?|ans?|periodes?|mois|temps|trimestres?|anos?|fechas?"
+    r"|periodos?|mes|meses|tiempo|ann[oi]|data|mes[ei]|tempo|rok|lata|jaar|год\w*)\b"
+)
+OF_AN_AMOUNT = re.compile(
+    r"[$€£%]|[(\[](?![^)\]]*(?:\d{4}|year|ad\b|ce\b))|\b(?:ago|before|b\.?c\.?e?|bp|per|number)\b"
+)
+FOOTNOTE = re.compile(
+    r"[\s*†‡¹²³⁴⁵⁶⁷⁸⁹]+$|(?<=\d) ?\([^\d()]*\)$|(?<=\d) ?\(\d\)$"
+    r"|(?<=\d) ?(?:[aefp]|ytd|est\.?|proj\.?|prov\.?|prev\.?|forecast|r\.)\**$",
+    re.IGNORECASE,
+)
+NAMES_A_THING = re.compile(r"t ?\d{1,3}|\d\d?t|[hs]\d{3}|(?:set|gen|out|ago) ?\d\d?")  # T1, Set 2
+ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
+
+_YEAR = r"(?P<year>[12]\d{3})"
+_ANY_YEAR = r"(?P<year>[12]\d{3}|'?\d\d)"
+_SURE_YEAR = r"(?P<year>[12]\d{3}|'\d\d)"
+_FISCAL = r"(?:(?:fye?|cy|gj) ?)"
+_NAME = r"(?P<name>[a-z]{3,10})\.?"
+_MONTH = r"(?P<month>\d\d?)"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|°|\.)?"
+_GAP = r"(?: del? | of |[ ,./:-]{0,3})"
+_NTH = r"(?P<quarter>[1-4]|i{1,3}|iv)(?:st|nd|rd|th|er|e|eme|do|to|\.?o|°|\.)? ?"
+_QUARTERS = (
+    r"(?:q|t|qtr\.?|quarter|quartal) ?(?P<quarter>[1-4])",
+    _NTH + r"(?:q|t|tr|qtr|quart(?:er|al)|trim(?:estre)?)\.?",
+)
+_HALVES = (r"[hs](?P<half>[12])", r"(?P<half>[12])[hs]")
+CLEAR = (
+    rf"{_FISCAL}?{_SURE_YEAR}",
+    rf"{_FISCAL}{_ANY_YEAR}",
+    rf"{_YEAR}(?P<span>'?s|er)",
+    rf"{_YEAR}[-/.]{_MONTH}[-/.]{_DAY}",
+    rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}",
+    rf"{_MONTH}[-/.]{_YEAR}",
+    rf"{_YEAR} ?m{_MONTH}",
+    rf"{_NAME}(?:{_GAP}{_SURE_YEAR})?",
+    rf"{_NAME}[/-](?P<year>\d\d)",  # as spreadsheets write a month
+    rf"{_SURE_YEAR}{_GAP}{_NAME}",
+    rf"{_NAME} ?{_DAY}(?:, ?| ){_ANY_YEAR}",
+    rf"{_DAY}{_GAP}{_NAME}(?:{_GAP}{_ANY_YEAR})?",
+    *(rf"{part}(?:{_GAP}{_FISCAL}?{_ANY_YEAR})?" for part in _QUARTERS),
+    *(rf"{part}{_GAP}{_FISCAL}?{_ANY_YEAR}" for part in _HALVES),
+    *(rf"{_FISCAL}?{_ANY_YEAR}{_GAP}{part}" for part in (*_QUARTERS, *_HALVES)),
+    rf"{_YEAR}[ :/-](?P<quarter>i{{1,3}}|iv)",
+    r"(?P<quarter>i{1,3}|iv)[ ./-]+" + _YEAR,
+)
+SPANS = (
+    rf"{_FISCAL}?{_SURE_YEAR}(?: ?[-/] ?| (?:to|bis|a) )'?(?P<last>\d{{1,4}})",
+    rf"{_FISCAL}?(?P<year>\d\d)/(?P<last>\d\d)",
+    r"(?P<late>\d\d)(?: ?- ?(?P<last>\d\d?))?",
+)
+NAME_AND_YEAR = rf"{_NAME} ?(?P<year>\d\d)"
+# Where two fit as many labels and mean different times, `_chosen` decides.
+STYLES = [
+    [re.compile(form) for form in (*CLEAR, *own)]
+    for own in (
+        (*SPANS, NAME_AND_YEAR),
+        (rf"{_YEAR}[-/.](?P<month>\d\d)",),
+        (rf"{_NAME} ?{_DAY}",),
+        (rf"{_MONTH}[/-]{_DAY}[/-]{_ANY_YEAR}",),
+        (rf"{_DAY}[/.-]{_MONTH}[/.-]{_ANY_YEAR}",),
+    )
+]
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What one label says."""
+
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    months: int = 12
+    """How long it lasts, where it is no day."""
+    late: int | None = None
+    """A year's last two digits, which mean something only after a whole year."""
+
+
+def years_under(title: str | None) -> tuple[int, int] | None:
+    """The plain numbers that are years on an axis of this title."""
+    if not title:
+        return LIKELY_YEARS
+    if OF_AN_AMOUNT.search(plain(title)):
+        return None
+    return ANY_YEARS if TIME_TITLE.search(plain(title)) else RECENT_YEARS
+
+
+def times_of(labels: Sequence[str], title: str | None = None) -> list[Time | None]:
+    """For distinct labels in their printed order; all None unless most of them are times."""
+    texts = [plain(FOOTNOTE.sub("", label)) if len(label) <= MAX_LENGTH else "" for label in labels]
+    if weekdays := _weekdays(texts):
+        return weekdays
+    readings = [_times([_parts(text, style) for text in texts]) for style in STYLES]
+    times = _chosen(readings)
+    found = [(text, time) for text, time in zip(texts, times, strict=True) if time]
+    numbers = [time.position for text, time in found if re.fullmatch(r"\d{4}(?:-\d+)?", text)]
+    other_numbers = sum(
+        not t and bool(re.fullmatch(r"[\d.,+<> -]+", text))
+        for text, t in zip(texts, times, strict=True)
+    )
+    first, last = years_under(title) or (0, 0)
+    fits = (
+        len(found) >= MIN_SHARE * len(labels)
+        and other_numbers <= len(labels) // 5
+        and (len(numbers) < len(found) / 2 or all(first <= year <= last for year in numbers))
+        and (len(found) > 1 or any(time.start for _, time in found))
+        and not all(NAMES_A_THING.fullmatch(text) for text, _ in found)
+    )
+    return times if fits else [None] * len(labels)
+
+
+def _weekdays(texts: Sequence[str]) -> list[Time | None]:
+    days = [weekday_of(text.rstrip(".")) for text in texts]
+    if len(days) < 3 or None in days:
+        return []
+    return [Time(((day or 0) - (days[0] or 0)) % 7 / 365) for day in days]
+
+
+def _parts(text: str, style: Sequence[re.Pattern[str]]) -> Parts | None:
+    matches = (form.fullmatch(text) for form in style)
+    return next(filter(None, (_from(match.groupdict()) for match in matches if match)), None)
+
+
+def _from(said: dict[str, str | None]) -> Parts | None:
+    year = _year(said["year"]) if said.get("year") else None
+    if late := said.get("late"):
+        return Parts(late=int(late), months=120 if said["last"] else 12)
+    if said.get("span"):
+        return Parts(year, months=120)
+    if year and (last := said.get("last")):
+        years = (int(last) - year) % 10 ** len(last)
+        if years == 1:
+            return Parts(year)
+        return Parts(year, months=120) if 1 < years <= 50 and len(said["year"] or "") > 2 else None
+    if quarter := said.get("quarter"):
+        return Parts(year, 3 * (ROMAN.get(quarter) or int(quarter)) - 2, months=3)
+    if half := said.get("half"):
+        return Parts(year, 6 * int(half) - 5, months=6)
+    if not (said.get("name") or said.get("month")):
+        return Parts(year)
+    month = month_of(said.get("name") or "") or int(said.get("month") or 0)
+    day = int(said["day"] or 0) if said.get("day") else None
+    try:
+        date(year or 2000, month, 1 if day is None else day)
+    except ValueError:
+        return None
+    return Parts(year, month, day, months=1)
+
+
+def _year(printed: str | None) -> int:
+    year = int((printed or "").lstrip("'"))
+    return year if year >= 100 else year + (2000 if year <= LAST_SHORT_YEAR else 1900)
+
+
+def _times(labels: Sequence[Parts | None]) -> list[Time | None]:
+    return [parts and _time(parts) for parts in _with_years(_with_centuries(labels))]
+
+
+def _with_centuries(labels: Sequence[Parts | None]) -> list[Parts | None]:
+    """`1990, 95, 2000, 05`."""
+    result: list[Parts | None] = []
+    year = None
+    for parts in labels:
+        if parts and parts.late is not None:
+            step = (parts.late - year) % 100 if year else 0
+            parts = Parts(year + step, months=parts.months) if year and 0 < step <= 25 else None
+        year = (parts and parts.year) or year
+        result.append(parts)
+    return result
+
+
+def _with_years(labels: Sequence[Parts | None]) -> list[Parts | None]:
+    """`Nov, Dec, Jan 2020, Feb`: a year turns where the month falls back. With no year at all,
+    they are counted from 0."""
+    short = [parts for parts in labels if parts and not parts.year]
+    if not short:
+        return list(labels)
+    known = [
+        (index, parts if parts.month else replace(parts, month=1, months=short[0].months))
+        for index, parts in enumerate(labels)
+        if parts
+    ]
+    spots = [(parts.month or 1, parts.day or 1) for _, parts in known]
+    backwards = sum(b < a for a, b in pairwise(spots)) > sum(b > a for a, b in pairwise(spots))
+    turns = [0]
+    for before, after in pairwise(spots):
+        turns.append(turns[-1] + (-(after >= before) if backwards else after <= before))
+    firsts = {
+        parts.year - turn for (_, parts), turn in zip(known, turns, strict=True) if parts.year
+    }
+    if len(firsts) > 1:  # the years that are printed contradict the count
+        return [parts if parts and parts.year else None for parts in labels]
+    if not firsts and abs(turns[-1]) > 1:  # months ranked by their values
+        turns = [0] * len(turns)
+    first = min(firsts, default=-min(turns))
+    result = list(labels)
+    for (index, parts), turn in zip(known, turns, strict=True):
+        result[index] = replace(parts, year=first + turn)
+    return result
+
+
+def _time(parts: Parts) -> Time | None:
+    year, month = parts.year or 0, parts.month or 1
+    if year < ANY_YEARS[0] or parts.months not in (1, 3, 12):
+        return Time(year + (month - 1) / 12 + ((parts.day or 1) - 1) / 372)
+    try:
+        day = date(year, month, parts.day or 1)
+    except ValueError:  # 29 February, in a year that was counted
+        return None
+    if parts.day:
+        return Time.of(day, "day")
+    return Time.of(
+        day, "year" if parts.months == 12 else "quarter" if parts.months == 3 else "month"
+    )
+
+
+def _chosen(readings: Sequence[list[Time | None]]) -> list[Time | None]:
+    """The reading that fits most labels, and then runs most evenly. Of rivals that run about as
+    evenly, only the order is believed."""
+    most = max(sum(map(bool, times)) for times in readings)
+    rivals = list(
+        {tuple(times): times for times in readings if sum(map(bool, times)) == most}.values()
+    )
+    best, *others = sorted(rivals, key=_unevenness)
+    if not others or _unevenness(others[0]) >= MORE_REGULAR * _unevenness(best):
+        return best
+    if _keeps_its_number(rivals[0]):
+        return rivals[0]
+    return [time and Time(time.position) for time in best]
+
+
+def _keeps_its_number(times: Sequence[Time | None]) -> bool:
+    """`Jan 08, Feb 08` are months of one year, and `2011-12` alone is a season."""
+    starts = [time.start for time in times if time and time.start and time.period != "day"]
+    return any(a.year == b.year for a, b in pairwise(starts)) or (
+        len(starts) == 1 and any(time and time.period == "year" for time in times)
+    )
+
+
+def _unevenness(times: Sequence[Time | None]) -> float:
+    """The longest step over the shortest, and far more where time does not run one way."""
+    steps = [b.position - a.position for a, b in pairwise(filter(None, times))]
+    if not steps:
+        return 1
+    if min(steps) <= 0 <= max(steps):
+        return 1e9
+    return max(map(abs, steps)) / min(map(abs, steps))

@@ -1,0 +1,146 @@
+"""The unit that a title, a subtitle or a legend states."""
+
+import re
+from collections.abc import Iterator
+
+from unchart_pipeline.tables.units import MAX_LENGTH, MONEY, MULTIPLIER, split_unit
+
+MAX_WORDS = 5  # in a unit, beside its multiplier
+_PERCENT = (
+    r"(?:%|(?:per ?cent(?:ages?|uale|uali|agem|ual)?|prozent|pour ?cent(?:age)?"
+    r"|por ?c(?:i?ento|entaje|entagem))\b)"
+)
+PERCENT = re.compile(rf"{_PERCENT}(?![ -]?(?:points?|punkte)\b)", re.IGNORECASE)
+POINTS = re.compile(rf"{_PERCENT}[ -]?points?\b|prozentpunkte", re.IGNORECASE)
+CURRENCY = re.compile(
+    rf"{MONEY}|\b(?:dollars?|d[óo]lares|dollari|euros?|pounds|yen|yuan|francs|franken|pesos|reais"
+    r"|rupees|cents)\b",
+    re.IGNORECASE,
+)
+KNOWN = re.compile(
+    rf"(?:(?:U\.?S\.?|constant|current|real|metric|square|cubic|\d{{4}})[ -])*(?:{CURRENCY.pattern}"
+    r"|‰|°[CF]|[kMGT]Wh?|[kMG]t|[PTG]J|[kcm]m[²³23]?|m[²³]|kg|mg|ha|ms|ppm|mph|km/h|lbs|[KMGT]B"
+    r"|ton(?:ne)?s|tonnen|toneladas|tonnellate|hectares|acres|barrels|gallons|lit(?:re|er)s|inches"
+    r"|(?:kilo|centi|milli)?(?:met(?:re|er)s|grams)|(?:kilo|mega|giga|tera)watts?(?:[ -]hours)?"
+    r"|(?:milli)?seconds|minutes|hours|days|years|sekunden|minuten|stunden|tagen|secondes|feet"
+    r"|heures|jours|segundos|minutos|horas|d[ií]as|secondi|minuti|giorni|units)(?!\w)"
+    r"(?:(?: per | ?/ ?).*)?",
+    re.IGNORECASE,
+)
+BRACKETED = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]")
+IN = re.compile(r"\b(?:in|en|em|w|в) ", re.IGNORECASE)
+CLAUSE_END = re.compile(
+    r"[;:(\[\])]|,(?!\d)| [-–—] | (?:from|between|by|since|for|in|as|at|nach|selon|según)\b|\*"
+)
+CLAUSE_START = re.compile(r"(?:[;:|]|,(?!\d)| [-–—]|(?<=[a-z]{5})\.) ")
+NO_UNIT = re.compile(
+    r"[a-z]|.*=.*|[\d\s,.–-]+|index\w*|.*\b(?:scale|axis|left|right|[lr]hs|log\w*|adjusted)\b.*",
+    re.IGNORECASE,
+)  # f(x), (n = 20), (2010–2020)
+LETTER_UNITS = "mgslhtVANJKWL"
+OF_A_RATE = re.compile(
+    r"births|inhabitants|population|residents|people|women|einwohner|habitant", re.IGNORECASE
+)
+ENGLISH = re.compile(r"(thousand|million|billion|trillion)s?", re.IGNORECASE)
+
+
+def axis_unit(title: str | None) -> str | None:
+    """An axis's title is short and about its values, so what it has in brackets is a unit."""
+    text = _tidy(title)
+    return next(filter(None, (_unit(c, True) for c in _candidates(text, True))), None) or (
+        _in_brackets(text)
+    )
+
+
+def heading_unit(heading: str | None) -> str | None:
+    """A heading may say anything, as "Millions of Americans lack cover" does: it gives only a unit
+    that is known as one, or a multiplier that is set apart."""
+    text = _tidy(heading)
+    apart = (_unit(inside, True) for inside in reversed(BRACKETED.findall(text)))
+    after_in = (_unit(c, True) for c in CLAUSE_START.split(text) if IN.match(c))
+    within = (_unit(candidate, False) for candidate in _candidates(text, False))
+    return next(filter(None, (*apart, *after_in, *within)), None)
+
+
+def joined(first: str | None, second: str | None, multiplied: bool = False) -> str | None:
+    """`$` on the ticks and "(millions)" in the title make `million $`; else the first holds.
+    Where the values are `multiplied` out already, the second gives no multiplier."""
+    own, more = split_unit(first), split_unit(second)
+    if not first:
+        return more.base if multiplied else second
+    if own.exponent:
+        alike = more.base and not own.base and more.exponent in (0, own.exponent)
+        return f"{first} {more.base}" if alike and more.base != "%" else first
+    if multiplied or not more.exponent or PERCENT.match(first):
+        return first
+    if not more.base:
+        return f"{second} {first}"
+    same = first in more.base or (CURRENCY.search(first) and CURRENCY.search(more.base))
+    return second if same else f"{second} {first}" if CURRENCY.fullmatch(first) else first
+
+
+def _tidy(text: str | None) -> str:
+    return " ".join((text or "").split())[: 2 * MAX_LENGTH]
+
+
+def _candidates(text: str, of_axis: bool) -> Iterator[str]:
+    """The parts of a text that may be its unit, the likeliest first."""
+    yield from reversed(BRACKETED.findall(text))
+    yield from (
+        text[match.start() :]
+        for match in IN.finditer(text)
+        if not text[: match.start()].rstrip()[-1:].isdigit()
+        or text[: match.start()].rstrip()[-4:].isdigit()
+    )
+    yield from CLAUSE_START.split(text)
+    if match := re.search(rf"(?<![\d\s])\s+((?:{MONEY} ?)[^\d\s]{{0,9}}|%)$", text):
+        yield match[1]
+    if of_axis and (match := MULTIPLIER.search(text)) and split_unit(text).exponent:
+        rest = text[match.end() :].strip()
+        if not match["zeros"] and (not rest or KNOWN.fullmatch(rest)):
+            yield text[match.start() :]
+
+
+def _unit(candidate: str, any_base: bool) -> str | None:
+    """The candidate in its usual form, if it begins as a unit does."""
+    lead = IN.match(candidate)
+    text = candidate[lead.end() :] if lead else candidate
+    if POINTS.match(text):
+        return "percentage points"
+    if PERCENT.match(text):
+        return "%"
+    clause = CLAUSE_END.split(re.sub(rf"^({MONEY}|dollars|euros),? (?:in )?", r"\1 ", text))[
+        0
+    ].strip()
+    if not split_unit(clause).exponent and lead and split_unit(lead[0] + clause).exponent:
+        clause = lead[0] + clause  # "en miles" is Spanish, and "miles" is not
+    unit = split_unit(clause)
+    if not unit.exponent or not unit.multiplier:
+        return (
+            clause
+            if KNOWN.fullmatch(clause) and not (lead and clause.lower() == "years" and not any_base)
+            else None
+        )
+    before, base = clause[: clause.index(unit.multiplier)].strip(), unit.base or ""
+    if before and not (KNOWN.fullmatch(before) or IN.fullmatch(before + " ")):
+        return None
+    if unit.multiplier[0].isdigit() and lead and OF_A_RATE.search(base):
+        return None  # "deaths in 1,000 births"
+    if base and not KNOWN.fullmatch(base) and not (any_base and len(base.split()) <= MAX_WORDS):
+        return None
+    english = ENGLISH.fullmatch(unit.multiplier)
+    if english and not re.search(r" d(?:e |['’])", clause):
+        return f"{english[1].lower()} {base}".strip()
+    return clause
+
+
+def _in_brackets(title: str) -> str | None:
+    match = next((m for m in BRACKETED.finditer(title) if m.end() == len(title)), None)
+    if not match or match.start() < 2:
+        return None
+    inside = re.sub(r"^(?:in|en|em) ", "", match[1].strip(), flags=re.IGNORECASE)
+    initials = "".join(word[0] for word in title[: match.start()].split())
+    if len(inside) > 1 and inside.isupper() and inside == initials.upper():
+        return None  # an abbreviation of the title
+    is_unit = inside in tuple(LETTER_UNITS) or not NO_UNIT.fullmatch(inside)
+    return inside if is_unit and not split_unit(inside).exponent else None

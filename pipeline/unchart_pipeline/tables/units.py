@@ -1,0 +1,91 @@
+"""A unit as a multiplier and the rest: `billion $`, `Mio. t`, `£m`, `'000 tonnes`.
+
+A word that could mean two sizes, such as a bare "mil" or "m", stays in the base unit, so that the
+full value and its unit are true together.
+"""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+MAX_LENGTH = 200
+SIGN = r"(?:US|AU|CA|NZ|HK|[ACRS])?[$€£¥₹₩₽]"
+CODE = r"(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|BRL|MXN|INR|SEK|NOK|DKK|PLN|ZAR|zł)"
+MONEY = rf"(?:{SIGN}|{CODE})"
+# Longest first, as "mil millones" holds "millones". German, Spanish and European Portuguese
+# billions are 10¹², and Brazil's "bilhão" is 10⁹.
+WORDS = (
+    (9, r"thousand millions?|(?:mil|miles de) millones|mil milh[õo]es|milhares de milh[õo]es"),
+    (12, r"trillions?|trn|tn(?= ?[$€£])|billionen|bill[óo]n(?:es)?|bili(?:ão|ões)|trilh(?:ão|ões)"),
+    (9, r"billions?|bn|bln|milliard(?:e|en|s)?|mrd|mds|mld|miliard[oi]|bilh(?:ão|[õo]es)|млрд"),
+    (9, r"millardos?|miljard"),
+    (7, r"crores?"),
+    (6, r"million(?:s|en)?|mio|mln|mill[óo]n(?:es)?|milion[ei]|milh(?:ão|[õo]es)|miljoen|млн"),
+    (5, r"lakhs?"),
+    (3, r"thousands?|thous|tausend(?:en?)?|tsd|milliers?|migliaia|milhar(?:es)?|millares|tys|тыс"),
+    (3, r"miles(?= de\b)|(?<=\ben )miles|(?<=\b(?:em|en) )mil|(?<=R\$ )mil"),
+    (3, r"mil(?= (?:toneladas|pessoas|personas|habitantes|reais|euros|hect[aá]re|unidades))"),
+)
+LETTERS = {"k": 3, "m": 6, "mn": 6, "mm": 6, "mi": 6, "b": 9, "bi": 9, "md": 9, "tn": 12}
+_LETTER = "|".join(sorted(LETTERS, key=len, reverse=True))
+_GROUPS = "|".join(f"(?P<word{index}>{words})" for index, (_, words) in enumerate(WORDS))
+MULTIPLIER = re.compile(
+    r"(?:^(?:in |en |em )?(?P<times>10{0,2}) |(?P<many>tens|hundreds) of |(?P<hundred>hundred) )?"
+    rf"(?<![^\W\d])(?:{_GROUPS})(?![^\W\d]|-\w)\.?"
+    rf"|(?:(?<=[$€£¥₹₩₽])|(?<=USD|EUR|GBP|CHF)) ?(?P<after>{_LETTER}|bn)(?![\w/²³])\.?"
+    rf"|(?<!\w)(?P<before>{_LETTER}|bn)\.? ?(?=[$€£¥₹₩₽]|US\$|{CODE}\b|euros?\b)"
+    r"|(?<!\w)(?P<german>T)(?=€|EUR\b)|^(?P<short>mn)\b"
+    r"|(?:^|(?<=[ $€£]))(?:[x×*] ?)?10(?:\^(?P<power>\d\d?)|(?P<raised>[¹]?[⁰¹²³⁴⁵⁶⁷⁸⁹]))(?!\d)"
+    r"|(?:^(?:in |en |em )?(?:[x×*] ?)?(?:1|10(?=[,. ]000)|100(?=[,. ]000))[,.' ]?"
+    r"|(?<![\d,.])(?<!\d )['’‘,]?)(?P<zeros>000(?:[,.' ]?000)*)(?:['’]?s\b)?(?![\d,.]?\d)",
+    re.IGNORECASE,
+)
+PER = re.compile(
+    r"/|\b(?:per|pro|je|par|pour|por|ogni|cada|every|each|na|на|out of"
+    r"|over|under|above|below|than)\b",
+    re.IGNORECASE,
+)
+LINK_BEFORE = re.compile(r"(?:\b(?:in|en|em|w|в)|[,(])\s*$", re.IGNORECASE)
+LINK_AFTER = re.compile(rf"^\s*(?:(?:of|de|di|von)\b|d['’]|[,)]|/(?={MONEY}))", re.IGNORECASE)
+RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+
+
+@dataclass(frozen=True)
+class Unit:
+    exponent: int
+    """Of ten: 6 for "million", and 0 where the unit has no multiplier."""
+    base: str | None
+    multiplier: str | None = None
+    """As the unit has it."""
+
+    def full(self, value: float) -> float:
+        """In decimal, where 4.1 million is not 4099999.9999999995."""
+        return float(Decimal(str(value)).scaleb(self.exponent))
+
+
+@lru_cache(maxsize=1024)
+def split_unit(unit: str | None) -> Unit:
+    text = " ".join((unit or "").split())
+    match = MULTIPLIER.search(text) if len(text) <= MAX_LENGTH else None
+    if not match:
+        return Unit(0, text or None)
+    before, after = text[: match.start()], text[match.end() :]
+    if PER.search(before) or re.search(r"(?:(?<!\d{3})\d|\ba|\bone) ?$", before):
+        return Unit(0, text)  # a rate, or an amount such as "5 million"
+    base = f"{LINK_BEFORE.sub('', before).strip(' ,')} {LINK_AFTER.sub('', after).strip()}"
+    return Unit(_exponent(match), base.strip() or None, match[0].strip())
+
+
+def _exponent(match: re.Match[str]) -> int:
+    if match["zeros"]:
+        return match[0].count("0")
+    if power := match["power"] or match["raised"]:
+        return int(power.translate(RAISED))
+    if letter := match["after"] or match["before"] or match["short"]:
+        return LETTERS.get(letter.lower(), 9)
+    if match["german"]:
+        return 3
+    tens = (match["many"] or match["hundred"] or "").lower()
+    more = (match["times"] or "").count("0") + (2 if "hundred" in tens else bool(tens))
+    return more + next(size for index, (size, _) in enumerate(WORDS) if match[f"word{index}"])
