@@ -7,7 +7,7 @@ job is not done without it, and one that never comes is a failure with a name.
 from collections.abc import Collection
 from itertools import count
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
 
 from unchart_db import files, jobs, leases
 from unchart_db.engine import insert, now
@@ -15,9 +15,9 @@ from unchart_db.errors import RequestError
 from unchart_db.files import Found, LeaseLostError
 from unchart_db.jobs import Job
 from unchart_db.records import Stage
+from unchart_db.tables import appearances, tasks
 from unchart_db.tables import files as file_table
 from unchart_db.tables import jobs as job_table
-from unchart_db.tables import tasks
 from unchart_pipeline.options import Options
 
 UPLOAD = "upload:"
@@ -56,11 +56,12 @@ def check_open(job: Job) -> None:
 def expect(connection: Connection, job: Job, names: Collection[str]) -> None:
     """Wait for those of these files that have not come. Any call shows that the sender lives."""
     columns = file_table.c
-    came = select(columns.name).where(
-        columns.job_id == job.id, columns.name.in_(names), columns.version.is_not(None)
+    given_up = exists().where(
+        appearances.c.file_id == columns.id, appearances.c.error == NEVER_CAME
     )
-    here = set(connection.scalars(came))
-    wanted = (name for name in names if name not in here)
+    query = select(columns.name).where(columns.job_id == job.id, columns.name.in_(names), ~given_up)
+    known = set(connection.scalars(query))
+    wanted = (name for name in names if name not in known)
     add(
         connection,
         job,
