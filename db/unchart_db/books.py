@@ -108,7 +108,7 @@ def record(
     for position, (image, image_hash) in enumerate(
         zip(batch.images, hashes, strict=True), at.images
     ):
-        place = {name: value for name, value in vars(image.place).items() if name != "repeat"}
+        place = {name: value for name, value in vars(image.place).items() if name in appearances.c}
         added = connection.execute(
             appearances.insert().returning(appearances.c.id),
             place

@@ -33,6 +33,8 @@ class Place:
     present_alt_text: str | None = None
     has_alternative: bool = False
     """Whether that is more than a placeholder, or the book marks the image as decorative."""
+    content_id: int | None = None
+    """In a tagged PDF, a number of marked content by which the figure's element is found."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ FIGURE_WORDS = (
 NUMBER = re.compile(
     rf"(?i:(?:supplementa(?:ry|l) |appendix |annex |extended data )?(?:{FIGURE_WORDS})"
     r"(?:\. ?| |(?=\d))(?:n(?:\.?[°º]|[ro]\.?|\.) ?)?)"
-    r"(?:(?:[A-Z]{1,4}[.-]?)?\d+|[IVX]{1,6}|[A-Z])(?:[.–-](?:[A-Z]?\d+|[A-Z](?=[.-]\d)))*[A-Za-z]?"
+    r"(?:(?:[A-Z]{1,4}[.-]?)?\d+|[IVX]{1,6}|[A-Z])(?:[.–-](?:[A-Z]?\d+|[A-Z](?=[.-]\d)))*"
+    r"(?:(?<=\d)[A-Za-z])?"
     r"(?:$| ?[.:|–—-](?!\d)[ .:|–—-]*|(?P<space> )(?=\D))"
 )
 GENERIC = re.compile(
