@@ -113,6 +113,7 @@ def record(
             appearances.insert().returning(appearances.c.id),
             place
             | {"job_id": lease.job.id, "file_id": book.file_id, "position": position + 1}
+            | {"page": _page(image.place.location) if batch.facts.format == "pdf" else None}
             | {
                 "image_hash": image_hash,
                 "figure_key": figure_key(identity, image_hash, image.place),
@@ -134,6 +135,10 @@ def record(
     else:
         connection.execute(delete(appearances).where(appearances.c.id == figure_id))
     return True
+
+
+def _page(location: str) -> int:
+    return int(location.removeprefix("page "))
 
 
 def _books(connection: Connection, condition: ColumnElement[bool]) -> list[StoredBook]:

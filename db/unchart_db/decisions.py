@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, func, select, update
 from sqlalchemy import Row as Record
 
+from unchart_db import search
 from unchart_db.tables import appearances, corrections, readings
 from unchart_pipeline.describe import describe
 from unchart_pipeline.progress import decode_reading
@@ -126,6 +127,7 @@ def settle(connection: Connection, figure_id: int) -> None:
         .values(reading_id=reading_id, status=reading.status if reading else "failed")
         .values(approved=found.decisions.approved, decorative=found.decisions.decorative)
     )
+    search.index(connection, [figure_id])
 
 
 def is_corrected(connection: Connection, image_hash: str | None) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, true, update
 
-from unchart_db import decisions
+from unchart_db import decisions, search
 from unchart_db import jobs as job_states
 from unchart_db.engine import now
 from unchart_db.jobs import Job
@@ -167,6 +167,8 @@ def finish(connection: Connection, figure_id: int, **result: object) -> None:
     )
     if decisions.is_corrected(connection, image_hash):
         decisions.settle(connection, figure_id)
+    else:
+        search.index(connection, [figure_id])
 
 
 def fail(connection: Connection, figure_id: int, error: str) -> None:

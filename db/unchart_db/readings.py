@@ -100,6 +100,7 @@ def _spell_out(connection: Connection, reading_id: int, reading: Reading) -> Non
         update(readings)
         .where(readings.c.id == reading_id)
         .values(kind=reading.kind, title=reading.title, reasons="\n".join(reading.reasons) or None)
+        .values(confidence=reading.confidence)
     )
     for panel, chart in enumerate(reading.charts):
         key = {"reading_id": reading_id, "panel": panel}

@@ -18,6 +18,7 @@ from sqlalchemy import (
     UniqueConstraint,
     text,
 )
+from sqlalchemy.dialects.postgresql import TSVECTOR
 
 
 class Words(TypeDecorator[str]):
@@ -31,6 +32,7 @@ class Words(TypeDecorator[str]):
 
 
 Id = BigInteger().with_variant(Integer, "sqlite")
+Lexemes = Text().with_variant(TSVECTOR, "postgresql")
 
 metadata = MetaData(
     naming_convention={
@@ -67,6 +69,7 @@ files = Table(
     Column("content", Text),  # equal for equal bytes: the hash or the ETag
     Column("listing", Integer, nullable=False),  # the last one that saw this file
     Column("passed_over", Boolean, nullable=False),
+    Column("holder", Words),  # the address that it was reviewed under, where that is another
     UniqueConstraint("job_id", "name"),
     Index(None, "job_id", "content"),
     Index(None, "job_id", "passed_over"),
@@ -106,6 +109,7 @@ readings = Table(  # what each stage made of an image, shared by all of its appe
     Column("kind", Text),
     Column("title", Words),
     Column("reasons", Words),
+    Column("confidence", Double),
     UniqueConstraint("image_hash", "reader_version", "options"),
     sqlite_autoincrement=True,
 )
@@ -149,6 +153,10 @@ chart_rows = Table(
     Column("low", Double),
     Column("high", Double),
     Column("box", Text),  # a JSON array
+    Column("period", Text),
+    Column("full_value", Double),
+    Column("base_unit", Words),
+    Column("value_title", Words),
     ForeignKeyConstraint(
         ["reading_id", "panel"], ["charts.reading_id", "charts.panel"], ondelete="CASCADE"
     ),
@@ -178,9 +186,34 @@ appearances = Table(  # a figure: one appearance of an image in a file
     Column("alt_text", Words),
     Column("long_description", Words),
     Column("finished_at", Double),  # null exactly while the figure has a task
+    Column("page", Integer),  # of a PDF, from 1
     UniqueConstraint("file_id", "position"),
     Index(None, "job_id", "status", "approved", "decorative"),
     Index(None, "job_id", "finished_at"),
+    sqlite_autoincrement=True,
+)
+
+figure_words = Table(  # see `search`. The migration adds each database's own `figure_index` on it
+    "figure_words",
+    metadata,
+    Column(
+        "figure_id",
+        Id,
+        ForeignKey("appearances.id", ondelete="CASCADE"),
+        primary_key=True,
+        autoincrement=False,
+    ),
+    Column("words", Lexemes, nullable=False),
+)
+
+reviewed_files = Table(  # see `holders`; tied to no job
+    "reviewed_files",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("address", Words, nullable=False),
+    Column("content", Text, nullable=False, index=True),  # the hash of the image or the book
+    Column("holder", Words, nullable=False),
+    UniqueConstraint("address", "content"),
     sqlite_autoincrement=True,
 )
 

@@ -1,4 +1,7 @@
-"""The SQL that users rely on. A change here needs a migration, even an empty one, to apply it."""
+"""The SQL that users rely on. A change here needs a migration, even an empty one, to apply it.
+
+New columns go last, or PostgreSQL could not replace a view and keep its grants.
+"""
 
 from sqlalchemy import Connection
 
@@ -32,7 +35,8 @@ VIEWS = {
         SELECT a.id AS figure_id, a.job_id, f.source, a.location, a.image_hash, a.caption,
             r.kind, a.status, a.approved, r.title, a.alt_text, a.long_description,
             CASE WHEN a.status = 'failed' THEN a.error END AS error, r.reasons, r.reader_version,
-            a.decorative, d.title AS book, a.position, a.image_name, a.present_alt_text
+            a.decorative, d.title AS book, a.position, a.image_name, a.present_alt_text,
+            a.page, r.confidence
         FROM appearances a
         JOIN files f ON f.id = a.file_id
         LEFT JOIN documents d ON d.file_id = a.file_id
@@ -63,21 +67,34 @@ VIEWS = {
             c.kind, c.orientation, c.stacked, c.histogram, c.title, c.x_title, c.y_title,
             a.status, a.approved,
             v.series, v.label, v."group", v.x, v.date, v.value, v.unit, v.basis, v.uncertainty,
-            v.measured, v.min, v.q1, v.median, v.q3, v.max, v.size, v.low, v.high, v.box
+            v.measured, v.min, v.q1, v.median, v.q3, v.max, v.size, v.low, v.high, v.box,
+            v.period, v.full_value, v.base_unit, v.value_title,
+            d.title AS book, a.page, a.caption, a.image_hash, r.confidence
         FROM appearances a
         JOIN files f ON f.id = a.file_id
+        LEFT JOIN documents d ON d.file_id = a.file_id
+        LEFT JOIN readings r ON r.id = a.reading_id
         JOIN charts c ON c.reading_id = a.reading_id
         JOIN chart_rows v ON v.reading_id = c.reading_id AND v.panel = c.panel
     """,
     "trusted_values": "SELECT * FROM chart_values WHERE status = 'read' OR approved",
+    # Of an image's trusted figures: an approved one, then the newest reading, then the first.
+    "distinct_values": """
+        SELECT v.* FROM trusted_values v JOIN appearances a ON a.id = v.figure_id
+        WHERE NOT EXISTS (
+            SELECT 1 FROM appearances b
+            WHERE b.image_hash = a.image_hash AND (b.status = 'read' OR b.approved)
+                AND (b.approved, b.reading_id, a.id) > (a.approved, a.reading_id, b.id)
+        )
+    """,
 }
 
 
-def create_views(connection: Connection) -> None:
+def update_views(connection: Connection) -> None:
+    """PostgreSQL's are replaced in place, which keeps their grants and users' views on them."""
     for name, query in VIEWS.items():
-        connection.exec_driver_sql(f"CREATE VIEW {name} AS {query}")
-
-
-def drop_views(connection: Connection) -> None:
-    for name in reversed(VIEWS):
-        connection.exec_driver_sql(f"DROP VIEW IF EXISTS {name}")
+        if connection.dialect.name == "postgresql":
+            connection.exec_driver_sql(f"CREATE OR REPLACE VIEW {name} AS {query}")
+        else:
+            connection.exec_driver_sql(f"DROP VIEW IF EXISTS {name}")
+            connection.exec_driver_sql(f"CREATE VIEW {name} AS {query}")

@@ -8,10 +8,10 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, text
 
 from unchart_db.engine import SQLITE_BUSY_SECONDS, Database
-from unchart_db.views import create_views, drop_views
+from unchart_db.views import update_views
 from unchart_pipeline.errors import SetupError
 
-HEAD = "0001"
+HEAD = "0002"
 """The newest revision, named here so that a command need not load Alembic to check it."""
 
 VERSION_TABLE = "unchart_version"
@@ -57,10 +57,8 @@ def _upgrade(connection: Connection, database: Database) -> None:
     _refuse_newer(database, found)
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-    if found:
-        drop_views(connection)
     command.upgrade(config, HEAD)
-    create_views(connection)
+    update_views(connection)
 
 
 def _prepare_sqlite(database: Database) -> None:

@@ -37,6 +37,7 @@ FIRST_ROWS = [
 def test_migrations_and_models_agree(database):
     def differences(connection):
         options = {"version_table": migrations.VERSION_TABLE, "compare_server_default": True}
+        options["include_name"] = lambda name, *_: not (name or "").startswith("figure_index")
         return compare_metadata(MigrationContext.configure(connection, opts=options), metadata)
 
     assert database.read(differences) == []
