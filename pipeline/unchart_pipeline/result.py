@@ -127,6 +127,10 @@ class Reading:
     """For line charts without numbers, one for each chart."""
     cells: tuple[tuple[str, ...], ...] = ()
     """For a picture of a table, its texts by row and column."""
+    words_only: bool = False
+    """Whether a person has set its tables aside, so that only words are published."""
+    ids: tuple[str, ...] = ()
+    """Once a person has edited it, what each chart and then each of its rows is known by."""
 
 
 @dataclass(frozen=True, kw_only=True)

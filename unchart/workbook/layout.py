@@ -50,7 +50,7 @@ class Exported(msgspec.Struct, frozen=True):
 
 
 def cells_of(figure: Figure) -> Cells:
-    decided = figure.standing.decisions
+    decided = figure.review.decisions
     return Cells(
         figure.reading.kind if figure.reading else None,
         cell_text(figure.alt_text),

@@ -44,9 +44,9 @@ def merge(base: Cells, mine: Cells, figure: Figure, *, understood: bool) -> Merg
                 return merged
     table = _merge_table(merged, mine, now, figure)
     for name in layout.WORDS:
-        _merge_words(merged, name, getattr(mine, name), getattr(figure.standing.decisions, name))
+        _merge_words(merged, name, getattr(mine, name), getattr(figure.review.decisions, name))
     if mine.decorative not in (base.decorative, now.decorative):
-        theirs = cell_text(figure.standing.decisions.alt_text)
+        theirs = cell_text(figure.review.decisions.alt_text)
         if mine.decorative and theirs not in (None, base.alt_text):
             merged.conflicts.append(f"decorative: someone has written {_quote(theirs)} since.")
         else:
@@ -109,7 +109,7 @@ def _merge_table(merged: Merge, mine: Cells, now: Cells, figure: Figure) -> Read
         merged.conflicts.append("The image could not be read, so it takes words but no table.")
         return None
     if mine.kind and mine.kind not in (base.kind, now.kind):
-        if now.kind != base.kind and figure.standing.table_id:
+        if now.kind != base.kind and figure.review.table_id:
             merged.conflicts.append(f"kind: {mine.kind} is not taken, for {now.kind} is newer.")
             return reading
         reading = with_kind(reading, mine.kind)
@@ -191,7 +191,7 @@ def _merge_row(merged: Merge, name: str, base: Row, mine: Row, theirs: Row) -> R
 def _is_as_seen(mine: Cells, reading: Reading | None, figure: Figure, merged: Merge) -> bool:
     """Whether the figure will be as the editor has it, but for generated words."""
     for name in layout.WORDS:
-        written = cell_text(getattr(figure.standing.decisions, name))
+        written = cell_text(getattr(figure.review.decisions, name))
         if (
             name not in merged.edits
             and written
