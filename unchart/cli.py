@@ -146,6 +146,9 @@ def _parser() -> argparse.ArgumentParser:
         _add_workers(working)
     _add_ocr(reread)
     delete.add_argument("--yes", action="store_true", help="do not ask first")
+    delete.add_argument(
+        "--old-copies", action="store_true", help="erase the images that version 0.1 stored, too"
+    )
 
     worker = command("worker", "worker.run", "work for a cluster, until stopped")
     worker.add_argument("--queues", default="gpu,cpu", help="gpu, cpu or both (the default)")

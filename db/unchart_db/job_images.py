@@ -5,9 +5,20 @@ from collections.abc import Callable, Collection
 from sqlalchemy import Connection, delete, exists, literal, select, update
 
 from unchart_db.engine import insert, now
-from unchart_db.tables import files, job_images, jobs, readings
+from unchart_db.tables import files, job_images, jobs, readings, storage
 
 CHUNK = 500
+
+
+def subfolder(connection: Connection) -> str:
+    """The part of the storage place that no other database uses."""
+    name: str = connection.execute(select(storage.c.subfolder)).scalar_one()
+    return name
+
+
+def has_old_copies(connection: Connection, job_id: int) -> bool:
+    """Whether version 0.1 made the job, and so stored its images outside that subfolder."""
+    return bool(connection.scalar(select(storage.c.last_old_job >= job_id)))
 
 
 def claim(connection: Connection, job_id: int, hashes: Collection[str]) -> bool:

@@ -96,6 +96,13 @@ job_images = Table(  # a stored image or book stays while any job holds it
     Column("image_hash", Text, primary_key=True, index=True),
 )
 
+storage = Table(  # one row
+    "storage",
+    metadata,
+    Column("subfolder", Text, primary_key=True),  # this database's own, in the storage place
+    Column("last_old_job", Id, nullable=False),  # up to it, copies may lie outside that subfolder
+)
+
 readings = Table(  # what each stage made of an image, shared by all of its appearances
     "readings",
     metadata,

@@ -2,14 +2,15 @@
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Callable
-from pathlib import Path, PurePath
+from contextlib import ExitStack, closing
+from pathlib import PurePath
 
 from unchart_pipeline.books.formats import BOOK_SUFFIXES, looks_like_book
 from unchart_pipeline.books.limits import MAX_BOOK_BYTES, MAX_IMAGE_BYTES
-from unchart_pipeline.errors import UnreadableBookError, UnreadableImageError
+from unchart_pipeline.errors import TemporaryFolderError, UnreadableBookError, UnreadableImageError
 from unchart_pipeline.load import HEAD_BYTES, IMAGE_SUFFIXES, looks_like_image
+from unchart_pipeline.scratch import ScratchFile
 
 CHUNK_BYTES = 1 << 20
 
@@ -18,14 +19,19 @@ class BookCopy:
     """A book in a temporary file, where it cannot change and takes no memory. Close it."""
 
     def __init__(self, head: bytes, read: Callable[[int], bytes]) -> None:
-        self._file = tempfile.NamedTemporaryFile(prefix="unchart-")  # noqa: SIM115
-        self.path, digest, chunk = Path(self._file.name), hashlib.sha256(), head
-        while chunk:
-            digest.update(chunk)
-            self._file.write(chunk)
-            _check_book_size(self._file.tell())
-            chunk = read(CHUNK_BYTES)
-        self._file.flush()
+        digest, size, chunk = hashlib.sha256(), 0, head
+        try:
+            with ExitStack() as unless_whole:
+                self._file = unless_whole.enter_context(closing(ScratchFile()))
+                while chunk:
+                    digest.update(chunk)
+                    self._file.write(chunk)
+                    _check_book_size(size := size + len(chunk))
+                    chunk = read(CHUNK_BYTES)
+                unless_whole.pop_all()
+        except TemporaryFolderError as error:  # smaller files may still fit, so this fails alone
+            raise UnreadableBookError(f"{error} Then run the command again.") from error
+        self.path = self._file.path
         self.hash = digest.hexdigest()
 
     def close(self) -> None:

@@ -11,3 +11,11 @@ class UnreadableBookError(UnreadableImageError):
 
 class SetupError(RuntimeError):
     """Something that every image needs is missing, such as an OCR program or language."""
+
+
+class TemporaryFolderError(SetupError):
+    """The system's temporary folder is full or closed, which is the fault of no file."""
+
+
+class DeviceError(SetupError):
+    """The GPU failed or is full, after which only a new process can use it."""

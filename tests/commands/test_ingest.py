@@ -137,9 +137,9 @@ def test_delete_asks_first_and_leaves_the_source(site, corpus):
     site.run("ingest", corpus.folder, "--no-wait")
     stored = site.folder / "home" / "images"
     site.run("delete", 1, status=2)
-    assert len(list(stored.glob("*/*"))) == 5
+    assert len(list(stored.glob("*/*/*"))) == 5
     site.run("delete", 1, "--yes")
-    assert list(stored.glob("*/*")) == []
+    assert list(stored.glob("*/*/*")) == []
     assert site.sql("select * from job_progress") == []
     assert len(list(corpus.folder.iterdir())) == 7
 

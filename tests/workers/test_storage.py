@@ -7,7 +7,7 @@ from unchart_db.errors import UnavailableError
 from unchart_pipeline.errors import SetupError
 from unchart_workers import s3
 from unchart_workers.services import open_storage
-from unchart_workers.storage import check_storage, hash_of, key_of
+from unchart_workers.storage import check_storage, hash_of, keys_of
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def test_images_are_kept_until_erased(place):
 
 def test_storage_knows_its_copies_from_other_files(place):
     storage = open_storage(place)
-    assert storage.contains(f"{place}/{key_of(hash_of(b''))}")
+    assert storage.contains(f"{place}/{keys_of(hash_of(b''), 'ab' * 16)[0]}")
     assert not storage.contains(f"{place}/figure.png")
 
 

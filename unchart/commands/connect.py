@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import unchart_migrations as migrations
-from unchart_db import jobs
+from unchart_db import job_images, jobs
 from unchart_db.engine import Database
 from unchart_db.errors import RequestError
 from unchart_db.jobs import Job
@@ -24,8 +24,9 @@ def open_database() -> Database:
 
 
 def open_services() -> Services:
-    settings = Settings.from_environment()
-    return Services(settings, open_database(), open_storage(settings.storage_url))
+    settings, database = Settings.from_environment(), open_database()
+    storage = open_storage(settings.storage_url, database.read(job_images.subfolder))
+    return Services(settings, database, storage)
 
 
 def job_name(source: str) -> str:

@@ -124,6 +124,8 @@ def _sum_up(services: Services, job_ids: list[int], *, queued: bool) -> Exit:
             say(line)
     if len(shown) < len(statuses):
         say(f"{len(statuses):,} jobs, one for each source: `unchart status` lists them.")
+    for job_id in sorted(set(job_ids) - {status.job_id for status in statuses}):
+        say(f"Job {job_id} was deleted while this command was running.")
     if queued:
         if services.settings.broker_url:
             for line in unserved_queues(services.database.read(roster.alive)):

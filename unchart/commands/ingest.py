@@ -56,7 +56,7 @@ def _check_source(source: str) -> None:
     if source.startswith(BUCKET):
         from unchart_workers import s3
 
-        s3.check_listable(job_name(source))
+        s3.list_page(job_name(source), None)
     elif "://" in source and not Path(source).exists():
         raise RequestError("A source is a file, a folder or s3://BUCKET/PREFIX, and no other URL.")
     elif not source or not (Path(source).is_file() or Path(source).is_dir()):

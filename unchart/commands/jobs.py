@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from functools import partial
 
 from unchart.commands.connect import find_job, open_database, open_services
 from unchart.commands.follow import follow
@@ -39,11 +40,17 @@ def cancel(arguments: Namespace) -> Exit:
 def delete(arguments: Namespace) -> Exit:
     services = open_services()
     job = find_job(services.database, arguments.job)
+    if services.database.read(job_images.has_old_copies, job.id) and not arguments.old_copies:
+        say(
+            f"The copies that unchart 0.1 stored for this job will stay in {services.storage}, "
+            "where another database may need them. If none does, --old-copies erases them too."
+        )
     if not arguments.yes:
         say(f"Delete job {job.id} ({job.name}), its results and its stored images? [y/N]")
         if not (sys.stdin.isatty() and input().strip().lower() in ("y", "yes")):
             raise RequestError("Nothing was deleted. Answer y, or add --yes.")
-    while services.database.write(job_images.delete_some, job.id, services.storage.erase):
+    erase = partial(services.storage.erase, old_copies=arguments.old_copies)
+    while services.database.write(job_images.delete_some, job.id, erase):
         pass
     say(f"Deleted job {job.id}. Its source is untouched.")
     return Exit.DONE

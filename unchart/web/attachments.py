@@ -1,14 +1,16 @@
 """Responses that a browser saves."""
 
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from itertools import accumulate, takewhile
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
 from fastapi.responses import Response, StreamingResponse
+
+from unchart_pipeline.scratch import scratch_folder
 
 CHUNK_BYTES = 1 << 20
 MAX_NOTE_BYTES = 2000  # proxies allow as little as 4 kB for all headers
@@ -40,13 +42,14 @@ def attachment(content: str | bytes, name: str, suffix: str) -> Response:
 
 def written(write: Callable[[Path], object], name: str, suffix: str) -> Response:
     """A file too large for memory. It is whole before it is sent, so an error is still an error."""
-    with tempfile.TemporaryDirectory(prefix="unchart-") as folder:
-        path = Path(folder, "download")
+    with ExitStack() as stack:
+        path = stack.enter_context(scratch_folder()) / "download"
         write(path)
-        size, file = path.stat().st_size, path.open("rb")  # outlives its name
+        size, file = path.stat().st_size, stack.enter_context(path.open("rb"))
+        until_sent = stack.pop_all()
 
     def chunks() -> Iterator[bytes]:
-        with file:
+        with until_sent:
             yield from iter(lambda: file.read(CHUNK_BYTES), b"")
 
     headers = _headers(name, suffix) | {"Content-Length": str(size)}

@@ -17,7 +17,7 @@ def home_folder() -> Path:
 
 
 def make_private(home: Path) -> None:
-    """Close our files to other users, and the folder too unless it holds files of the user's own."""
+    """Close our files to other users, and the folder too unless it holds anything else."""
     with suppress(OSError):  # there is none yet, or it is another user's
         names = {name for name in os.listdir(home) if not name.startswith(".")}
         for path in [*(home / name for name in names & OURS), *([home] if names <= OURS else [])]:

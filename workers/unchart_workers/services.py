@@ -47,11 +47,11 @@ class Services:
             finished.set()
 
 
-def open_storage(url: str) -> Storage:
+def open_storage(url: str, subfolder: str = "") -> Storage:
     if url.startswith(BUCKET):
         from unchart_workers.s3 import BucketStorage  # boto3 is slow to import
 
-        return BucketStorage(url)
+        return BucketStorage(url, subfolder)
     if "://" in url.removeprefix("file://"):
         raise SetupError("UNCHART_STORAGE_URL must be a folder or s3://BUCKET/PREFIX.")
-    return FolderStorage(Path(url.removeprefix("file://")))
+    return FolderStorage(Path(url.removeprefix("file://")), subfolder)

@@ -3,6 +3,7 @@
 Each step stands alone and only adds, so PostgreSQL's views stay in place. No image is read.
 """
 
+import uuid
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -24,6 +25,7 @@ BATCH = 500
 
 def upgrade() -> None:
     add_confidence()
+    choose_a_storage_subfolder()
     add_page_numbers()
     complete_the_tables()
     remember_reviewed_files()
@@ -32,6 +34,16 @@ def upgrade() -> None:
 
 def add_confidence() -> None:
     op.add_column("readings", sa.Column("confidence", sa.Double()))
+
+
+def choose_a_storage_subfolder() -> None:
+    op.create_table(
+        "storage",
+        sa.Column("subfolder", sa.Text(), nullable=False),
+        sa.Column("last_old_job", Id, nullable=False),
+        sa.PrimaryKeyConstraint("subfolder", name=op.f("pk_storage")),
+    )
+    op.execute(f"INSERT INTO storage SELECT '{uuid.uuid4().hex}', coalesce(max(id), 0) FROM jobs")
 
 
 def add_page_numbers() -> None:
