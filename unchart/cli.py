@@ -114,10 +114,21 @@ def _parser() -> argparse.ArgumentParser:
     sql.add_argument("query", metavar="QUERY")
     sql.add_argument("--format", choices=["table", "csv", "jsonl"], default="table")
 
+    search = command("search", "search.run", "list the figures on a topic, best first")
+    search.add_argument("words", nargs="+", metavar="WORDS", help="all must occur, or begin a word")
+    search.add_argument("--format", choices=["table", "csv", "jsonl"], default="table")
+    search.add_argument("--job", metavar="JOB", help=JOB)
+    search.add_argument("--limit", type=_positive, default=100, metavar="N", help="(default: 100)")
+
     export = command("export", "export.export", "write the results of one job, or all, to a file")
     export.add_argument("job", nargs="?", metavar="JOB", help=JOB)
     export.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="FILE", help=".csv, .jsonl or .xlsx"
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help=".csv, .jsonl, .parquet or .xlsx",
     )
     export.add_argument("--book", metavar="NAME", help="only this book: its file or its title")
 

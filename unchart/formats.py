@@ -6,6 +6,7 @@ import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
+from functools import partial
 from itertools import chain, islice
 from numbers import Number
 from typing import TextIO
@@ -17,12 +18,19 @@ from unchart_pipeline.result import Chart, Result, Row
 
 Rows = Iterable[Sequence[object]]
 
-ROW_FIELDS = [field.name for field in fields(Row)]
-CHART_FIELDS = ["kind", "title", "x_title", "y_title"]
+# People's programs count columns, so a new one goes last.
 CSV_COLUMNS = [
-    "source", "status", "panel", "row_index", *CHART_FIELDS, *ROW_FIELDS,
+    "source", "status", "panel", "row_index", "kind", "title", "x_title", "y_title",
+    "series", "label", "group", "x", "date", "value", "unit", "basis", "uncertainty", "measured",
+    "min", "q1", "median", "q3", "max", "size", "low", "high", "box",
     "alt_text", "reasons", "error", "location", "image_name", "caption", "approved",
+    "period", "full_value", "base_unit", "value_title", "confidence",
 ]  # fmt: skip
+EXPORT_COLUMNS = [*CSV_COLUMNS, "figure_id", "book", "page", "image_hash"]
+NOT_IN_TEXT = ("box", "period", "full_value", "base_unit", "value_title")
+BYTE_ORDER_MARK = "\ufeff"
+"""Without it, Excel opens a CSV file in the system's old code page."""
+
 FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?%?")
 ROWS_FOR_WIDTHS = 1000  # a longer table streams, and its later rows may be ragged
@@ -48,12 +56,18 @@ def rows_as_csv(out: TextIO, columns: Sequence[str], rows: Rows) -> None:
     csv.writer(out).writerows(map(csv_cell, row) for row in chain([columns], rows))
 
 
-def rows_as_jsonl(out: TextIO, columns: Sequence[str], rows: Rows) -> None:
+def distinct_names(columns: Sequence[str]) -> list[str]:
+    """A join may repeat a name, which must not hide a value."""
     keys: list[str] = []
-    for name in columns:  # a join may repeat a name, which must not hide a value
+    for name in columns:
         while name in keys:
             name += "_"
         keys.append(name)
+    return keys
+
+
+def rows_as_jsonl(out: TextIO, columns: Sequence[str], rows: Rows) -> None:
+    keys = distinct_names(columns)
     out.writelines(json_line(dict(zip(keys, row, strict=True))) for row in rows)
 
 
@@ -82,8 +96,11 @@ def results_as_jsonl(out: TextIO, results: Iterable[Result]) -> None:
         out.flush()
 
 
-def results_as_csv(out: TextIO, results: Iterable[Result]) -> None:
-    rows_as_csv(out, CSV_COLUMNS, chain.from_iterable(map(_csv_rows, results)))
+def results_as_csv(
+    out: TextIO, results: Iterable[Result], columns: Sequence[str] = CSV_COLUMNS
+) -> None:
+    lines = chain.from_iterable(map(lines_of, results))
+    rows_as_csv(out, columns, ([line.get(name) for name in columns] for line in lines))
 
 
 def results_as_text(out: TextIO, results: Iterable[Result]) -> None:
@@ -104,6 +121,10 @@ RESULT_FORMATS: dict[str, Callable[[TextIO, Iterable[Result]], None]] = {
     "jsonl": results_as_jsonl,
     "csv": results_as_csv,
 }
+EXPORT_FORMATS: dict[str, Callable[[TextIO, Iterable[Result]], None]] = {
+    "jsonl": results_as_jsonl,
+    "csv": partial(results_as_csv, columns=EXPORT_COLUMNS),
+}
 ROW_FORMATS: dict[str, Callable[[TextIO, Sequence[str], Rows], None]] = {
     "table": rows_as_table,
     "jsonl": rows_as_jsonl,
@@ -111,25 +132,22 @@ ROW_FORMATS: dict[str, Callable[[TextIO, Sequence[str], Rows], None]] = {
 }
 
 
-def _csv_rows(result: Result) -> Iterator[list[object]]:
+def lines_of(result: Result) -> Iterator[dict[str, object]]:
     """A line for each value, or one for a figure that has none, so that no figure goes unseen."""
-    figure = {**vars(result), "reasons": " ".join(result.reasons)}
+    figure = {**vars(result), "reasons": " ".join(result.reasons) or None}
     values = [
         {**vars(chart), **vars(row), "panel": panel, "row_index": index}
         for panel, chart in enumerate(result.charts)
         for index, row in enumerate(chart.rows)
     ]
-    for value in values or [{}]:
-        cells = figure | value
-        yield [cells.get(column) for column in CSV_COLUMNS]
+    return (figure | value for value in values or [{}])
 
 
 def _chart_lines(chart: Chart) -> list[str]:
     if not chart.rows:
         return []
-    shown = [
-        n for n in ROW_FIELDS if n != "box" and any(vars(r)[n] is not None for r in chart.rows)
-    ]
+    names = [field.name for field in fields(Row) if field.name not in NOT_IN_TEXT]
+    shown = [name for name in names if any(vars(row)[name] is not None for row in chart.rows)]
     table = table_lines(shown, ([vars(row)[name] for name in shown] for row in chart.rows))
     return ["", *([inert(chart.title)] if chart.title else []), *table]
 

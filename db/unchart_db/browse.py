@@ -1,19 +1,28 @@
 """Finding finished figures, a page at a time. A page starts at an id, so depth costs nothing."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, case, exists, false, func, or_, select
+from sqlalchemy import (
+    Boolean,
+    ColumnElement,
+    Connection,
+    Select,
+    column,
+    exists,
+    false,
+    select,
+    table,
+)
 
-from unchart_db.tables import appearances, chart_rows, files, readings
+from unchart_db import search
+from unchart_db.tables import appearances, files, readings
 from unchart_pipeline.result import Kind, Status
 
 Queue = Literal["review", "undescribed"]
 
 MAX_COUNTED = 1000
-MAX_WORDS = 8
 
 figure = appearances.c
 QUEUES: dict[Queue, ColumnElement[bool]] = {
@@ -65,22 +74,44 @@ class Page:
 def page(
     connection: Connection, chosen: Filter, limit: int, after: int = 0, before: int | None = None
 ) -> Page:
-    """The first figures above `after` or, given `before`, the last below it; in rising order."""
-    if chosen.search and connection.dialect.name == "postgresql":
-        connection.exec_driver_sql("SET LOCAL jit = off")  # compiling takes longer than it saves
-        if chosen.job is None:  # go by id and stop with enough, rather than search all and sort
-            connection.exec_driver_sql("SET LOCAL enable_sort = off")
-    matches = _matching(connection, chosen).where(figure.id > after)
+    """The first figures after `after` or, given `before`, the last before it. They are in the order
+    of their ids, or with a search the best first."""
+    ids = found(connection, chosen, limit + MAX_COUNTED, after, before)
+    shown = ids[:limit] if before is None else ids[:limit][::-1]
+    others = {"source": files.c.source, "kind": readings.c.kind, "title": readings.c.title}
+    columns = [others[f.name] if f.name in others else figure[f.name] for f in fields(Summary)]
+    rows = {
+        row.id: row for row in connection.execute(_joined(*columns).where(figure.id.in_(shown)))
+    }
+    summaries = [Summary(**rows[id]._mapping) for id in shown if id in rows]
+    return Page(summaries, max(len(ids) - limit, 0))
+
+
+def found(
+    connection: Connection, chosen: Filter, count: int, after: int = 0, before: int | None = None
+) -> list[int]:
+    """The ids of the next figures or, given `before`, of the previous ones, the nearest first."""
+    matches = _matching(chosen)
+    if chosen.search.strip():
+        if before is None:
+            return search.following(connection, chosen.search, matches, count, after)
+        return search.preceding(connection, chosen.search, matches, count, before)
+    matches = matches.where(figure.id > after)
     if before is not None:
         matches = matches.where(figure.id < before)
     order = figure.id if before is None else figure.id.desc()
-    ids = connection.scalars(matches.order_by(order).limit(limit + MAX_COUNTED)).all()
-    others = {"source": files.c.source, "kind": readings.c.kind, "title": readings.c.title}
-    columns = [others[f.name] if f.name in others else figure[f.name] for f in fields(Summary)]
-    rows = connection.execute(
-        _joined(*columns).where(figure.id.in_(ids[:limit])).order_by(figure.id)
-    )
-    return Page([Summary(**row._mapping) for row in rows], max(len(ids) - limit, 0))
+    return list(connection.scalars(matches.order_by(order).limit(count)))
+
+
+def from_view(
+    connection: Connection, ids: Sequence[int], names: Sequence[str]
+) -> Iterator[Sequence[object]]:
+    """These columns of the view `figures`, the first being `figure_id`, for each figure in turn."""
+    view = table("figures", *(column(n, Boolean if n == "approved" else None) for n in names))
+    for start in range(0, len(ids), MAX_COUNTED):
+        some = ids[start : start + MAX_COUNTED]
+        rows = {r[0]: r for r in connection.execute(select(view).where(view.c.figure_id.in_(some)))}
+        yield from (rows[id] for id in some if id in rows)
 
 
 def is_figure(connection: Connection, image_hash: str) -> bool:
@@ -92,9 +123,8 @@ def _joined(*columns: ColumnElement[Any]) -> Select[Any]:
     return query.outerjoin(readings, readings.c.id == figure.reading_id)
 
 
-def _matching(connection: Connection, chosen: Filter) -> Select[Any]:
-    words = chosen.search.replace("\0", " ").split()[:MAX_WORDS]
-    query = _joined(figure.id) if words or chosen.kind else select(figure.id)
+def _matching(chosen: Filter) -> Select[Any]:
+    query = _joined(figure.id) if chosen.kind else select(figure.id)
     wanted = [
         (figure.job_id, chosen.job),
         (readings.c.kind, chosen.kind),
@@ -104,28 +134,6 @@ def _matching(connection: Connection, chosen: Filter) -> Select[Any]:
     ]
     return query.where(
         figure.status == chosen.status if chosen.status else figure.status.is_not(None),
-        *(column == value for column, value in wanted if value is not None),
+        *(field == value for field, value in wanted if value is not None),
         *([QUEUES[chosen.queue]] if chosen.queue else []),
-        *(_mentions(connection, word) for word in words),
     )
-
-
-def _mentions(connection: Connection, word: str) -> ColumnElement[bool]:
-    """A checked figure's long description names its rows, so only the others' rows are searched."""
-
-    def within(*columns: ColumnElement[str]) -> Iterator[ColumnElement[bool]]:
-        if connection.dialect.name == "postgresql":
-            yield func.concat_ws(" ", *columns).regexp_match(re.escape(word), flags="i")
-            return
-        # SQLite's LIKE knows the cases of ASCII letters only.
-        cases = {word} if word.isascii() else {word, word.lower(), word.title(), word.upper()}
-        yield from (column.contains(c, autoescape=True) for column in columns for c in cases)
-
-    rows = select(chart_rows.c.panel).where(
-        chart_rows.c.reading_id == figure.reading_id,
-        or_(*within(chart_rows.c.label, chart_rows.c.series)),
-    )
-    in_rows = rows.limit(1).scalar_subquery().is_not(None)  # for EXISTS, PostgreSQL reads all rows
-    own = figure["location", "image_name", "caption", "present_alt_text", "alt_text", "error"]
-    in_words = or_(*within(files.c.source, readings.c.title, *own, figure.long_description))
-    return case((in_words, True), (QUEUES["review"], in_rows), else_=False)

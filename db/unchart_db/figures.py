@@ -33,6 +33,9 @@ class Figure:
     alt_text: str | None
     long_description: str | None
     review: ReviewState
+    book: str | None = None
+    """Its title."""
+    page: int | None = None
 
     @property
     def version(self) -> str:
@@ -81,7 +84,9 @@ def _finished() -> Select[Any]:
     corrected = select(corrections.c.id).where(of_image).limit(1).scalar_subquery()
     return (
         select(appearances, files.c.source, readings.c.reading, corrected.label("corrected"))
+        .add_columns(documents.c.title.label("book"))
         .join_from(appearances, files)
+        .outerjoin(documents)
         .outerjoin(readings, readings.c.id == appearances.c.reading_id)
         .where(appearances.c.status.is_not(None))
     )
@@ -99,6 +104,8 @@ def _figure(connection: Connection, row: Record[Any]) -> Figure:
         error=row.error if row.status == "failed" else None,
         reading=decode_reading(row.reading) if row.reading else None,
         review=found,
+        book=row.book,
+        page=row.page,
     )
 
 

@@ -18,7 +18,8 @@ from sqlalchemy import (
 
 from unchart_db.engine import now
 from unchart_db.records import Stage
-from unchart_db.tables import Id, appearances, files, jobs, tasks
+from unchart_db.tables import Id, appearances, files, jobs, readings, tasks
+from unchart_pipeline.options import READER_VERSION
 
 RATE_SECONDS = 60
 PROBLEM_SECONDS = 30  # a problem that lasts is noted again well within this
@@ -62,6 +63,8 @@ class JobStatus(Tally):
     seconds_left: float | None
     failures: list[Failure]
     problem: str | None
+    outdated: int
+    """How many figures an older reader read, and wait for `reread`."""
 
 
 job_progress = table("job_progress", *(column(field.name) for field in fields(Tally)))
@@ -141,7 +144,20 @@ def _status(connection: Connection, tally: Tally, stages: dict[str, int]) -> Job
         seconds_left=round((tally.total - tally.done) / rate) if rate else None,
         failures=_failures(connection, job_id) if tally.failed else [],
         problem=min(problems(connection, [job_id]), default=None) if active else None,
+        outdated=_outdated(connection, job_id),
     )
+
+
+def _outdated(connection: Connection, job_id: int) -> int:
+    older = readings.c.reader_version < READER_VERSION, readings.c.options.is_not(None)
+    if not connection.scalar(select(func.min(readings.c.reader_version)).where(*older)):
+        return 0  # the usual case, which an index answers at once
+    figure = appearances.c
+    ours = figure.job_id == job_id, figure.finished_at.is_not(None)
+    query = select(func.count()).join_from(
+        appearances, readings, readings.c.id == figure.machine_id
+    )
+    return connection.scalar(query.where(*ours, *older)) or 0
 
 
 def _rate(connection: Connection, job_id: int) -> float:

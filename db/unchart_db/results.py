@@ -1,7 +1,7 @@
 """Stored figures, in the form that `unchart read` gives them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
@@ -10,21 +10,32 @@ from unchart_db.figures import Figure
 from unchart_pipeline.result import Description, Result, failed_result, result_of
 
 
+@dataclass(frozen=True, kw_only=True)
+class StoredResult(Result):
+    """With what ties it to the views."""
+
+    figure_id: int
+    book: str | None
+    page: int | None
+    image_hash: str | None
+
+
 def stored_results(
     connection: Connection, job_id: int | None, book: str | None = None
-) -> Iterator[Result]:
+) -> Iterator[StoredResult]:
     """Every finished figure of one job, one book or all, a few in memory at a time."""
     return map(result_of_figure, figures.listed(connection, job_id, book))
 
 
-def result_of_figure(figure: Figure) -> Result:
+def result_of_figure(figure: Figure) -> StoredResult:
     words = Description(alt_text=figure.alt_text, long_description=figure.long_description)
     if figure.reading:
         result = result_of(figure.source, figure.reading, words)
     else:
         result = replace(failed_result(figure.source, figure.error or ""), **vars(words))
-    return replace(
+    result = replace(
         result,
+        reasons=() if figure.review.decisions.approved else result.reasons,
         location=figure.location,
         image_name=figure.image_name,
         caption=figure.caption,
@@ -32,3 +43,5 @@ def result_of_figure(figure: Figure) -> Result:
         approved=figure.review.decisions.approved,
         decorative=figure.review.decisions.decorative,
     )
+    ties = {"figure_id": figure.id, "book": figure.book, "page": figure.page}
+    return StoredResult(**vars(result) | ties, image_hash=figure.image_hash)

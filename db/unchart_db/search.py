@@ -22,7 +22,7 @@ MAX_WORDS = 8  # of a query
 MAX_LETTERS = 24  # of a word; the rest is not compared
 MAX_INDEXED = 8000  # words in a tier, which keeps a tsvector under PostgreSQL's megabyte
 MIN_PREFIX = 3  # letters; a shorter word must match whole
-RANKED = 1000
+RANKED = 1200  # figures: more than a page and the thousand that are counted beyond it
 NEWEST = 10_000  # figures that PostgreSQL reads one by one before it turns to the index
 
 # Chinese and Japanese have no spaces, so each of their characters is a word.
@@ -30,7 +30,10 @@ WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff
 STROKED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 OWN_TEXTS = ("location", "image_name", "present_alt_text", "alt_text", "long_description", "error")
 
-fts = table("figure_index", column("rowid"), column("words"))
+Score = tuple[int, int, int, int]
+Ranked = tuple[Score, int]
+
+fts = table("figure_index", column("rowid"), column("figure_index"))
 indexed = figure_words.c
 
 
@@ -81,29 +84,88 @@ def _words_in(texts: Iterable[str | None]) -> list[str]:
     return words_of(" ".join(dict.fromkeys(filter(None, texts))))[:MAX_INDEXED]
 
 
-def best(connection: Connection, query: str, among: Select[Any], limit: int = RANKED) -> list[int]:
-    """The ids of up to `limit` figures that have a word beginning with each of the query's.
+def best(connection: Connection, query: str, among: Select[Any]) -> list[int]:
+    """The ids of up to `RANKED` figures that have a word beginning with each of the query's.
 
     `among` selects `appearances.id`. Figures with all the words in their title or caption come
-    first, then those with them in their table, then the rest. Where a tier has more than `limit`,
-    only some of it is ranked, so that a common word takes no longer than a rare one.
+    first, then those with them in their table, then the rest. Where a tier has too many, only some
+    of it is ranked, so that a common word takes no longer than a rare one.
     """
-    words = words_of(query)[:MAX_WORDS]
+    return [id for _, id in _ranked(connection, _query_words(query), among)]
+
+
+def following(
+    connection: Connection, query: str, among: Select[Any], count: int, after: int = 0
+) -> list[int]:
+    """The matches after this figure: the `best`, and behind them all others by id."""
+    words = _query_words(query)
+    ranked = _ranked(connection, words, among)
+    ids = [id for _, id in ranked]
+    start = _place(connection, words, among, ranked, after) if after else 0
+    if start is None:
+        return _unranked(connection, words, among.where(appearances.c.id > after), ids, count)
+    found = [id for id in ids[start:] if id != after][:count]
+    return found + _unranked(connection, words, among, ids, count - len(found))
+
+
+def preceding(
+    connection: Connection, query: str, among: Select[Any], count: int, before: int
+) -> list[int]:
+    """The same backwards, the nearest first."""
+    words = _query_words(query)
+    ranked = _ranked(connection, words, among)
+    ids = [id for _, id in ranked]
+    end = _place(connection, words, among, ranked, before)
+    earlier = among.where(appearances.c.id < before)
+    found = _unranked(connection, words, earlier, ids, count, True) if end is None else []
+    return (found + ids[:end][::-1])[:count]
+
+
+def _query_words(query: str) -> list[str]:
+    return words_of(query)[:MAX_WORDS]
+
+
+def _ranked(connection: Connection, words: Sequence[str], among: Select[Any]) -> list[Ranked]:
     found: dict[int, str] = {}
     for tier in TIERS if words else ():
-        if len(found) < limit:
-            found |= _some(connection, [tier + word for word in words], among, limit)
-    return sorted(found, key=lambda id: (_score(found[id], words), id), reverse=True)[:limit]
+        if len(found) < RANKED:
+            found |= _some(connection, [tier + word for word in words], among, RANKED)
+    scored = ((_score(entry, words), id) for id, entry in found.items())
+    return sorted(scored, reverse=True)[:RANKED]
 
 
-def matching(connection: Connection, query: str, among: Select[Any], after: int) -> Select[Any]:
-    """All that `best` chooses from, in the order of their ids."""
-    terms = [ANYWHERE + word for word in words_of(query)[:MAX_WORDS]] or [ANYWHERE]
-    chosen, key = _having(connection, terms, among)
-    return chosen.where(key > after).order_by(key)
+def _place(
+    connection: Connection,
+    words: Sequence[str],
+    among: Select[Any],
+    ranked: Sequence[Ranked],
+    figure_id: int,
+) -> int | None:
+    """How many rank above a figure, which may have left the list, as an approved one leaves the
+    queue. None where it is behind them all."""
+    entry = connection.scalar(select(indexed.words).where(indexed.figure_id == figure_id))
+    own = _score(entry or "", words), figure_id
+    listed = connection.scalar(among.where(appearances.c.id == figure_id))
+    above = sum(other > own for other in ranked)
+    return None if above == RANKED or (listed and own not in ranked and own[0][0]) else above
 
 
-def _score(entry: str, words: Sequence[str]) -> tuple[int, int, int, int]:
+def _unranked(
+    connection: Connection,
+    words: Sequence[str],
+    among: Select[Any],
+    ranked: Sequence[int],
+    count: int,
+    backwards: bool = False,
+) -> list[int]:
+    if len(ranked) < RANKED or count <= 0:
+        return []
+    chosen, key = _having(connection, [ANYWHERE + word for word in words], among)
+    chosen = chosen.where(appearances.c.id.not_in(ranked))
+    return list(connection.scalars(chosen.order_by(key.desc() if backwards else key).limit(count)))
+
+
+def _score(entry: str, words: Sequence[str]) -> Score:
     """By the worst tier that a word is in, then all their tiers, whole words, and a short title."""
     entry = " " + entry.replace("'", "") + " "  # PostgreSQL quotes each word
     tiers = [sum(f" {t}{word}{_end(t + word)}" in entry for t in TIERS) for word in words]
@@ -123,7 +185,7 @@ def _having(
         wanted = " ".join(f'"{term}"' + ("" if _end(term) else "*") for term in terms)
         # With `+ 0`, SQLite cannot start from a job's figures and ask the index about each.
         chosen = among.join(fts, appearances.c.id == fts.c.rowid + 0)
-        return chosen.where(fts.c.words.match(wanted)), fts.c.rowid
+        return chosen.where(fts.c.figure_index.match(wanted)), fts.c.rowid
     wanted = " & ".join(f"'{term}'" + ("" if _end(term) else ":*") for term in terms)
     chosen = among.join(figure_words, indexed.figure_id == appearances.c.id)
     return chosen.where(indexed.words.bool_op("@@")(cast(wanted, TSQUERY))), indexed.figure_id

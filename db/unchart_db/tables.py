@@ -118,6 +118,7 @@ readings = Table(  # what each stage made of an image, shared by all of its appe
     Column("reasons", Words),
     Column("confidence", Double),
     UniqueConstraint("image_hash", "reader_version", "options"),
+    Index(None, "reader_version", "options"),
     sqlite_autoincrement=True,
 )
 

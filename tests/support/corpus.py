@@ -66,6 +66,8 @@ class Corpus:
 def by_name(json_lines):
     """Results without their sources, by file name, each of which must come up just once."""
     results = [json.loads(line) for line in json_lines]
+    ties = ("figure_id", "book", "page", "image_hash")  # which only stored results have
+    results = [{key: value for key, value in r.items() if key not in ties} for r in results]
     named = {result.pop("source").rsplit("/", 1)[-1]: result for result in results}
     assert len(named) == len(results)
     return named

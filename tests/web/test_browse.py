@@ -30,7 +30,7 @@ def test_figures_are_filtered_searched_and_paged(database):
 
     assert (found(), found(job=1), found(kind="pie")) == ("aabbccdd", "abcd", "cc")
     assert (found(status="read"), found(queue="undescribed")) == ("aa", "d")
-    searches = ["Äpfel", "PEARS first", "0%", "_", "d.png\0", "'; --"]
+    searches = ["Äpfel", "PEARS first", "100%", "_", "d.png\0", "'; --"]
     assert [found(search=words) for words in searches] == ["aa", "b", "bb", "", "dd", ""]
     waiting = database.read(browse.page, Filter(job=1, queue="review"), 10).figures
     correct(database, waiting[0].id, approved=True)

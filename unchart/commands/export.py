@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from unchart.commands.connect import find_job, open_database, open_services
-from unchart.formats import RESULT_FORMATS
+from unchart.formats import EXPORT_FORMATS
 from unchart.output import whole_file
 from unchart.terminal import Exit, say
 from unchart_db.errors import RequestError
@@ -14,8 +14,8 @@ from unchart_db.results import stored_results
 def export(arguments: Namespace) -> Exit:
     output: Path = arguments.output
     format_name = output.suffix.lower().removeprefix(".")
-    if format_name not in ("csv", "jsonl", "xlsx"):
-        raise RequestError("The name of the output file must end in .csv, .jsonl or .xlsx.")
+    if format_name not in ("csv", "jsonl", "parquet", "xlsx"):
+        raise RequestError("The output file's name must end in .csv, .jsonl, .parquet or .xlsx.")
     database = open_database()
     job_id = find_job(database, arguments.job).id if arguments.job else None
     with whole_file(output) as partial:
@@ -24,11 +24,16 @@ def export(arguments: Namespace) -> Exit:
 
             review.protect_edits(database, output)
             review.export(open_services(), partial, job_id, arguments.book)
+        elif format_name == "parquet":
+            from unchart.parquet import write_parquet  # loads Arrow
+
+            with database.transaction() as db:
+                write_parquet(partial, stored_results(db, job_id, arguments.book))
         else:
             with (
                 partial.open("w", encoding="utf-8", newline="") as out,
                 database.transaction() as db,
             ):
-                RESULT_FORMATS[format_name](out, stored_results(db, job_id, arguments.book))
+                EXPORT_FORMATS[format_name](out, stored_results(db, job_id, arguments.book))
     say(f"Wrote {output}.")
     return Exit.DONE

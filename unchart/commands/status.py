@@ -67,6 +67,11 @@ def job_lines(job: JobStatus) -> Iterator[str]:
             failure.count - len(failure.figures),
         )
         yield f"  Failed: {names}{f' and {rest:,} more' if rest else ''}: {failure.error}"
+    if job.outdated:
+        yield (
+            f"  An older reader read {count(job.outdated, 'figure')}. To read them again, keeping "
+            f"corrections and approvals: unchart reread {job.job_id}"
+        )
     if job.problem:
         yield f"  Held up: {job.problem}"
 

@@ -26,6 +26,7 @@ BATCH = 500
 def upgrade() -> None:
     add_confidence()
     choose_a_storage_subfolder()
+    index_reader_versions()
     add_page_numbers()
     complete_the_tables()
     remember_reviewed_files()
@@ -44,6 +45,11 @@ def choose_a_storage_subfolder() -> None:
         sa.PrimaryKeyConstraint("subfolder", name=op.f("pk_storage")),
     )
     op.execute(f"INSERT INTO storage SELECT '{uuid.uuid4().hex}', coalesce(max(id), 0) FROM jobs")
+
+
+def index_reader_versions() -> None:
+    columns = ["reader_version", "options"]
+    op.create_index(op.f("ix_readings_reader_version_options"), "readings", columns)
 
 
 def add_page_numbers() -> None:
