@@ -91,6 +91,10 @@ def load_picture(data: bytes) -> Picture:
     return picture
 
 
+def as_png(picture: Picture) -> bytes:
+    return cv2.imencode(".png", np.ascontiguousarray(picture[..., ::-1]))[1].tobytes()
+
+
 def _format_of(head: bytes) -> str | None:
     return next((name for name, signature in SIGNATURES.items() if signature.match(head)), None)
 

@@ -1,9 +1,11 @@
 """From blots to the cores of drawings: their axes and marks, as yet without labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
 
-from unchart_pipeline.books.pdf.grouping import merged, share_inside
+from unchart_pipeline.books.pdf.grouping import groups, merged, share_inside
 from unchart_pipeline.books.pdf.ink import Blot
 from unchart_pipeline.books.pdf.lines import MAX_LABEL_GAP, MIN_PROSE_WIDTH, Texts, has_tick_labels
 from unchart_pipeline.geometry import Box
@@ -12,11 +14,13 @@ from unchart_pipeline.geometry import Box
 MAX_LETTER, MAX_WORD = 1.9, 5
 MAX_MARK_GAP = 2.5  # between bars, or between axes that do not meet
 MAX_GRID_GAP = 20
+MAX_DOT_GAP = 12  # across
 MAX_OVERHANG = 3  # a longer rule belongs to the page
 MIN_CORE = 4
 MAX_TEXT_SHARE = 0.15  # of a drawing's area; tables and boxed text have more
 MOST = 0.7  # of its area
-MIN_CELLS = 8
+MIN_CELLS, MIN_DOTS = 8, 4
+MAX_STEPS = 1.6  # of its grid, from a core to a grid line; one farther off is the next chart's
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Core:
     box: Box
     frame: Box | None
     """A box drawn around the figure, beyond which nothing belongs to it."""
+    tagged: bool = False
 
 
 def is_letters(blot: Blot, em: float) -> bool:
@@ -35,6 +40,8 @@ def find_cores(
     blots: Sequence[Blot], plots: Sequence[Box], texts: Texts, em: float
 ) -> tuple[list[Core], list[Box]]:
     """The cores, and the marks too small to be one. `plots` are pictures with labelled axes."""
+    marks = [blot.box for blot in blots if blot.solid and is_letters(blot, em)]
+    blots = [blot for blot in blots if not is_letters(blot, em)]
     rules = [blot.box for blot in blots if _is_rule(blot, em)]
     shapes = [blot for blot in blots if not _is_rule(blot, em)]
     furniture = [blot for blot in shapes if _is_furniture(blot, shapes, texts, em)]
@@ -54,7 +61,21 @@ def find_cores(
                 cores.append(Core(box, frame))
             else:
                 loose.append(box)
+    tables = [blot.box for blot in furniture if len(blot.holes) >= MIN_CELLS]
+    taken = [*(core.box for core in cores), *tables, *texts.prose]
+    for box in _swarms(marks, em):
+        if not any(map(box.shared_area, taken)):
+            cores.append(Core(_with_rules(box, rules, texts, em), None))
     return cores, loose
+
+
+def _swarms(marks: Sequence[Box], em: float) -> Iterator[Box]:
+    """The dots of a dot plot, or bars as small as words. A list's bullets stand in one column."""
+    for group in groups(marks, MAX_DOT_GAP * em, MAX_MARK_GAP * em):
+        box = Box.union(marks[index] for index in group)
+        columns = {round(marks[index].right / em * 2) for index in group}
+        if len(columns) >= MIN_DOTS and min(box.width, box.height) >= MIN_CORE * em:
+            yield box
 
 
 def _is_rule(blot: Blot, em: float) -> bool:
@@ -102,15 +123,19 @@ def _with_rules(core: Box, rules: Sequence[Box], texts: Texts, em: float) -> Box
             continue
         touching = gap <= 0.5 and (overhang <= MAX_OVERHANG or core.height > MIN_CORE * em)
         is_axis = gap <= MAX_MARK_GAP and has_tick_labels(rule, texts.labels, em)
-        is_grid = rule.overlap(core, 0) > core.width / 2 and _is_labelled(rule, texts, em)
+        is_grid = rule.overlap(core, 0) > core.width / 2 and _is_next_in_grid(rule, core, texts, em)
         joined = Box.union([core, rule])
         if (touching or is_axis or is_grid) and not any(map(joined.shared_area, texts.prose)):
             core = joined
     return core
 
 
-def _is_labelled(rule: Box, texts: Texts, em: float) -> bool:
-    return any(
-        label.top <= rule.centre[1] <= label.bottom and label.gap(rule) < MAX_LABEL_GAP * em
-        for label in texts.labels
-    )
+def _is_next_in_grid(rule: Box, core: Box, texts: Texts, em: float) -> bool:
+    """Whether it has a label, and is no farther off than such labels are from each other."""
+    near = [label for label in texts.labels if label.gap(rule) < MAX_GRID_GAP * em]
+    for label in near:
+        if label.top <= rule.centre[1] <= label.bottom and label.gap(rule) < MAX_LABEL_GAP * em:
+            column = sorted(other.centre[1] for other in near if other.overlap(label, 0) > 0)
+            steps = [lower - upper for upper, lower in pairwise(column) if lower - upper > em / 2]
+            return not steps or core.gap(rule) < MAX_STEPS * median(steps)
+    return False

@@ -15,6 +15,7 @@ DRAWN_CONTRAST = 10  # grey levels; the faintest grid lines and tints
 SCANNED_CONTRAST = 45  # above paper's grain and what shows through from its other side
 NEARBY = np.ones((5, 5), np.uint8)
 MIN_FRAME, MIN_HOLE = 50, 8  # pixels a side: room for a figure, and for a line of text
+MIN_SOLID, FILLED = 7, 0.85  # pixels a side, and the share of its inside
 # Shares of the page. Long ink that comes so near its edge is a scanner's shadow, within the margin.
 EDGE, LONG, MARGIN = 0.09, 0.05, 0.13
 
@@ -26,6 +27,8 @@ class Blot:
     """Pixels. A filled shape counts by its outline."""
     holes: tuple[Box, ...] = ()
     """The rectangles that it encloses."""
+    solid: bool = False
+    """Whether it is small and filled, as a dot or a short bar is and no letter."""
 
 
 def find_blots(page: Grey, hidden: Iterable[Box], *, scanned: bool) -> list[Blot]:
@@ -43,8 +46,16 @@ def find_blots(page: Grey, hidden: Iterable[Box], *, scanned: bool) -> list[Blot
         holes: tuple[Box, ...] = ()
         if min(width, height) > MIN_FRAME:
             holes = _holes(labels[top : top + height, left : left + width] == label, left, top)
-        blots.append(Blot(Box(left, top, left + width, top + height), ink, holes))
+        small = min(width, height) >= MIN_SOLID and min(width, height) <= MIN_FRAME
+        solid = small and not scanned and _is_filled(page, left, top, width, height)
+        blots.append(Blot(Box(left, top, left + width, top + height), ink, holes, solid))
     return blots
+
+
+def _is_filled(page: Grey, left: int, top: int, width: int, height: int) -> bool:
+    paper = int(page[max(top - 1, 0) : top + height + 1, max(left - 1, 0) : left + width + 1].max())
+    inside = page[top + 1 : top + height - 1, left + 1 : left + width - 1]
+    return bool((inside < paper - 2 * DRAWN_CONTRAST).mean() > FILLED)
 
 
 def _clear_margins(mask: Grey) -> None:

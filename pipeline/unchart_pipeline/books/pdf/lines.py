@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from unchart_pipeline.books.captions import is_caption
+from unchart_pipeline.books.captions import is_caption, without_number
 from unchart_pipeline.books.pdf.grouping import groups
 from unchart_pipeline.geometry import Box
 
@@ -14,6 +15,14 @@ ALIGNED, INDENT = 0.6, 4.5  # em
 MAX_LABEL_GAP = 1.5  # em from an axis to its tick labels
 MIN_TICK_LABELS = 3
 SENTENCE = re.compile(r"(?:\S+ ){6,}\S+[.:]$")
+NOTE = re.compile(r"(?i)(?:not[ae]s?|sources?|quellen?|anmerkung(?:en)?|fuentes?|font[ei]s?) ?:")
+BROKEN = "\xad"  # stands for a hyphen at the end of a line
+
+
+class Style(NamedTuple):
+    font: bytes
+    size: float
+    bold: bool
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,7 @@ class Line:
     box: Box
     text: str = ""
     """Empty where only its ink is known."""
+    style: Style | None = None
 
 
 @dataclass(frozen=True)
@@ -37,17 +47,27 @@ def joined(pieces: Sequence[Box], gap: float) -> list[Box]:
     return [Box.union(pieces[index] for index in line) for line in groups(middles, gap, 0)]
 
 
-def sort_lines(lines: Sequence[Line], em: float) -> Texts:
+def as_one(block: Sequence[Line], page: Sequence[Line]) -> Line:
+    """A broken word keeps its hyphen where the page has it so elsewhere, or a name follows."""
+
+    def mended(word: re.Match[str]) -> str:
+        compound = f"{word[1]}-{word[2]}"
+        keep = not word[2][:1].islower() or any(compound in line.text for line in page)
+        return compound if keep else word[1] + word[2]
+
+    text = re.sub(rf"\b(\w*){BROKEN} ?(\w*)", mended, " ".join(line.text for line in block))
+    return Line(Box.union(line.box for line in block), text, block[0].style)
+
+
+def sort_lines(lines: Sequence[Line], em: float, tagged_captions: Sequence[Box] = ()) -> Texts:
     lines = sorted(lines, key=lambda line: line.box.top)
-    in_caption: set[Line] = set()
+    blocks = [[line for line in lines if box.contains(line.box.centre)] for box in tagged_captions]
+    in_caption = {line for block in blocks for line in block}
     prose: set[Line] = set()
-    captions = []
     for index, line in enumerate(lines):
         if is_caption(line.text) and line not in prose and line not in in_caption:
-            block = _block(lines, index, em)
-            in_caption.update(block)
-            text = " ".join(part.text for part in block)
-            captions.append(Line(Box.union(part.box for part in block), text))
+            blocks.append(_block(lines, index, em))
+            in_caption.update(blocks[-1])
         elif line.box.width >= MIN_PROSE_WIDTH * em:
             below = _next_line(lines, index, em)
             follower = lines[below] if below and not is_caption(lines[below].text) else None
@@ -55,9 +75,13 @@ def sort_lines(lines: Sequence[Line], em: float) -> Texts:
                 prose |= {line, follower}
             elif SENTENCE.match(line.text):
                 prose.add(line)
+    prose |= _narrow_columns(lines, prose, em)
+    for index, line in enumerate(lines):
+        if NOTE.match(line.text):
+            prose -= set(_block(lines, index, em))
     others = [line for line in lines if line not in in_caption]
     return Texts(
-        captions,
+        [as_one(block, lines) for block in blocks if block],
         [line.box for line in others if line in prose],
         [line.box for line in others if line not in prose],
     )
@@ -76,10 +100,29 @@ def has_tick_labels(box: Box, labels: Sequence[Box], em: float) -> bool:
     return max(left, bottom) >= MIN_TICK_LABELS
 
 
+def _narrow_columns(lines: Sequence[Line], prose: set[Line], em: float) -> set[Line]:
+    """Body text that runs beside a figure, known by the style and the margin of the rest."""
+    margins = {(line.style, round(line.box.left)) for line in prose if line.style}
+
+    def is_flush(line: Line) -> bool:
+        return any(s == line.style and abs(x - line.box.left) < ALIGNED * em for s, x in margins)
+
+    found = set()
+    for index, line in enumerate(lines):
+        if line.text.count(" ") >= 2 and is_flush(line):
+            below = _next_line(lines, index, em)
+            found |= {line, lines[below]} if below and is_flush(lines[below]) else set()
+    return found
+
+
 def _continues(line: Line, follower: Line, em: float, *, known: bool) -> bool:
     """A title's lines are centred, and the line under a row of tick labels is short."""
     shift = line.box.left - follower.box.left
     long = follower.box.width >= MIN_PROSE_WIDTH * em
+    if line.style and line.style.bold:  # a heading, which its subtitle does not continue
+        if not (follower.style and follower.style.bold):
+            return False
+        known = True
     flush_right = abs(line.box.right - follower.box.right) < ALIGNED * em
     if abs(shift) < ALIGNED * em:
         return long or known or bool(follower.text.endswith((".", ":")))
@@ -100,7 +143,9 @@ def _next_line(lines: Sequence[Line], index: int, em: float) -> int | None:
 def _block(lines: Sequence[Line], index: int, em: float) -> list[Line]:
     """A caption: what stands on the line of its number, and the lines that follow closely."""
     block = [first := lines[index]]
-    if len(first.text.split()) <= 2:  # the number may be set off by a wide space
+    if is_caption(first.text) and not without_number(
+        first.text
+    ):  # the number may be set off by a wide space
         rest = (n for n, line in enumerate(lines) if _follows_on(first.box, line.box, em))
         if (found := next(rest, None)) is not None:
             block.append(lines[index := found])

@@ -3,7 +3,8 @@
 import ctypes
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,7 +15,8 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from unchart_pipeline.books.pdf.grouping import clipped
-from unchart_pipeline.books.pdf.lines import Line, joined
+from unchart_pipeline.books.pdf.letters import Letters
+from unchart_pipeline.books.pdf.lines import Line
 from unchart_pipeline.geometry import Box
 
 SURVEY_SIDE = 1400  # pixels; 120 to the inch on A4, where small print keeps its lines apart
@@ -22,18 +24,16 @@ WORD_GAP = SURVEY_SIDE / 100
 SAME_WAY = 0.9  # of the letters; a chart's upright category names alone come to less
 HAIR = 0.02  # pixels
 MAX_FORM_DEPTH = 15
-MAX_TAGS = 100_000
-HYPHEN = "\x02"  # PDFium's mark for one that breaks a word at the end of a line
 
 
 @dataclass(frozen=True)
 class Item:
-    """Something drawn: a picture, a path or a shading."""
+    """Something drawn: a picture, a path, a shading or some text."""
 
     box: Box
     density: float | None
     """For a picture, its own pixels to one of the survey's."""
-    content_id: int
+    is_text: bool
 
 
 class Page:
@@ -56,37 +56,35 @@ class Page:
 
     @cached_property
     def items(self) -> list[Item]:
-        count = raw.FPDFPage_CountObjects(self._page)
-        objects = (raw.FPDFPage_GetObject(self._page, index) for index in range(count))
-        return [item for o in objects for item in _items(o, self._to_survey, self.box, -1, 0)]
+        """Without the text."""
+        return [item for o in self._objects() for item in self._items_of(o, with_text=False)]
 
+    @cached_property
+    def letters(self) -> Letters:
+        return Letters(self._text, self._to_survey, self.box)
+
+    @cached_property
     def lines(self) -> list[Line]:
-        text = self._text
-        runs = [Box(*self._to_survey.on_rect(*text.get_rect(i))) for i in range(text.count_rects())]
-        visible = [box for run in runs if (box := clipped(run, self.box)).area]
-        to_page = _inverse(self._to_survey)
-        lines = []
-        for box in joined(visible, WORD_GAP):
-            inset = box.height / 6  # keeps out the letters of lines that touch this one
-            middle = box.with_span(1, box.top + inset, box.bottom - inset)
-            words = text.get_text_bounded(*to_page.on_rect(*middle))
-            lines.append(Line(box, " ".join(words.replace(HYPHEN, "").split())))
-        return lines
+        return self.letters.lines(WORD_GAP)
 
-    def alt_texts(self) -> list[Line]:
-        """Those of a tagged PDF's figures, each with the box of what it describes."""
-        tree = raw.FPDF_StructTree_GetForPage(self._page)
-        if not tree:
-            return []
+    def contents(self, content_ids: Collection[int]) -> dict[int, list[Item]]:
+        """All that is marked with each of these numbers, the text too."""
+        marked: dict[int, list[Item]] = {}
+        for thing in self._objects() if content_ids else ():
+            if (number := raw.FPDFPageObj_GetMarkedContentID(thing)) in content_ids:
+                marked.setdefault(number, []).extend(self._items_of(thing, with_text=True))
+        return marked
+
+    @contextmanager
+    def without_text(self) -> Iterator[None]:
+        texts = list(self._page.get_objects([raw.FPDF_PAGEOBJ_TEXT], MAX_FORM_DEPTH))
+        for text in texts:
+            raw.FPDFPageObj_SetIsActive(text, False)  # in memory only
         try:
-            by_content = _alt_texts(tree)
+            yield
         finally:
-            raw.FPDF_StructTree_Close(tree)
-        parts: dict[str, list[Box]] = {}
-        for item in self.items:
-            if item.content_id in by_content:
-                parts.setdefault(by_content[item.content_id], []).append(item.box)
-        return [Line(Box.union(boxes), text) for text, boxes in parts.items()]
+            for text in texts:
+                raw.FPDFPageObj_SetIsActive(text, True)
 
     def render(self, box: Box, density: float = 1) -> NDArray[np.uint8]:
         """RGB, with `density` pixels to one of the survey's, and without annotations."""
@@ -101,6 +99,13 @@ class Page:
         raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self._page, matrix, whole, 0)
         return np.array(bitmap.to_numpy()[..., ::-1], np.uint8)
 
+    def _objects(self) -> Iterator[Any]:
+        count = raw.FPDFPage_CountObjects(self._page)
+        return (raw.FPDFPage_GetObject(self._page, index) for index in range(count))
+
+    def _items_of(self, thing: Any, *, with_text: bool) -> Iterator[Item]:
+        return _items(thing, self._to_survey, self.box, 0, with_text)
+
     def _reading_rotation(self) -> int:
         """That which sets nearly all of the text upright, as for a plate printed sideways."""
         letters = self._text.count_chars()
@@ -112,11 +117,10 @@ class Page:
         return int(next(agreed, self._page.get_rotation()))
 
 
-def _items(thing: Any, matrix: Any, clip: Box, content_id: int, depth: int) -> Iterator[Item]:
+def _items(thing: Any, matrix: Any, clip: Box, depth: int, with_text: bool) -> Iterator[Item]:
     kind = raw.FPDFPageObj_GetType(thing)
-    if kind == raw.FPDF_PAGEOBJ_TEXT:
+    if kind == raw.FPDF_PAGEOBJ_TEXT and not with_text:
         return
-    content_id = max(raw.FPDFPageObj_GetMarkedContentID(thing), content_id)
     if kind != raw.FPDF_PAGEOBJ_PATH:
         for path in _clip_paths(thing):
             clip = clipped(clip, Box(*matrix.on_rect(*path)))
@@ -126,7 +130,7 @@ def _items(thing: Any, matrix: Any, clip: Box, content_id: int, depth: int) -> I
         inner = pdfium.PdfMatrix.from_raw(own).multiply(matrix)
         for index in range(raw.FPDFFormObj_CountObjects(thing) if depth < MAX_FORM_DEPTH else 0):
             part = raw.FPDFFormObj_GetObject(thing, index)
-            yield from _items(part, inner, clip, content_id, depth + 1)
+            yield from _items(part, inner, clip, depth + 1, with_text)
         return
     edges = [ctypes.c_float() for _ in range(4)]
     raw.FPDFPageObj_GetBounds(thing, *edges)
@@ -136,7 +140,7 @@ def _items(thing: Any, matrix: Any, clip: Box, content_id: int, depth: int) -> I
         raw.FPDFImageObj_GetImagePixelSize(thing, width, height)
         density = (width.value * height.value / box.area) ** 0.5
     if box.overlap(clip, 0) >= 0 and box.overlap(clip, 1) >= 0:
-        yield Item(clipped(box, clip), density, content_id)
+        yield Item(clipped(box, clip), density, kind == raw.FPDF_PAGEOBJ_TEXT)
 
 
 def _clip_paths(thing: Any) -> Iterator[Box]:
@@ -149,32 +153,3 @@ def _clip_paths(thing: Any) -> Iterator[Box]:
             points.append((x.value, y.value))
         if points:
             yield Box.around(points)
-
-
-def _alt_texts(tree: Any) -> dict[int, str]:
-    """By the number of the marked content that each covers."""
-    found = {}
-    count = raw.FPDF_StructTree_CountChildren(tree)
-    rest = [(raw.FPDF_StructTree_GetChildAtIndex(tree, index), "") for index in range(count)]
-    for _ in range(MAX_TAGS):  # a damaged tree may be a circle
-        if not rest:
-            break
-        element, text = rest.pop()
-        if not element:
-            continue
-        size = raw.FPDF_StructElement_GetAltText(element, None, 0)
-        buffer = ctypes.create_string_buffer(size)
-        raw.FPDF_StructElement_GetAltText(element, buffer, size)
-        text = text or buffer.raw.decode("utf-16-le", "replace").rstrip("\0")
-        for index in range(raw.FPDF_StructElement_CountChildren(element)):
-            rest.append((raw.FPDF_StructElement_GetChildAtIndex(element, index), text))
-            number = raw.FPDF_StructElement_GetChildMarkedContentID(element, index)
-            if text and number >= 0:
-                found[number] = text
-    return found
-
-
-def _inverse(matrix: Any) -> Any:
-    a, b, c, d, e, f = matrix.get()
-    rows = np.linalg.inv([[a, b, 0], [c, d, 0], [e, f, 1]])
-    return pdfium.PdfMatrix(*rows[:, :2].ravel().tolist())

@@ -1,15 +1,19 @@
 """A page's figures: each with its labels and its caption, and without the body text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
 
+from unchart_pipeline.books.captions import is_caption
 from unchart_pipeline.books.pdf.drawings import MAX_LETTER, Core, find_cores, is_letters
 from unchart_pipeline.books.pdf.grouping import clipped, share_inside
+from unchart_pipeline.books.pdf.headings import Headings, caption_of
 from unchart_pipeline.books.pdf.ink import Blot, Grey, find_blots
 from unchart_pipeline.books.pdf.lines import Line, Texts, has_tick_labels, joined, sort_lines
+from unchart_pipeline.books.pdf.panels import Region, as_figures
+from unchart_pipeline.books.pdf.tagged import Tagged, cores_as_tagged, tag_of
 from unchart_pipeline.geometry import Box
 
 EM_RANGE = (1 / 100, 1 / 30)  # of the page's longer side: from small print to a slide's
@@ -17,6 +21,8 @@ LARGE_TYPE = 1 / 70  # of that side
 MIN_SCAN_SIDE = 1000  # pixels; print cannot be read in fewer
 PAPER_TONES = 20  # grey levels
 MAX_TITLE_LINES = 4
+MARGIN, MAX_BANNER = 0.11, 0.065  # of the page's height
+FLAT = 6  # times as wide as high
 # The rest is in em.
 WORD_GAP, TYPED_WORD_GAP = 1, 1.6
 SPECK = 0.35
@@ -24,42 +30,58 @@ REACH = np.array([4, 2])  # across, for a legend, and down
 TITLE_REACH = 3.5  # down, for a text that is centred on the figure
 MAX_GROWTH = np.array([25, 12])  # beyond the core
 PADDING = 0.6
-MAX_CAPTION_GAP = 8
 MIN_SIDE, MIN_LABELS = 10, 2  # a logo, a signature or an ornament falls short of one
 
 
 @dataclass(frozen=True)
-class Region:
-    box: Box
-    caption: str | None = None
+class Survey:
+    """What is known of a page. On a scan `lines` is the OCR layer, which serves for its words."""
+
+    grey: Grey
+    lines: Sequence[Line] = ()
+    pictures: Sequence[Box] = ()
+    scan_side: float | None = None
+    """The longer side, in pixels, of a page-filling picture."""
+    tags: Sequence[Tagged] = ()
+    tagged_captions: Sequence[Box] = ()
 
 
-def find_regions(
-    page: Grey, lines: Sequence[Line], pictures: Sequence[Box], scan_side: float | None
-) -> list[Region]:
-    """In reading order. `scan_side` is the longer side, in pixels, of a page-filling picture.
-
-    On a scan `lines` is the OCR layer, which serves only for its words.
-    """
-    scanned, whole = scan_side is not None, Box(0, 0, *page.shape[::-1])
+def find_regions(survey: Survey) -> list[Region]:
+    """In reading order."""
+    page, lines, pictures, tags = survey.grey, survey.lines, survey.pictures, survey.tags
+    scanned, whole = survey.scan_side is not None, Box(0, 0, *page.shape[::-1])
     hidden = [] if scanned else [*(line.box for line in lines), *pictures]
     blots = find_blots(page, hidden, scanned=scanned)
     em = _em(max(page.shape), [b.box for b in blots] if scanned else [line.box for line in lines])
-    texts = sort_lines(_all_lines(blots, lines, em, scanned=scanned), em)
+    texts = sort_lines(_all_lines(blots, lines, em, scanned=scanned), em, survey.tagged_captions)
+    drawn = [clipped(box, whole) for box in _drawings(blots, pictures, texts, tags, em)]
+    if _is_one_figure(page, drawn, texts, em, survey.scan_side):
+        return [Region(whole, tag=tag_of(whole, tags))]
+    alone = [p for p in pictures if not any(share_inside(p, box) > 0.8 for box in drawn)]
+    headings = Headings([] if scanned else lines, texts, whole, em)  # OCR knows no styles
+    regions = as_figures(drawn, alone, tags, texts, headings, whole, em)
+    return [region for region in regions if not _is_ornament(region, whole)]
+
+
+def _drawings(
+    blots: Sequence[Blot], pictures: Sequence[Box], texts: Texts, tags: Sequence[Tagged], em: float
+) -> list[Box]:
     plots = [picture for picture in pictures if has_tick_labels(picture, texts.labels, em)]
-    cores, loose = find_cores([b for b in blots if not is_letters(b, em)], plots, texts, em)
+    cores, loose = find_cores(blots, plots, texts, em)
     photos = [picture for picture in pictures if picture not in plots]
     cores = [core for core in cores if sum(share_inside(core.box, p) for p in photos) < 0.6]
-    drawn = [
-        clipped(box, whole)
-        for core, box in zip(cores, _with_labels(cores, loose, texts, em), strict=True)
-        if _is_figure(core, box, texts, em)
-    ]
-    if _is_one_figure(page, drawn, texts, em, scan_side):
-        return [Region(whole)]
-    alone = [p for p in pictures if not any(share_inside(p, box) > 0.8 for box in drawn)]
-    boxes = sorted([*drawn, *alone], key=lambda box: (box.top // (3 * em), box.left))
-    return _sharing_captions([Region(box, _caption(box, texts, em)) for box in boxes], em)
+    cores = cores_as_tagged(cores, [*texts.labels, *loose, *pictures], tags, em)
+    boxes = zip(cores, _with_labels(cores, loose, texts, em), strict=True)
+    return [box for core, box in boxes if _is_figure(core, box, texts, em)]
+
+
+def _is_ornament(region: Region, page: Box) -> bool:
+    """The logo in a running head, or a heading that is set as a picture."""
+    if region.tag or (region.caption and is_caption(region.caption.text)):
+        return False
+    box = region.box
+    in_margin = min(box.bottom, page.bottom - box.top) < MARGIN * page.height
+    return in_margin or box.height < min(MAX_BANNER * page.height, box.width / FLAT)
 
 
 def _is_one_figure(
@@ -77,7 +99,7 @@ def _is_one_figure(
 
 
 def _is_figure(core: Core, box: Box, texts: Texts, em: float) -> bool:
-    if _caption(box, texts, em) or has_tick_labels(core.box, texts.labels, em):
+    if core.tagged or caption_of(box, texts, em) or has_tick_labels(core.box, texts.labels, em):
         return True
     labels = sum(box.contains(label.centre) for label in texts.labels)
     return labels >= MIN_LABELS and min(box.width, box.height) >= MIN_SIDE * em
@@ -158,23 +180,3 @@ def _padded(box: Box, core: Core, others: Sequence[Box], em: float) -> Box:
         if all(grown.shared_area(other) <= box.shared_area(other) for other in others):
             box = grown
     return clipped(box, core.frame) if core.frame else box
-
-
-def _caption(box: Box, texts: Texts, em: float) -> str | None:
-    """The nearest, with a preference for one below."""
-
-    def distance(caption: Line) -> float:
-        below = caption.box.centre[1] > box.bottom and caption.box.overlap(box, 0) > 0
-        return box.gap(caption.box) * (1 if below else 2)
-
-    nearest = min(texts.captions, key=distance, default=None)
-    return nearest.text if nearest and distance(nearest) <= MAX_CAPTION_GAP * em else None
-
-
-def _sharing_captions(regions: list[Region], em: float) -> list[Region]:
-    """Panels that stand together share a caption, which mostly follows the last."""
-    for index in reversed(range(len(regions))):
-        region = regions[index]
-        near = (r for r in [region, *regions] if r.caption and r.box.gap(region.box) < 3 * em)
-        regions[index] = replace(region, caption=next(near, region).caption)
-    return regions
