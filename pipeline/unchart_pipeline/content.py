@@ -6,11 +6,14 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import PurePath
 
+from unchart_pipeline.books.epub.folder import write_zipped
 from unchart_pipeline.books.formats import BOOK_SUFFIXES, looks_like_book
 from unchart_pipeline.books.limits import MAX_BOOK_BYTES, MAX_IMAGE_BYTES
+from unchart_pipeline.books.tiff import page_frames
 from unchart_pipeline.errors import TemporaryFolderError, UnreadableBookError, UnreadableImageError
-from unchart_pipeline.load import HEAD_BYTES, IMAGE_SUFFIXES, looks_like_image
+from unchart_pipeline.load import HEAD_BYTES, IMAGE_SUFFIXES, format_of, looks_like_image
 from unchart_pipeline.scratch import ScratchFile
+from unchart_pipeline.unread import refusal
 
 CHUNK_BYTES = 1 << 20
 
@@ -43,13 +46,36 @@ def read_content(
 ) -> bytes | BookCopy | None:
     """Read a file that looks like an image or a book, is named like one, or that the user named."""
     head, suffix = read(HEAD_BYTES), PurePath(name).suffix.lower()
+    if format_of(head) == "TIFF":
+        _check_book_size(size)
+        return _tiff(BookCopy(head, read))
     if not looks_like_image(head):
         if suffix in BOOK_SUFFIXES or looks_like_book(head, any_archive=named):
             _check_book_size(size)
             return BookCopy(head, read)
         if not (named or suffix in IMAGE_SUFFIXES):
             return None
+        if refused := refusal(name, head):
+            raise UnreadableImageError(refused)
     return read_image(size, read, head)
+
+
+def read_unzipped_epub(folder: Path, size: int) -> BookCopy:
+    _check_book_size(size)
+    with tempfile.TemporaryFile(prefix="unchart-") as file:
+        write_zipped(folder, file)
+        file.seek(0)
+        return BookCopy(file.read(HEAD_BYTES), file.read)
+
+
+def _tiff(copy: BookCopy) -> bytes | BookCopy:
+    """Only the whole file shows whether it has several pages."""
+    with copy.path.open("rb") as file:
+        if len(page_frames(file, most=2)) > 1:
+            return copy
+        with closing(copy):
+            file.seek(0)
+            return read_image(copy.path.stat().st_size, file.read)
 
 
 def read_image(size: int, read: Callable[[int], bytes], head: bytes = b"") -> bytes:

@@ -5,7 +5,7 @@ import re
 import struct
 import warnings
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -15,9 +15,11 @@ from PIL.TiffImagePlugin import PHOTOMETRIC_INTERPRETATION, TiffImageFile
 
 from unchart_pipeline.errors import UnreadableImageError
 from unchart_pipeline.geometry import Picture
+from unchart_pipeline.unread import refusal
 
 IMAGE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".webp", ".tif", ".tiff", ".bmp", ".svg"}
+    | {".avif", ".jp2", ".j2k", ".j2c", ".jpc", ".jpf", ".jpx"}
 )
 MAX_PIXELS = 150_000_000
 HEAD_BYTES = 1024  # an SVG may begin with a declaration, comments and a DTD
@@ -28,6 +30,8 @@ SIGNATURES = {
     "GIF": re.compile(rb"GIF8[79]a"),
     "WEBP": re.compile(rb"RIFF.{4}WEBP", re.DOTALL),
     "TIFF": re.compile(rb"II[*+]\0|MM\0[*+]"),
+    "AVIF": re.compile(rb".{4}ftyp(?:avi[fs]|m[is]f1(?:.{4}){1,8}?avi[fs])", re.DOTALL),
+    "JPEG2000": re.compile(rb"\0\0\0\x0cjP  \r\n\x87\n|\xff\x4f\xff\x51"),
     # Plain text can begin with "BM" too, so the length of a known header must follow.
     "BMP": re.compile(rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0", re.DOTALL),
     "SVG": re.compile(
@@ -38,6 +42,8 @@ SIGNATURES = {
 
 STRIP_PIXELS = 1 << 20  # converted at a time, so that no step copies a large image whole
 FULL_LEVELS = (1, 255, 4095, 65535)  # floats, then 8, 12 and 16 bits, whatever holds them
+
+MIN_STRETCH, MAX_STRETCH = 1.01, 3  # of a page whose rows lie wider apart than its columns
 
 WHITE = (255, 255, 255)
 DARK = (24, 24, 24)
@@ -67,7 +73,7 @@ class GreyRange(NamedTuple):
 
 def looks_like_image(head: bytes) -> bool:
     """Whether a file that begins with these HEAD_BYTES is in a format that can be loaded."""
-    return _format_of(head) is not None
+    return format_of(head) is not None
 
 
 def load_picture(data: bytes) -> Picture:
@@ -75,7 +81,21 @@ def load_picture(data: bytes) -> Picture:
 
     Raises UnreadableImageError for empty, damaged, oversized and non-image data.
     """
-    image = _decode(data)
+    return _as_picture(_decode(data))
+
+
+def load_frame(file: IO[bytes], number: int) -> Picture:
+    """The same for one page of a TIFF file, with square pixels, which a fax has not."""
+    file.seek(0)
+    image = _loaded(file, "TIFF", number)
+    across, down = (float(dots) for dots in image.info.get("dpi", (1, 1)))
+    picture = _as_picture(image)
+    if down > 0 and MIN_STRETCH < across / down < MAX_STRETCH:
+        return np.asarray(cv2.resize(picture, None, fx=1, fy=across / down), np.uint8)
+    return picture
+
+
+def _as_picture(image: Image.Image) -> Picture:
     swapped, row_step, column_step = STORED_AS.get(_orientation(image), (False, 1, 1))
     width, height = image.size
     picture = np.empty((width, height, 3) if swapped else (height, width, 3), np.uint8)
@@ -95,29 +115,37 @@ def as_png(picture: Picture) -> bytes:
     return cv2.imencode(".png", np.ascontiguousarray(picture[..., ::-1]))[1].tobytes()
 
 
-def _format_of(head: bytes) -> str | None:
+def format_of(head: bytes) -> str | None:
     return next((name for name, signature in SIGNATURES.items() if signature.match(head)), None)
 
 
 def _decode(data: bytes) -> Image.Image:
     if not data:
         raise UnreadableImageError("The file is empty. Copy or export it again.")
-    name = _format_of(data)
+    name = format_of(data)
     if name is None:
         raise UnreadableImageError(
-            "The file is not a PNG, JPEG, GIF, WebP, TIFF, BMP or SVG image. Save it as one."
+            refusal("", data)
+            or "The file is not a PNG, JPEG, GIF, WebP, AVIF, JPEG 2000, TIFF, BMP or SVG image. "
+            "Save it as one."
         )
     if name == "SVG":
         from unchart_pipeline.svg import svg_to_png
 
         return _decode(svg_to_png(data))
+    return _loaded(io.BytesIO(data), name)
+
+
+def _loaded(file: IO[bytes], name: str, frame: int = 0) -> Image.Image:
     too_large = UnreadableImageError(
         f"The image is larger than the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down."
     )
     try:
         # Pillow warns of sizes below our limit, and of flaws in metadata that we do not need.
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=[name])
+            image = Image.open(file, formats=[name])
+            if frame:
+                image.seek(frame)
             fits = image.width * image.height <= MAX_PIXELS
             if fits:
                 image.load()

@@ -8,13 +8,17 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO
 
 from unchart_pipeline.books import limits
 from unchart_pipeline.books.book import BookImage, Facts, Place
+from unchart_pipeline.books.tiff import TiffBook
 from unchart_pipeline.errors import UnreadableBookError
-from unchart_pipeline.load import HEAD_BYTES, IMAGE_SUFFIXES, looks_like_image
+from unchart_pipeline.load import HEAD_BYTES, IMAGE_SUFFIXES, format_of, looks_like_image
+from unchart_pipeline.unread import refusal
 
 ENCRYPTED = 1  # among an entry's flags
 ZIP64_END, ZIP64_COUNT = b"PK\x06\x06", struct.Struct("<32xQ")
@@ -91,20 +95,31 @@ class ImageArchive:
     def images(self, part: int, skip: int = 0) -> Iterator[BookImage]:
         name = self._names[part]
         try:
-            if not skip and (data := self._image(name)) is not None:
-                yield BookImage(Place(location=name), data)
+            if (data := self._image(name)) is not None:
+                yield from islice(_figures(name, data), skip, None)
         except UnreadableBookError as error:
-            yield BookImage(Place(location=name), error=str(error))
+            if not skip:
+                yield BookImage(Place(location=name), error=str(error))
 
     def _image(self, name: str) -> bytes | None:
         suffix = PurePosixPath(name).suffix.lower()
         if suffix in (".epub", ".pdf", ".zip"):
             raise UnreadableBookError("A book inside an archive is not opened. Unzip it first.")
         if not (suffix in IMAGE_SUFFIXES or looks_like_image(self._archive.head(name, HEAD_BYTES))):
+            if refused := refusal(name, b""):
+                raise UnreadableBookError(refused)
             return None
         if climbs_out(name):
             raise UnreadableBookError("This path leads out of the archive, so it is not read.")
         return self._archive.read(name, limits.MAX_IMAGE_BYTES)
+
+
+def _figures(name: str, data: bytes) -> Iterator[BookImage]:
+    if format_of(data) != "TIFF" or (scan := TiffBook(io.BytesIO(data))).parts < 2:
+        yield BookImage(Place(location=name), data)
+        return
+    for image in (image for part in range(scan.parts) for image in scan.images(part)):
+        yield replace(image, place=replace(image.place, location=f"{name}, {image.place.location}"))
 
 
 def climbs_out(name: str) -> bool:

@@ -9,12 +9,20 @@ from unchart_pipeline.books.archive import Archive, ImageArchive
 from unchart_pipeline.books.book import Book
 from unchart_pipeline.books.epub.images import EpubBook
 from unchart_pipeline.books.epub.package import CONTAINER
+from unchart_pipeline.books.tiff import TiffBook
 from unchart_pipeline.errors import UnreadableBookError
+from unchart_pipeline.load import format_of
+from unchart_pipeline.unread import OFFICE_REFUSAL
 
 BOOK_SUFFIXES = frozenset({".epub", ".pdf", ".zip"})
 PDF, ZIP = b"%PDF-", (b"PK\x03\x04", b"PK\x05\x06")
 EPUB = b"application/epub+zip"
 HEAD_BYTES = 1024
+OFFICE_PARTS = (  # Microsoft's, OpenDocument's and Apple's
+    {"[Content_Types].xml", "_rels/.rels"},
+    {"content.xml", "META-INF/manifest.xml"},
+    {"Index/Document.iwa"},
+)
 
 
 def looks_like_book(head: bytes, *, any_archive: bool = False) -> bool:
@@ -34,6 +42,15 @@ def open_book(file: IO[bytes], name: str) -> Iterator[Book]:
         with closing(PdfBook(file)) as book:
             yield book
         return
+    if format_of(head) == "TIFF":
+        yield TiffBook(file)
+        return
     archive = Archive(file)
+    if _is_office_file(archive):
+        raise UnreadableBookError(OFFICE_REFUSAL)
     is_epub = CONTAINER in archive.entries or suffix == ".epub"
     yield EpubBook(archive) if is_epub else ImageArchive(archive)
+
+
+def _is_office_file(archive: Archive) -> bool:
+    return any(parts <= archive.entries.keys() for parts in OFFICE_PARTS)

@@ -15,10 +15,10 @@ from unchart_pipeline.books.captions import is_placeholder
 from unchart_pipeline.books.limits import MAX_PAGES
 from unchart_pipeline.books.pdf.crops import crop
 from unchart_pipeline.books.pdf.grouping import share_inside
-from unchart_pipeline.books.pdf.page import SURVEY_SIDE, Page
+from unchart_pipeline.books.pdf.page import Page
 from unchart_pipeline.books.pdf.panels import Region
 from unchart_pipeline.books.pdf.pictures import whole_pictures
-from unchart_pipeline.books.pdf.regions import Survey, find_regions
+from unchart_pipeline.books.pdf.regions import SURVEY_SIDE, Survey, find_regions
 from unchart_pipeline.books.pdf.structure import Tag, declared_language, tags_on
 from unchart_pipeline.books.pdf.tagged import Tagged
 from unchart_pipeline.errors import UnreadableBookError

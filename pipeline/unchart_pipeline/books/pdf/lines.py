@@ -119,10 +119,8 @@ def _continues(line: Line, follower: Line, em: float, *, known: bool) -> bool:
     """A title's lines are centred, and the line under a row of tick labels is short."""
     shift = line.box.left - follower.box.left
     long = follower.box.width >= MIN_PROSE_WIDTH * em
-    if line.style and line.style.bold:  # a heading, which its subtitle does not continue
-        if not (follower.style and follower.style.bold):
-            return False
-        known = True
+    if line.style and follower.style and line.style.bold and not follower.style.bold:
+        return False  # a subtitle, or a heading's first paragraph
     flush_right = abs(line.box.right - follower.box.right) < ALIGNED * em
     if abs(shift) < ALIGNED * em:
         return long or known or bool(follower.text.endswith((".", ":")))

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 from unchart_pipeline.books.pdf.grouping import clipped
 from unchart_pipeline.books.pdf.letters import Letters
 from unchart_pipeline.books.pdf.lines import Line
+from unchart_pipeline.books.pdf.regions import SURVEY_SIDE
 from unchart_pipeline.geometry import Box
 
-SURVEY_SIDE = 1400  # pixels; 120 to the inch on A4, where small print keeps its lines apart
 WORD_GAP = SURVEY_SIDE / 100
 SAME_WAY = 0.9  # of the letters; a chart's upright category names alone come to less
 HAIR = 0.02  # pixels

@@ -16,6 +16,7 @@ from unchart_pipeline.books.pdf.panels import Region, as_figures
 from unchart_pipeline.books.pdf.tagged import Tagged, cores_as_tagged, tag_of
 from unchart_pipeline.geometry import Box
 
+SURVEY_SIDE = 1400  # pixels; 120 to the inch on A4, where small print keeps its lines apart
 EM_RANGE = (1 / 100, 1 / 30)  # of the page's longer side: from small print to a slide's
 LARGE_TYPE = 1 / 70  # of that side
 MIN_SCAN_SIDE = 1000  # pixels; print cannot be read in fewer
