@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from unchart_pipeline.books.epub.folder import write_zipped
 from unchart_pipeline.books.formats import BOOK_SUFFIXES, looks_like_book
@@ -62,7 +62,7 @@ def read_content(
 
 def read_unzipped_epub(folder: Path, size: int) -> BookCopy:
     _check_book_size(size)
-    with tempfile.TemporaryFile(prefix="unchart-") as file:
+    with closing(ScratchFile()) as scratch, scratch.path.open("w+b") as file:
         write_zipped(folder, file)
         file.seek(0)
         return BookCopy(file.read(HEAD_BYTES), file.read)

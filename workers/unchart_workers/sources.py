@@ -52,7 +52,8 @@ class LocalFile(Entry):
 def walk(root: Path, *, in_order: bool = False) -> Iterator[LocalFile]:
     """The file `root`, or all files below it. Links to folders are not followed.
 
-    A folder that is an EPUB counts as one file. Without `in_order`, memory does not grow with the size of a folder.
+    A folder that is an EPUB counts as one file.
+    Without `in_order`, memory does not grow with the size of a folder.
     """
     if not root.is_dir():
         yield _examine(root, "", named=True)
