@@ -24,7 +24,8 @@ JOB = "a job's number or its source"
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     use_one_thread()
-    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")  # whatever the locale
+    # Whatever the locale, and without Windows's translation, which would double CSV's line ends.
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", newline="")
     logs.configure(as_json=arguments.command == "worker")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     return run(arguments)

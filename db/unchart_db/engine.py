@@ -1,12 +1,14 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
 import logging
+import os
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from sqlalchemy import URL, Connection, Engine, Float, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -27,6 +29,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 SQLITE_BUSY_SECONDS = 120
+SQLITE_TRY_SECONDS = 1  # SQLite hears no signal while it waits
 RECONNECT_SECONDS = 1
 POSTGRES_DEFAULTS = {  # without these, a server that vanishes holds a connection for hours
     "application_name": "unchart",
@@ -69,16 +72,19 @@ class Database:
     def __init__(self, url: str) -> None:
         self.url = _parse(url)
         self.embedded = self.url.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(self.url) if self.embedded else _postgres_engine(self.url)
+        self.read_only = self.embedded and not _is_writable(Path(str(self.url.database)))
         self._give_up: threading.Event | None = None
+        self.engine = self._sqlite_engine() if self.embedded else _postgres_engine(self.url)
 
     def __str__(self) -> str:
         return str(self.url.set(drivername=self.url.get_backend_name(), query={}))
 
     def wait_out_outages(self, until: threading.Event) -> None:
-        """From now on, repeat a transaction that fails for want of the server."""
-        if not self.embedded:  # a file that is full or damaged does not mend itself
-            self._give_up = until
+        """From now on, repeat a transaction that fails for want of the server.
+
+        Once `until` is set, wait neither for that nor long for a lock.
+        """
+        self._give_up = until
 
     def read(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -93,6 +99,8 @@ class Database:
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[Connection]:
         """One try, for work that cannot be repeated."""
+        if writing and self.read_only:
+            raise UnavailableError(f"The database at {self} or its folder is read-only.")
         try:
             with self.engine.connect() as connection:
                 connection.execution_options(writing=writing)
@@ -113,9 +121,56 @@ class Database:
                 with self.transaction(writing=writing) as connection:
                     return work(connection)
             except UnavailableError as error:
-                if self._give_up is None or self._give_up.wait(RECONNECT_SECONDS):
+                # A file that is full or damaged does not mend itself.
+                if self.embedded or not self._give_up or self._give_up.wait(RECONNECT_SECONDS):
                     raise
                 log.warning("Trying again. %s", error)
+
+    def _sqlite_engine(self) -> Engine:
+        url, path = self.url, Path(str(self.url.database)).absolute()
+        if not self.read_only:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                path.touch(0o600, exist_ok=False)  # SQLite gives its other files the same mode
+        engine = create_engine(url, connect_args={"timeout": SQLITE_TRY_SECONDS}, max_overflow=-1)
+
+        @event.listens_for(engine, "do_connect")
+        def choose_mode(_: object, __: object, names: list[str], options: dict[str, Any]) -> None:
+            if self.read_only:  # without a log, nobody is writing, and SQLite must not make one
+                mode = "mode=ro" if Path(f"{path.resolve()}-wal").exists() else "immutable=1"
+                names[0], options["uri"] = f"{path.as_uri()}?{mode}", True
+
+        @event.listens_for(engine, "connect")
+        def configure(connection: sqlite3.Connection, _: object) -> None:
+            connection.isolation_level = None  # `begin` below opens the transactions
+            connection.execute("PRAGMA foreign_keys = ON")
+            self._when_unlocked(connection, "PRAGMA synchronous = NORMAL")  # safe in WAL mode
+
+        @event.listens_for(engine, "begin")
+        def begin(connection: Connection) -> None:
+            driver = cast(sqlite3.Connection, connection.connection.dbapi_connection)
+            # A reader that later turns writer fails at once instead of waiting for its turn.
+            if connection.get_execution_options().get("writing"):
+                self._when_unlocked(driver, "BEGIN IMMEDIATE")
+            else:
+                driver.execute("BEGIN")
+                self._when_unlocked(driver, "PRAGMA schema_version")  # takes the reader's lock
+
+        return engine
+
+    def _when_unlocked(self, connection: sqlite3.Connection, statement: str) -> None:
+        deadline = time.monotonic() + SQLITE_BUSY_SECONDS
+        while True:
+            try:
+                connection.execute(statement).fetchall()
+                return
+            except sqlite3.DatabaseError as error:
+                busy = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+                stopping = self._give_up and self._give_up.is_set()
+                if not busy or stopping or time.monotonic() > deadline:
+                    raise UnavailableError(
+                        f"The database at {self} cannot be used: {error}"
+                    ) from error
 
 
 def _is_outage(error: DBAPIError) -> bool:
@@ -151,20 +206,7 @@ def _postgres_engine(url: URL) -> Engine:
     return create_engine(url, pool_pre_ping=True, max_overflow=-1, hide_parameters=True)
 
 
-def _sqlite_engine(url: URL) -> Engine:
-    Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True)
-    engine = create_engine(url, connect_args={"timeout": SQLITE_BUSY_SECONDS}, max_overflow=-1)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.isolation_level = None  # `begin` below opens the transactions
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA synchronous = NORMAL")  # in WAL mode, never corrupts
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A reader that later turns writer fails at once instead of waiting for its turn.
-        writing = connection.get_execution_options().get("writing")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
-
-    return engine
+def _is_writable(path: Path) -> bool:
+    """Whether the file and those beside it can be written, or made with their folders."""
+    nearest = next(folder for folder in path.resolve().parents if os.path.exists(folder))
+    return os.access(nearest, os.W_OK) and (not os.path.exists(path) or os.access(path, os.W_OK))

@@ -1,16 +1,22 @@
 """A user's own SQL: one statement, which cannot write."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from unchart_db.engine import Database
 from unchart_db.errors import RequestError
 
+T = TypeVar("T")
+Page = list[Sequence[object]]
+
 PAGE = 1000
+LISTEN_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait that has no limit
 READING = {
     sqlite3.SQLITE_SELECT,
     sqlite3.SQLITE_READ,
@@ -37,27 +43,44 @@ class Answer:
 @contextmanager
 def run_query(database: Database, sql: str) -> Iterator[Answer]:
     """The rows arrive as they are needed, for as long as the context lasts."""
-    with database.engine.connect() as connection:
+    with database.engine.connect() as connection, ThreadPoolExecutor(1) as thread:
         connection.detach()  # what the query does to the session must not reach the pool
         driver: Any = connection.connection.dbapi_connection
+
+        def interruptibly(work: Callable[[], T]) -> T:
+            """Neither driver hears Ctrl-C while it waits, so another thread does the waiting."""
+            future = thread.submit(work)
+            try:
+                while not wait([future], LISTEN_SECONDS).done:
+                    pass
+            finally:
+                while not future.done():
+                    driver.interrupt() if database.embedded else driver.cancel()
+                    wait([future], LISTEN_SECONDS)
+            return future.result()
+
         try:
             with closing(driver.cursor()) as cursor:
-                yield _sqlite(cursor, sql) if database.embedded else _postgres(cursor, sql)
+                start = _sqlite if database.embedded else _postgres
+                next_page = interruptibly(partial(start, cursor, sql))
+                first = interruptibly(next_page)
+                rest = chain.from_iterable(iter(partial(interruptibly, next_page), []))
+                yield Answer([column[0] for column in cursor.description], chain(first, rest))
         except connection.dialect.loaded_dbapi.Error as error:
             raise RequestError(_cause(error)) from error
 
 
-def _sqlite(cursor: sqlite3.Cursor, sql: str) -> Answer:
+def _sqlite(cursor: sqlite3.Cursor, sql: str) -> Callable[[], Page]:
     cursor.connection.set_authorizer(
         lambda action, *_: sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
     )
     cursor.execute(sql)
     if cursor.description is None:
         raise RequestError(READ_ONLY)
-    return Answer([column[0] for column in cursor.description], cursor)
+    return partial(cursor.fetchmany, PAGE)
 
 
-def _postgres(cursor: Any, sql: str) -> Answer:
+def _postgres(cursor: Any, sql: str) -> Callable[[], Page]:
     def next_page() -> Any:
         cursor.execute(f"FETCH {PAGE} FROM answer")
         return cursor.fetchall()
@@ -65,9 +88,7 @@ def _postgres(cursor: Any, sql: str) -> Answer:
     cursor.execute("SET TRANSACTION READ ONLY")
     cursor.execute("SELECT set_config('unchart.query', %s, true)", [sql])
     cursor.execute(OPEN_CURSOR)
-    first = next_page()
-    columns = [column.name for column in cursor.description]
-    return Answer(columns, chain(first, chain.from_iterable(iter(next_page, []))))
+    return next_page
 
 
 def _cause(error: Exception) -> str:

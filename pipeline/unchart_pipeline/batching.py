@@ -37,7 +37,10 @@ def run_each(
     def results() -> Iterator[tuple[list[int], list[Array]]]:
         for chosen, size in _batches(inputs, gpu_pixels if batched() else 0):
             filled = chosen + chosen[-1:] * (size - len(chosen))
-            yield chosen, network.run(None, {name: np.stack([inputs[i] for i in filled])})
+            batch = np.stack([inputs[i] for i in filled])
+            with runtime.blaming_the_gpu():
+                outputs = network.run(None, {name: batch})
+            yield chosen, outputs
 
     for chosen, outputs in ahead(results()):
         for slot, index in enumerate(chosen):

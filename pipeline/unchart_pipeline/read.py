@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from unchart_pipeline import runtime, stages
+from unchart_pipeline.classify import MODEL
 from unchart_pipeline.errors import SetupError
 from unchart_pipeline.failures import Failure, failure_of
 from unchart_pipeline.geometry import Picture
@@ -79,7 +80,10 @@ def prepare(options: Options) -> str:
     """Check that images can be read here at all, and return the device that will do it."""
     stages.check_options(options)
     try:
+        runtime.session(MODEL)
         return runtime.device()
+    except SetupError:
+        raise
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise SetupError(f"The models cannot be loaded: {error}") from error
 

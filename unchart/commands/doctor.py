@@ -1,5 +1,6 @@
 """`unchart doctor`: check every setting and service."""
 
+import os
 from argparse import Namespace
 from collections.abc import Callable
 
@@ -11,6 +12,7 @@ from unchart_db import roster
 from unchart_db.errors import UnavailableError
 from unchart_pipeline.errors import SetupError
 from unchart_pipeline.options import READER_VERSION, Options
+from unchart_workers.compute import unused_gpu
 from unchart_workers.reader import Reader
 from unchart_workers.services import open_storage
 from unchart_workers.settings import Settings
@@ -38,7 +40,10 @@ def doctor(_: Namespace) -> Exit:
 
 
 def _database(_: Settings) -> str:
-    return f"{open_database()}, schema {migrations.HEAD}"
+    database = open_database()
+    if database.read_only:
+        raise SetupError(f"{database} or its folder is read-only, so nothing can be stored.")
+    return f"{database}, schema {migrations.HEAD}"
 
 
 def _storage(settings: Settings) -> str:
@@ -68,6 +73,8 @@ def _reader(settings: Settings) -> str:
     reader = Reader(settings.time_limit)
     try:
         found = f"version {READER_VERSION} on {reader.prepare(Options())}"
+        if os.environ.get("UNCHART_DEVICE") != "cpu" and (cause := reader.call(unused_gpu)):
+            raise SetupError(f"{found}, as {cause}. Mend that, or set UNCHART_DEVICE=cpu.")
         try:
             reader.prepare(Options("tesseract"))
         except SetupError:

@@ -25,6 +25,13 @@ def prepare(options: Options) -> str:
     return read.prepare(options)
 
 
+def unused_gpu() -> str | None:
+    """Why an installation for CUDA reads on its CPUs, as a clause."""
+    from unchart_pipeline import runtime
+
+    return runtime.cuda_obstacle() if runtime.built_for_cuda() else None
+
+
 def read_file(
     image: bytes, options: Options, with_overlay: bool
 ) -> tuple[Reading, bytes | None] | Failure:

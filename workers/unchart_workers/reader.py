@@ -3,19 +3,24 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from queue import LifoQueue
 from typing import ParamSpec, TypeVar
 
-from unchart_pipeline.errors import SetupError
+from unchart_pipeline.errors import DeviceError, SetupError
 from unchart_pipeline.options import Options
+
+if sys.platform == "win32":
+    from multiprocessing.connection import PipeConnection as Connection
+else:
+    from multiprocessing.connection import Connection
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -67,15 +72,23 @@ class Reader:
 
     def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """The function must be one at the top of a module, as the child imports it by name."""
+        work = partial(function, *args, **kwargs)
+        with suppress(DeviceError):  # that process is gone now, and a new one may do better
+            return self._ask(work)
+        return self._ask(work)
+
+    def _ask(self, work: Callable[[], T]) -> T:
         pipe = self._ready_pipe()
         try:
-            pipe.send(partial(function, *args, **kwargs))
+            pipe.send(work)
             if not pipe.poll(self._time_limit):
                 self._bury()
                 raise ReaderDiedError(f"it took longer than {self._time_limit:g} seconds")
             answer: T | SetupError = pipe.recv()
         except (EOFError, OSError):
             raise ReaderDiedError(self._bury()) from None
+        if isinstance(answer, DeviceError):
+            self._bury()
         if isinstance(answer, SetupError):
             raise answer
         return answer
@@ -150,15 +163,19 @@ class Readers:
 @contextmanager
 def _deaf_to_stop_signals() -> Iterator[None]:
     """A child inherits the mask. Ctrl-C reaches the whole group, but only the parent may act."""
-    resource_tracker.ensure_running()  # starting it would unblock the signals again
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
-    try:
+    if sys.platform == "win32":  # which has no mask, so the child ignores Ctrl-C once it runs
         yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    else:
+        resource_tracker.ensure_running()  # starting it would unblock the signals again
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.dup2(2, 1)  # standard output is for results, whatever a library prints
     use_one_thread()

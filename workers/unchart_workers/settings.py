@@ -2,11 +2,16 @@
 
 import math
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from unchart_pipeline.errors import SetupError
 from unchart_workers.home import DATABASE, IMAGES, home_folder
+
+CGROUPS, OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,7 @@ class Settings:
     def from_environment(cls) -> "Settings":
         home = home_folder()
         return cls(
-            os.environ.get("UNCHART_DATABASE_URL") or _sqlite_url(home / DATABASE),
+            os.environ.get("UNCHART_DATABASE_URL") or sqlite_url(home / DATABASE),
             os.environ.get("UNCHART_STORAGE_URL") or str(home / IMAGES),
             os.environ.get("UNCHART_BROKER_URL") or None,
             _seconds("UNCHART_LEASE_SECONDS", cls.lease_seconds),
@@ -32,12 +37,32 @@ class Settings:
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may run on, and no more than a container's quota pays for."""
+    if sys.platform == "linux":
+        return min([len(os.sched_getaffinity(0)), *cpu_quotas(CGROUPS, OWN_CGROUPS)])
+    else:
+        return os.cpu_count() or 1
 
 
-def _sqlite_url(path: Path) -> str:
+def cpu_quotas(root: Path, membership: Path) -> Iterator[int]:
+    """In cores, rounded up, of this process's cgroups and all above them, in either version."""
+    with suppress(OSError):
+        for line in membership.read_text(errors="replace").splitlines():
+            _, controllers, name = line.split(":", 2)
+            if controllers and "cpu" not in controllers.split(","):
+                continue
+            files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
+            group = Path(name.lstrip("/"))
+            for level in (group, *group.parents):  # a container may see only the last, as its own
+                with suppress(OSError, ValueError):  # no limit is written as "max"
+                    folder = root / controllers / level
+                    words = " ".join((folder / file).read_text() for file in files).split()
+                    quota, period = map(int, words)
+                    if quota > 0:
+                        yield math.ceil(quota / period)
+
+
+def sqlite_url(path: Path) -> str:
     return "sqlite:///" + str(path).replace("%", "%25").replace("?", "%3F")
 
 
