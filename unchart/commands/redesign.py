@@ -13,6 +13,7 @@ from unchart_pipeline.errors import UnreadableImageError
 from unchart_pipeline.failures import Failure
 from unchart_pipeline.read import read_file
 from unchart_pipeline.redesign.gallery import NothingToDrawError
+from unchart_pipeline.redesign.style import Look
 from unchart_workers.editing import preview
 
 ORIGINAL_SIDE = 1600
@@ -39,7 +40,7 @@ def run(arguments: Namespace) -> Exit:
             gallery = gallery_of(described(printable(image.name), outcome[0]), outcome[0])
         except (UnreadableImageError, NothingToDrawError) as error:
             raise RequestError(f"{image}: {error}") from None
-        partial.write_text(standalone(gallery, jpeg), encoding="utf-8", newline="")
+        partial.write_text(standalone(gallery, jpeg, Look()), encoding="utf-8", newline="")
     designs = sum(len(section.designs) for section in gallery.sections)
     say(f"Wrote {output}, with {count(designs, 'design')}.")
     if gallery.needs_review:

@@ -16,7 +16,7 @@ import vl_convert
 from unchart.formats import results_as_csv
 from unchart.web.attachments import stem
 from unchart_pipeline.redesign.gallery import Section, sections
-from unchart_pipeline.redesign.style import FONTS, PALETTES, Choice, FontName, PaletteName
+from unchart_pipeline.redesign.style import FONTS, PALETTES, Choice, FontName, Look, PaletteName
 from unchart_pipeline.result import Reading, Result
 
 FOLDER = Path(__file__).parent
@@ -65,7 +65,7 @@ def vega_script() -> str:
     return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
 
 
-def standalone(gallery: Gallery, jpeg: bytes) -> str:
+def standalone(gallery: Gallery, jpeg: bytes, look: Look) -> str:
     modules = "\n".join(_read(f"js/{name}.js") for name in ("dom", "gallery", "standalone"))
     parts = {
         "vega": vega_script().replace("</script", "<\\/script").replace("<!--", "\\x3c!--"),
@@ -77,7 +77,7 @@ def standalone(gallery: Gallery, jpeg: bytes) -> str:
         for name, text in parts.items()
     }
     image = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-    data = msgspec.json.encode({"gallery": gallery, "image": image}).decode()
+    data = msgspec.json.encode({"gallery": gallery, "image": image, "look": look}).decode()
     return Template((FOLDER / "standalone.html").read_text(encoding="utf-8")).substitute(
         parts | hashes, title=html.escape(gallery.title), data=data.replace("<", "\\u003c")
     )

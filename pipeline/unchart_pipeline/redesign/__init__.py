@@ -1,1 +1,1 @@
-"""Better charts from a figure's table, as Vega-Lite specifications. Only `gallery` loads Altair."""
+"""Better charts from a figure's table, as Vega-Lite specifications."""

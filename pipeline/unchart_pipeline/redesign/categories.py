@@ -1,141 +1,207 @@
 """Designs for a value, or several, for each of some categories."""
 
-import altair as alt
+import math
+from dataclasses import replace
+
 import numpy as np
 
+from unchart_pipeline.redesign.axes import (
+    GAP,
+    names,
+    names_across,
+    names_down,
+    numbers,
+    row_step,
+)
 from unchart_pipeline.redesign.channels import (
-    ROW,
-    Drawing,
-    facet_width,
+    FACET_GAP,
+    error_bars,
     for_each_series,
-    label_axis,
+    layers,
+    mark,
     series_colour,
     series_look,
-    value_axis,
-    with_values,
 )
-from unchart_pipeline.redesign.style import HEIGHT, INK, WIDTH
-from unchart_pipeline.redesign.table import Table, by, plot, shown
+from unchart_pipeline.redesign.style import HEIGHT, INK, MAX_WIDTH, WIDTH, Json
+from unchart_pipeline.redesign.table import NAME_ROOM, Table
+from unchart_pipeline.redesign.text import LINE, number, widest_word, width, wrapped
 
-ROOM_FOR_A_VALUE = 0.2  # of the range, so that a negative bar's value clears the labels
-
-
-def bars(table: Table) -> Drawing:
-    return _labelled_bars(table).properties(width=WIDTH, height=alt.Step(ROW))
-
-
-def bar_multiples(table: Table) -> Drawing:
-    size = {"width": facet_width(table), "height": alt.Step(ROW)}
-    return for_each_series(_labelled_bars(table).properties(**size))
+ROW, THIN_ROW = 26, 15  # pixels for each label of a list
+FACET_WIDTH = 150
+CELLS_WIDTH, MIN_CELL = 480, 40
+DARK_CELL = "luminance(scale('color', datum.value)) < 0.21"  # white then has the better contrast
 
 
-def grouped_bars(table: Table) -> Drawing:
-    marks = _bars(table).encode(
-        yOffset=alt.YOffset("series:N", sort=by("series_rank")), **series_colour(table)
-    )
-    return with_values(marks).properties(width=WIDTH, height=alt.Step(15))
+def bars(table: Table) -> Json:
+    return _labelled_bars(table, WIDTH, table.value_title, series_colour(table))
 
 
-def stacked_bars(table: Table) -> Drawing:
-    return _stack(table, value_axis(table, zero=True).stack("zero"))
+def bar_multiples(table: Table) -> Json:
+    room = MAX_WIDTH - max(map(width, table.distinct("label_lines")))
+    panel = FACET_WIDTH + max(map(width, table.distinct("text"))) + FACET_GAP
+    untitled = replace(table, dimension=replace(table.dimension, title=None))
+    drawn = _labelled_bars(untitled.rewrapped("series", FACET_WIDTH), FACET_WIDTH, None, {})
+    return for_each_series(drawn, min(max(int(room // panel), 1), 3))
 
 
-def shares(table: Table) -> Drawing:
-    return _stack(table, alt.X("value:Q", stack="normalize", title="Share of each total"))
+def grouped_bars(table: Table) -> Json:
+    place = _lengths(table, WIDTH, table.value_title) | {"yOffset": names("series")}
+    step = max(THIN_ROW, math.ceil(row_step(table, ROW) / table.series))
+    drawn = mark("bar", place | series_colour(table))
+    return _with_values(table, drawn, from_zero=True, width=WIDTH, height={"step": step})
 
 
-def histogram(table: Table) -> Drawing:
-    bins = alt.X("label:N", sort=by("place"), title=table.place_title)
-    return (
-        table.plot()
-        .mark_bar()
-        .encode(
-            bins.scale(paddingInner=0.04).axis(labelAngle=0, labelOverlap=True),
-            alt.Y("value:Q", title=table.value_title, scale=alt.Scale(zero=True)),
-        )
-        .properties(width=WIDTH, height=HEIGHT)
-    )
+def floating_bars(table: Table) -> Json:
+    """A row without ends, such as a waterfall's total, stands on zero."""
+    whole = [{"low": min(r["value"], 0), "high": max(r["value"], 0)} | r for r in table.records]
+    table, several = replace(table, records=tuple(whole)), not _one_to_a_label(table)
+    place = {"x": _positions(table, "low"), "x2": {"field": "high"}, "y": _list(table)}
+    place |= {"yOffset": names("series")} if several else {}
+    step = max(THIN_ROW, math.ceil(row_step(table, ROW) / (table.series if several else 1)))
+    drawn = mark("bar", place | series_colour(table))
+    ends = [record | {"end": record["high"]} for record in whole]
+    return layers(ends, drawn, _values(drawn, 5), width=WIDTH, height={"step": step})
 
 
-def labelled_dots(table: Table) -> Drawing:
-    dots = _dots(table, 90)
-    values = dots.mark_text(align="left", dx=10, aria=False).encode(text="text:N")
-    return (dots + values).properties(width=WIDTH, height=alt.Step(ROW))
+def stacked_bars(table: Table) -> Json:
+    sums = [sum(abs(r["value"]) for r in table.records) / table.labels, *table.values]
+    return _stack(table, numbers("value", sums, table.value_title, WIDTH) | {"stack": "zero"})
 
 
-def small_dots(table: Table) -> Drawing:
-    return _dots(table, 36).properties(width=WIDTH // 2, height=alt.Step(15))
-
-
-def series_dots(table: Table) -> Drawing:
-    dots = _dots(table, 90).encode(**series_look(table))
-    return dots.properties(width=WIDTH, height=alt.Step(ROW))
-
-
-def heatmap(table: Table) -> Drawing:
-    series = alt.X("series:N", sort=by("series_rank"), title=None)
-    shade = alt.Color("value:Q", title=table.value_title).legend(orient="right")
-    return (
-        table.plot()
-        .mark_rect(stroke="white", strokeWidth=2)
-        .encode(series.axis(orient="top", labelAngle=-30), label_axis(table), shade)
-        .properties(width=alt.Step(max(WIDTH // 2 // table.series, ROW)), height=alt.Step(ROW))
+def shares(table: Table) -> Json:
+    axis = {"title": "Share of each total", "format": ".0%"}
+    return _stack(
+        table, {"field": "value", "type": "quantitative", "stack": "normalize", "axis": axis}
     )
 
 
-def summary_box(table: Table) -> Drawing:
+def histogram(table: Table) -> Json:
+    table, bins = names_across(table, "label", WIDTH, table.dimension.title)
+    counts = numbers("value", table.extent, table.value_title, HEIGHT, zero=True)
+    place = {"x": bins | {"scale": {"paddingInner": 0.04}}, "y": counts}
+    drawn = mark("bar", place), error_bars(table, place, "y")
+    return layers(table.records, *drawn, width=WIDTH, height=HEIGHT)
+
+
+def labelled_dots(table: Table) -> Json:
+    size = {"width": WIDTH, "height": {"step": row_step(table, ROW)}}
+    return _with_values(table, _dots(table, 90, WIDTH), from_zero=False, **size)
+
+
+def small_dots(table: Table) -> Json:
+    dots, step = _dots(table, 36, WIDTH // 2), row_step(table, THIN_ROW)
+    errors = error_bars(table, dots["encoding"], "x")
+    return layers(table.records, errors, dots, width=WIDTH // 2, height={"step": step})
+
+
+def series_dots(table: Table) -> Json:
+    """With error bars, each series has a line of its own within the row."""
+    dots, step = _dots(table, 90, WIDTH), row_step(table, ROW)
+    if table.has_errors:
+        dots["encoding"]["yOffset"] = names("series")
+        step = max(12, math.ceil(step / table.series))
+    errors = error_bars(table, dots["encoding"], "x")
+    return layers(table.records, errors, dots, width=WIDTH, height={"step": step})
+
+
+def heatmap(table: Table) -> Json:
+    """A heat map keeps its own rows and columns. Values are printed where they fit."""
+    chart, own = table.chart, table.chart.kind == "heatmap"
+    down, across = ("series", "label") if own else ("label", "series")
+    titles = (chart.y_title, chart.x_title) if own else (table.dimension.title, None)
+    columns, printed = table.distinct(across), max(map(width, table.distinct("text"))) + GAP
+    wanted = max(printed, widest_word(columns) + GAP, MIN_CELL, CELLS_WIDTH / 2 / len(columns))
+    room = min(math.ceil(wanted) * len(columns), CELLS_WIDTH)
+    table, x = names_across(table, across, room, titles[1])
+    place = {"x": x, "y": names_down(down, titles[0])}
+    labels = numbers("value", table.values, None, room)["axis"]
+    shade = {"field": "value", "type": "quantitative", "legend": labels}
+    cells = mark("rect", place | {"color": shade}, stroke="white", strokeWidth=1)
+    ink = {"condition": {"test": DARK_CELL, "value": "white"}, "value": INK}
+    values = mark("text", place | {"text": {"field": "text"}, "color": ink}, aria=False)
+    size = {"width": room, "height": {"step": row_step(table, ROW, down)}}
+    return layers(table.records, cells, values if printed <= room / len(columns) else None, **size)
+
+
+def summary_box(table: Table) -> Json:
     """The five numbers of all the values, with each value beneath as a tick."""
-    names, numbers = ("min", "q1", "median", "q3", "max"), np.linspace(0, 100, 5)
-    five = dict(zip(names, np.percentile(table.values, numbers).tolist(), strict=True))
-    words = ", ".join(f"{name} {shown(number)}" for name, number in five.items())
-    box = _box(table, plot([five | {"description": words}]).encode(y=alt.value(30)))
-    ticks = table.plot().mark_tick(size=14, thickness=2)
-    ticks = ticks.encode(value_axis(table, zero=False), y=alt.value(66))
-    return (box + ticks).properties(width=WIDTH, height=84)
+    fields, levels = ("min", "q1", "median", "q3", "max"), np.linspace(0, 100, 5)
+    five = dict(zip(fields, np.percentile(table.values, levels).tolist(), strict=True))
+    words = ", ".join(f"{name} {number(value)}" for name, value in five.items())
+    box = layers([five | {"description": words}], *_box(table, {"y": {"value": 30}}, {}))
+    ticks = mark("tick", {"x": _positions(table), "y": {"value": 66}}, size=14, thickness=2)
+    return layers(table.records, box, ticks, width=WIDTH, height=84)
 
 
-def boxes(table: Table) -> Drawing:
+def boxes(table: Table) -> Json:
     """A row for each of the original's boxes."""
-    rows = [
-        record | {"label": ", ".join(filter(None, [record["label"], record["series"]]))}
-        for record in table.records
+    rows = []
+    for rank, record in enumerate(table.records):
+        name = ", ".join(filter(None, [record["label"], table.series > 1 and record["series"]]))
+        rows.append(record | {"label_lines": wrapped(name, NAME_ROOM), "rank": rank})
+    table = replace(table, records=tuple(rows))
+    drawn = _box(table, {"y": _list(table)}, series_colour(table, legend=False))
+    return layers(rows, *drawn, width=WIDTH, height={"step": row_step(table, ROW + 8)})
+
+
+def _box(table: Table, row: Json, colour: Json) -> list[Json]:
+    def between(start: str, end: str) -> Json:
+        return row | {"x": _positions(table, start), "x2": {"field": end}}
+
+    middle = row | {"x": _positions(table, "median")}
+    return [
+        mark("rule", between("min", "max"), color=INK, aria=False),
+        mark("bar", between("q1", "q3") | colour, size=20, opacity=0.6),
+        mark("tick", middle, color=INK, size=20, thickness=2, opacity=1, aria=False),
     ]
-    drawn = _box(table, plot(rows).encode(label_axis(table)), **series_colour(table, legend=False))
-    return drawn.properties(width=WIDTH, height=alt.Step(ROW + 8))
 
 
-def _box(table: Table, rows: alt.Chart, **colour: alt.Color) -> alt.LayerChart:
-    def at(field: str) -> alt.X:
-        return value_axis(table, zero=False, field=field)
-
-    whiskers = rows.mark_rule(color=INK, aria=False).encode(at("min"), x2="max:Q")
-    body = rows.mark_bar(size=20).encode(at("q1"), x2="q3:Q", **colour)
-    median = rows.mark_tick(color="white", size=20, thickness=2, opacity=1, aria=False)
-    return whiskers + body + median.encode(at("median"))
+def _one_to_a_label(table: Table) -> bool:
+    return len(table.records) == table.labels
 
 
-def _bars(table: Table) -> alt.Chart:
-    length = value_axis(table, zero=True).stack(None)
-    if (lowest := min(table.values)) < 0:
-        room = ROOM_FOR_A_VALUE * (max(0, *table.values) - lowest)
-        length = length.scale(zero=True, domainMin=lowest - room)
-    return table.plot().mark_bar().encode(length, label_axis(table).scale(paddingInner=0.25))
+def _list(table: Table) -> Json:
+    return names_down("label", table.dimension.title) | {"scale": {"paddingInner": 0.25}}
 
 
-def _labelled_bars(table: Table) -> alt.LayerChart:
-    return with_values(_bars(table).encode(**series_colour(table, legend=False)))
+def _lengths(table: Table, room: int, title: str | None) -> Json:
+    """A length shows a value only from zero."""
+    length = numbers("value", table.extent, title, room, zero=True) | {"stack": None}
+    return {"x": length, "y": _list(table)}
 
 
-def _stack(table: Table, length: alt.X) -> Drawing:
-    return (
-        table.plot()
-        .mark_bar(stroke="white", strokeWidth=1)
-        .encode(length, label_axis(table), order="series_rank:Q", **series_colour(table))
-        .properties(width=WIDTH, height=alt.Step(ROW + 4))
-    )
+def _positions(table: Table, field: str = "value", room: int = WIDTH) -> Json:
+    return numbers(field, table.extent, table.value_title, room, zero=False, padding=16)
 
 
-def _dots(table: Table, size: int) -> alt.Chart:
-    dots = table.plot().mark_point(filled=True, size=size, opacity=1)
-    position = value_axis(table, zero=False).axis(grid=False)
-    return dots.encode(position, label_axis(table, grid=True))
+def _labelled_bars(table: Table, room: int, title: str | None, colour: Json) -> Json:
+    drawn, step = mark("bar", _lengths(table, room, title) | colour), row_step(table, ROW)
+    return _with_values(table, drawn, from_zero=True, width=room, height={"step": step})
+
+
+def _with_values(table: Table, drawn: Json, *, from_zero: bool, **size: object) -> Json:
+    """Each value is printed right of all that stands for it, where it can meet no label."""
+    errors, records = error_bars(table, drawn["encoding"], "x"), []
+    for record in table.records:
+        end = max(record["value"], record.get("high", -math.inf) if errors else -math.inf)
+        records.append(record | {"end": max(end, 0) if from_zero else end})
+    return layers(records, drawn, errors, _values(drawn, 5 if from_zero else 10), **size)
+
+
+def _values(drawn: Json, gap: int) -> Json:
+    place = {name: to for name, to in drawn["encoding"].items() if name in ("y", "yOffset")}
+    place |= {"x": drawn["encoding"]["x"] | {"field": "end"}, "text": {"field": "text"}}
+    return mark("text", place, align="left", dx=gap, aria=False)
+
+
+def _stack(table: Table, length: Json) -> Json:
+    place = {"x": length, "y": _list(table), "order": {"field": "series_rank"}}
+    drawn = mark("bar", place | series_colour(table), stroke="white", strokeWidth=1)
+    return layers(table.records, drawn, width=WIDTH, height={"step": row_step(table, 2 * LINE)})
+
+
+def _dots(table: Table, size: int, room: int) -> Json:
+    position = _positions(table, room=room)
+    position["axis"]["grid"] = False
+    place = {"x": position, "y": names_down("label", table.dimension.title, grid=True)}
+    return mark("point", place | series_look(table), filled=True, size=size, opacity=0.9)

@@ -1,54 +1,63 @@
-"""The encodings that several designs share."""
+"""The parts of a specification that several designs share."""
 
-from typing import Any
+from collections.abc import Sequence
 
-import altair as alt
+from unchart_pipeline.redesign.axes import names
+from unchart_pipeline.redesign.style import INK, Json
+from unchart_pipeline.redesign.table import Table
+from unchart_pipeline.redesign.text import width
 
-from unchart_pipeline.redesign.style import INK, WIDTH
-from unchart_pipeline.redesign.table import Table, by
-
-Drawing = alt.Chart | alt.LayerChart | alt.FacetChart
-ROW = 26  # pixels for each label of a list
-FACET_COLUMNS = 3
-
-
-def label_axis(table: Table, *, grid: bool = False) -> alt.Y:
-    return alt.Y("label:N", sort=by("rank"), title=table.place_title, axis=alt.Axis(grid=grid))
+LEGEND_ROOM, KEY_ROOM = 520, 30  # pixels: for a row of the legend, and for each key in it
+FACET_GAP = 28
+SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right"]
+"""Seven against eight colours, so that no pair comes again before the 57th series."""
 
 
-def value_axis(table: Table, *, zero: bool, field: str = "value") -> alt.X:
-    """A length shows a value only from zero. A position can do without it."""
-    scale = alt.Scale(zero=True) if zero else alt.Scale(zero=False, padding=16)
-    return alt.X(f"{field}:Q", title=table.value_title, scale=scale)
+def mark(kind: str, encoding: Json | None = None, /, **look: object) -> Json:
+    return {"mark": {"type": kind, **look}, "encoding": encoding or {}}
 
 
-def series_colour(table: Table, *, legend: bool = True) -> dict[str, Any]:
+def layers(records: Sequence[Json], *marks: Json | None, **size: object) -> Json:
+    """Marks are described by a field, or Vega-Lite would build an expression from the titles."""
+    described = {"description": {"field": "description"}}
+    drawn = list(filter(None, marks))
+    return {"data": {"values": list(records)}, "encoding": described, "layer": drawn, **size}
+
+
+def pixels(field: str) -> Json:
+    return {"field": field, "type": "quantitative", "scale": None, "axis": None}
+
+
+def series_colour(table: Table, *, legend: bool = True) -> Json:
     if table.series == 1:
         return {}
-    key = alt.Legend(title=None) if legend else None
-    return {"color": alt.Color("series:N", sort=by("series_rank"), legend=key)}
+    columns = LEGEND_ROOM // (max(map(width, table.distinct("series_lines"))) + KEY_ROOM)
+    return {"color": names("series", legend={"columns": int(columns)} if legend else None)}
 
 
-def series_look(table: Table) -> dict[str, Any]:
+def series_look(table: Table) -> Json:
     """Shape as well as colour, so that points can be told apart in print."""
-    shape = alt.Shape("series:N", sort=by("series_rank"), legend=alt.Legend(title=None))
-    return series_colour(table) | ({"shape": shape} if table.series > 1 else {})
+    colour = series_colour(table)
+    return colour and colour | {"shape": colour["color"] | {"scale": {"range": SHAPES}}}
 
 
-def with_values(marks: alt.Chart) -> alt.LayerChart:
-    """Each value printed past the end of its bar."""
-    text = marks.mark_text(
-        align=alt.ExprRef("datum.value < 0 ? 'right' : 'left'"),
-        dx=alt.ExprRef("datum.value < 0 ? -5 : 5"),
-        aria=False,
-    )
-    return marks + text.encode(text="text:N", color=alt.value(INK))
+def error_bars(table: Table, encoding: Json, way: str) -> Json | None:
+    """For marks with this encoding, whose values lie along `way`."""
+    if not table.has_errors:
+        return None
+    ends = {way: encoding[way] | {"field": "low"}, f"{way}2": {"field": "high"}}
+    place = {name: channel for name, channel in encoding.items() if name[0] in "xy"}
+    return mark("rule", place | ends, color=INK, strokeWidth=1.5, aria=False)
 
 
-def facet_width(table: Table) -> int:
-    return (WIDTH + 40) // min(table.series, FACET_COLUMNS)
-
-
-def for_each_series(drawing: alt.Chart | alt.LayerChart) -> alt.FacetChart:
-    series = alt.Facet("series:N", sort=by("series_rank"), title=None)
-    return drawing.facet(series, columns=FACET_COLUMNS, spacing=28)
+def for_each_series(drawing: Json, columns: int) -> Json:
+    """In one colour, as each panel is named. They share their scales, and each has its ticks."""
+    inner = {key: part for key, part in drawing.items() if key != "data"}
+    return {
+        "data": drawing["data"],
+        "facet": names("series"),
+        "spec": inner,
+        "columns": columns,
+        "spacing": FACET_GAP,
+        "resolve": {"axis": {"x": "independent"}},
+    }

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from unchart_pipeline.redesign import categories, parts, trends
-from unchart_pipeline.redesign.channels import Drawing
-from unchart_pipeline.redesign.style import COLOURS
+from unchart_pipeline.redesign.style import COLOURS, Json
 from unchart_pipeline.redesign.table import Table
+from unchart_pipeline.redesign.text import MAX_SUFFIX
 
 Encoding = Literal[
     "position", "position in panels", "summary by position", "length", "angle", "area", "colour"
 ]
 """How a design shows values, from the most accurately judged to the least."""
 
-MAX_LABELS, MAX_SERIES, MAX_PARTS = 300, 24, 60  # past these, nobody could read the design
+MAX_LABELS, MAX_GROUPED_BARS, MAX_PARTS = 300, 100, 60  # past these, nobody could read the design
 MAX_BARS_OF_A_LINE = 30
 MIN_FOR_QUARTILES = 2
+NO_LINES = ("pie", "heatmap")
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,42 @@ class Design:
     title: str
     encoding: Encoding
     good_for: str
-    draw: Callable[[Table], Drawing]
+    draw: Callable[[Table], Json]
+    subtitle: Callable[[Table], str | None] = lambda _: None
+    """Says what the values are, where no axis does."""
+    sortable: bool = True
+
+
+def _value_title(table: Table) -> str | None:
+    return table.value_title
+
+
+def _more_than_the_unit(table: Table) -> str | None:
+    """Each part's own text has the unit, if that is short."""
+    said = table.value_title == table.unit and len(table.unit or "") <= MAX_SUFFIX
+    return None if said else table.value_title
+
+
+def _values_by_places(table: Table) -> str | None:
+    return ", by ".join(filter(None, [table.value_title, table.dimension.title])) or None
 
 
 DESIGNS = {
     "bars": Design(
         "Bar chart", "position", "Comparing sizes: every bar starts at zero.", categories.bars
     ),
+    "floating-bars": Design(
+        "Floating bars",
+        "position",
+        "Seeing where each range or step begins and ends.",
+        categories.floating_bars,
+    ),
     "histogram": Design(
-        "Histogram", "position", "Seeing the shape of a distribution.", categories.histogram
+        "Histogram",
+        "position",
+        "Seeing the shape of a distribution.",
+        categories.histogram,
+        sortable=False,
     ),
     "labelled-dots": Design(
         "Labelled dot plot",
@@ -59,34 +87,48 @@ DESIGNS = {
         "Box plots", "position", "Comparing the middles and spreads of groups.", categories.boxes
     ),
     "lines": Design(
-        "Labelled lines", "position", "Following change, with no legend to look up.", trends.lines
+        "Labelled lines",
+        "position",
+        "Following change, with no legend to look up.",
+        trends.lines,
+        sortable=False,
     ),
     "points": Design(
-        "Scatter plot", "position", "Seeing clusters, outliers and correlation.", trends.points
+        "Scatter plot",
+        "position",
+        "Seeing clusters, outliers and correlation.",
+        trends.points,
+        sortable=False,
     ),
     "fitted-points": Design(
         "Scatter plot with a fit",
         "position",
         "Judging the trend. The dashed least-squares lines are added, and are not data.",
         trends.fitted_points,
+        sortable=False,
     ),
     "bar-multiples": Design(
         "Small multiples of bars",
         "position in panels",
         "Comparing categories within a series: each has its own baseline and all one scale.",
         categories.bar_multiples,
+        _values_by_places,
     ),
     "line-multiples": Design(
         "Small multiples of lines",
         "position in panels",
         "Seeing each series' shape where lines would tangle.",
         trends.line_multiples,
+        trends.both_titles,
+        sortable=False,
     ),
     "point-multiples": Design(
         "Small multiples of points",
         "position in panels",
         "Seeing each series where their points would overlap.",
         trends.point_multiples,
+        trends.both_titles,
+        sortable=False,
     ),
     "box": Design(
         "Box plot",
@@ -104,78 +146,107 @@ DESIGNS = {
         "Bars of shares", "length", "Comparing make-up where totals differ.", categories.shares
     ),
     "areas": Design(
-        "Area chart", "length", "Following a total, and what makes it up.", trends.areas
+        "Area chart",
+        "length",
+        "Following a total, and what makes it up.",
+        trends.areas,
+        sortable=False,
     ),
     "divided-bar": Design(
-        "Divided bar", "length", "Seeing the parts add up to one whole.", parts.divided_bar
+        "Divided bar",
+        "length",
+        "Seeing the parts add up to one whole.",
+        parts.divided_bar,
+        _more_than_the_unit,
     ),
     "donut": Design(
-        "Donut", "angle", "Spotting a half or a quarter, rather than close calls.", parts.donut
+        "Donut",
+        "angle",
+        "Spotting a half or a quarter, rather than close calls.",
+        parts.donut,
+        _more_than_the_unit,
     ),
     "treemap": Design(
-        "Treemap", "area", "Fitting many parts of very different sizes.", parts.treemap
+        "Treemap",
+        "area",
+        "Fitting many parts of very different sizes.",
+        parts.treemap,
+        _more_than_the_unit,
     ),
     "heatmap": Design(
-        "Heat map", "colour", "Spotting highs and lows in a large table.", categories.heatmap
+        "Heat map",
+        "colour",
+        "Spotting highs and lows in a large table.",
+        categories.heatmap,
+        _value_title,
     ),
 }
-NEED_A_LEGEND = {"series-dots", "grouped-bars", "stacked-bars", "shares", "areas"}
+MOST_SERIES = {
+    **dict.fromkeys(["bars", "floating-bars", "grouped-bars", "stacked-bars", "shares"], COLOURS),
+    **dict.fromkeys(["labelled-dots", "series-dots", "lines", "fitted-points"], 2 * COLOURS),
+    **dict.fromkeys(["bar-multiples", "line-multiples", "point-multiples", "points"], 48),
+    "areas": COLOURS,
+}
+"""Past these, series would look alike, or be too many to look up."""
 
 
 def ranked(table: Table) -> list[str]:
-    names = list(dict.fromkeys(_suitable(table)))
-    if table.series > COLOURS:
-        names = [name for name in names if name not in NEED_A_LEGEND]
-    if table.series > MAX_SERIES:
-        names = [name for name in names if not name.endswith("-multiples")]
+    series, suitable = table.series, dict.fromkeys(_suitable(table))
+    names = [name for name in suitable if series <= MOST_SERIES.get(name, series)]
     return sorted(names, key=lambda name: get_args(Encoding).index(DESIGNS[name].encoding))
 
 
 def _suitable(table: Table) -> Iterator[str]:
-    kind, several = table.chart.kind, table.series > 1
-    if kind == "scatter" and table.all_have("x"):
+    kind, several = table.chart.kind, len(table.records) > table.labels
+    if kind == "scatter" and table.dimension.continuous:
         yield "points"
-        if len(table.records) > 2 and trends.is_linear(table):
+        if trends.has_a_fit(table):
             yield "fitted-points"
-        if several:
+        if 1 < table.series <= len(table.records) / 2:
             yield "point-multiples"
     elif kind in ("line", "area") or table.labels > MAX_LABELS:
         yield from _along_an_axis(table)
-        if table.labels <= MAX_BARS_OF_A_LINE:
-            yield "heatmap" if several else "bars"
     elif kind == "box" and table.all_have("min", "q1", "median", "q3", "max"):
         yield from ("boxes", "series-dots" if several else "labelled-dots")
+    elif table.floating:
+        yield from ("floating-bars", "bar-multiples" if several else "bars")
     else:
-        if table.chart.histogram and not several:
+        if table.chart.histogram and table.series == 1:
             yield "histogram"
-        elif table.in_sequence and table.labels > 2 and kind != "pie":
-            yield "lines"
-        yield from _several_series(table) if several else _one_series(table)
+        elif table.dimension.scale == "time" and table.labels > 2 and kind not in NO_LINES:
+            yield from ["lines"] if several or table.series == 1 else []
+        yield from _several_series(table) if several else _one_to_a_label(table)
 
 
 def _along_an_axis(table: Table) -> Iterator[str]:
     yield "lines"
     if table.series > 1:
         yield "line-multiples"
-    # Layers can be stacked only where every series has a value at every place.
-    complete = len(table.records) == table.series * table.labels
-    if _adds_up(table) and complete and (table.chart.stacked or table.series == 1):
+    layered = table.chart.stacked or table.series == 1
+    if layered and _adds_up(table) and trends.can_be_stacked(table):
         yield "areas"
+    # A list would hide the distances between a curve's corners, and show holes where it has none.
+    dimension = table.dimension
+    regular = table.complete and (table.evenly_spaced or dimension.period == "year")
+    if table.labels <= MAX_BARS_OF_A_LINE and (regular or not dimension.continuous):
+        yield "heatmap" if table.series > 1 else "bars"
 
 
-def _one_series(table: Table) -> Iterator[str]:
+def _one_to_a_label(table: Table) -> Iterator[str]:
     yield from ("bars", "labelled-dots")
     if table.chart.kind == "pie":
         if _adds_up(table) and table.labels <= MAX_PARTS:
             yield from ("divided-bar", "donut", "treemap")
-    elif not table.chart.histogram:
+    elif not table.chart.histogram and table.series == 1:
         yield "small-dots"
         if table.labels >= MIN_FOR_QUARTILES:
             yield "box"
 
 
 def _several_series(table: Table) -> Iterator[str]:
-    yield from ("grouped-bars", "series-dots", "bar-multiples", "heatmap")
+    if table.series * table.labels <= MAX_GROUPED_BARS:
+        yield "grouped-bars"
+    yield from ("series-dots", "bar-multiples", "heatmap")
     if table.chart.stacked:
         yield "stacked-bars"
         if _adds_up(table):

@@ -1,17 +1,20 @@
 """A reading's redesigns: for each of its tables, the designs that suit it, best first."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import get_args
 
-import altair as alt
-
 from unchart_pipeline.redesign.designs import DESIGNS, ranked
-from unchart_pipeline.redesign.style import WARNING, Json, Order, styled
+from unchart_pipeline.redesign.style import QUIET, TITLE_SIZE, WARNING, WIDTH, Json, Order, styled
 from unchart_pipeline.redesign.table import Table, tables_of
+from unchart_pipeline.redesign.text import SIZE, wrapped
+from unchart_pipeline.redesign.values import values_of
 from unchart_pipeline.result import Reading
 
 MAX_ROWS = 5000
 UNCHECKED = "Needs review: these values have not been checked."
+SCHEMA = "https://vega.github.io/schema/vega-lite/v6.json"
+TITLE_ROOM = 1.5 * WIDTH
 
 
 class NothingToDrawError(ValueError):
@@ -32,21 +35,25 @@ class Redesign:
 class Section:
     title: str | None
     value_title: str | None
-    rows: list[tuple[str, str, str]]
-    """Series, label and value, for those who cannot see the designs."""
+    suffix: str
+    """Tells its files' names from those of the figure's other sections."""
+    columns: list[str]
+    rows: list[list[str]]
     designs: list[Redesign]
 
 
 def sections(reading: Reading, *, approved: bool = False) -> list[Section]:
-    trusted = approved or reading.status == "read"
+    trusted, tables = approved or reading.status == "read", _tables(reading)
+    titles = Counter(table.title for table in tables)
     return [
         Section(
-            table.title,
+            _joined(table.title, table.value_title) if titles[table.title] > 1 else table.title,
             table.value_title,
-            [(record["series"], record["label"], record["text"]) for record in table.records],
+            _suffix(tables, index),
+            *values_of(table),
             [_redesign(table, name, trusted) for name in ranked(table)],
         )
-        for table in _tables(reading)
+        for index, table in enumerate(tables)
     ]
 
 
@@ -56,7 +63,27 @@ def one_design(
     tables = _tables(reading)
     if not 0 <= section < len(tables) or name not in ranked(tables[section]):
         raise NothingToDrawError(f"The figure has no design {name} in section {section}.")
-    return _spec(tables[section], name, order, approved or reading.status == "read")
+    return design_of(tables[section], name, order, trusted=approved or reading.status == "read")
+
+
+def section_suffix(reading: Reading, section: int) -> str:
+    return _suffix(_tables(reading), section)
+
+
+def design_of(table: Table, name: str, order: Order, *, trusted: bool) -> Json:
+    """The warning is part of the chart, so that it goes wherever the chart is exported to."""
+    design = DESIGNS[name]
+    spec = {"$schema": SCHEMA, "description": _joined(design.title, table.title)}
+    spec |= design.draw(table.ordered(order if design.sortable else "original"))
+    lines = [design.subtitle(table), None if trusted else UNCHECKED]
+    small = "\n".join(wrapped(line, TITLE_ROOM) for line in lines if line)
+    colour, title = QUIET if trusted else WARNING, dict[str, object]()
+    if table.title:
+        title["text"] = wrapped(table.title, TITLE_ROOM * SIZE / TITLE_SIZE)
+        title |= {"subtitle": small, "subtitleColor": colour} if small else {}
+    elif small:
+        title = {"text": small, "color": colour, "fontSize": SIZE, "fontWeight": "normal"}
+    return styled(spec | {"title": title} if title else spec)
 
 
 def _tables(reading: Reading) -> list[Table]:
@@ -70,20 +97,13 @@ def _tables(reading: Reading) -> list[Table]:
 
 def _redesign(table: Table, name: str, trusted: bool) -> Redesign:
     design = DESIGNS[name]
-    specs = {order: _spec(table, name, order, trusted) for order in get_args(Order)}
+    specs = {order: design_of(table, name, order, trusted=trusted) for order in get_args(Order)}
     return Redesign(name, design.title, design.encoding, design.good_for, specs)
 
 
-def _spec(table: Table, name: str, order: Order, trusted: bool) -> Json:
-    """The warning is part of the chart, so that it goes wherever the chart is exported to."""
-    design = DESIGNS[name]
-    drawing = design.draw(table.ordered(order)).properties(
-        description=": ".join(filter(None, [design.title, table.title]))
-    )
-    if not trusted:
-        warning = alt.Title(table.title or "Untitled chart", subtitle=UNCHECKED)
-        warning.subtitleColor = WARNING
-        drawing = drawing.properties(title=warning)
-    elif table.title:
-        drawing = drawing.properties(title=table.title)
-    return styled(drawing.to_dict(validate=False))
+def _suffix(tables: list[Table], index: int) -> str:
+    return f"-{index + 1}" if len(tables) > 1 else ""
+
+
+def _joined(*titles: str | None) -> str:
+    return ": ".join(filter(None, titles))

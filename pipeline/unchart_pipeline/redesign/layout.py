@@ -3,22 +3,33 @@
 from collections.abc import Sequence
 
 from unchart_pipeline.geometry import Box
+from unchart_pipeline.redesign.text import LINE, height
 
-LINE = 15  # pixels from one label to the next
+GAP = 3  # pixels from one label to the next
 
 
-def spread(wanted: Sequence[float], low: float, high: float) -> list[float]:
-    """Positions near those wanted, a line apart, and within the range as long as they fit."""
+def room_for(texts: Sequence[str]) -> int:
+    return sum(height(text) + GAP for text in texts)
+
+
+def spread(wanted: Sequence[float], texts: Sequence[str], room: float) -> list[float]:
+    """The texts' middles: near those wanted, apart, and between 0 and `room` if they fit."""
     order = sorted(range(len(wanted)), key=wanted.__getitem__)
-    placed, limit = list(wanted), low
+    halves = [room_for([text]) / 2 for text in texts]
+    placed, limit = list(wanted), 0.0
     for index in order:
-        placed[index] = max(placed[index], limit)
-        limit = placed[index] + LINE
-    limit = max(high, low + LINE * (len(order) - 1))
+        placed[index] = max(placed[index], limit + halves[index])
+        limit = placed[index] + halves[index]
+    limit = max(room, room_for(texts))
     for index in reversed(order):
-        placed[index] = min(placed[index], limit)
-        limit = placed[index] - LINE
+        placed[index] = min(placed[index], limit - halves[index])
+        limit = placed[index] - halves[index]
     return placed
+
+
+def first_lines(middles: Sequence[float], texts: Sequence[str]) -> list[float]:
+    """Vega places a text by its first line."""
+    return [y - (height(text) - LINE) / 2 for y, text in zip(middles, texts, strict=True)]
 
 
 def squarified(values: Sequence[float], room: Box) -> list[Box]:

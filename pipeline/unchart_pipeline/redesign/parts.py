@@ -4,74 +4,90 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate
 
-import altair as alt
-
 from unchart_pipeline.geometry import Box
-from unchart_pipeline.redesign.channels import Drawing
-from unchart_pipeline.redesign.layout import LINE, spread, squarified
+from unchart_pipeline.redesign.channels import layers, mark, pixels
+from unchart_pipeline.redesign.layout import first_lines, room_for, spread, squarified
 from unchart_pipeline.redesign.style import HEIGHT, QUIET, WIDTH, Json
-from unchart_pipeline.redesign.table import Table, by, plot
+from unchart_pipeline.redesign.table import NAME_ROOM, Table
+from unchart_pipeline.redesign.text import LINE, height, widest_word, with_unit, wrapped
 
 BAR_WIDTH, RADIUS = 70, 96
-MIN_CELL = (36, 2 * LINE + 6)  # pixels in which a name and a value can be read
-PART_COLOUR = alt.Color("label:N", sort=by("place"), legend=None)
+INSET = 6  # pixels from a cell's edge to its text
+PART_COLOUR = {
+    "color": {"field": "index", "type": "ordinal", "scale": {"range": "category"}, "legend": None}
+}
 
 
-def divided_bar(table: Table) -> Drawing:
-    height = max(HEIGHT, LINE * len(table.records))
-    spans = [(start * height, end * height) for start, end in _shares(table)]
+def divided_bar(table: Table) -> Json:
+    texts = _texts(table, WIDTH - BAR_WIDTH)
+    tall = max(HEIGHT, room_for(texts))
+    spans = [(start * tall, end * tall) for start, end in _shares(table)]
     cells = [
         record | {"left": 0, "right": BAR_WIDTH, "top": top, "bottom": bottom}
         for record, (top, bottom) in zip(table.records, spans, strict=True)
     ]
     middles = [sum(span) / 2 for span in spans]
     points = [(BAR_WIDTH, middle) for middle in middles]
-    ends = [(BAR_WIDTH + 24, y) for y in spread(middles, 0, height)]
-    drawn = _cells(plot(cells), 1) + _callouts(table, points, ends, [1] * len(ends))
-    return drawn.properties(width=WIDTH - 100, height=height)
+    ends = [(BAR_WIDTH + 24, y) for y in spread(middles, texts, tall)]
+    callouts = _callouts(texts, points, ends, [1] * len(ends))
+    return layers(cells, _cells(1), callouts, width=WIDTH - 100, height=tall)
 
 
-def donut(table: Table) -> Drawing:
+def donut(table: Table) -> Json:
+    texts = _texts(table, NAME_ROOM)
     angles = [math.pi * (start + end) for start, end in _shares(table)]
     sides = [1 if angle <= math.pi else -1 for angle in angles]
-    height = max(HEIGHT, LINE * max(sides.count(1), sides.count(-1)))
-    x, y = WIDTH / 2, height / 2
+    own = {side: [i for i, found in enumerate(sides) if found == side] for side in (1, -1)}
+    tall = max(HEIGHT, *(room_for([texts[i] for i in indexes]) for indexes in own.values()))
+    x, y = WIDTH / 2, tall / 2
     points = [(x + RADIUS * math.sin(angle), y - RADIUS * math.cos(angle)) for angle in angles]
     ends = list(points)
-    for side in (1, -1):
-        own = [index for index, found in enumerate(sides) if found == side]
-        wanted = [y - (RADIUS + 18) * math.cos(angles[index]) for index in own]
-        for index, level in zip(own, spread(wanted, 0, height), strict=True):
+    for side, indexes in own.items():
+        wanted = [y - (RADIUS + 18) * math.cos(angles[index]) for index in indexes]
+        levels = spread(wanted, [texts[index] for index in indexes], tall)
+        for index, level in zip(indexes, levels, strict=True):
             ends[index] = x + side * (RADIUS + 22), level
-    ring = table.plot().mark_arc(innerRadius=0.58 * RADIUS, outerRadius=RADIUS, stroke="white")
-    ring = ring.encode(alt.Theta("value:Q", stack=True), PART_COLOUR, order="rank:Q")
-    return (ring + _callouts(table, points, ends, sides)).properties(width=WIDTH, height=height)
+    turn = {"theta": {"field": "value", "type": "quantitative", "stack": True}}
+    size = {"innerRadius": 0.58 * RADIUS, "outerRadius": RADIUS}
+    ring = mark("arc", turn | PART_COLOUR | {"order": {"field": "rank"}}, **size, stroke="white")
+    callouts = _callouts(texts, points, ends, sides)
+    return layers(table.records, ring, callouts, width=WIDTH, height=tall)
 
 
-def treemap(table: Table) -> Drawing:
-    """Parts too small to hold their names have them in a line beneath."""
+def treemap(table: Table) -> Json:
+    """Parts too small to hold their names have numbers, or else colours, that a list explains."""
     parts = [record for record in table.records if record["value"] > 0]
-    boxes = squarified([part["value"] for part in parts], Box(0, 0, WIDTH, HEIGHT))
-    cells, named = [], list[Json]()
-    unnamed = [record for record in table.records if record["value"] <= 0]
-    for part, box in zip(parts, boxes, strict=True):
-        cells.append(cell := part | box._asdict())
-        (named if box.width > MIN_CELL[0] and box.height > MIN_CELL[1] else unnamed).append(cell)
-    notes = [
-        part | {"left": 0, "top": HEIGHT + LINE * line} for line, part in enumerate(unnamed, 1)
-    ]
-    corner = _pixels("left", "top")
-    room = alt.ExprRef("datum.right - datum.left - 10")
-    names = plot(named).encode(*corner)
-    drawn = alt.layer(
-        _cells(plot(cells), 0.45),
-        names.mark_text(align="left", dx=6, dy=13, limit=room, fontWeight="bold").encode(
-            text="label:N"
-        ),
-        names.mark_text(align="left", dx=6, dy=13 + LINE, limit=room).encode(text="text:N"),
-        plot(notes).mark_text(align="left").encode(*corner, text="description:N"),
+    boxes = iter(squarified([part["value"] for part in parts], Box(0, 0, WIDTH, HEIGHT)))
+    cells, texts, notes, top = list[Json](), list[Json](), list[Json](), HEIGHT + LINE
+    for record, note in zip(table.records, _texts(table, WIDTH), strict=True):
+        box = next(boxes) if record["value"] > 0 else Box(0, 0, 0, 0)
+        cells += [record | box._asdict()] if box.area else []
+        names, room = (
+            [record["label"], with_unit(record["text"], table.unit)],
+            box.width - 2 * INSET,
+        )
+        lines = "\n".join(wrapped(name, room) for name in names)
+        corner = {"left": box.left + INSET, "top": box.top + INSET + LINE / 2}
+        if widest_word(names) <= room and height(lines) <= box.height - 2 * INSET:
+            texts.append(record | corner | {"lines": lines})
+            continue
+        number = str(len(notes) + 1)
+        if widest_word([number]) <= box.width - 2 and box.height >= LINE:
+            middle = {"left": box.centre[0] - widest_word([number]) / 2, "top": box.centre[1]}
+            texts.append(record | middle | {"lines": number})
+        notes.append(record | {"left": 5, "top": top})
+        texts.append(record | {"left": 16, "top": top, "lines": f"{number}. {note}"})
+        top += room_for([note])
+    place = {"x": pixels("left"), "y": pixels("top")}
+    keys = layers(notes, mark("square", place | PART_COLOUR, size=100, opacity=0.45, aria=False))
+    words = layers(
+        texts, mark("text", place | {"text": {"field": "lines"}}, align="left", aria=False)
     )
-    return drawn.properties(width=WIDTH, height=HEIGHT)
+    return layers(cells, _cells(0.45), keys if notes else None, words, width=WIDTH, height=HEIGHT)
+
+
+def _texts(table: Table, room: float) -> list[str]:
+    return [wrapped(with_unit(record["description"], table.unit), room) for record in table.records]
 
 
 def _shares(table: Table) -> list[tuple[float, float]]:
@@ -81,33 +97,35 @@ def _shares(table: Table) -> list[tuple[float, float]]:
     return list(zip([0.0, *ends], ends, strict=False))
 
 
-def _pixels(x: str, y: str) -> tuple[alt.X, alt.Y]:
-    return alt.X(f"{x}:Q", scale=None, axis=None), alt.Y(f"{y}:Q", scale=None, axis=None)
-
-
-def _cells(cells: alt.Chart, opacity: float) -> alt.Chart:
-    marks = cells.mark_rect(stroke="white", strokeWidth=2, fillOpacity=opacity)
-    return marks.encode(*_pixels("left", "top"), PART_COLOUR, x2="right:Q", y2="bottom:Q")
+def _cells(opacity: float) -> Json:
+    place = {
+        "x": pixels("left"),
+        "y": pixels("top"),
+        "x2": {"field": "right"},
+        "y2": {"field": "bottom"},
+    }
+    return mark("rect", place | PART_COLOUR, stroke="white", strokeWidth=2, fillOpacity=opacity)
 
 
 def _callouts(
-    table: Table,
+    texts: Sequence[str],
     points: Sequence[tuple[float, float]],
     ends: Sequence[tuple[float, float]],
     sides: Sequence[int],
-) -> alt.LayerChart:
-    callouts = plot(
-        [
-            {"description": r["description"], "x": x, "y": y, "to_x": u, "to_y": v, "side": side}
-            for r, (x, y), (u, v), side in zip(table.records, points, ends, sides, strict=True)
-        ]
-    )
-    leaders = callouts.mark_rule(color=QUIET, strokeWidth=0.7, aria=False)
-    names = callouts.mark_text(
-        align=alt.ExprRef("datum.side > 0 ? 'left' : 'right'"),
-        dx=alt.ExprRef("4 * datum.side"),
-        aria=False,
-    )
-    return leaders.encode(*_pixels("x", "y"), x2="to_x:Q", y2="to_y:Q") + names.encode(
-        *_pixels("to_x", "to_y"), text="description:N"
+) -> Json:
+    tops = first_lines([y for _, y in ends], texts)
+    callouts = [
+        {"description": text, "x": x, "y": y, "to_x": u, "to_y": v, "top": top, "side": side}
+        for text, (x, y), (u, v), top, side in zip(texts, points, ends, tops, sides, strict=True)
+    ]
+    leader = {"x": pixels("x"), "y": pixels("y"), "x2": {"field": "to_x"}, "y2": {"field": "to_y"}}
+    name = {"x": pixels("to_x"), "y": pixels("top"), "text": {"field": "description"}}
+    outwards = {
+        "align": {"expr": "datum.side > 0 ? 'left' : 'right'"},
+        "dx": {"expr": "4 * datum.side"},
+    }
+    return layers(
+        callouts,
+        mark("rule", leader, color=QUIET, strokeWidth=0.7, aria=False),
+        mark("text", name, **outwards, aria=False),
     )

@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from unchart_pipeline.redesign.text import SIZE
+
 PaletteName = Literal["okabe-ito", "tol-muted", "tableau", "greys"]
 FontName = Literal["sans", "humanist", "serif", "mono"]
 Order = Literal["original", "value"]
 Json = dict[str, Any]
 
 COLOURS = 8  # in each palette; a design that needs more to be read is not offered
-WIDTH, HEIGHT = 400, 240
+WIDTH, HEIGHT = 400, 240  # pixels of a plot
+MAX_WIDTH = 760  # with all its texts
+TITLE_SIZE = 15
 INK, QUIET, GRID, WARNING = "#1c2530", "#566270", "#e4e8ec", "#9a3d00"
 
 
@@ -43,19 +47,49 @@ FONTS: dict[FontName, Choice] = {
     "serif": Choice("Serif", {"font": "Georgia, DejaVu Serif, serif"}),
     "mono": Choice("Monospace", {"font": "Menlo, Consolas, DejaVu Sans Mono, monospace"}),
 }
-_TITLES = {"titleColor": QUIET, "titleFontSize": 12, "titleFontWeight": "normal"}
-_LABELS = {"labelColor": INK, "labelFontSize": 12, "labelLimit": 220}
+_TITLES = {"titleColor": QUIET, "titleFontSize": SIZE, "titleFontWeight": "normal", "titleLimit": 0}
+_LABELS = {"labelColor": INK, "labelFontSize": SIZE, "labelLimit": 0, "labelSeparation": 6}
 BASE: Json = {
     "padding": 12,
+    "lineBreak": "\n",
     "view": {"stroke": None},
-    "title": {"anchor": "start", "color": INK, "fontSize": 15, "offset": 14, "limit": 620},
-    "axis": {**_TITLES, **_LABELS, "gridColor": GRID, "domainColor": QUIET, "tickColor": GRID},
-    "axisQuantitative": {"tickCount": 5, "domain": False, "labelColor": QUIET},
+    "title": {"anchor": "start", "color": INK, "fontSize": TITLE_SIZE, "offset": 14},
+    "axis": {**_TITLES, **_LABELS, "gridColor": GRID, "domainColor": QUIET, "tickColor": QUIET},
+    "axisQuantitative": {
+        "tickCount": 5,
+        "ticks": False,
+        "domain": False,
+        "labelColor": QUIET,
+        "labelPadding": 6,
+        "labelOverlap": "parity",
+        "labelFlush": False,
+    },
     "axisDiscrete": {"ticks": False, "domain": False, "labelPadding": 8},
-    "legend": {**_TITLES, **_LABELS, "orient": "top", "columns": 4},
-    "header": {**_LABELS, "labelFontWeight": "bold", "labelAnchor": "start"},
-    "text": {"color": INK, "fontSize": 12},
+    "legend": {
+        **_TITLES,
+        **_LABELS,
+        "orient": "top",
+        "symbolLimit": 0,
+        "columnPadding": 16,
+        "gradientLength": 240,
+    },
+    "header": {
+        "labelColor": INK,
+        "labelFontSize": SIZE,
+        "labelFontWeight": "bold",
+        "labelAnchor": "start",
+    },
+    "text": {"color": INK, "fontSize": SIZE},
 }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    """What a person may choose for every design."""
+
+    palette: PaletteName = "okabe-ito"
+    font: FontName = "sans"
+    order: Order = "original"
 
 
 def styled(spec: Json, palette: PaletteName = "okabe-ito", font: FontName = "sans") -> Json:

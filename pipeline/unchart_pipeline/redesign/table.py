@@ -4,120 +4,175 @@ Text from an image only ever goes into a specification as data or as a title. Fi
 names and sorting is by number, because Vega-Lite would paste either into an expression.
 """
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date
+from itertools import pairwise
 
-import altair as alt
-
-from unchart_pipeline.describe.places import Places
+from unchart_pipeline.redesign.periods import period_name
 from unchart_pipeline.redesign.style import Json, Order
+from unchart_pipeline.redesign.text import number, with_symbol, wrapped
 from unchart_pipeline.result import Chart, Reading, Row
+from unchart_pipeline.tables import Dimension, Measure, completed, dimension_of, measures_of
 
 EXTRAS = ("min", "q1", "median", "q3", "max", "size", "low", "high")
+NAME_ROOM = 240  # pixels for a line of a label or a series' name
+UNEVEN = 1.25  # the largest step over the smallest; months and measured years differ by less
+FLOAT_SLACK = 0.02  # of a floating bar's length, by which rounding may part it from its value
 
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of one panel in one unit, so that they can share a scale."""
+    """The rows of one panel on one value axis, in the order of their places."""
 
     chart: Chart
     title: str | None
     value_title: str | None
-    place_title: str | None
+    unit: str | None
+    dimension: Dimension
     records: tuple[Json, ...]
-    in_sequence: bool
-    """Whether the labels are periods or positions, which a line may join."""
+    """`label_lines` and `series_lines` are the names with line breaks."""
+
+    def distinct(self, field: str) -> list[str]:
+        return list(dict.fromkeys(record[field] for record in self.records))
 
     @property
     def series(self) -> int:
-        return len({record["series"] for record in self.records})
+        return len(self.distinct("series"))
 
     @property
     def labels(self) -> int:
-        return len({record["label"] for record in self.records})
+        return len(self.distinct("label"))
 
     @property
     def values(self) -> list[float]:
         return [record["value"] for record in self.records]
 
+    @property
+    def extent(self) -> list[float]:
+        """All the numbers that the value axis must show."""
+        fields = ("value", "low", "high", "min", "max")
+        return [record[field] for record in self.records for field in fields if field in record]
+
+    @property
+    def complete(self) -> bool:
+        """Whether each series has a value at each place."""
+        return len(self.records) == self.series * self.labels
+
+    @property
+    def evenly_spaced(self) -> bool:
+        xs = sorted({record["label"]: record["x"] for record in self.records}.values())
+        steps = [after - before for before, after in pairwise(xs)]
+        return not steps or max(steps) < UNEVEN * min(steps)
+
+    @property
+    def floating(self) -> bool:
+        """Whether `low` and `high` are the ends of bars, and not error bars."""
+        spans = [(r["high"] - r["low"], r["value"]) for r in self.records if "low" in r]
+        lengths = all(math.isclose(span, abs(value), rel_tol=FLOAT_SLACK) for span, value in spans)
+        return self.chart.kind == "bar" and bool(spans) and lengths
+
+    @property
+    def has_errors(self) -> bool:
+        return any("low" in record for record in self.records) and not self.floating
+
     def all_have(self, *fields: str) -> bool:
         return all(field in record for record in self.records for field in fields)
 
-    def plot(self) -> alt.Chart:
-        return plot(self.records)
+    def each_series(self) -> list[list[Json]]:
+        """The records of each series, from left to right."""
+        own: dict[int, list[Json]] = defaultdict(list)
+        for record in sorted(self.records, key=lambda record: record["x"]):
+            own[record["series_rank"]].append(record)
+        return [own[rank] for rank in sorted(own)]
+
+    def rewrapped(self, field: str, room: float) -> "Table":
+        lines = {name: wrapped(name, room) for name in self.distinct(field)}
+        records = (record | {f"{field}_lines": lines[record[field]]} for record in self.records)
+        return replace(self, records=tuple(records))
 
     def ordered(self, order: Order) -> "Table":
-        """With each label's `rank`: as printed, or by its sum over the series, largest first."""
+        """With each label's `rank`: by its place, or by its sum over the series, largest first."""
         sums: dict[str, float] = defaultdict(float)
         for record in self.records:
             sums[record["label"]] += record["value"]
-        places = {record["label"]: record["place"] for record in self.records}
-        labels = sorted(sums, key=lambda label: -sums[label] if order == "value" else places[label])
+        labels = sorted(sums, key=lambda label: -sums[label]) if order == "value" else sums
         ranks = {label: rank for rank, label in enumerate(labels)}
         records = (record | {"rank": ranks[record["label"]]} for record in self.records)
         return replace(self, records=tuple(sorted(records, key=lambda record: record["rank"])))
 
 
-def plot(records: Sequence[Json]) -> alt.Chart:
-    """Marks are described by a field, or Vega-Lite would build an expression from the titles."""
-    return alt.Chart({"values": list(records)}).encode(description="description:N")
-
-
-def by(field: str) -> alt.EncodingSortField:
-    return alt.EncodingSortField(field, op="min")
-
-
 def tables_of(reading: Reading) -> Iterator[Table]:
-    for number, chart in enumerate(reading.charts, 1):
-        by_unit: dict[str | None, list[Row]] = defaultdict(list)
-        for row in chart.rows:
-            by_unit[row.unit].append(row)
-        for unit, rows in by_unit.items():
-            title = chart.title or reading.title
-            if len(reading.charts) > 1 and title in (None, reading.title):
-                title = f"{title}: panel {number}" if title else f"Panel {number}"
-            yield _table(replace(chart, rows=tuple(rows)), title, unit, len(by_unit) == 1)
+    for panel, chart in enumerate(completed(reading).charts, 1):
+        title = chart.title or reading.title
+        if len(reading.charts) > 1 and title in (None, reading.title):
+            title = f"{title}: panel {panel}" if title else f"Panel {panel}"
+        dimension = dimension_of(chart)
+        for measure in measures_of(chart):
+            yield _table(replace(chart, rows=measure.rows), _tidy(title), measure, dimension)
 
 
-def shown(value: float, unit: str | None = None) -> str:
-    text = f"{value:,.10g}" if abs(value) < 1e10 else f"{value:.4g}"
-    return text.replace("-", "−") + ("%" if unit == "%" else "")
-
-
-def _table(chart: Chart, title: str | None, unit: str | None, only_unit: bool) -> Table:
-    place_title, value_title = chart.x_title, chart.y_title
-    if chart.orientation == "horizontal":
-        place_title, value_title = value_title, place_title
-    if not (only_unit and value_title):  # of two value axes, the title names only the first
+def _table(chart: Chart, title: str | None, measure: Measure, dimension: Dimension) -> Table:
+    unit, value_title = _tidy(measure.unit), _tidy(measure.title)
+    if not value_title:
         value_title = unit
-    elif unit and unit.lower() not in value_title.lower():
+    elif unit and not all(word in value_title.lower() for word in unit.lower().split()):
         value_title = f"{value_title} ({unit})"
-    in_sequence = Places.of(chart).scale != "categories"
-    return Table(chart, title, value_title, place_title, tuple(_records(chart.rows)), in_sequence)
+    names = {row.series for row in chart.rows}
+    if value_title in (None, unit) and len(names) == 1 and (name := _tidy(names.pop())):
+        value_title = f"{name} ({unit})" if unit and unit not in name else name
+    dimension = replace(dimension, title=_tidy(dimension.title))
+    table = Table(chart, title, value_title, unit, dimension, tuple(_records(chart, dimension)))
+    return table.rewrapped("label", NAME_ROOM).rewrapped("series", NAME_ROOM)
 
 
-def _records(rows: Sequence[Row]) -> Iterator[Json]:
+def _records(chart: Chart, dimension: Dimension) -> Iterator[Json]:
     """No two have the same series and label, for their marks would hide or add to each other."""
-    seen: Counter[tuple[str, str]] = Counter()
-    places: dict[str, int] = {}
-    names: dict[str, int] = {}
+    rows = chart.rows
+    billions = any(abs(row.value) >= 1e9 for row in rows)
     several = len({row.series for row in rows}) > 1
-    for row in rows:
-        series = row.series or ("Unnamed" if several else "")
-        label = row.label or row.date or (f"{row.x:.10g}" if row.x is not None else "Unlabelled")
-        label = f"{row.group}: {label}" if row.group else label
+    named_by_series = chart.kind != "scatter" and not any(_place(row, dimension) for row in rows)
+    ranks = {name: rank for rank, name in enumerate(dict.fromkeys(row.series for row in rows))}
+    seen: Counter[tuple[str, str]] = Counter()
+    for index, row in enumerate(dimension.ordered(rows)):
+        series = _tidy(row.series) or ("Unnamed" if several else "")
+        label = _place(row, dimension) or "Unlabelled"
+        if named_by_series and not chart.stacked:
+            series, label = "", series or label
         seen[series, label] += 1
         if seen[series, label] > 1:
             label += f" ({seen[series, label]})"
-        text = shown(row.value, row.unit)
+        text = with_symbol(number(row.value, billions=billions), row.unit)
+        extras = {name: n for name in EXTRAS if (n := getattr(row, name)) is not None}
+        description = f"{', '.join(filter(None, [series, label]))}: {text}"
+        if extras.keys() & {"low", "high"}:
+            ends = sorted(extras.get(end, row.value) for end in ("low", "high"))
+            extras["low"], extras["high"] = ends
+            description += f", from {' to '.join(number(e, billions=billions) for e in ends)}"
         yield {
+            "index": index,
             "series": series,
-            "series_rank": names.setdefault(series, len(names)),
+            "series_rank": ranks[row.series] if series else 0,
             "label": label,
-            "place": places.setdefault(label, len(places)),
+            "x": dimension.position(row),
             "value": row.value,
             "text": text,
-            "description": f"{', '.join(filter(None, [series, label]))}: {text}",
-            **{name: n for name in ("x", *EXTRAS) if (n := getattr(row, name)) is not None},
+            "description": description,
+            **extras,
+            **({"point": row.label} if chart.kind == "scatter" and row.label else {}),
         }
+
+
+def _place(row: Row, dimension: Dimension) -> str | None:
+    if dimension.continuous or not row.label:
+        if dimension.scale == "time" and row.date:
+            return period_name(date.fromisoformat(row.date), row.period or "day")
+        if row.x is not None:
+            return number(row.x).replace(",", "" if abs(row.x) < 10_000 else ",")
+    return _tidy(": ".join(filter(None, [row.group, row.label or row.date])))
+
+
+def _tidy(text: str | None) -> str | None:
+    return " ".join((text or "").split()) or None

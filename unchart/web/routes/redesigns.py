@@ -1,10 +1,10 @@
 """Better charts from a figure's table."""
 
 import json
-from typing import Literal
+from typing import Annotated, Literal
 
 import vl_convert
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
 
 from unchart.web.attachments import attachment, documented, stem
 from unchart.web.backend import Id, TheBackend, TheFigure
@@ -12,11 +12,12 @@ from unchart.web.gallery import Gallery, gallery_of, standalone, table_as_csv
 from unchart_db.errors import RequestError
 from unchart_db.figures import Figure
 from unchart_db.results import result_of_figure
-from unchart_pipeline.redesign.gallery import one_design
-from unchart_pipeline.redesign.style import FontName, Order, PaletteName, styled
+from unchart_pipeline.redesign.gallery import one_design, section_suffix
+from unchart_pipeline.redesign.style import Look, styled
 from unchart_pipeline.result import Reading
 
 router = APIRouter(prefix="/figures/{figure_id}", tags=["Redesigns"])
+TheLook = Annotated[Look, Depends()]
 
 
 @router.get("/redesigns")
@@ -26,10 +27,10 @@ def list_redesigns(figure: TheFigure) -> Gallery:
 
 
 @router.get("/redesigns.html", **documented("html"))
-def download_gallery(backend: TheBackend, figure: TheFigure) -> Response:
+def download_gallery(backend: TheBackend, figure: TheFigure, look: TheLook) -> Response:
     """The gallery as one file that needs no network, as `unchart redesign` writes it."""
     gallery = list_redesigns(figure)
-    page = standalone(gallery, backend.picture(figure.image_hash or "", small=False))
+    page = standalone(gallery, backend.picture(figure.image_hash or "", small=False), look)
     return attachment(page, f"{gallery.name}-redesigns", "html")
 
 
@@ -39,17 +40,14 @@ def download_design(
     section: Id,
     design: str,
     format: Literal["json", "svg", "png"],
-    palette: PaletteName = "okabe-ito",
-    font: FontName = "sans",
-    order: Order = "original",
+    look: TheLook,
 ) -> Response:
     """One design, by its section's index and its name, as a specification or a picture."""
     approved = figure.review.decisions.approved
-    plain = one_design(_reading(figure), section, design, order, approved=approved)
-    spec, name = (
-        styled(plain, palette, font),
-        f"{stem(figure.image_name or figure.source)}-{design}",
-    )
+    plain = one_design(_reading(figure), section, design, look.order, approved=approved)
+    spec = styled(plain, look.palette, look.font)
+    suffix = section_suffix(_reading(figure), section)
+    name = f"{stem(figure.image_name or figure.source)}{suffix}-{design}"
     if format == "json":
         return attachment(json.dumps(spec, indent=2), f"{name}.vl", format)
     svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])

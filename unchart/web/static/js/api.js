@@ -40,10 +40,14 @@ export async function get(path, query, signal) {
   return (await ask(apiAddress(path, query), { signal })).json();
 }
 
+/** Has the event "sent" after each change that this tab made. */
+export const changes = new EventTarget();
+
 export async function send(method, path, body, query) {
   const json = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   clearStaleProblem();
   const response = await ask(apiAddress(path, query), { method, ...json });
+  changes.dispatchEvent(new Event("sent"));
   return response.status === 204 ? null : response.json();
 }
 

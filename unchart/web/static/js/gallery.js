@@ -2,15 +2,20 @@
 
 import { field, h, render, save, select } from "./dom.js";
 
-const ORDERS = [
-  ["original", "As in the original"],
-  ["value", "By value, largest first"],
-];
+const ORDERS = {
+  original: { label: "As in the original, with time running forwards" },
+  value: { label: "By value, largest first" },
+};
 const PNG_SCALE = 2;
+const ENLARGED = 2;
 
-export async function showGallery(root, gallery, image) {
-  const [palette, font] = [gallery.palettes, gallery.fonts].map((all) => Object.keys(all)[0]);
-  const chosen = { palette, font, order: "original" };
+/** Starts drawing in the `look` given, and tells `keep` of each new one. Returns the look as it changes. */
+export function showGallery(root, gallery, { image, look, keep }) {
+  const offered = { palette: gallery.palettes, font: gallery.fonts, order: ORDERS };
+  const chosen = {};
+  for (const [name, all] of Object.entries(offered)) {
+    chosen[name] = Object.hasOwn(all, look[name]) ? look[name] : Object.keys(all)[0];
+  }
   const pictures = new Map();
   let round = 0;
 
@@ -24,42 +29,45 @@ export async function showGallery(root, gallery, image) {
   async function paint() {
     const turn = ++round;
     for (const design of gallery.sections.flatMap((section) => section.designs)) {
-      const picture = await EXPORTS.SVG.make(specOf(design)).catch((error) => error);
+      const picture = await EXPORTS.SVG.make(specOf(design)).then(measured, (error) => ({ error }));
       if (turn !== round) return;
       URL.revokeObjectURL(pictures.get(design)?.url);
-      pictures.set(design, picture instanceof Blob ? { url: URL.createObjectURL(picture) } : { picture });
+      pictures.set(design, picture);
       draw();
     }
   }
 
   function controls() {
-    const choice = (label, name, options) => {
+    const choice = (label, name) => {
+      const options = Object.entries(offered[name]).map(([value, option]) => [value, option.label]);
       const onchange = ({ target }) => {
         chosen[name] = target.value;
+        keep(chosen);
         return paint();
       };
       return field(label, select({ value: chosen[name], onchange }, options));
     };
-    const labelled = (all) => Object.entries(all).map(([name, { label }]) => [name, label]);
     const csv = () => save(new Blob([gallery.csv], { type: "text/csv" }), `${gallery.name}.csv`);
     return h(
       "div",
       { class: "card stack" },
-      choice("Palette", "palette", labelled(gallery.palettes)),
-      choice("Font", "font", labelled(gallery.fonts)),
-      choice("Order", "order", ORDERS),
+      choice("Palette", "palette"),
+      choice("Font", "font"),
+      choice("Order", "order"),
       h("button", { onclick: csv }, "Download the table as CSV"),
     );
   }
 
-  function card(design, rank) {
-    const { url, picture } = pictures.get(design) ?? {};
+  function card(design, rank, section) {
+    const { url, width, error } = pictures.get(design) ?? {};
     const alt = `${design.specs.original.description}. Its values are in the table after the designs.`;
     const exports = Object.entries(EXPORTS).map(([label, { suffix, make }]) => {
-      const name = `${gallery.name}-${design.name}.${suffix}`;
+      const name = `${gallery.name}${section.suffix}-${design.name}.${suffix}`;
       const onclick = async () => save(await make(specOf(design)), name);
       return h("button", { class: "small", "aria-label": `${label} of ${design.title}`, onclick }, label);
     });
+    const picture = url && h("img", { src: url, alt, width });
+    const large = () => enlarge(design.title, h("img", { src: url, alt, width: ENLARGED * width }));
     return h(
       "li",
       { class: "card design" },
@@ -73,10 +81,15 @@ export async function showGallery(root, gallery, image) {
       h("p", { class: "quiet" }, design.good_for),
       h(
         "div",
-        { class: "drawing" },
-        url ? h("img", { src: url, alt }) : picture ? `It cannot be drawn: ${picture.message}` : "Drawing…",
+        { class: "drawing", tabindex: 0, role: "group", "aria-label": `Picture of ${design.title}` },
+        picture || (error ? `It cannot be drawn: ${error.message}` : "Drawing…"),
       ),
-      h("div", { class: "row" }, exports),
+      h(
+        "div",
+        { class: "row" },
+        url && h("button", { class: "small", "aria-label": `Enlarge ${design.title}`, onclick: large }, "Enlarge"),
+        exports,
+      ),
     );
   }
 
@@ -87,7 +100,9 @@ export async function showGallery(root, gallery, image) {
         "section",
         { class: "stack" },
         h("h2", { class: !several && "unseen" }, section.title ?? "Designs"),
-        h("ol", { class: "plain designs" }, section.designs.map(card)),
+        section.designs.length
+          ? h("ol", { class: "plain designs" }, section.designs.map((design, rank) => card(design, rank, section)))
+          : h("p", { class: "card" }, "This table has too many series for any design to be legible."),
         valuesOf(section),
       ),
     );
@@ -109,7 +124,24 @@ export async function showGallery(root, gallery, image) {
   }
 
   draw();
-  await paint();
+  paint();
+  return chosen;
+}
+
+async function measured(blob) {
+  const [, width] = /width="([\d.]+)"/.exec(await blob.text());
+  return { url: URL.createObjectURL(blob), width: Number(width) };
+}
+
+function enlarge(title, picture) {
+  const dialog = h(
+    "dialog",
+    { class: "card enlarged", "aria-label": title, onclose: () => dialog.remove() },
+    h("div", { class: "row" }, h("h2", { class: "grow" }, title), h("button", { onclick: () => dialog.close() }, "Close")),
+    h("div", { class: "drawing", tabindex: 0, role: "group", "aria-label": `Picture of ${title}` }, picture),
+  );
+  document.querySelector("main").append(dialog);
+  dialog.showModal();
 }
 
 function warning(reasons) {
@@ -123,9 +155,7 @@ function warning(reasons) {
 }
 
 function valuesOf(section) {
-  const from = section.rows.some(([series]) => series) ? 0 : 1;
-  const headings = ["Series", "Label", section.value_title ?? "Value"].slice(from);
-  const line = (row) => h("tr", null, row.slice(from).map((cell) => h("td", null, cell)));
+  const line = (row) => h("tr", null, row.map((cell) => h("td", null, cell)));
   return h(
     "details",
     { class: "card" },
@@ -133,7 +163,7 @@ function valuesOf(section) {
     h(
       "table",
       null,
-      h("thead", null, h("tr", null, headings.map((name) => h("th", { scope: "col" }, name)))),
+      h("thead", null, h("tr", null, section.columns.map((name) => h("th", { scope: "col" }, name)))),
       h("tbody", null, section.rows.map(line)),
     ),
   );
