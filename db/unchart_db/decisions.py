@@ -1,14 +1,15 @@
 """What people have decided about a figure, and what the views show for it as a result."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from sqlalchemy import Connection, func, select, update
 from sqlalchemy import Row as Record
 
 from unchart_db import search
-from unchart_db.tables import appearances, corrections, readings
+from unchart_db.tables import appearances, corrections, documents, jobs, readings
 from unchart_pipeline.describe import describe
+from unchart_pipeline.languages import Language, language_for
 from unchart_pipeline.progress import decode_reading
 from unchart_pipeline.result import Description, Reading
 
@@ -57,23 +58,21 @@ class ReviewState:
         return self.decisions.approved_id or self.table_id
 
     def words(
-        self,
-        reading: Reading | None,
-        caption: str | None,
-        language: object = None,
-        tabled: bool = False,
+        self, reading: Reading | None, caption: str | None, language: Language, tabled: bool = False
     ) -> Description:
-        decided = self.decisions
+        """A person's words stay. The others are written anew, also from an approved table."""
+        decided, made = self.decisions, replace(NO_WORDS, written_in=language.tag)
         if decided.decorative:
-            return NO_WORDS
-        if decided.approved:
-            generated = decided.approved_alt_text, decided.approved_long_description
-        else:
-            made = describe(reading, caption=caption) if reading else NO_WORDS
-            generated = made.alt_text, made.long_description
-        return Description(
-            alt_text=decided.alt_text or generated[0],
-            long_description=decided.long_description or generated[1],
+            return made
+        if reading:
+            approved = decided.approved
+            made = describe(
+                reading, caption=caption, approved=approved, language=language, tabled=tabled
+            )
+        return replace(
+            made,
+            alt_text=decided.alt_text or made.alt_text,
+            long_description=decided.long_description or made.long_description,
         )
 
 
@@ -113,6 +112,16 @@ def load_reading(connection: Connection, reading_id: int | None) -> Reading | No
     return decode_reading(record) if record else None
 
 
+def language_of(connection: Connection, figure_id: int) -> Language:
+    """The one that the figure's job was told to write in, else its book's."""
+    query = (
+        select(func.coalesce(jobs.c.write_in, documents.c.language))
+        .join_from(appearances, jobs)
+        .outerjoin(documents, documents.c.file_id == appearances.c.file_id)
+    )
+    return language_for(connection.scalar(query.where(appearances.c.id == figure_id)))
+
+
 def settle(connection: Connection, figure_id: int) -> None:
     """Make the views show a finished figure as people have left it."""
     this = appearances.c.id == figure_id
@@ -123,7 +132,7 @@ def settle(connection: Connection, figure_id: int) -> None:
     connection.execute(
         update(appearances)
         .where(this)
-        .values(vars(found.words(reading, figure.caption)))
+        .values(vars(found.words(reading, figure.caption, language_of(connection, figure_id))))
         .values(reading_id=reading_id, status=reading.status if reading else "failed")
         .values(approved=found.decisions.approved, decorative=found.decisions.decorative)
     )

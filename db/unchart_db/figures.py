@@ -32,6 +32,7 @@ class Figure:
     reading: Reading | None
     alt_text: str | None
     long_description: str | None
+    written_in: str
     review: ReviewState
     book: str | None = None
     """Its title."""
@@ -94,7 +95,7 @@ def _finished() -> Select[Any]:
 
 def _figure(connection: Connection, row: Record[Any]) -> Figure:
     same = "id", "source", "location", "image_name", "image_hash", "caption", "present_alt_text"
-    same_too = "job_id", "status", "reading_id", "alt_text", "long_description"
+    same_too = "job_id", "status", "reading_id", "alt_text", "long_description", "written_in"
     found = ReviewState(Decisions())
     if row.corrected:
         found = review_state(connection, row.figure_key, row.image_hash)

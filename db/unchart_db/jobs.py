@@ -19,6 +19,8 @@ class Job:
     name: str
     options: Options
     cancelled: bool
+    write_in: str | None = None
+    """The tag of the language for its words; None for that of each book."""
 
 
 def encode_options(options: Options) -> str:
@@ -43,7 +45,7 @@ def start(connection: Connection, name: str, options: Options | None) -> Job:
         reread(connection, job, options)
     _resume(connection, job)
     ask_for_listing(connection, job)
-    return Job(job.id, name, options or job.options, cancelled=False)
+    return Job(job.id, name, options or job.options, cancelled=False, write_in=job.write_in)
 
 
 def ask_for_listing(connection: Connection, job: Job) -> Stage:
@@ -88,9 +90,8 @@ def reread(connection: Connection, job: Job, options: Options | None) -> int:
     """Queue the figures that another reader or other options read; returns how many."""
     wanted = encode_options(options or job.options)
     if wanted != encode_options(job.options):
-        in_progress = tasks.c.job_id == job.id, tasks.c.lease.is_not(None), tasks.c.figure_id > 0
         connection.execute(update(jobs).where(jobs.c.id == job.id).values(options=wanted))
-        connection.execute(update(tasks).where(*in_progress).values(lease=None, due_at=now()))
+        _interrupt(connection, job)
     _resume(connection, job)
     current = exists().where(
         readings.c.id == appearances.c.machine_id,
@@ -98,6 +99,18 @@ def reread(connection: Connection, job: Job, options: Options | None) -> int:
         readings.c.options == wanted,
     )
     return _queue_again(connection, job, ~current)
+
+
+def write_in(connection: Connection, job: Job, tag: str | None) -> int:
+    """Choose the job's language, and queue its figures for new words; returns how many.
+
+    Their stored readings serve again, so no image is read for this.
+    """
+    if tag == job.write_in:
+        return 0
+    connection.execute(update(jobs).where(jobs.c.id == job.id).values(write_in=tag))
+    _interrupt(connection, job)
+    return _queue_again(connection, job, appearances.c.machine_id.is_not(None))
 
 
 def note_problem(connection: Connection, job_id: int, problem: str) -> None:
@@ -111,7 +124,13 @@ def _find(connection: Connection, condition: ColumnElement[bool]) -> Job | None:
     if row is None:
         return None
     options = msgspec.json.decode(row.options, type=Options)
-    return Job(row.id, row.name, options, cancelled=row.cancelled_at is not None)
+    return Job(row.id, row.name, options, row.cancelled_at is not None, row.write_in)
+
+
+def _interrupt(connection: Connection, job: Job) -> None:
+    """End the leases on figures, whose work began under choices that no longer hold."""
+    in_progress = tasks.c.job_id == job.id, tasks.c.lease.is_not(None), tasks.c.figure_id > 0
+    connection.execute(update(tasks).where(*in_progress).values(lease=None, due_at=now()))
 
 
 def _resume(connection: Connection, job: Job) -> None:

@@ -9,7 +9,8 @@ from sqlalchemy import Connection, select, update
 from unchart_db.engine import insert
 from unchart_db.jobs import encode_options
 from unchart_db.leases import Lease
-from unchart_db.tables import appearances, chart_rows, charts, readings, tasks
+from unchart_db.tables import appearances, chart_rows, charts, documents, readings, tasks
+from unchart_pipeline.languages import Language, language_for
 from unchart_pipeline.options import READER_VERSION, Options
 from unchart_pipeline.progress import Progress, decode_reading
 from unchart_pipeline.result import Reading
@@ -20,6 +21,7 @@ class Leased:
     id: int
     image_hash: str
     caption: str | None
+    language: Language
     reading_id: int | None
     progress: Progress
 
@@ -34,7 +36,9 @@ def leased_figures(connection: Connection, lease: Lease) -> list[Leased]:
     rows = connection.execute(
         select(*appearances.c["id", "image_hash", "caption"], readings.c.id.label("reading_id"))
         .add_columns(*readings.c["classification", "detection", "reading"])
+        .add_columns(documents.c.language)
         .join_from(tasks, appearances)
+        .outerjoin(documents, documents.c.file_id == appearances.c.file_id)
         .outerjoin(readings, ours)
         .where(tasks.c.lease == lease.token)
     )
@@ -43,6 +47,7 @@ def leased_figures(connection: Connection, lease: Lease) -> list[Leased]:
             row.id,
             row.image_hash,
             row.caption,
+            language_for(lease.job.write_in or row.language),
             row.reading_id,
             Progress(row.classification, row.detection, row.reading),
         )

@@ -28,7 +28,11 @@ def stored_results(
 
 
 def result_of_figure(figure: Figure) -> StoredResult:
-    words = Description(alt_text=figure.alt_text, long_description=figure.long_description)
+    words = Description(
+        alt_text=figure.alt_text,
+        long_description=figure.long_description,
+        written_in=figure.written_in,
+    )
     if figure.reading:
         result = result_of(figure.source, figure.reading, words)
     else:

@@ -55,6 +55,7 @@ jobs = Table(
     Column("cancelled_at", Double),
     Column("problem", Words),  # why work was last put off
     Column("problem_at", Double),
+    Column("write_in", Text),  # the tag of the words' language; null for each book's own
     sqlite_autoincrement=True,
 )
 
@@ -193,6 +194,7 @@ appearances = Table(  # a figure: one appearance of an image in a file
     Column("error", Words),
     Column("alt_text", Words),
     Column("long_description", Words),
+    Column("written_in", Text, nullable=False, server_default="en"),
     Column("finished_at", Double),  # null exactly while the figure has a task
     Column("page", Integer),  # of a PDF, from 1
     UniqueConstraint("file_id", "position"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from unchart_pipeline.describe import describe
 from unchart_pipeline.errors import UnreadableImageError
+from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Description, Reading
 
 MAX_DETAIL = 200
@@ -29,8 +30,10 @@ def unexpected(error: Exception) -> Failure:
     return Failure(f"This file met a fault in unchart ({detail}). Please report it.")
 
 
-def describe_or_fail(reading: Reading, caption: str | None = None) -> Description | Failure:
+def describe_or_fail(
+    reading: Reading, caption: str | None, language: Language
+) -> Description | Failure:
     try:
-        return describe(reading, caption=caption)
+        return describe(reading, caption=caption, language=language)
     except Exception as error:
         return unexpected(error)

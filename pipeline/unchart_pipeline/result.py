@@ -137,6 +137,8 @@ class Reading:
 class Description:
     alt_text: str | None
     long_description: str | None
+    written_in: str = "en"
+    """The tag of their language."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,6 +165,8 @@ class Result:
     title: str | None = None
     alt_text: str | None = None
     long_description: str | None = None
+    written_in: str | None = None
+    """The language of the generated words, as a tag such as `de`."""
     charts: tuple[Chart, ...] = ()
 
 
@@ -176,6 +180,7 @@ def result_of(source: str, reading: Reading, description: Description) -> Result
         title=reading.title,
         alt_text=description.alt_text,
         long_description=description.long_description,
+        written_in=description.written_in,
         charts=reading.charts,
     )
 

@@ -185,7 +185,7 @@ def _move_on(
         leases.advance(connection, figure.id, Stage(figure.progress.next_stage))
         return True
     reading = decode_reading(figure.progress.reading)
-    words = describe_or_fail(reading, figure.caption)
+    words = describe_or_fail(reading, figure.caption, figure.language)
     if isinstance(words, Failure):
         leases.fail(connection, figure.id, words.error)
         return False

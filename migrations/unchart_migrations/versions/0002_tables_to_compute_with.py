@@ -25,6 +25,7 @@ BATCH = 500
 
 def upgrade() -> None:
     add_confidence()
+    add_languages()
     choose_a_storage_subfolder()
     index_reader_versions()
     add_page_numbers()
@@ -35,6 +36,12 @@ def upgrade() -> None:
 
 def add_confidence() -> None:
     op.add_column("readings", sa.Column("confidence", sa.Double()))
+
+
+def add_languages() -> None:
+    op.add_column("jobs", sa.Column("write_in", sa.Text()))
+    english = sa.Column("written_in", sa.Text(), nullable=False, server_default="en")
+    op.add_column("appearances", english)
 
 
 def choose_a_storage_subfolder() -> None:

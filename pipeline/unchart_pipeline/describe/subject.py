@@ -1,47 +1,31 @@
 """The opening sentence: the kind of figure, and what it is about."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from unchart_pipeline.describe.compare import by_position, by_series
-from unchart_pipeline.describe.places import position_title, value_title
-from unchart_pipeline.describe.words import (
-    Wordings,
-    counted,
-    listed,
-    quoted,
-    sentences,
-    shortened,
-    unique,
-)
-from unchart_pipeline.geometry import Box
-from unchart_pipeline.result import Chart, Kind, Reading
+from unchart_pipeline.books.captions import without_number
+from unchart_pipeline.describe.places import Places
+from unchart_pipeline.describe.spoken import is_count
+from unchart_pipeline.describe.wording.kinds import is_combined
+from unchart_pipeline.describe.wording.speaker import without_unit
+from unchart_pipeline.describe.words import closed, sentence, shortened, unique
+from unchart_pipeline.languages import Language
+from unchart_pipeline.result import Chart, Reading
+from unchart_pipeline.tables import measures_of, place_title, value_title
+from unchart_pipeline.tables.calendar import plain
+from unchart_pipeline.tables.labels import TIME_TITLE
+from unchart_pipeline.tables.stated import axis_unit
 
-NAMES: dict[Kind, str] = {
-    "area": "area chart",
-    "bar": "bar chart",
-    "box": "box plot",
-    "line": "line chart",
-    "map": "map",
-    "pareto": "Pareto chart",
-    "pie": "pie chart",
-    "radar": "radar chart",
-    "scatter": "scatter plot",
-    "table": "table",
-    "venn": "Venn diagram",
-    "other": "figure",
-}
-MAX_SUBJECT = 100  # characters of a title that must make way for a finding
-MAX_CAPTION = 120  # characters; a longer first sentence explains, and names no subject
+MAX_SUBJECT = 110  # characters of a title that must make way for a finding
+MAX_CAPTION = 90  # characters; a longer first sentence explains, and names no subject
+STEM = 5  # letters by which two words count as the same
 
-FIGURE_NUMBER = re.compile(
-    r"^(?:Fig(?:ure|\.)?|Exhibit|Chart|Table) ?[A-Z]?\d+(?:[.-]\d+)*[a-z]?\b[\s.:–—-]*",
-    re.IGNORECASE,
-)
+WORD = re.compile(r"[^\W\d_]{3}")
 CREDIT = re.compile(
     r"(?:\(\s*|^|(?<=[.;] ))"
-    r"(?:(?:data )?sources?:|credits?\b|attribution:|used with|adapted from|©).*",
+    r"(?:(?:(?:data )?sources?|quellen?|fuentes?|font[ei]s?) ?:|credits?\b|attribution:|used with"
+    r"|adapted from|©).*",
     re.IGNORECASE,
 )
 ANNOUNCEMENT = re.compile(
@@ -50,104 +34,181 @@ ANNOUNCEMENT = re.compile(
     re.IGNORECASE,
 )
 # A full stop after an initial or a common abbreviation ends no sentence.
-SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\bvs)(?<!\b[DMS][rt])(?<!\bNo)\.(?= [A-Z(“\"]|$)| — ")
+SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z])(?<!\bvs)(?<!\b[DMS][rt])(?<!\bNo)(?<!\b[a-z])(?<!\bMio)(?<!\bMrd)(?<!\bbzw)"
+    r"\.(?= [A-ZÀ-Ü(“\"]|$)| — "
+)
 
 
-def chart_name(chart: Chart) -> str:
-    if chart.kind == "bar" and chart.histogram:
-        return "histogram"
-    if chart.kind == "scatter" and any(row.size is not None for row in chart.rows):
-        return "bubble chart"
-    name = NAMES[chart.kind]
-    if chart.stacked and chart.kind in ("bar", "area"):
-        name = f"stacked {name}"
-    elif chart.kind == "bar" and len(by_series(chart.rows)) > 1:
-        side_by_side = any(len(rows) > 1 for rows in by_position(chart.rows))
-        name = f"grouped {name}" if side_by_side else name
-    return (
-        f"horizontal {name}" if chart.kind == "bar" and chart.orientation == "horizontal" else name
-    )
+class Opening(NamedTuple):
+    text: str
+    loss: float
+    """How much it leaves out: 1 is a detail, and from 5 up it is part of the subject."""
 
 
-def is_combined(charts: Sequence[Chart]) -> bool:
-    """Whether these are two kinds of mark in one panel, such as bars and a line."""
-    marks = [[row.box for row in chart.rows if row.box] for chart in charts]
-    if len(charts) != 2 or charts[0].kind == charts[1].kind or not all(marks):
-        return False
-    first, second = (Box.union(boxes) for boxes in marks)
-    same_title = charts[0].title == charts[1].title or None in (charts[0].title, charts[1].title)
-    return same_title and first.overlap(second, 0) > 0 and first.overlap(second, 1) > 0
-
-
-def figure_name(reading: Reading) -> str:
-    charts = reading.charts
-    sketch = "schematic " if reading.status == "no_table" else ""
-    if reading.kind in ("map", "table", "venn"):
-        return NAMES[reading.kind]
-    if len(charts) < 2:
-        return sketch + (chart_name(charts[0]) if charts else NAMES[reading.kind])
-    if is_combined(charts):
-        return f"combined {charts[0].kind} and {charts[1].kind} chart"
-    names = Counter(chart_name(chart) for chart in charts)
-    return listed([counted(count, sketch + name) for name, count in names.items()])
+def figure_title(reading: Reading) -> str | None:
+    """Not one that belongs to a single panel, as it does where only that panel lacks its own."""
+    titles = [chart.title for chart in reading.charts]
+    title = reading.title
+    if len(set(titles)) == 1:
+        title = title or titles[0]
+    elif not is_combined(reading.charts) and (title in titles or titles.count(None) == 1):
+        return None
+    return without_number(title or "") or None
 
 
 def caption_subject(caption: str | None) -> str | None:
     """A caption's first sentence, without its figure number or credit."""
-    text = CREDIT.sub("", FIGURE_NUMBER.sub("", " ".join((caption or "").split())))
+    text = CREDIT.sub("", without_number(" ".join((caption or "").split())))
     first = SENTENCE_END.split(text, maxsplit=1)[0].strip()
     if first.lower().startswith("(a)"):  # it speaks of one panel only
         return None
     return first if any(letter.isalpha() for letter in first) else None
 
 
-def opening(name: str, title: str | None, caption: str | None, charts: Sequence[Chart]) -> Wordings:
-    """The subject comes from the title, else the caption, and from axis titles that all share."""
-    measure, across = _axes(charts)
-    both = f"{measure} {across}" if measure and across else measure
+def openings(
+    names: tuple[str, str],
+    reading: Reading,
+    charts: Sequence[Chart],
+    caption: str | None,
+    language: Language,
+) -> list[Opening]:
+    """The subject is the title or else the caption, with such axis titles as add to it."""
+    title, (measure, across) = figure_title(reading), _axes(charts, language)
     subject = title or caption_subject(caption)
-    if subject and not title and len(subject) > MAX_CAPTION and both:
+    if subject and not title and len(subject) > MAX_CAPTION and measure and across:
         subject = None
-    cut_measure = [f"{name} of {shortened(measure, MAX_SUBJECT)}"] if measure else []
+    if subject:
+        measure, across = (
+            None if _is_within(text, subject) else text for text in (measure, across)
+        )
+    shown = [(_shown(measure, across, charts, language), 0.0), (measure, 1.0)]
+    has_units = all(row.unit for chart in charts for row in chart.rows)
+    bare_loss = 2 if has_units else 5  # without a unit, only the axis says what the numbers are
+    if reading.subtitle and title and not measure:  # a subtitle mostly says what is measured
+        shown = [(reading.subtitle, 0.0)]
+    found = []
+    for name, loss in zip(names, (0, 0.5), strict=True):
+        for text, more in [
+            *(pair for pair in shown if pair[0]),
+            (None, bare_loss if subject else 9),
+        ]:
+            own = text == reading.subtitle
+            found.append(
+                Opening(_opening(name, subject, bool(title), text, own, language), loss + more)
+            )
+    cut = subject and shortened(subject, MAX_SUBJECT)
+    cut_measure = None if subject or not measure else shortened(measure, MAX_SUBJECT)
+    found.append(Opening(_opening(names[1], cut, bool(title), cut_measure, False, language), 8))
+    if across and not (subject or measure):
+        text = language.say("{kind} by {across}", kind=names[0], across=across)
+        if not any(chart.rows for chart in charts):
+            text = language.say(
+                "{kind}, with {across} on the horizontal axis", kind=names[0], across=across
+            )
+        found.append(Opening(sentence(text), 0))
+    return sorted(found, key=lambda opening: opening.loss)
+
+
+def unsure_opening(reading: Reading, caption: str | None, language: Language) -> list[Opening]:
+    """For a figure that nobody has checked. The caption is sure. Of the texts in the picture it is
+    sure that they are there, and not what they stand for."""
+    name = language.say_count("chart", "{count} charts", 1)
+    if reading.kind in ("map", "table", "venn"):
+        name = language.say("figure")
+    axes = [title for chart in reading.charts[:1] for title in (chart.y_title, chart.x_title)]
+    texts = [text for text in unique([reading.title, *axes]) if WORD.search(text)]
+    if subject := caption_subject(caption):
+        wordings = [
+            _opening(name, text, False, None, False, language)
+            for text in (subject, shortened(subject, 2 * MAX_SUBJECT))
+        ]
+    else:
+        quoted = [language.quoted(shortened(text, 2 * MAX_SUBJECT - 20)) for text in texts]
+        wordings = [
+            sentence(
+                language.say(
+                    "{kind} with the text {texts}", kind=name, texts=language.listed(quoted[:count])
+                )
+            )
+            for count in range(len(quoted), 0, -1)
+        ]
+    return [Opening(text, loss) for loss, text in enumerate([*wordings, sentence(name)])]
+
+
+def _opening(
+    name: str,
+    subject: str | None,
+    titled: bool,
+    shown: str | None,
+    verbatim: bool,
+    language: Language,
+) -> str:
+    say = language.say
     if not subject:
-        if both:
-            return sentences(f"{name} of {both}", f"{name} of {measure}", *cut_measure)
-        if across and not any(chart.rows for chart in charts):
-            across = f"with {across.removeprefix('by ')} on the horizontal axis"
-        return sentences(f"{name} {across}", name) if across else sentences(name)
-
-    def headed(text: str) -> str:
-        if title:
-            return f"{name} titled {quoted(text)}"
-        shown, announced = ANNOUNCEMENT.subn("", text)
-        return f"{name} showing {shown}" if announced else f"{name}: {text}"
-
-    wordings = [headed(subject), headed(shortened(subject, MAX_SUBJECT))]
-    if measure and measure.lower() not in subject.lower():
-        link = ", showing" if title else ". It shows"
-        lead = headed(subject) if title else headed(subject).removesuffix(".")
-        fuller = [f"{lead}{link} {both}", f"{lead}{link} {measure}"]
-        # Where the rows have no unit, the axis title is all that says what the numbers are.
-        if any(not row.unit for chart in charts for row in chart.rows):
-            return sentences(*fuller, f"{name} of {both}", *cut_measure)
-        wordings = fuller + wordings
-    return sentences(*wordings)
+        return sentence(say("{kind} of {content}", kind=name, content=shown) if shown else name)
+    if titled:
+        text = say("{kind} titled {title}", kind=name, title=language.quoted(subject))
+        if shown and not verbatim:
+            return sentence(say("{kind}, showing {content}", kind=text, content=shown))
+    else:
+        rest, announced = ANNOUNCEMENT.subn("", subject)
+        text = say("{name}: {text}", name=name, text=rest if announced else subject)
+    if not shown:
+        return sentence(text)
+    more = closed(shown) if verbatim else sentence(say("it shows {content}", content=shown))
+    return f"{sentence(text)} {more}"
 
 
-def _axes(charts: Sequence[Chart]) -> tuple[str | None, str | None]:
-    """What is measured, and a phrase for what it is measured across."""
-    measures = unique(value_title(chart) for chart in charts)
-    positions = unique(position_title(chart) for chart in charts)
-    if len(measures) > 1 and not is_combined(charts):
-        measures = []
-    if len(positions) != 1:
-        return listed(measures) or None, None
-    if not measures and all(chart.histogram for chart in charts):
-        return positions[0], None
+def _shown(
+    measure: str | None, across: str | None, charts: Sequence[Chart], language: Language
+) -> str | None:
+    if not (measure and across):
+        return measure
     on_numbers = all(
-        chart.kind in ("line", "area", "scatter") and not any(row.label for row in chart.rows)
+        Places.of(chart).scale == "numbers" if chart.rows else chart.kind != "bar"
         for chart in charts
     )
-    by_year = positions[0].lower() in ("year", "years", "date", "month")
-    link = "against" if measures and on_numbers and not by_year else "by"
-    return listed(measures) or None, f"{link} {positions[0]}"
+    if on_numbers:
+        return language.say("{measure} against {across}", measure=measure, across=across)
+    return language.say("{measure} by {across}", measure=measure, across=across)
+
+
+def _axes(charts: Sequence[Chart], language: Language) -> tuple[str | None, str | None]:
+    """What all the charts measure and what across, without the units that the findings give."""
+    measures = unique(title for chart in charts for title in _measures(chart))
+    if len({_measures(chart) for chart in charts}) > 1 and not is_combined(charts):
+        measures = ()
+    places = {_across(chart) for chart in charts}
+    across = places.pop() if len(places) == 1 else None
+    if across and all(chart.histogram for chart in charts) and all(map(_is_tally, measures)):
+        return across, None
+    return language.listed(measures) if measures else None, across
+
+
+def _measures(chart: Chart) -> tuple[str, ...]:
+    if not chart.rows:
+        return unique([value_title(chart)])
+    return unique(m.title and without_unit(m.title, m.unit) for m in measures_of(chart))
+
+
+def _across(chart: Chart) -> str | None:
+    """Not "Year", which the findings' dates make plain."""
+    title = place_title(chart)
+    if not (title and chart.rows):
+        return title
+    scale = Places.of(chart).scale
+    if scale == "time" and TIME_TITLE.fullmatch(plain(title)):
+        return None
+    return without_unit(title, axis_unit(title)) if scale == "numbers" else title
+
+
+def _is_tally(title: str) -> bool:
+    return is_count(title) and len(title.split()) == 1
+
+
+def _is_within(text: str | None, subject: str) -> bool:
+    def stems(words: str) -> set[str]:
+        return {word.removesuffix("s")[:STEM] for word in re.findall(r"\w+", plain(words))}
+
+    return stems(text or "") - {"of", "the", "in"} <= stems(subject)

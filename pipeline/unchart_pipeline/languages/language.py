@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -29,12 +29,12 @@ class Language:
 
     def say(self, message: str, /, **slots: object) -> str:
         """The English message, which must be a literal, in this language."""
-        return _catalogue(self.locale.language).gettext(message).format(**slots)
+        return self._filled(_catalogue(self.locale.language).gettext(message), slots)
 
     def say_count(self, one: str, several: str, number: int, /, **slots: object) -> str:
-        """Likewise in the form that suits the number, which fills the slot `count`."""
+        """Likewise in the form that suits the number, which also fills the slot `count`."""
         message = _catalogue(self.locale.language).ngettext(one, several, number)
-        return message.format(count=self.spelled(number), **slots)
+        return self._filled(message, {"count": self.spelled(number), **slots})
 
     def spelled(self, number: int) -> str:
         # Translators: counts from 2 to 9. Give digits for any that would have to agree with a noun.
@@ -60,11 +60,25 @@ class Language:
         point = numbers.get_decimal_symbol(self.locale) if decimals else ""
         return f"{'−' if size < 0 else ''}{text}{point}{decimals}"
 
+    def large_number(self, size: Decimal) -> str:
+        """`2.5 million`, for a number of millions or more with at most six digits but zeros."""
+        return numbers.format_compact_decimal(
+            size, format_type="long", locale=self.locale, fraction_digits=5
+        )
+
     def month(self, day: date) -> str:
         return dates.format_skeleton("yMMMM", day, locale=self.locale)
 
     def day(self, day: date) -> str:
         return dates.format_date(day, "long", locale=self.locale)
+
+    def _filled(self, message: str, slots: Mapping[str, object]) -> str:
+        text = message.format_map(slots)
+        # Translators: words that merge where a slot begins, such as "de environ>d’environ;".
+        for rule in _catalogue(self.locale.language).gettext("contractions").split(";"):
+            apart, _, merged = rule.partition(">")
+            text = text.replace(f" {apart} ", f" {merged} ") if merged else text
+        return text
 
 
 @lru_cache(maxsize=100)

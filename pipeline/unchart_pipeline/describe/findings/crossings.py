@@ -3,59 +3,42 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
+from unchart_pipeline.describe.findings.claims import Crossing
 from unchart_pipeline.describe.places import Places
-from unchart_pipeline.describe.quantities import rounded, value_of
-from unchart_pipeline.describe.words import Wordings, listed, sentences, spelled
+from unchart_pipeline.describe.spoken import significant
 from unchart_pipeline.result import Row
 
 MAX_SERIES = 4  # among more, crossings are too many to be the point of the chart
-LOG_RATIO = (
-    100  # numbers that span this factor may be on a log axis, where segments are not straight
-)
+LOG_RATIO = 100  # numbers that span this factor may be on a log axis, where segments are curved
 
 
-class Crossing(NamedTuple):
-    before: Row
-    after: Row
-    """The nearest rows on either side of the stretch in which the lines change places."""
-    point: Row
-
-
-def crossings(series: dict[str | None, list[Row]], places: Places) -> list[Wordings]:
-    """A finding for each pair of named series that surely change places."""
+def crossings(series: dict[str | None, list[Row]], places: Places) -> list[Crossing]:
+    """Each place where two named series surely change places."""
     if len(series) > MAX_SERIES or None in series:
         return []
     rows = [row for line in series.values() for row in line]
-    straight = not (_may_be_log([r.value for r in rows]) or _may_be_log([r.x or 0 for r in rows]))
-    found = []
-    for (name, line), (other_name, other) in combinations(series.items(), 2):
-        met = list(_crossings(line, other, places))
-        if not met:
-            continue
-        pair = f"the lines for {listed([str(name), str(other_name)])} cross"
-        if len(met) > 1:
-            where = f" {'twice' if len(met) == 2 else f'at least {spelled(len(met))} times'}"
-        elif places.scale == "numbers" and straight:
-            where = f" at {value_of(met[0].point)}{places.at(met[0].point)}"
-        else:
-            where = places.between(met[0].before, met[0].after)
-        short = [f"the lines cross{where}"] if len(series) == 2 else []
-        found.append(sentences(*(short or [pair + where])))
-    return found
+    curved = _may_be_log([row.value for row in rows]) or _may_be_log([row.x or 0 for row in rows])
+    exact = places.scale == "numbers" and not curved
+    return [
+        Crossing((str(name), str(other_name)), before, after, point if exact else None)
+        for (name, line), (other_name, other) in combinations(series.items(), 2)
+        for before, after, point in _crossings(line, other, places)
+    ]
 
 
 def _may_be_log(numbers: Sequence[float]) -> bool:
     return min(numbers) > 0 and max(numbers) / min(numbers) >= LOG_RATIO
 
 
-def _crossings(line: Sequence[Row], other: Sequence[Row], places: Places) -> Iterator[Crossing]:
+def _crossings(
+    line: Sequence[Row], other: Sequence[Row], places: Places
+) -> Iterator[tuple[Row, Row, Row]]:
     if places.continuous:
         xs, other_xs = ([row.x or 0.0 for row in rows] for rows in (line, other))
-    elif [places.name(row) for row in line] == [places.name(row) for row in other]:
+    elif len(line) == len(other) and all(map(places.same, line, other)):
         xs = other_xs = [float(index) for index in range(len(line))]
     else:
         return
@@ -76,16 +59,20 @@ def _crossings(line: Sequence[Row], other: Sequence[Row], places: Places) -> Ite
             value = values[k] + part * (values[k + 1] - values[k])
             point = replace(
                 line[0],
+                series=None,
+                label=None,
                 x=_to_scale(x, shared),
                 value=_to_scale(value, [row.value for row in (*line, *other)]),
                 basis="measured",
             )
-            yield Crossing(row_at[shared[i]], row_at[shared[j]], point)
+            yield row_at[shared[i]], row_at[shared[j]], point
 
 
 def _to_scale(number: float, others: Sequence[float]) -> float:
     """Rounded to about a hundredth of the range of the numbers that it lies among."""
     extent = max(others) - min(others)
     return (
-        round(float(number), 1 - int(np.floor(np.log10(extent / 2)))) if extent else rounded(number)
+        round(float(number), 1 - int(np.floor(np.log10(extent / 2))))
+        if extent
+        else significant(number)
     )

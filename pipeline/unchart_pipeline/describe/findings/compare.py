@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Literal, TypeVar
 
-from unchart_pipeline.describe.quantities import EXACT_DIGITS, rounded
+from unchart_pipeline.describe.spoken import EXACT_DIGITS, significant
 from unchart_pipeline.result import Row
 
 Key = TypeVar("Key", bound=Hashable)
@@ -30,8 +30,8 @@ def by_position(rows: Iterable[Row]) -> list[list[Row]]:
 
 
 def exceeds(row: Row, other: Row) -> bool:
-    margin = rounded(row.value - other.value, EXACT_DIGITS)
-    return margin > rounded(row.uncertainty + other.uncertainty, EXACT_DIGITS)
+    margin = significant(row.value - other.value, EXACT_DIGITS)
+    return margin > significant(row.uncertainty + other.uncertainty, EXACT_DIGITS)
 
 
 def direction(start: Row, end: Row) -> int:
@@ -55,7 +55,7 @@ def total(rows: Sequence[Row]) -> Row:
     return replace(
         rows[0],
         series=None,
-        value=rounded(sum(row.value for row in rows), EXACT_DIGITS),
+        value=significant(sum(row.value for row in rows), EXACT_DIGITS),
         uncertainty=sum(row.uncertainty for row in rows),
         basis="measured" if any(row.basis == "measured" for row in rows) else "printed",
     )
@@ -77,3 +77,25 @@ def turning_points(rows: Sequence[Row], min_turn: float = MIN_TURN) -> list[Row]
             turns += [high] if heading else []
             heading, low = -1, row
     return turns
+
+
+def leader(rows: Sequence[Row], sign: Sign = 1) -> Row | None:
+    """The one row that is surely the highest, if there is one."""
+    top = extremes(rows, sign)
+    return top[0] if len(top) == 1 else None
+
+
+def are_shares(stacks: Sequence[Sequence[Row]]) -> bool:
+    """Whether every stack adds up to 100, give or take half a point of rounding in each part."""
+    return all(
+        abs(total(stack).value - 100) <= total(stack).uncertainty + len(stack) / 2
+        for stack in stacks
+    )
+
+
+def have_totals(stacks: Sequence[Sequence[Row]]) -> bool:
+    """Whether the sums say anything. Percentages that pass 100 are of answers that overlap."""
+    rows = [row for stack in stacks for row in stack]
+    in_percent = any("%" in (row.unit or "") for row in rows)
+    overlapping = in_percent and any(total(stack).value > 100 for stack in stacks)
+    return not (overlapping or are_shares(stacks) or any(row.value < 0 for row in rows))

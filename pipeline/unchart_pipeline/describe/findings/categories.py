@@ -1,0 +1,129 @@
+"""Values by category: bars of every sort, Pareto and radar charts, pies and heat maps."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from unchart_pipeline.describe.findings import trends
+from unchart_pipeline.describe.findings.claims import (
+    Concentration,
+    Finding,
+    Lead,
+    Negatives,
+    OfSeries,
+    Stretch,
+    Without,
+)
+from unchart_pipeline.describe.findings.compare import (
+    are_shares,
+    by_position,
+    by_series,
+    exceeds,
+    have_totals,
+    leader,
+    total,
+)
+from unchart_pipeline.describe.findings.ranking import largest_part, ranking
+from unchart_pipeline.describe.places import Places
+from unchart_pipeline.describe.spoken import are_floating
+from unchart_pipeline.result import Chart, Row
+
+PARETO_SHARE = 0.8  # the customary line between the vital few and the rest
+MAX_PARTS_TOLD = 3  # of a stack's series, each with its own extremes
+TOTAL = re.compile(
+    r"(?:grand )?(?:total[e]?|overall|(?:ins)?gesamt|summe|ensemble)(?: \(.*\))?\**", re.IGNORECASE
+)
+
+
+def bar_findings(chart: Chart) -> list[Finding]:
+    rows = chart.rows
+    if are_floating(chart):
+        return _stretches(rows)
+    parts = [row for row in rows if not TOTAL.fullmatch(row.label or "")]
+    if len(rows) > len(parts) and len(by_position(parts)) > 2:
+        name = next(row.label or "" for row in rows if TOTAL.fullmatch(row.label or ""))
+        found = bar_findings(replace(chart, rows=tuple(parts)))
+        return [Without(name, finding) for finding in found[:1]]
+    positions = by_position(rows)
+    several = len(by_series(rows)) > 1 and any(len(position) > 1 for position in positions)
+    in_time = chart.kind == "bar" and Places.of(chart).in_time and len(positions) > 1
+    if in_time and (several or len(by_series(rows)) == 1):
+        return [*trends.findings(chart), *_negatives(rows)]
+    if several and chart.stacked and len(positions) > 1:
+        return _stacks(rows)
+    found = [ranking(rows)]
+    if chart.kind == "pareto":
+        found += _concentration(rows, PARETO_SHARE)
+    if several and len(positions) > 2:
+        found += _lead(rows)
+    return found + _negatives(rows)
+
+
+def pie_findings(chart: Chart) -> list[Finding]:
+    rows = chart.rows
+    if "%" in (rows[0].unit or "") or are_shares([rows]):
+        return [ranking(rows, "share")]
+    one_whole = len(by_series(rows)) == 1 and leader(rows)
+    return [ranking(rows), *(_concentration(rows, 0) if one_whole else [])]
+
+
+def cell_findings(chart: Chart) -> list[Finding]:
+    """A matrix of things against themselves is not summed up by its diagonal."""
+    rows = [row for row in chart.rows if row.series != row.label]
+    diagonal = {row.value for row in chart.rows if row.series == row.label}
+    if len(diagonal) == 1 and len(chart.rows) - len(rows) > 1 and rows:
+        return [Without(None, ranking(rows))]
+    return [ranking(chart.rows), *_lead(chart.rows)]
+
+
+def _stacks(rows: Sequence[Row]) -> list[Finding]:
+    stacks = by_position(rows)
+    if have_totals(stacks):
+        return [ranking([total(stack) for stack in stacks], "total"), *largest_part(rows)]
+    if any(row.value < 0 for row in rows):
+        return [ranking(rows), *_negatives(rows)]
+    # The largest series is what the chart is most about.
+    series = sorted(by_series(rows).items(), key=lambda entry: -total(entry[1]).value)
+    each = [
+        OfSeries(name, ranking([replace(row, series=None) for row in parts]))
+        for name, parts in series[:MAX_PARTS_TOLD]
+        if name
+    ]
+    return [*each[:1], *largest_part(rows), *each[1:]] if each else [ranking(rows)]
+
+
+def _stretches(rows: Sequence[Row]) -> list[Finding]:
+    ends = (leader(rows), True), (leader(rows, -1) if len(rows) > 1 else None, False)
+    return [Stretch(row, longest) for row, longest in ends if row]
+
+
+def _lead(rows: Sequence[Row]) -> list[Finding]:
+    """The series that is highest in most categories, counting only sure leads."""
+    positions = by_position(rows)
+    leads = [leader(position) if len(position) > 1 else None for position in positions]
+    wins = Counter(row.series for row in leads if row and row.series).most_common(1)
+    return [
+        Lead(name, count, len(positions), perhaps_more=not all(leads))
+        for name, count in wins
+        if 2 * count > len(positions) > 1
+    ]
+
+
+def _concentration(rows: Sequence[Row], share: float) -> list[Finding]:
+    """The fewest of the largest rows that reach this share of the sum."""
+    values = sorted((row.value for row in rows), reverse=True)
+    if values[-1] < 0 or not values[0]:
+        return []
+    whole = sum(values)
+    few, part = next(pair for pair in enumerate(accumulate(values), 1) if pair[1] >= share * whole)
+    return [Concentration(few, 100 * part / whole)] if few < len(rows) else []
+
+
+def _negatives(rows: Sequence[Row]) -> list[Finding]:
+    below = [row for row in rows if exceeds(Row(value=0), row)]
+    doubtful = any(row.uncertainty and abs(row.value) <= row.uncertainty for row in rows)
+    if len(below) < 2 or doubtful:  # a lone one is the lowest, and has been told
+        return []
+    return [Negatives(below, every=len(below) == len(rows))]

@@ -1,0 +1,206 @@
+"""The things that can be said of a chart. They hold rows and names, and no words of ours."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from unchart_pipeline.describe.findings.compare import Sign
+from unchart_pipeline.result import Row
+
+Rows = Sequence[Row]
+Measure = Literal["value", "total", "median", "share"]
+Heading = Literal["rise", "fall", "rise_unevenly", "fall_unevenly", "fluctuate", "level"]
+
+MAX_NAMED = 3  # of rows that tie; a listener loses track of more
+
+
+class Ranking(NamedTuple):
+    measure: Measure
+    top: Rows
+    second: Row | None = None
+    bottom: Rows = ()
+    """`top` and `bottom` hold all the rows that might be the highest and the lowest."""
+    every: Rows = ()
+    """From the highest down, where there are few enough to tell them all."""
+
+
+class Alike(NamedTuple):
+    """No value stands out from the others."""
+
+    low: Row
+    high: Row
+
+
+class Lead(NamedTuple):
+    """A series is surely the highest in `wins` of the categories."""
+
+    series: str
+    wins: int
+    categories: int
+    perhaps_more: bool
+
+
+class LargestPart(NamedTuple):
+    series: str
+
+
+class Concentration(NamedTuple):
+    """The few largest categories make up so much of the whole."""
+
+    few: int
+    percent: float
+
+
+class Negatives(NamedTuple):
+    rows: Rows
+    every: bool
+
+
+class Stretch(NamedTuple):
+    """The longest floating bar or the shortest, from its `low` to its `high`."""
+
+    row: Row
+    longest: bool
+
+
+class Stop(NamedTuple):
+    """A peak (1) or a low (-1), with the rows that tie for it in their order."""
+
+    sign: Sign
+    extreme: Row
+    tied: Rows
+    side_by_side: bool
+
+
+class Course(NamedTuple):
+    heading: Heading
+    first: Row
+    last: Row
+    low: Row
+    high: Row
+    stops: Sequence[Stop] = ()
+
+
+class Journey(NamedTuple):
+    """A course that turns only at its one or two stops."""
+
+    first: Row
+    last: Row
+    stops: Sequence[Stop]
+
+
+class Pause(NamedTuple):
+    """A rise or fall with a long level stretch, which begins or ends at `corner`."""
+
+    first: Row
+    corner: Row
+    last: Row
+    at_start: bool
+
+
+class Courses(NamedTuple):
+    by_series: dict[str, Course]
+    together: bool
+    """Whether they all start and end at the same places."""
+    with_values: bool = True
+
+
+class CommonHeading(NamedTuple):
+    """Every series ends above its start, or below it."""
+
+    rising: bool
+
+
+class LargestChange(NamedTuple):
+    first: Row
+    last: Row
+
+
+class Crossing(NamedTuple):
+    names: tuple[str, str]
+    before: Row
+    after: Row
+    """The nearest rows on either side of the stretch in which the lines change places."""
+    point: Row | None
+
+
+class Tallest(NamedTuple):
+    bins: Rows
+
+
+class Shape(NamedTuple):
+    name: Literal["uniform", "peaks", "right", "left", "symmetric"]
+
+
+class BinRange(NamedTuple):
+    start: str
+    end: str
+
+
+class Quartiles(NamedTuple):
+    row: Row
+
+
+class WidestBox(NamedTuple):
+    row: Row
+
+
+class Relation(NamedTuple):
+    name: Literal["none", "arch", "bowl", "positive", "negative"]
+    strength: Literal["strong", "moderate", "weak"] = "weak"
+
+
+class Cloud(NamedTuple):
+    """How far the points reach along both axes."""
+
+    first: Row
+    last: Row
+    low: Row
+    high: Row
+
+
+class Averages(NamedTuple):
+    """The series whose points lie highest and lowest."""
+
+    highest: str
+    lowest: str
+
+
+class LargestBubble(NamedTuple):
+    row: Row
+
+
+class OfSeries(NamedTuple):
+    name: str
+    finding: "Finding"
+
+
+class OfTotals(NamedTuple):
+    finding: "Finding"
+
+
+class AtPlace(NamedTuple):
+    """Of the series at one place, whose rows have their series as their label."""
+
+    place: Row
+    finding: "Finding"
+
+
+class Without(NamedTuple):
+    """Of the rows but the total that has this name, or with None those off a diagonal."""
+
+    name: str | None
+    finding: "Finding"
+
+
+class Either(NamedTuple):
+    """Findings that overlap, of which the first that fits is told."""
+
+    findings: Sequence["Finding"]
+
+
+Comparison = Ranking | Alike | Lead | LargestPart | Concentration | Negatives | Stretch
+Change = Course | Journey | Pause | Courses | CommonHeading | LargestChange | Crossing
+Spread = (
+    Tallest | Shape | BinRange | Quartiles | WidestBox | Relation | Cloud | Averages | LargestBubble
+)
+Finding = Comparison | Change | Spread | OfSeries | OfTotals | AtPlace | Without | Either

@@ -1,0 +1,38 @@
+"""The highest and the lowest of a set of rows."""
+
+from collections.abc import Sequence
+
+from unchart_pipeline.describe.findings.claims import Alike, Finding, LargestPart, Measure, Ranking
+from unchart_pipeline.describe.findings.compare import bounds, by_position, extremes, leader
+from unchart_pipeline.result import Row
+
+MAX_TOLD = 4  # so few values are all told, as an editor would
+
+
+def ranking(rows: Sequence[Row], measure: Measure = "value") -> Finding:
+    low, high = bounds(rows)
+    top, bottom = extremes(rows), extremes(rows, -1)
+    few = len(rows) <= MAX_TOLD
+    if len(rows) > 1 and len(top) + len(bottom) > len(rows) and not few:
+        return Alike(low, high)
+    rest = [row for row in rows if row is not high]
+    second = leader(rest) if len(top) == 1 and rest else None
+    return Ranking(
+        measure,
+        top,
+        None if any(row is second for row in bottom) else second,
+        bottom if len(top) + len(bottom) <= len(rows) else (),
+        sorted(rows, key=lambda row: -row.value) if few else (),
+    )
+
+
+def largest_part(rows: Sequence[Row]) -> list[Finding]:
+    """The series that is the largest part of every stack, if one is."""
+    stacks = by_position(rows)
+    if any(row.value < 0 for row in rows) or all(len(stack) == 1 for stack in stacks):
+        return []
+    if rows[0].x is not None and len({len(stack) for stack in stacks}) > 1:
+        return []  # areas with corners at different places: an absent row is not a zero
+    names = {top.series if (top := leader(stack)) else None for stack in stacks}
+    name = names.pop()
+    return [LargestPart(name)] if name and not names else []

@@ -1,0 +1,111 @@
+"""Scatter plots and bubble charts: correlation and spread."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from unchart_pipeline.describe.findings.claims import (
+    Averages,
+    Cloud,
+    Finding,
+    LargestBubble,
+    OfSeries,
+    Relation,
+)
+from unchart_pipeline.describe.findings.compare import bounds, by_series, direction, leader
+from unchart_pipeline.describe.findings.ranking import ranking
+from unchart_pipeline.describe.findings.trends import story
+from unchart_pipeline.describe.places import Places
+from unchart_pipeline.geometry import Floats
+from unchart_pipeline.result import Chart, Row
+
+MIN_POINTS = 5  # fewer line up by chance
+MIN_T = 2  # Student's t at which a correlation is unlikely to be chance, near enough
+STRONG, MODERATE, WEAK = 0.8, 0.5, 0.25  # by the size of r
+MIN_CURVE_FIT = 0.7  # share of the variance that a parabola must explain to be called the shape
+MAX_LINE_FIT = 0.4  # and the most that a straight line may, of the same points
+SIZE_DOUBT = 0.05  # of a bubble's size, which comes with no uncertainty of its own
+
+
+def findings(chart: Chart) -> list[Finding]:
+    places = Places.of(chart)
+    rows, series = places.ordered(chart.rows), by_series(chart.rows)
+    if not places.continuous or places.same(rows[0], rows[-1]):
+        return [ranking(rows), *_averages(series)]
+    steps = {0 if places.same(a, b) else direction(a, b) for a, b in pairwise(rows)}
+    if len(series) == 1 and len(rows) < MIN_POINTS and steps in ({1}, {-1}):
+        return [story(rows)]
+    relations = {name: _relation(points) for name, points in series.items()}
+    kinds = set(relations.values())
+    found: list[Finding] = [OfSeries(n, r) for n, r in relations.items() if n and r]
+    if len(kinds) == 1 and (len(series) == 1 or kinds == {_relation(rows)}):
+        found = [relation for relation in kinds if relation]
+    cloud = Cloud(rows[0], rows[-1], *bounds(rows))
+    if len(found) > 2:  # to tell only the first would mislead
+        return [*_averages(series), cloud, *_largest_bubble(rows), *found]
+    return [*found, *_averages(series), cloud, *_largest_bubble(rows)]
+
+
+def _relation(rows: Sequence[Row]) -> Relation | None:
+    xs, ys = np.array([(row.x or 0, row.value) for row in rows]).T
+    if len(rows) < MIN_POINTS or not xs.std() or not direction(*bounds(rows)):
+        return None
+    xs, ys = (xs - xs.mean()) / xs.std(), (ys - ys.mean()) / ys.std()
+    linear, ranked = float(np.mean(xs * ys)), float(np.corrcoef(_ranks(xs), _ranks(ys))[0, 1])
+    if linear**2 < MAX_LINE_FIT and (bend := _bend(xs, ys)):
+        return Relation(bend)
+    # One far point can make either measure alone, so the claim rests on the weaker.
+    r = min(abs(linear), abs(ranked)) if linear * ranked > 0 else 0
+    if r < WEAK or r * math.sqrt(len(rows) - 2) < MIN_T * math.sqrt(max(1 - r * r, 0)):
+        return Relation("none") if max(abs(linear), abs(ranked)) < MODERATE else None
+    return Relation(
+        "positive" if linear > 0 else "negative",
+        "strong" if r >= STRONG else "moderate" if r >= MODERATE else "weak",
+    )
+
+
+def _averages(series: dict[str | None, list[Row]]) -> list[Finding]:
+    """The series whose means are surely the highest and the lowest."""
+    if len(series) < 2 or any(len(rows) < MIN_POINTS for rows in series.values()):
+        return []
+    means = []
+    for name, rows in series.items():
+        values = np.array([row.value for row in rows])
+        doubt = MIN_T * values.std() / math.sqrt(len(rows)) + rows[0].uncertainty
+        means.append(Row(series=name, value=float(values.mean()), uncertainty=float(doubt)))
+    top, bottom = leader(means), leader(means, -1)
+    if top and top.series and bottom and bottom.series:
+        return [Averages(top.series, bottom.series)]
+    return []
+
+
+def _ranks(numbers: Floats) -> Floats:
+    """Equal numbers share the mean of their ranks."""
+    _, index, counts = np.unique(numbers, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[index])
+
+
+def _bend(xs: Floats, ys: Floats) -> Literal["arch", "bowl"] | None:
+    """For standardised points that lie along an arch or a bowl, which of the two."""
+    if len(np.unique(xs)) <= MIN_POINTS:
+        return None
+    powers = np.vander(xs, 3)
+    terms = np.linalg.lstsq(powers, ys)[0]
+    explained = 1 - np.mean((powers @ terms - ys) ** 2)
+    if explained < MIN_CURVE_FIT or not xs.min() < -terms[1] / (2 * terms[0]) < xs.max():
+        return None
+    return "bowl" if terms[0] > 0 else "arch"
+
+
+def _largest_bubble(rows: Sequence[Row]) -> list[Finding]:
+    sizes = {
+        replace(row, value=row.size, uncertainty=SIZE_DOUBT * abs(row.size)): row
+        for row in rows
+        if row.size is not None
+    }
+    largest = leader(list(sizes)) if len(sizes) == len(rows) else None
+    return [LargestBubble(sizes[largest])] if largest else []

@@ -1,0 +1,165 @@
+"""Lines, areas, and bars over time: the course of each series, and how the series compare."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from unchart_pipeline.describe.findings.claims import (
+    AtPlace,
+    CommonHeading,
+    Course,
+    Courses,
+    Either,
+    Finding,
+    Heading,
+    Journey,
+    LargestChange,
+    OfTotals,
+    Pause,
+    Ranking,
+    Stop,
+)
+from unchart_pipeline.describe.findings.compare import (
+    Sign,
+    bounds,
+    by_position,
+    by_series,
+    direction,
+    extremes,
+    have_totals,
+    leader,
+    total,
+    turning_points,
+)
+from unchart_pipeline.describe.findings.crossings import crossings
+from unchart_pipeline.describe.findings.ranking import largest_part, ranking
+from unchart_pipeline.describe.places import Places
+from unchart_pipeline.result import Chart, Row
+
+MIN_PROMINENCE = 0.05  # of the range; an extreme no further than this past an end is not news
+MIN_NET_CHANGE = 0.4  # of the range; a series that turns and ends nearer its start has no trend
+LEVEL_STRETCH = 0.3  # of a series' length; a shorter pause is not worth telling
+MAX_COURSES = 4  # of more series, a listener keeps only those that stand out
+
+Series = dict[str | None, list[Row]]
+
+
+def findings(chart: Chart) -> list[Finding]:
+    places = Places.of(chart)
+    series = {name: places.ordered(rows) for name, rows in by_series(chart.rows).items()}
+    if len(series) == 1:
+        return [story(*series.values())]
+    stacks = by_position(places.ordered(chart.rows))
+    complete = chart.kind == "bar" or all(len(stack) == len(series) for stack in stacks)
+    if chart.stacked and complete and have_totals(stacks):
+        totals = OfTotals(story([total(stack) for stack in stacks]))
+        return [totals, *(largest_part(chart.rows) or _standing(series, places))]
+    met = crossings(series, places) if chart.kind != "bar" and not chart.stacked else []
+    named = {name: rows for name, rows in series.items() if name and len(rows) > 1}
+    standing = _standing(series, places) or [ranking(chart.rows)]
+    if len(named) < len(series) or len(series) > MAX_COURSES:
+        return [*standing, *_common_heading(series), *_largest_change(series), *_peak(series)]
+    each = {name: course(rows) for name, rows in named.items()}
+    first = next(iter(named.values()))
+    together = all(places.same(rows[end], first[end]) for rows in named.values() for end in (0, -1))
+    # Supply and demand, say, are drawn for the sake of the point where they meet.
+    if len(series) == 2 and len(met) == 1 and met[0].point:
+        return [Courses(each, together, with_values=False), *met]
+    overview = Either([Courses(each, together), *standing])
+    return [overview, *_peak(series), *met[: len(met) == 1]]
+
+
+def story(rows: Sequence[Row]) -> Finding:
+    """One series, by the shape that tells it best."""
+    if len(rows) == 1:
+        return ranking(rows)
+    whole, turns = course(rows), turning_points(rows)
+    stops = whole.stops
+    if stops and len(turns) <= len(stops) and all(stop.side_by_side for stop in stops):
+        return Journey(rows[0], rows[-1], stops)
+    return (not turns and not stops and _pause(rows)) or whole
+
+
+def course(rows: Sequence[Row]) -> Course:
+    first, last = rows[0], rows[-1]
+    low, high = bounds(rows)
+    if not direction(low, high):
+        return Course("level", first, last, low, high)
+    net, stops = direction(first, last), _stops(rows)
+    heading: Heading = "fluctuate"
+    if net and not turning_points(rows):
+        heading = "rise" if net > 0 else "fall"
+    elif net and abs(last.value - first.value) >= MIN_NET_CHANGE * (high.value - low.value):
+        heading = "rise_unevenly" if net > 0 else "fall_unevenly"
+    return Course(heading, first, last, low, high, stops)
+
+
+def _stops(rows: Sequence[Row]) -> list[Stop]:
+    """The peak and the low, in order, where they stand clear of both ends."""
+    low, high = bounds(rows)
+    least = MIN_PROMINENCE * (high.value - low.value)
+    candidates: tuple[tuple[Sign, Row], ...] = ((1, high), (-1, low))
+    stops = {}
+    for sign, row in candidates:
+        if all(
+            direction(end, row) == sign and abs(row.value - end.value) > least
+            for end in (rows[0], rows[-1])
+        ):
+            tied = set(map(id, extremes(rows, sign)))
+            at = [index for index, other in enumerate(rows) if id(other) in tied]
+            stops[at[0], sign] = Stop(sign, row, [rows[i] for i in at], at[-1] - at[0] < len(at))
+    return [stops[key] for key in sorted(stops)]
+
+
+def _pause(rows: Sequence[Row]) -> Pause | None:
+    first, last = rows[0], rows[-1]
+    if first.x is None or last.x is None or not direction(first, last):
+        return None
+    long = LEVEL_STRETCH * abs(last.x - first.x)
+    until = list(takewhile(lambda row: not direction(first, row), rows))[-1]
+    since = list(takewhile(lambda row: not direction(row, last), rows[::-1]))[-1]
+    if abs((until.x or 0) - first.x) > long:
+        return Pause(first, until, last, at_start=True)
+    return (
+        Pause(first, since, last, at_start=False) if abs(last.x - (since.x or 0)) > long else None
+    )
+
+
+def _standing(series: Series, places: Places) -> list[Finding]:
+    """How the series rank where they end, if they all end together."""
+    ends = [rows[-1] for rows in series.values()]
+    if None in series or not all(places.same(row, ends[0]) for row in ends):
+        return []
+    named = [replace(row, label=row.series, series=None, group=None) for row in ends]
+    return [AtPlace(ends[0], ranking(named))]
+
+
+def _common_heading(series: Series) -> list[Finding]:
+    signs = {direction(rows[0], rows[-1]) for rows in series.values()}
+    return [CommonHeading(rising=signs == {1})] if signs in ({1}, {-1}) else []
+
+
+def _largest_change(series: Series) -> list[Finding]:
+    changes = {
+        Row(
+            series=name,
+            value=abs(rows[-1].value - rows[0].value),
+            uncertainty=rows[0].uncertainty + rows[-1].uncertainty,
+        ): rows
+        for name, rows in series.items()
+    }
+    largest = leader(list(changes))
+    if not (largest and largest.series):
+        return []
+    return [LargestChange(changes[largest][0], changes[largest][-1])]
+
+
+def _peak(series: Series) -> list[Finding]:
+    """The highest point of all, where no series' start or end comes near it."""
+    name = max(series, key=lambda name: bounds(series[name])[1].value)
+    ends = [rows[end] for rows in series.values() for end in (0, -1)]
+    for stop in _stops(series[name]):
+        rivals = [*ends, *(row for other in series if other != name for row in series[other])]
+        if stop.sign > 0 and all(direction(row, stop.extreme) > 0 for row in rivals):
+            return [Ranking("value", stop.tied[:1] if stop.side_by_side else stop.tied)]
+    return []

@@ -1,0 +1,101 @@
+"""A table as an editor would read it out: with round estimates, and whole counts."""
+
+import math
+import re
+from dataclasses import replace
+from typing import Any
+
+from unchart_pipeline.result import Chart, Reading, Row
+from unchart_pipeline.rounding import roundest
+from unchart_pipeline.tables import Measure, completed, measures_of
+from unchart_pipeline.tables.calendar import plain
+from unchart_pipeline.tables.labels import LIKELY_YEARS, TIME_TITLE
+
+EXACT_DIGITS = 12  # drops the noise of binary fractions and nothing that a chart prints
+UNSEEN = 0.005  # of the range of the values; no reader of the chart would see such a difference
+UNNOTICED = 0.02  # of a value; but a small one among large ones keeps its own size
+WHOLE_FROM = 40  # over a range of so many, halves are noise
+MAX_OFF_COUNT = 0.3  # from a whole number, for a measured count
+MAX_CHANCE = 0.02  # that all the values lie so near to whole numbers, if they are not counts
+COUNTED = re.compile(
+    r"^(?:#|(?:frequency|counts?|number|no\.? of|haufigkeit|anzahl|nombre|effectifs?|numero"
+    r"|frecuencia|frequen[zc]i?[ae]|conteggio|contagem|recuento)\b)"
+)
+NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
+
+
+def spoken_charts(reading: Reading) -> list[Chart]:
+    return [_spoken(chart) for chart in completed(reading).charts]
+
+
+def significant(value: float, digits: int = 3) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def is_count(title: str | None) -> bool:
+    return bool(COUNTED.search(plain(title or "")))
+
+
+def are_years(measure: Measure) -> bool:
+    """Whether the values themselves are years, as on a chart of founding dates."""
+    likely = all(LIKELY_YEARS[0] <= row.value <= LIKELY_YEARS[1] for row in measure.rows)
+    return likely and bool(TIME_TITLE.search(plain(measure.title or "")))
+
+
+def are_floating(chart: Chart) -> bool:
+    """Whether `low` and `high` are the ends of the bars themselves, and not of error bars."""
+    return chart.kind == "bar" and all(
+        row.low is not None
+        and row.high is not None
+        and math.isclose(
+            row.high - row.low, abs(row.value), rel_tol=UNNOTICED, abs_tol=3 * row.uncertainty
+        )
+        for row in chart.rows
+    )
+
+
+def _spoken(chart: Chart) -> Chart:
+    said: dict[Row, Row] = {}
+    for measure in measures_of(chart):
+        values = [row.value for row in measure.rows]
+        from_zero = [0.0] if chart.kind in ("bar", "pareto", "pie", "area") else []
+        extent = max(values + from_zero) - min(values + from_zero)
+        whole = are_years(measure) or (chart.kind not in ("box", "pie") and _are_counts(measure))
+        said |= {row: _rounded(row, extent, whole, chart) for row in measure.rows}
+    rows = [said[row] for row in chart.rows]
+    if all(row.series == row.label for row in rows):  # a legend that only repeats the axis
+        rows = [replace(row, series=None) for row in rows]
+    return replace(chart, rows=tuple(rows))
+
+
+def _are_counts(measure: Measure) -> bool:
+    values = {row.value for row in measure.rows}
+    off = max(abs(value - round(value)) for value in values)
+    if off > MAX_OFF_COUNT or max(values) < 2 - MAX_OFF_COUNT:
+        return False
+    if is_count(measure.title) and not measure.unit:
+        return True
+    doubt = max(3 * max(row.uncertainty for row in measure.rows), 2 * UNSEEN * max(values))
+    return off <= doubt and (2 * off) ** len(set(map(round, values))) <= MAX_CHANCE
+
+
+def _rounded(row: Row, extent: float, whole: bool, chart: Chart) -> Row:
+    """What rounding adds is added to the uncertainty, so that no comparison comes out false."""
+
+    def said(value: float) -> float:
+        if whole and row.uncertainty < 1:
+            return round(value) + 0.0
+        if abs(value) <= min(row.uncertainty, UNSEEN * extent) and not has_body:
+            return 0.0
+        slack = max(row.uncertainty / 2, min(UNSEEN * extent, UNNOTICED * abs(value)))
+        short = roundest(value, slack) or value
+        coarse = min(extent, 4 * abs(value)) >= WHOLE_FROM
+        return round(value) + 0.0 if coarse and short % 1 else short
+
+    has_body = chart.kind in ("bar", "pareto", "pie")  # which is not nothing, however thin
+    names = NUMBERS if row.basis == "measured" else ("low", "high")
+    numbers: dict[str, Any] = {
+        name: said(value) for name in names if (value := getattr(row, name)) is not None
+    }
+    moved = abs(numbers.get("value", row.value) - row.value)
+    return replace(row, **numbers, uncertainty=row.uncertainty + (0 if whole else moved))

@@ -1,0 +1,56 @@
+"""Putting findings into a language. Every sentence is a whole message of the catalogues."""
+
+from dataclasses import replace
+from itertools import chain, zip_longest
+
+from unchart_pipeline.describe.findings.claims import (
+    AtPlace,
+    Change,
+    Comparison,
+    Either,
+    Finding,
+    OfSeries,
+    OfTotals,
+    Without,
+)
+from unchart_pipeline.describe.wording.changes import change
+from unchart_pipeline.describe.wording.comparisons import comparison
+from unchart_pipeline.describe.wording.speaker import Speaker
+from unchart_pipeline.describe.wording.spreads import spread
+from unchart_pipeline.describe.words import Wordings, capitalised, unique
+
+
+def worded(finding: Finding, speaker: Speaker) -> Wordings:
+    """Sentences with no capital or full stop yet, so that they can follow a lead."""
+    both = zip_longest(_worded(finding, speaker), _worded(finding, replace(speaker, terse=True)))
+    return unique(chain.from_iterable(both))
+
+
+def _worded(finding: Finding, speaker: Speaker) -> list[str]:
+    say, alone = speaker.language.say, replace(speaker, with_series=False)
+
+    def inner(finding: Finding, speaker: Speaker) -> list[dict[str, str]]:
+        return [
+            {"finding": text, "Finding": capitalised(text)} for text in _worded(finding, speaker)
+        ]
+
+    match finding:
+        case Either(findings):
+            return [text for one in findings for text in _worded(one, speaker)]
+        case OfSeries(name, own):
+            lone = any(row.series == name for row in speaker.chart.rows)
+            return [speaker.led(name, text) for text in _worded(own, alone if lone else speaker)]
+        case OfTotals(own):
+            return [say("in total, {finding}", **slots) for slots in inner(own, alone)]
+        case AtPlace(row, own):
+            place, by_label = speaker.at(row), replace(alone, by_label=True)
+            return [say("{place}, {finding}", place=place, **s) for s in inner(own, by_label)]
+        case Without(None, own):
+            return [say("off the diagonal, {finding}", **slots) for slots in inner(own, speaker)]
+        case Without(name, own):
+            return [
+                say("apart from {name}, {finding}", name=name, **s) for s in inner(own, speaker)
+            ]
+    if isinstance(finding, Comparison):
+        return comparison(finding, speaker)
+    return change(finding, speaker) if isinstance(finding, Change) else spread(finding, speaker)

@@ -1,0 +1,61 @@
+"""Numbers with their units, as they are said aloud."""
+
+import re
+from decimal import Decimal
+
+from unchart_pipeline.describe.spoken import EXACT_DIGITS
+from unchart_pipeline.languages import Language
+from unchart_pipeline.tables import split_unit
+from unchart_pipeline.tables.units import SIGN
+
+PLAIN_RANGE = (1e-6, 1e15)  # beyond it, a power of ten is shorter than the zeros
+IN_WORDS_FROM = 1e6
+MAX_DIGITS_IN_WORDS = 4  # "2.543 million"; two more where the chart itself counts in thousands
+
+CURRENCY = re.compile(rf"^({SIGN})|(?<= )({SIGN})$")
+NUMBER_FIRST = re.compile(rf"(?:{SIGN})?[ '’×]*\d")
+ATTACHED = ("‰", "°", "/")  # units written with no space after the number
+
+
+def number(language: Language, value: float, decimals: int = 0) -> str:
+    """With at least so many decimals, if it has any."""
+    size = _decimal(value)
+    if size and not PLAIN_RANGE[0] <= abs(value) < PLAIN_RANGE[1]:
+        power = size.adjusted()
+        return f"{language.number(size.scaleb(-power))} × 10^{language.number(Decimal(power))}"
+    short = size % 1 and size == round(size, decimals)
+    return language.number(round(size, decimals) if short else size)
+
+
+def amount(language: Language, value: float, unit: str | None, *, bare: bool = False) -> str:
+    """`45%`, `−$1.50 per gallon`, `12 million arrivals`; if `bare`, without a unit in words."""
+    parts = split_unit(unit)
+    size, words, symbol = abs(parts.full(value)), parts.base or "", ""
+    if currency := not NUMBER_FIRST.match(words) and CURRENCY.search(words):
+        symbol, words = currency[0], CURRENCY.sub("", words, count=1).strip(" ,")
+    digits = len(_decimal(size).as_tuple().digits)
+    most = MAX_DIGITS_IN_WORDS + 2 * bool(parts.exponent)
+    large = IN_WORDS_FROM <= size < PLAIN_RANGE[1] and digits <= most
+    text = (
+        language.large_number(_decimal(size)) if large else number(language, size, 2 * bool(symbol))
+    )
+    if symbol and large:
+        text = language.say("{currency}{millions}", currency=symbol, millions=text)
+    elif symbol:
+        text = language.say("{currency}{number}", currency=symbol, number=text)
+    if words.startswith("%"):
+        text, words = language.say("{number}%", number=text), words[1:].strip()
+    text = f"−{text}" if value < 0 else text
+    if words.startswith(ATTACHED):
+        return text + words
+    if bare or not words:
+        return text
+    if NUMBER_FIRST.match(words):  # `5 2012 dollars` would be heard as one number
+        return f"{text} ({words})"
+    if large and not symbol:
+        return language.say("{millions} {unit}", millions=text, unit=words)
+    return f"{text} {words}"
+
+
+def _decimal(value: float) -> Decimal:
+    return Decimal(f"{value:.{EXACT_DIGITS}g}").normalize()

@@ -1,0 +1,178 @@
+"""Sentences on how values change along an axis."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from unchart_pipeline.describe.findings.claims import (
+    MAX_NAMED,
+    Change,
+    CommonHeading,
+    Course,
+    Courses,
+    Crossing,
+    Heading,
+    Journey,
+    LargestChange,
+    Pause,
+    Stop,
+)
+from unchart_pipeline.describe.wording.speaker import Speaker
+from unchart_pipeline.describe.words import capitalised, unique
+from unchart_pipeline.languages import Language
+from unchart_pipeline.result import Row
+
+
+def change(finding: Change, speaker: Speaker) -> list[str]:
+    say, alone = speaker.language.say, replace(speaker, with_series=False)
+    match finding:
+        case Course():
+            return _course(finding, alone)
+        case Journey():
+            return _journey(finding, alone)
+        case Pause():
+            return [_pause(finding, alone)]
+        case Courses():
+            return _courses(finding, alone)
+        case CommonHeading(rising):
+            if rising:
+                return [say("every series ends higher than it starts")]
+            return [say("every series ends lower than it starts")]
+        case LargestChange(first, last):
+            slots = {"series": first.series, **speaker.ends(first, last)}
+            return [say("the largest change is for {series}, from {start} to {end}", **slots)]
+        case Crossing(names, before, after, point):
+            place = alone.point(point) if point else speaker.between(before, after)
+            if point:
+                place = say("at a value of {point}", point=place)
+            if len({row.series for row in speaker.chart.rows}) == 2:
+                return [say("the lines cross {place}", place=place)]
+            listed = speaker.language.listed(names)
+            return [say("the lines for {names} cross {place}", names=listed, place=place)]
+
+
+def _course(course: Course, speaker: Speaker) -> list[str]:
+    language, first, last = speaker.language, course.first, course.last
+    over = speaker.over(first, last)
+    if course.heading == "level":
+        level = speaker.level([course.low, course.high])
+        return [speaker.joined(language.say("values stay at {level}", level=level), over)]
+    if speaker.places.continuous and first.x == last.x:
+        ends = speaker.ends(course.low, course.high)
+        return [speaker.joined(language.say("values run from {start} to {end}", **ends), over)]
+    brief = _heading(language, course.heading, speaker.ends(first, last))
+    full = speaker.joined(brief, over)
+    if speaker.places.scale != "numbers":
+        full = _heading(language, course.heading, _points(first, last, speaker))
+    if not course.stops:
+        return [full, brief]
+    stops = language.listed([_stop(stop, speaker) for stop in course.stops])
+    top = _stop(max(course.stops, key=lambda stop: stop.sign), speaker)
+    pairs = (full, stops), (full, top), (brief, stops), (brief, top)
+    return [language.say("{course}, with {stops}", course=c, stops=s) for c, s in pairs] + [full]
+
+
+def _heading(language: Language, heading: Heading, ends: dict[str, str]) -> str:
+    if heading == "rise":
+        return language.say("values rise from {start} to {end}", **ends)
+    if heading == "fall":
+        return language.say("values fall from {start} to {end}", **ends)
+    if heading == "rise_unevenly":
+        return language.say("values rise unevenly from {start} to {end}", **ends)
+    if heading == "fall_unevenly":
+        return language.say("values fall unevenly from {start} to {end}", **ends)
+    return language.say("values fluctuate, going from {start} to {end}", **ends)
+
+
+def _points(first: Row, last: Row, speaker: Speaker) -> dict[str, str]:
+    return {"start": speaker.point(first), "end": speaker.point(last)}
+
+
+def _stop(stop: Stop, speaker: Speaker) -> str:
+    if stop.sign > 0:
+        return speaker.language.say("a peak of {point}", point=_stop_point(stop, speaker))
+    return speaker.language.say("a low of {point}", point=_stop_point(stop, speaker))
+
+
+def _stop_point(stop: Stop, speaker: Speaker) -> str:
+    value, names = speaker.value(stop.extreme), unique(map(speaker.name, stop.tied))
+    stretch = len(names) > MAX_NAMED or (len(names) > 1 and not speaker.places.labelled)
+    if stop.side_by_side and stretch:
+        return speaker.joined(value, speaker.between(stop.tied[0], stop.tied[-1]))
+    if len(names) > MAX_NAMED:
+        return speaker.language.say("{value} at several points", value=value)
+    return speaker.placed(value, *stop.tied)
+
+
+def _journey(journey: Journey, speaker: Speaker) -> list[str]:
+    """`values rise from 3 in 1990 to a peak of 9 in 2005, then fall to 4 in 2020`"""
+    first, last, stops = journey
+    placed = [_stop_point(stop, speaker) for stop in stops]
+    bare = {"start": speaker.value(first), "end": speaker.value(last)}
+    # "Where Age is about 40" three times over is too much to listen to.
+    ends = _points(first, last, replace(speaker, terse=True))
+    ways = (ends, placed), (bare, placed), (bare, [speaker.value(stop.extreme) for stop in stops])
+    return [_by_way_of(speaker.language, stops, *way) for way in ways]
+
+
+def _by_way_of(
+    language: Language, stops: Sequence[Stop], ends: dict[str, str], points: Sequence[str]
+) -> str:
+    say, signs = language.say, [stop.sign for stop in stops]
+    slots = ends | {"peak" if s > 0 else "low": p for s, p in zip(signs, points, strict=True)}
+    if signs == [1]:
+        return say("values rise from {start} to a peak of {peak}, then fall to {end}", **slots)
+    if signs == [-1]:
+        return say("values fall from {start} to a low of {low}, then rise to {end}", **slots)
+    if signs == [1, -1]:
+        return say("values rise from {start} to {peak}, fall to {low}, then rise to {end}", **slots)
+    return say("values fall from {start} to {low}, rise to {peak}, then fall to {end}", **slots)
+
+
+def _pause(pause: Pause, speaker: Speaker) -> str:
+    say, (first, corner, last, at_start) = speaker.language.say, pause
+    rising = last.value > first.value
+    if at_start:
+        level = speaker.joined(speaker.value(first), speaker.between(first, corner))
+        slots = {"level": level, "end": replace(speaker, terse=True).point(last)}
+        if rising:
+            return say("values stay at {level}, then rise to {end}", **slots)
+        return say("values stay at {level}, then fall to {end}", **slots)
+    slots = {**speaker.ends(first, last), "place": speaker.between(corner, last)}
+    if rising:
+        return say("values rise from {start} to {end}, then stay level {place}", **slots)
+    return say("values fall from {start} to {end}, then stay level {place}", **slots)
+
+
+def _courses(finding: Courses, speaker: Speaker) -> list[str]:
+    """`between 1990 and 2020, values rise from 3 to 9 for Men and fall from 8 to 2 for Women`"""
+    language, clauses = speaker.language, []
+    for name, course in finding.by_series.items():
+        clauses.append(_clause(course, name, speaker, finding.with_values))
+    # Translators: the clauses are those that begin with a verb, such as "rise for {series}".
+    text = language.say("values {clauses}", clauses=language.listed(clauses))
+    course = next(iter(finding.by_series.values()))
+    place = speaker.over(course.first, course.last) if finding.together else ""
+    if not place:
+        return [text]
+    led = language.say("{place}, {finding}", place=place, finding=text, Finding=capitalised(text))
+    return [led, text] if finding.with_values else [text]
+
+
+def _clause(course: Course, series: str, speaker: Speaker, with_values: bool) -> str:
+    say, rising = speaker.language.say, course.heading.startswith("rise")
+    if course.heading == "level":
+        level = speaker.level([course.low, course.high])
+        return say("stay at {level} for {series}", level=level, series=series)
+    if course.heading == "fluctuate":
+        ends = speaker.ends(course.low, course.high)
+        return say("vary between {start} and {end} for {series}", series=series, **ends)
+    if not with_values:
+        return (
+            say("rise for {series}", series=series)
+            if rising
+            else say("fall for {series}", series=series)
+        )
+    slots = {"series": series, **speaker.ends(course.first, course.last)}
+    if rising:
+        return say("rise from {start} to {end} for {series}", **slots)
+    return say("fall from {start} to {end} for {series}", **slots)

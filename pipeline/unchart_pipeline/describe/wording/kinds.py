@@ -1,0 +1,80 @@
+"""What a figure is called."""
+
+from collections.abc import Sequence
+
+from unchart_pipeline.describe.findings.compare import by_position, by_series
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.languages import Language
+from unchart_pipeline.result import Chart, Reading
+
+
+def figure_names(reading: Reading, language: Language) -> tuple[str, str]:
+    """In full, and briefly."""
+    charts = reading.charts
+    if reading.kind in ("map", "table", "venn") or not charts:
+        full = brief = _named(reading.kind, 1, language)
+    elif len(charts) == 1:
+        full, brief = chart_name(charts[0], language), _named(_sort(charts[0]), 1, language)
+    elif is_combined(charts):
+        bars_and_line = {chart.kind for chart in charts} == {"bar", "line"}
+        brief = language.say("combined chart")
+        full = language.say("combined bar and line chart") if bars_and_line else brief
+    else:
+        sorts = set(map(_sort, charts))
+        full = brief = _named(sorts.pop() if len(sorts) == 1 else "other", len(charts), language)
+    if reading.status == "no_table" and reading.kind not in ("map", "table", "venn"):
+        full = brief = language.say("{kind} without a scale", kind=brief)
+    return full, brief
+
+
+def chart_name(chart: Chart, language: Language) -> str:
+    say, lying = language.say, chart.orientation == "horizontal"
+    if chart.kind == "area" and chart.stacked:
+        return say("stacked area chart")
+    if _sort(chart) != "bar":
+        return _named(_sort(chart), 1, language)
+    if chart.stacked:
+        return say("horizontal stacked bar chart") if lying else say("stacked bar chart")
+    if len(by_series(chart.rows)) > 1 and any(len(rows) > 1 for rows in by_position(chart.rows)):
+        return say("horizontal grouped bar chart") if lying else say("grouped bar chart")
+    return say("horizontal bar chart") if lying else _named("bar", 1, language)
+
+
+def is_combined(charts: Sequence[Chart]) -> bool:
+    """Whether these are two kinds of mark in one panel, such as bars and a line."""
+    marks = [[row.box for row in chart.rows if row.box] for chart in charts]
+    if len(charts) != 2 or charts[0].kind == charts[1].kind or not all(marks):
+        return False
+    first, second = (Box.union(boxes) for boxes in marks)
+    same_title = charts[0].title == charts[1].title or None in (charts[0].title, charts[1].title)
+    return same_title and first.overlap(second, 0) > 0 and first.overlap(second, 1) > 0
+
+
+def _sort(chart: Chart) -> str:
+    if chart.kind == "bar" and chart.histogram:
+        return "histogram"
+    bubbles = chart.kind == "scatter" and any(row.size is not None for row in chart.rows)
+    return "bubble" if bubbles else chart.kind
+
+
+def _named(sort: str, count: int, language: Language) -> str:
+    def say_count(one: str, several: str) -> str:
+        return language.say_count(one, several, count)
+
+    return {
+        "area": say_count("area chart", "{count} area charts"),
+        "bar": say_count("bar chart", "{count} bar charts"),
+        "box": say_count("box plot", "{count} box plots"),
+        "bubble": say_count("bubble chart", "{count} bubble charts"),
+        "heatmap": say_count("heat map", "{count} heat maps"),
+        "histogram": say_count("histogram", "{count} histograms"),
+        "line": say_count("line chart", "{count} line charts"),
+        "map": language.say("map"),
+        "pareto": say_count("Pareto chart", "{count} Pareto charts"),
+        "pie": say_count("pie chart", "{count} pie charts"),
+        "radar": say_count("radar chart", "{count} radar charts"),
+        "scatter": say_count("scatter plot", "{count} scatter plots"),
+        "table": language.say("table"),
+        "venn": language.say("Venn diagram"),
+        "other": say_count("chart", "{count} charts"),
+    }[sort]

@@ -1,0 +1,86 @@
+"""The part of a long description that says what the axes and the series are."""
+
+from unchart_pipeline.describe.findings.compare import bounds, by_position
+from unchart_pipeline.describe.findings.ranking import MAX_TOLD
+from unchart_pipeline.describe.spoken import are_floating
+from unchart_pipeline.describe.wording.speaker import Speaker
+from unchart_pipeline.describe.words import unique
+from unchart_pipeline.languages import Language
+from unchart_pipeline.result import Chart
+from unchart_pipeline.tables import Measure, measures_of, place_title
+
+
+def axis_titles(chart: Chart, language: Language) -> list[str]:
+    return [*_axis(language, True, chart.x_title), *_axis(language, False, chart.y_title)]
+
+
+def layout(speaker: Speaker) -> list[str]:
+    """The axes with the ranges that the data covers, and the series."""
+    chart, language = speaker.chart, speaker.language
+    count, names = len(by_position(chart.rows)), unique(row.series for row in chart.rows)
+    if chart.kind == "heatmap":
+        return axis_titles(chart, language)
+    series = [
+        language.say_count(
+            "the series is {names}",
+            "the {count} series are {names}",
+            len(names),
+            names=language.listed(names),
+        )
+    ] * bool(names)
+    if chart.kind == "pie":
+        return [language.say_count("it has one slice", "it has {count} slices", count), *series]
+    if chart.kind == "radar":
+        return [language.say_count("it has one spoke", "it has {count} spokes", count), *series]
+    upright = chart.orientation != "horizontal"
+    told = _axis(language, upright, place_title(chart), _extent(speaker, count))
+    for index, measure in enumerate(measures_of(chart)):
+        content = _content(language, measure.title, _range(measure, speaker))
+        if not index:
+            told += _axis(language, not upright, content)
+        elif content:
+            told.append(language.say("another axis shows {content}", content=content))
+    return [*told, *series]
+
+
+def _extent(speaker: Speaker, count: int) -> str | None:
+    language, ordered = speaker.language, speaker.places.ordered(speaker.chart.rows)
+    if not speaker.name(ordered[0]):
+        return None
+    if speaker.chart.histogram:
+        return language.say_count("one bin", "{count} bins", count)
+    if speaker.places.scale == "categories":
+        return language.say_count("one category", "{count} categories", count)
+    ends = {"start": speaker.name(ordered[0]), "end": speaker.name(ordered[-1])}
+    if ends["start"] == ends["end"]:
+        return None
+    if speaker.places.scale == "numbers":
+        ends = speaker.x_ends(ordered[0], ordered[-1])
+    return language.say("data from {start} to {end}", **ends)
+
+
+def _range(measure: Measure, speaker: Speaker) -> str | None:
+    """Not of a few values, which it would only repeat, nor of the parts of something."""
+    chart, (low, high) = speaker.chart, bounds(measure.rows)
+    parts = chart.stacked or chart.kind == "box" or are_floating(chart)
+    if parts or len(measure.rows) <= MAX_TOLD or low.value == high.value:
+        return None
+    return speaker.language.say("values from {start} to {end}", **speaker.ends(low, high))
+
+
+def _content(language: Language, title: str | None, extent: str | None) -> str | None:
+    return (
+        language.say("{title}, with {extent}", title=title, extent=extent)
+        if title and extent
+        else title or extent
+    )
+
+
+def _axis(
+    language: Language, horizontal: bool, title: str | None, extent: str | None = None
+) -> list[str]:
+    if not (content := _content(language, title, extent)):
+        return []
+    if horizontal:
+        return [language.say("the horizontal axis shows {content}", content=content)]
+    return [language.say("the vertical axis shows {content}", content=content)]

@@ -1,0 +1,248 @@
+"""The phrases that sentences about one chart are made of: values, and where they are."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from unchart_pipeline.describe.places import BIN, NUMERIC, X_SLACK, YEAR_SLACK, Places
+from unchart_pipeline.describe.spoken import are_years
+from unchart_pipeline.describe.wording.amounts import amount, number
+from unchart_pipeline.describe.words import capitalised, unique
+from unchart_pipeline.languages import Language
+from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.rounding import roundest
+from unchart_pipeline.tables import measures_of
+from unchart_pipeline.tables.calendar import day_at, plain
+from unchart_pipeline.tables.labels import ANY_YEARS
+from unchart_pipeline.tables.stated import PERCENT, axis_unit
+
+MAX_YEARS_BY_MONTH = 12  # over a longer axis, a finding needs no month
+MAX_UNIT_ALONE = 12  # characters; so short a unit says which axis is meant
+CLAUSE = re.compile(r" (?:and|und|et|y|e) |[,;:] |[a-z][.?!]$|(?: \S+){5}")
+YEAR = re.compile(r"[12]\d{3}")
+LAST_BRACKET = re.compile(r"(?<=\S) ?[(\[]([^()\[\]]+)[)\]]$")
+
+
+@dataclass(frozen=True)
+class Speaker:
+    language: Language
+    chart: Chart
+    places: Places
+    with_series: bool
+    """Whether a value needs its series' name."""
+    year_titles: frozenset[str | None]
+    """Those of the value axes that show years."""
+    terse: bool = False
+    """Whether to leave out the axis's title and such other words as the opening has."""
+    by_label: bool = False
+    """Whether rows go by their labels, whatever the axis is."""
+
+    @classmethod
+    def of(cls, chart: Chart, language: Language) -> "Speaker":
+        years = frozenset(measure.title for measure in measures_of(chart) if are_years(measure))
+        several = len({row.series for row in chart.rows}) > 1
+        return cls(language, chart, Places.of(chart), several, years)
+
+    def about(self, text: str) -> str:
+        return self.language.say("about {amount}", amount=text)
+
+    def amount(self, row: Row, *, bare: bool = False) -> str:
+        if row.value_title in self.year_titles:
+            return str(round(row.value))
+        return amount(self.language, row.value, row.unit, bare=bare)
+
+    def value(self, row: Row) -> str:
+        return self.about(self.amount(row)) if row.basis == "measured" else self.amount(row)
+
+    def ends(self, first: Row, last: Row) -> dict[str, str]:
+        """`about 3` and `8 kg`: one "about", and a unit of words only once."""
+        start = self.amount(first, bare=first.unit == last.unit)
+        measured = "measured" in (first.basis, last.basis)
+        return {"start": self.about(start) if measured else start, "end": self.amount(last)}
+
+    def part_ends(self, row: Row, low: float, high: float) -> dict[str, str]:
+        return self.ends(replace(row, value=low), replace(row, value=high))
+
+    def level(self, rows: Sequence[Row]) -> str:
+        low, high = (pick(rows, key=lambda row: row.value) for pick in (min, max))
+        if low.value == high.value:
+            return self.value(max(rows, key=lambda row: row.basis == "measured"))
+        return self.language.say("{start} to {end}", **self.ends(low, high))
+
+    def point(self, row: Row) -> str:
+        """`48% for Dogs`, `9 for B (Men)`, `5 for Men in 2020`."""
+        series = row.series if self.with_series else None
+        if series and self._by_name and self.name(row):
+            return f"{self.placed(self.value(row), row)} ({series})"
+        text = self.value(row)
+        return self.placed(self.belonging(text, [series]) if series else text, row)
+
+    def placed(self, text: str, *rows: Row) -> str:
+        return self.joined(text, self.at(*rows))
+
+    def belonging(self, text: str, names: Sequence[str]) -> str:
+        return self.joined(text, self._for(names))
+
+    def joined(self, text: str, place: str) -> str:
+        return f"{text} {place}" if place else text
+
+    def led(self, name: str, finding: str) -> str:
+        # Translators: write {Finding} where a sentence after a colon takes a capital.
+        return self.language.say(
+            "{name}: {finding}", name=name, finding=finding, Finding=capitalised(finding)
+        )
+
+    def name(self, row: Row, *, finely: bool = False) -> str:
+        """The row's place. `finely` is for lists, in which no two places may sound the same."""
+        if self._by_name:
+            return self._label(row)
+        if self.places.scale == "numbers":
+            return self._x(row.x or 0, finely)
+        printed = self.places.labelled and row.period not in ("month", "day")
+        return self._label(row) if printed else self._time(row, finely)
+
+    def at(self, *rows: Row) -> str:
+        """`for Dogs and Cats`, `in 2020`, `where Age is about 54`; empty for nameless rows."""
+        say, names = self.language.say, unique(map(self.name, rows))
+        if not names:
+            return ""
+        text = self.language.listed(names)
+        if self._by_name:
+            numeric = all(NUMERIC.fullmatch(row.label or "") for row in rows)
+            if numeric and self.axis and not (self.terse or self.by_label):
+                return say("where {axis} is {number}", axis=self._axis_title, number=text)
+            return self._for(names)
+        if self.places.scale == "numbers":
+            names = (*names[:-1], self._x(rows[-1].x or 0, unit=True))
+            text = self._roughly(self.language.listed(names))
+            if self._needs_no_axis:
+                return say("at {number}", number=text)
+            return say("where {axis} is {number}", axis=self.axis, number=text)
+        if not (self.places.labelled or all(map(self._is_whole_year, rows))):
+            return say("around {time}", time=text)
+        if all(map(YEAR.fullmatch, names)):
+            return say("in {year}", year=text)
+        if rows[0].period == "day":
+            return say("on {day}", day=text)
+        return (
+            say("in {month}", month=text)
+            if rows[0].period == "month"
+            else say("in {period}", period=text)
+        )
+
+    def between(self, first: Row, last: Row) -> str:
+        """`between 1990 and 2020`, `where Age is between about 40 and 50`."""
+        say, start, end = self.language.say, self.name(first), self.name(last)
+        if start == end or not (start and end):
+            return self.at(first) if start == end else ""
+        if self.places.scale == "numbers":
+            if self._needs_no_axis:
+                return say("between {start} and {end}", **self.x_ends(first, last))
+            ends = self.x_ends(first, last)
+            return say("where {axis} is between {start} and {end}", axis=self.axis, **ends)
+        if YEAR.fullmatch(start) and YEAR.fullmatch(end):
+            return say("between {year} and {later_year}", year=start, later_year=end)
+        return say("between {start} and {end}", start=start, end=end)
+
+    def over(self, first: Row, last: Row) -> str:
+        """The same for the whole of a course: `as Age goes from 20 to 80`."""
+        if self.places.scale != "numbers" or self.places.same(first, last):
+            return self.between(first, last)
+        axis = self.axis if self.axis and not self.terse else "x"
+        return self.language.say(
+            "as {axis} goes from {start} to {end}", axis=axis, **self.x_ends(first, last)
+        )
+
+    def x_ends(self, first: Row, last: Row) -> dict[str, str]:
+        return {"start": self._roughly(self.name(first)), "end": self._x(last.x or 0, unit=True)}
+
+    @property
+    def axis(self) -> str | None:
+        """The title of the axis of x, without the unit that its numbers are given in."""
+        return without_unit(self._axis_title, self._x_unit) if self._axis_title else None
+
+    @property
+    def _axis_title(self) -> str | None:
+        return self.places.dimension.title
+
+    @property
+    def _x_unit(self) -> str | None:
+        return axis_unit(self._axis_title) if self.places.scale == "numbers" else None
+
+    @property
+    def _needs_no_axis(self) -> bool:
+        return self.terse or not self.axis or 0 < len(self._x_unit or "") <= MAX_UNIT_ALONE
+
+    @property
+    def _by_name(self) -> bool:
+        return self.by_label or self.places.scale == "categories"
+
+    def _for(self, names: Sequence[str]) -> str:
+        """A name that would blur into the sentence, as a number or a clause does, is quoted."""
+        runs_on = [
+            n for n in names if CLAUSE.search(n) or (NUMERIC.fullmatch(n) and not YEAR.fullmatch(n))
+        ]
+        shown = [self.language.quoted(name) if name in runs_on else name for name in names]
+        return self.language.say("for {name}", name=self.language.listed(shown))
+
+    def _roughly(self, text: str) -> str:
+        return text if self.places.labelled else self.about(text)
+
+    def _label(self, row: Row) -> str:
+        label = row.label or ""
+        if self.chart.histogram and (edges := BIN.fullmatch(label)):
+            # A screen reader may say a hyphen as "minus".
+            start, end = map(self.edge, edges.groups())
+            label = self.language.say("{start} to {end}", start=start, end=end)
+        if label and row.group and self.places.in_time:
+            return f"{label} {row.group}"
+        return f"{label} ({row.group})" if label and row.group else label or row.group or ""
+
+    def edge(self, text: str) -> str:
+        """One end of a histogram's bin. Where a comma may be a decimal one, it stays as printed."""
+        text = text.replace("-", "−")
+        if not re.fullmatch(r"−?\d*\.(?:\d\d?|\d{4,})|−?0\.\d+", text):
+            return text
+        return self.language.number(Decimal(text.replace("−", "-")))
+
+    def _x(self, x: float, finely: bool = False, unit: bool = False) -> str:
+        slack = X_SLACK * self.places.extent / (4 if finely else 1)
+        if not self.places.labelled:
+            on_axis = abs(x) <= slack and not self.places.crowded_at_zero
+            x = 0 if on_axis else roundest(x, min(slack, abs(x) / 20))
+        if not self._x_unit and ANY_YEARS[0] <= x <= ANY_YEARS[1] and x % 1 == 0:
+            return str(int(x))  # which is right whether it is a year or not
+        if self._x_unit and not finely:
+            return amount(self.language, x, self._x_unit, bare=not unit)
+        return number(self.language, x)
+
+    def _is_whole_year(self, row: Row) -> bool:
+        by_year = row.period == "year" or self.places.extent > MAX_YEARS_BY_MONTH
+        return by_year and abs((row.x or 0) - round(row.x or 0)) <= YEAR_SLACK
+
+    def _time(self, row: Row, finely: bool) -> str:
+        if not self.places.labelled and row.x is not None:
+            if finely and not self.places.on_whole_numbers:
+                if row.period == "year":
+                    return self.language.month(day_at(row.x))
+            elif row.period == "year" or self.places.extent > MAX_YEARS_BY_MONTH:
+                return str(round(row.x))
+        if not row.date:
+            return self._label(row)
+        day = date.fromisoformat(row.date[:10])
+        return self.language.day(day) if row.period == "day" else self.language.month(day)
+
+
+def without_unit(title: str, unit: str | None) -> str:
+    """`Time` for `Time (in ms)`, where the brackets hold nothing that the unit does not."""
+    found = LAST_BRACKET.search(title)
+    if not found or not unit:
+        return title
+
+    def stems(text: str) -> set[str]:
+        words = re.findall(r"\w+|[^\w\s,.]", plain(PERCENT.sub("%", text)))
+        return {word.removesuffix("s") for word in words} - {"in", "of", "en", "em"}
+
+    return title[: found.start()] if stems(found[1]) <= stems(unit) else title
