@@ -71,6 +71,7 @@ def _parser() -> argparse.ArgumentParser:
     read.add_argument("--format", choices=["text", "jsonl", "csv"], default="text")
     read.add_argument("--overlay", type=Path, metavar="DIR", help="draw what was read, into DIR")
     _add_ocr(read)
+    _add_write_in(read)
     _add_workers(read)
 
     explain = command("explain", "explain.run", "draw how one image was read, step by step")
@@ -104,6 +105,7 @@ def _parser() -> argparse.ArgumentParser:
         "--interval", type=_positive, default=5, metavar="SECONDS", help="between --watch's looks"
     )
     _add_ocr(ingest)
+    _add_write_in(ingest)
     _add_workers(ingest)
 
     status = command("status", "status.run", "show progress, failures and workers")
@@ -145,6 +147,7 @@ def _parser() -> argparse.ArgumentParser:
     describe.add_argument("--replace", action="store_true", help="replace people's alt text too")
     describe.add_argument("--approved-only", action="store_true", help="leave other figures alone")
     _add_ocr(describe)
+    _add_write_in(describe)
     _add_workers(describe)
 
     retry = command("retry", "jobs.retry", "run a job's failures again")
@@ -157,6 +160,7 @@ def _parser() -> argparse.ArgumentParser:
         _add_no_wait(working)
         _add_workers(working)
     _add_ocr(reread)
+    _add_write_in(reread)
     delete.add_argument("--yes", action="store_true", help="do not ask first")
     delete.add_argument(
         "--old-copies", action="store_true", help="erase the images that version 0.1 stored, too"
@@ -181,6 +185,14 @@ def _add_ocr(parser: argparse.ArgumentParser) -> None:
         "--ocr", choices=["ppocr", "tesseract"], help="the text reader (default: ppocr)"
     )
     parser.add_argument("--language", metavar="CODE", help="Tesseract's, such as rus or deu+eng")
+
+
+def _add_write_in(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--write-in",
+        metavar="CODE",
+        help="the words' language: en, de, es, fr, it, pt, or auto for the book's own (the default)",
+    )
 
 
 def _add_workers(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from unchart.commands.connect import find_job, job_name, open_services
-from unchart.library import options_for
+from unchart.library import options_for, tag_for
 from unchart.output import whole_file
 from unchart.terminal import Exit, count, inert, say
 from unchart.wordings import write_described
@@ -42,16 +42,20 @@ class Task:
 
 def run(arguments: Namespace) -> Exit:
     services, source, output = open_services(), Path(arguments.source), arguments.output
-    options = Options()
+    options, tag = Options(), None
     if arguments.source and source.exists():
         tasks = _of_path(source, output)
     else:
         job = _job(services, arguments.source)
         tasks, options = _of_job(services, job, output), job.options
+        tag = job.write_in
     if arguments.ocr or arguments.language:
         options = options_for(arguments.ocr or "ppocr", arguments.language)
     _check(tasks, arguments.source)
-    choices = Choices(replace=arguments.replace, approved_only=arguments.approved_only)
+    tag = tag_for(arguments.write_in) if arguments.write_in else tag
+    choices = Choices(
+        replace=arguments.replace, approved_only=arguments.approved_only, write_in=tag
+    )
     size, status = arguments.workers or usable_cores(), Exit.DONE
     with closing(DirectPool(options, size, services.settings.time_limit)) as pool:
         for task in tasks:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from unchart.commands.connect import job_name, open_services
 from unchart.commands.follow import follow
-from unchart.library import options_for
+from unchart.library import options_for, tag_for
 from unchart.terminal import Exit
 from unchart_db import jobs
 from unchart_db.errors import RequestError
@@ -29,10 +29,14 @@ def run(arguments: Namespace) -> Exit:
     spellings = {job_name(source): source for source in arguments.sources}
     for source in spellings.values():
         _check_source(source)
+    tag = tag_for(arguments.write_in)
     services = open_services()
     check_storage(services.storage)
     options = chosen_options(arguments, services)
     started = services.database.write(_start, list(spellings), options)
+    if arguments.write_in:  # else a job keeps its language
+        for job in started:
+            services.database.write(jobs.write_in, job, tag)
     sources = {job: spellings[job.name] for job in started}
     interval = arguments.interval if arguments.watch else None
     return follow(services, started, arguments, partial(_list, services, sources, interval))

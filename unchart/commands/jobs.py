@@ -7,6 +7,7 @@ from functools import partial
 from unchart.commands.connect import find_job, open_database, open_services
 from unchart.commands.follow import follow
 from unchart.commands.ingest import chosen_options
+from unchart.library import tag_for
 from unchart.terminal import Exit, count, say
 from unchart_db import job_images, jobs
 from unchart_db.errors import RequestError
@@ -22,8 +23,12 @@ def retry(arguments: Namespace) -> Exit:
 def reread(arguments: Namespace) -> Exit:
     services = open_services()
     job = find_job(services.database, arguments.job)
+    tag = tag_for(arguments.write_in)
     queued = services.database.write(jobs.reread, job, chosen_options(arguments, services))
     say(f"Queued {count(queued, 'figure')} with no reading by this reader and these options.")
+    if arguments.write_in:
+        queued = services.database.write(jobs.write_in, job, tag)
+        say(f"Queued {count(queued, 'figure')} for new words only.")
     return follow(services, [job], arguments)
 
 

@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from unchart.formats import RESULT_FORMATS
-from unchart.library import described, options_for
+from unchart.library import described, options_for, tag_for
 from unchart.terminal import Exit, count, say
 from unchart_db.errors import RequestError
 from unchart_pipeline.books.book import Place
@@ -23,7 +23,8 @@ from unchart_workers.sources import LocalFile, walk
 
 OVERLAY_SUFFIX = ".overlay.png"
 
-Image = tuple[tuple[LocalFile, Place | None], bytes | Failure]
+Image = tuple[tuple[LocalFile, Place | None, str | None], bytes | Failure]
+"""Its file, its place in a book and that book's language, then its content."""
 
 
 def run(arguments: Namespace) -> Exit:
@@ -31,13 +32,14 @@ def run(arguments: Namespace) -> Exit:
     if not any(path.exists() for path in paths):
         raise RequestError(f"There is no file or folder at {paths[0]}.")
     options = options_for(arguments.ocr or "ppocr", arguments.language)
+    tag = tag_for(arguments.write_in)
     overlays = Overlays(arguments.overlay) if arguments.overlay else None
     found = (file for path in paths for file in walk(path, in_order=True))
     wanted = (file for file in found if not (overlays and overlays.is_one(file)))
     seen: Counter[str] = Counter()
     size = arguments.workers or usable_cores()
     with closing(DirectPool(options, size, Settings.from_environment().time_limit)) as pool:
-        RESULT_FORMATS[arguments.format](sys.stdout, _results(pool, wanted, overlays, seen))
+        RESULT_FORMATS[arguments.format](sys.stdout, _results(pool, wanted, overlays, seen, tag))
     others = seen.pop("passed over", 0)
     if others or seen.total() != 1 or seen["failed"]:
         parts = "".join(f", {n:,} {status.replace('_', ' ')}" for status, n in seen.most_common())
@@ -78,15 +80,19 @@ class Overlays:
 
 
 def _results(
-    pool: DirectPool, files: Iterable[LocalFile], overlays: Overlays | None, seen: Counter[str]
+    pool: DirectPool,
+    files: Iterable[LocalFile],
+    overlays: Overlays | None,
+    seen: Counter[str],
+    tag: str | None,
 ) -> Iterator[Result]:
     """In the order of the files, and counted by status."""
     images = (image for file in files for image in _images(pool, file, seen))
-    for (file, place), outcome in pool.read(images, with_overlays=bool(overlays)):
+    for (file, place, own), outcome in pool.read(images, with_overlays=bool(overlays)):
         reading, png = (outcome, None) if isinstance(outcome, Failure) else outcome
         if overlays and png:
             overlays.save(file, place, png)
-        result = described(file.source, reading, place)
+        result = described(file.source, reading, place, tag or own)
         seen[result.status] += 1
         yield result
 
@@ -100,9 +106,9 @@ def _images(pool: DirectPool, file: LocalFile, seen: Counter[str]) -> Iterator[I
         elif content is None:
             seen["passed over"] += 1
         else:
-            yield (file, None), content
+            yield (file, None, None), content
     except UnreadableImageError as error:
-        yield (file, None), Failure(str(error))
+        yield (file, None, None), Failure(str(error))
 
 
 def _book_images(pool: DirectPool, file: LocalFile, book: BookCopy) -> Iterator[Image]:
@@ -110,6 +116,7 @@ def _book_images(pool: DirectPool, file: LocalFile, book: BookCopy) -> Iterator[
     for batch in pool.unpack(book.path, file.source):
         found += len(batch.images)
         for image in batch.images:
-            yield (file, image.place), Failure(image.error) if image.error else image.data
+            content = Failure(image.error) if image.error else image.data
+            yield (file, image.place, batch.facts.language), content
     if not found:
         say(f"{file.source} has no figures.")

@@ -78,7 +78,10 @@ def download_described_epub(
     found = backend.database.read(books.epubs, job.id, 1, book_id - 1)
     if not found or found[0].file_id != book_id:
         raise NotFoundError(f"Job {job.id} has no EPUB {book_id}.")
-    [book], choices = found, Choices(replace=replace, approved_only=approved_only)
+    [book], choices = (
+        found,
+        Choices(replace=replace, approved_only=approved_only, write_in=job.write_in),
+    )
     notes: list[str] = []
 
     def write(output: Path) -> None:
