@@ -19,6 +19,8 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy --config-file deploy/mypy-platforms.ini --platform win32 --cache-dir .mypy_cache/win32
+	$(BIN)/mypy --config-file deploy/mypy-platforms.ini --platform darwin --cache-dir .mypy_cache/darwin
 	$(BIN)/lint-imports
 
 cluster: .venv/.installed

@@ -3,14 +3,13 @@ name: unchart
 
 x-unchart: &unchart
   image: unchart:cpu
-  pull_policy: build
-  build: { context: ., dockerfile: deploy/Dockerfile, target: cpu }
+  pull_policy: never # `migrate` builds it for all: builds of one tag at once can collide
   init: true
   environment: &settings
     UNCHART_DATABASE_URL: postgresql://unchart:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/unchart
     UNCHART_BROKER_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
     UNCHART_STORAGE_URL: s3://unchart/images
-    AWS_ENDPOINT_URL: http://seaweedfs:8333
+    AWS_ENDPOINT_URL: http://s3:8333
     AWS_ACCESS_KEY_ID: unchart
     AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?set it in .env}
     AWS_DEFAULT_REGION: us-east-1
@@ -22,7 +21,7 @@ x-worker: &worker
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }
-    seaweedfs: { condition: service_healthy }
+    s3: { condition: service_healthy }
   healthcheck:
     test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 9464), 3)"]
     interval: 30s
@@ -44,6 +43,15 @@ services:
       interval: 5s
       start_period: 60s
 
+  postgres-role: # takes the superuser's rights away from the role that unchart uses
+    image: postgres:17
+    command: [psql, -h, postgres, -p, "5432", -U, unchart, -d, unchart, -f, /postgres-role.sql]
+    environment:
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes: ["./deploy/postgres-role.sql:/postgres-role.sql:ro,z"]
+    depends_on:
+      postgres: { condition: service_healthy }
+
   redis: # holds nothing that needs to outlive it
     image: redis:7.2
     restart: unless-stopped
@@ -55,8 +63,9 @@ services:
       test: [CMD, sh, -c, "redis-cli -p 6379 ping | grep -q PONG"]
       interval: 5s
 
-  seaweedfs: # only S3 is reachable from outside the container: its other ports ask for no password
+  seaweedfs: # on no network: only its S3 port asks for a password, and that cannot be opened alone
     image: chrislusf/seaweedfs:4.18
+    network_mode: none
     restart: unless-stopped
     command:
       - server
@@ -68,14 +77,26 @@ services:
       - -master.volumeSizeLimitMB=1024
       - -volume.max=0
       - -s3
-      - -s3.ip.bind=0.0.0.0
-      - -s3.port=8333
+      - -s3.localSocket=/data/s3.sock
+      - -s3.port=8334
       - -s3.port.iceberg=0
     environment:
       AWS_ACCESS_KEY_ID: unchart
       AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?set it in .env}
-    ports: ["127.0.0.1:8333:8333"]
     volumes: ["seaweedfs:/data"]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8334/healthz"]
+      interval: 5s
+      start_period: 60s
+
+  s3: # puts SeaweedFS's S3 socket, and nothing else of it, on the network
+    image: alpine/socat:1.8.0.0
+    restart: unless-stopped
+    command: ["TCP4-LISTEN:8333,bind=0.0.0.0,fork,reuseaddr,nodelay,backlog=256", "UNIX-CONNECT:/data/s3.sock"]
+    ports: ["127.0.0.1:8333:8333"]
+    volumes: ["seaweedfs:/data:ro"]
+    depends_on:
+      seaweedfs: { condition: service_healthy }
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8333/healthz"]
       interval: 5s
@@ -83,13 +104,15 @@ services:
 
   migrate:
     <<: *unchart
+    pull_policy: build
+    build: { context: ., dockerfile: deploy/Dockerfile, target: cpu }
     command: [db, upgrade]
     depends_on:
-      postgres: { condition: service_healthy }
+      postgres-role: { condition: service_completed_successfully }
 
   gpu-worker: # the networks, on this machine's CPU cores
     <<: *worker
-    command: [worker, --queues, gpu, --metrics-host, 0.0.0.0, --metrics-port, "9464"]
+    command: [worker, --queues, gpu, --concurrency, "${READERS:-2}", --metrics-host, 0.0.0.0, --metrics-port, "9464"]
 
   cpu-worker:
     <<: *worker
@@ -99,8 +122,12 @@ services:
     <<: *worker
     profiles: [gpu]
     image: unchart:cuda
+    pull_policy: build
     build: { context: ., dockerfile: deploy/Dockerfile, target: cuda }
     command: [worker, --queues, gpu, --concurrency, "4", --metrics-host, 0.0.0.0, --metrics-port, "9464"]
+    environment:
+      <<: *settings
+      UNCHART_DEVICE: cuda
     deploy:
       resources:
         reservations:

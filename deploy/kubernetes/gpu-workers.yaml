@@ -1,4 +1,5 @@
-# Classifies and detects. Without GPUs, use the image unchart:cpu and remove nvidia.com/gpu.
+# Classifies and detects.
+# Without GPUs, use the image unchart:cpu, and remove UNCHART_DEVICE and nvidia.com/gpu.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -24,6 +25,8 @@ spec:
         - name: worker
           image: unchart:cuda
           args: [worker, --queues, gpu, --concurrency, "4", --metrics-host, 0.0.0.0, --metrics-port, "9464"]
+          env:
+            - { name: UNCHART_DEVICE, value: cuda } # stop rather than read on the CPUs
           envFrom:
             - secretRef: { name: unchart }
           securityContext:

@@ -1,5 +1,6 @@
 # Needs KEDA. Redis holds only a few messages however much there is to do, so the backlog is
 # counted in the database, and no further than the most replicas need.
+# KEDA connects from its own namespace, so UNCHART_DATABASE_URL must name the host in full.
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata:
