@@ -191,7 +191,7 @@ def _add_write_in(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--write-in",
         metavar="CODE",
-        help="the words' language: en, de, es, fr, it, pt, or auto for the book's own (the default)",
+        help="the words' language: en, de, es, fr, it or pt (default: auto, the book's own)",
     )
 
 
