@@ -134,9 +134,14 @@ def _parser() -> argparse.ArgumentParser:
         help=".csv, .jsonl, .parquet or .xlsx",
     )
     export.add_argument("--book", metavar="NAME", help="only this book: its file or its title")
+    export.add_argument(
+        "--reviews", action="store_true", help="corrections and approvals, as .jsonl for `import`"
+    )
 
-    review = command("import", "review.take_back", "take a reviewed workbook back as corrections")
-    review.add_argument("file", type=Path, metavar="FILE", help="an exported .xlsx file")
+    review = command(
+        "import", "export.take_back", "take in a workbook, or another database's reviews"
+    )
+    review.add_argument("file", type=Path, metavar="FILE", help="an exported .xlsx or .jsonl")
     review.add_argument("--author", metavar="NAME", help="who edited it (default: your user name)")
 
     describe = command("describe", "describe.run", "write alt text and tables into copies of EPUBs")

@@ -1,5 +1,6 @@
 """The words for each image of a book: from the database where it knows them, else read now."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -10,6 +11,7 @@ from sqlalchemy import Connection
 from unchart_db import figures, readings
 from unchart_db.decisions import load_reading, review_state
 from unchart_db.engine import Database
+from unchart_db.holders import holder_of
 from unchart_db.records import figure_key
 from unchart_pipeline.books.book import Place
 from unchart_pipeline.books.epub.describe import Report, describe_epub
@@ -48,6 +50,8 @@ def wordings(
     read_now: dict[str, Reading | Failure | None] = {}
 
     book_language: str | None = None
+    with path.open("rb") as file:
+        holder = database.read(holder_of, address, hashlib.file_digest(file, "sha256").hexdigest())
 
     def unread() -> Iterator[tuple[str, bytes]]:
         nonlocal book_language
@@ -55,7 +59,7 @@ def wordings(
             book_language = batch.facts.language
             for image in batch.images:
                 image_hash = None if image.error else hash_of(image.data)
-                key = figure_key(batch.facts.identity or address, image_hash, image.place)
+                key = figure_key(batch.facts.identity or holder, image_hash, image.place)
                 known: Reading | Failure | None = Failure(image.error or "")
                 if image_hash:
                     known = database.read(_known, key, image_hash, pool.options)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, or_, select, update
 
-from unchart_db import leases
+from unchart_db import holders, leases
 from unchart_db.engine import now
 from unchart_db.leases import Lease
 from unchart_db.records import Stage, address, figure_key
@@ -104,7 +104,8 @@ def record(
     figure_id, book = found
     if book.bookmark != at:  # a commit whose answer was lost, and which is now repeated
         return True
-    identity = batch.facts.identity or book.address
+    held = holders.adopt(connection, {book.file_id: (book.address, book.book_hash)})
+    identity = batch.facts.identity or held[book.file_id]
     for position, (image, image_hash) in enumerate(
         zip(batch.images, hashes, strict=True), at.images
     ):

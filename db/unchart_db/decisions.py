@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, func, select, update
 from sqlalchemy import Row as Record
 
-from unchart_db import search
+from unchart_db import holders, search
 from unchart_db.tables import appearances, corrections, documents, jobs, readings
 from unchart_pipeline.describe import describe
 from unchart_pipeline.languages import Language, language_for
@@ -137,6 +137,8 @@ def settle(connection: Connection, figure_id: int) -> None:
         .values(approved=found.decisions.approved, decorative=found.decisions.decorative)
     )
     search.index(connection, [figure_id])
+    if found.correction_id:
+        holders.remember(connection, figure.file_id)
 
 
 def is_corrected(connection: Connection, image_hash: str | None) -> bool:

@@ -61,7 +61,7 @@ def keyed(connection: Connection, key: str) -> Figure | None:
 
 def listed(connection: Connection, job_id: int | None, book: str | None = None) -> Iterator[Figure]:
     """Those of one job, one book or all, in reading order and a few in memory at a time."""
-    query = _finished().where(_chosen(connection, job_id, book))
+    query = _finished().where(chosen(connection, job_id, book))
     query = query.order_by(files.c.job_id, files.c.name, appearances.c.position.nulls_first())
     for row in connection.execute(query.execution_options(yield_per=500)):
         yield _figure(connection, row)
@@ -69,8 +69,8 @@ def listed(connection: Connection, job_id: int | None, book: str | None = None) 
 
 def count(connection: Connection, job_id: int | None, book: str | None = None) -> int:
     query = select(func.count()).join_from(appearances, files)
-    chosen = appearances.c.status.is_not(None), _chosen(connection, job_id, book)
-    return connection.scalar(query.where(*chosen)) or 0
+    wanted = appearances.c.status.is_not(None), chosen(connection, job_id, book)
+    return connection.scalar(query.where(*wanted)) or 0
 
 
 def detection(connection: Connection, figure: Figure) -> bytes | None:
@@ -110,7 +110,7 @@ def _figure(connection: Connection, row: Record[Any]) -> Figure:
     )
 
 
-def _chosen(connection: Connection, job_id: int | None, book: str | None) -> ColumnElement[bool]:
+def chosen(connection: Connection, job_id: int | None, book: str | None) -> ColumnElement[bool]:
     """A book is known by its source, its title, or its file's name with or without the suffix."""
     in_job = true() if job_id is None else files.c.job_id == job_id
     if book is None:

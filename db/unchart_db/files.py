@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, exists, select, update
 
-from unchart_db import books, leases
+from unchart_db import books, holders, leases
 from unchart_db.engine import now
 from unchart_db.jobs import Job
 from unchart_db.leases import Lease
@@ -136,7 +136,9 @@ def fetched(connection: Connection, lease: Lease, outcomes: Mapping[int, Fetched
             books.add(connection, file_id, file.book_hash)
             leases.advance(connection, figure_id, Stage.UNPACK)
         else:
-            key = figure_key(sources[figure_id], file.image_hash)
+            holder = holders.holder_of(connection, sources[figure_id], file.image_hash)
+            _change_file(connection, figure_id, holder=holder)
+            key = figure_key(holder, file.image_hash)
             stored = update(appearances).values(image_hash=file.image_hash, figure_key=key)
             connection.execute(stored.where(figure))
             leases.advance(connection, figure_id, Stage.CLASSIFY)
@@ -159,14 +161,21 @@ def _change_file(connection: Connection, figure_id: int, **changes: object) -> N
 
 
 def _add_figures(connection: Connection, job: Job, found: Mapping[int, Found]) -> None:
-    def key(file: Found) -> str | None:
-        holder = address(job.name, file.name, file.source)
-        return file.image_hash and figure_key(holder, file.image_hash)
-
+    images = {
+        i: (address(job.name, file.name, file.source), file.image_hash)
+        for i, file in found.items()
+        if file.image_hash
+    }
+    keys = {i: figure_key(h, images[i][1]) for i, h in holders.adopt(connection, images).items()}
     added = connection.execute(
         appearances.insert().returning(appearances.c.id, appearances.c.file_id),
         [
-            {"job_id": job.id, "file_id": i, "image_hash": file.image_hash, "figure_key": key(file)}
+            {
+                "job_id": job.id,
+                "file_id": i,
+                "image_hash": file.image_hash,
+                "figure_key": keys.get(i),
+            }
             for i, file in found.items()
         ],
     )

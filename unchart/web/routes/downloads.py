@@ -11,7 +11,7 @@ from fastapi import APIRouter, Query, Response
 
 from unchart.commands import review
 from unchart.commands.describe import report_lines
-from unchart.formats import RESULT_FORMATS
+from unchart.formats import BYTE_ORDER_MARK, EXPORT_FORMATS
 from unchart.web.attachments import documented, stem, with_notes, written
 from unchart.web.backend import MAX_ID, Backend, Id, TheBackend, TheJob
 from unchart.wordings import write_described
@@ -42,7 +42,8 @@ def download_tables(backend: TheBackend, job: TheJob, format: Literal["csv", "js
             path.open("w", encoding="utf-8", newline="") as out,
             backend.database.transaction() as db,
         ):
-            RESULT_FORMATS[format](out, stored_results(db, job.id))
+            out.write(BYTE_ORDER_MARK if format == "csv" else "")
+            EXPORT_FORMATS[format](out, stored_results(db, job.id))
 
     return _so_far(backend, job, write, "tables", format)
 
