@@ -26,8 +26,12 @@ class Figure:
     image_hash: str | None
     caption: str | None
     present_alt_text: str | None
+    has_alternative: bool
+    """Whether the book's own alt text is more than a placeholder."""
     status: Status
     error: str | None
+    machine_id: int | None
+    """The reader's own reading."""
     reading_id: int | None
     reading: Reading | None
     alt_text: str | None
@@ -102,6 +106,8 @@ def _figure(connection: Connection, row: Record[Any]) -> Figure:
     return Figure(
         **{name: getattr(row, name) for name in (*same, *same_too)},
         key=row.figure_key,
+        has_alternative=row.has_alternative,
+        machine_id=row.machine_id,
         error=row.error if row.status == "failed" else None,
         reading=decode_reading(row.reading) if row.reading else None,
         review=found,
