@@ -1,8 +1,10 @@
 """Talking to the person at the terminal. Text from images and file names must not talk to it."""
 
+import os
 import re
 import sys
 from enum import IntEnum
+from typing import TextIO
 
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 PASSWORDS = re.compile(r"(?<=://)[^\s/:@]*:\S*(?=@)|(?<=password=)[^\s&]+")
@@ -26,7 +28,21 @@ def without_passwords(text: str) -> str:
 
 def say(message: str) -> None:
     """Write a line that is no result, so to standard error."""
-    print(inert(without_passwords(message)), file=sys.stderr, flush=True)
+    _write(inert(without_passwords(message)), sys.stderr)
+
+
+def tell(report: str) -> None:
+    """Write an account of work to standard output."""
+    _write(report, sys.stdout)
+
+
+def _write(text: str, stream: TextIO) -> None:
+    """The work goes on where the reader, such as `head`, has had enough."""
+    try:
+        print(text, file=stream, flush=True)
+    except BrokenPipeError:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def count(number: int, noun: str) -> str:

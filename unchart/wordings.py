@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import Literal, get_args
 
 from sqlalchemy import Connection
 
@@ -13,9 +14,12 @@ from unchart_db.decisions import load_reading, review_state
 from unchart_db.engine import Database
 from unchart_db.holders import holder_of
 from unchart_db.records import figure_key
-from unchart_pipeline.books.book import Place
-from unchart_pipeline.books.epub.describe import Report, describe_epub
-from unchart_pipeline.books.wording import Choices, Wording
+from unchart_pipeline.books.book import Facts, Place
+from unchart_pipeline.books.epub.describe import describe_epub
+from unchart_pipeline.books.formats import book_format
+from unchart_pipeline.books.page import write_page
+from unchart_pipeline.books.pdf.describe import check_writable, describe_pdf
+from unchart_pipeline.books.wording import Choices, Report, Wording
 from unchart_pipeline.errors import UnreadableBookError
 from unchart_pipeline.failures import Failure, unexpected
 from unchart_pipeline.languages import Language, language_for
@@ -27,36 +31,66 @@ from unchart_workers.storage import hash_of
 UNREAD = Wording(error="This image could not be matched with a reading.")
 
 
+Form = Literal["epub", "pdf", "html"]
+
+
 def write_described(
-    database: Database, pool: DirectPool, path: Path, address: str, output: Path, choices: Choices
+    database: Database,
+    pool: DirectPool,
+    path: Path,
+    address: str,
+    output: Path,
+    choices: Choices,
+    form: Form = "epub",
 ) -> Report:
-    """Copy the EPUB with its words written in. Raises UnreadableBookError."""
-    found = wordings(database, pool, path, address, choices.write_in)
+    """Copy the book with its words written in, or make a page. Raises UnreadableBookError."""
+    check_form(path, address, form)
+    facts, found, notes = wordings(database, pool, path, address, choices.write_in)
     with path.open("rb") as book, output.open("wb") as out:
         try:
-            now = datetime.now(UTC)
-            return describe_epub(book, out, lambda p: found.get(p, UNREAD), choices, now)
+            if form == "epub":
+                now = datetime.now(UTC)
+                report = describe_epub(book, out, lambda p: found.get(p, UNREAD), choices, now)
+            elif form == "pdf":
+                report = describe_pdf(book, out, facts, found, choices)
+            else:
+                images = (image for batch in pool.unpack(path, address) for image in batch.images)
+                report = write_page(out, PurePath(address).name, facts, images, found, choices)
         except (OSError, UnreadableBookError):
             raise
         except Exception as error:  # one book must not stop the others
             raise UnreadableBookError(unexpected(error).error) from error
+    return replace(report, notes=report.notes + notes)
+
+
+def check_form(path: Path, address: str, form: Form) -> None:
+    """Before anything is read. Raises UnreadableBookError."""
+    with path.open("rb") as book:
+        own = book_format(book, address)
+        if form not in (own, "html"):
+            copy = f"NAME.{own} for a described copy, or " * (own in get_args(Form))
+            raise UnreadableBookError(
+                f"It is no {form.upper()}. Use -o {copy}NAME.html for a page with its charts, "
+                "their words and their tables."
+            )
+        if form == "pdf":
+            check_writable(book)
 
 
 def wordings(
     database: Database, pool: DirectPool, path: Path, address: str, write_in: str | None = None
-) -> dict[Place, Wording]:
-    """Nothing is stored. Raises UnreadableBookError."""
+) -> tuple[Facts, dict[Place, Wording], list[str]]:
+    """With notes for the report. Nothing is stored. Raises UnreadableBookError."""
     places: dict[Place, tuple[str, str | None, Reading | Failure | None]] = {}
     read_now: dict[str, Reading | Failure | None] = {}
-
-    book_language: str | None = None
+    facts = Facts(format="zip")
     with path.open("rb") as file:
         holder = database.read(holder_of, address, hashlib.file_digest(file, "sha256").hexdigest())
 
     def unread() -> Iterator[tuple[str, bytes]]:
-        nonlocal book_language
+        nonlocal facts
         for batch in pool.unpack(path, address):
-            book_language = batch.facts.language
+            facts = batch.facts
             for image in batch.images:
                 image_hash = None if image.error else hash_of(image.data)
                 key = figure_key(batch.facts.identity or holder, image_hash, image.place)
@@ -70,15 +104,16 @@ def wordings(
 
     for image_hash, outcome in pool.read(unread()):
         read_now[image_hash] = outcome if isinstance(outcome, Failure) else outcome[0]
-    language = language_for(write_in or book_language)
+    language = language_for(write_in or facts.language)
     with database.transaction() as connection:
-        return {
+        found = {
             place: replace(
                 _wording(connection, key, name, place, known or read_now[name or ""], language),
-                book_language=book_language,
+                book_language=facts.language,
             )
             for place, (key, name, known) in places.items()
         }
+    return facts, found, []
 
 
 def _known(connection: Connection, key: str, image_hash: str, options: Options) -> Reading | None:

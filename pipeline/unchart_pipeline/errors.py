@@ -9,6 +9,10 @@ class UnreadableBookError(UnreadableImageError):
     """The same of a book or an archive, or of one file in it."""
 
 
+class UntaggedPdfError(UnreadableBookError):
+    """A PDF has no structure in which alt text could stand."""
+
+
 class SetupError(RuntimeError):
     """Something that every image needs is missing, such as an OCR program or language."""
 

@@ -45,6 +45,13 @@ def with_runs(png: bytes, runs: Sequence[Run]) -> bytes:
     return png[:AFTER_HEADER] + chunk + png[AFTER_HEADER:]
 
 
+def without_runs(png: bytes) -> bytes:
+    if png[AFTER_HEADER + 4 : AFTER_HEADER + 8] != CHUNK:
+        return png
+    size = int.from_bytes(png[AFTER_HEADER : AFTER_HEADER + 4])
+    return png[:AFTER_HEADER] + png[AFTER_HEADER + size + 12 :]
+
+
 def carried_runs(png: bytes) -> Runs:
     start = AFTER_HEADER + 8
     if png[start - 4 : start] != CHUNK:

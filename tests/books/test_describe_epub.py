@@ -22,7 +22,7 @@ from tests.support.books import (
     zipped,
 )
 from unchart_pipeline.books.details import details
-from unchart_pipeline.books.epub.annotate import NO_ALT_TEXT, NOT_APPLIED, TO_REVIEW
+from unchart_pipeline.books.rules import NO_ALT_TEXT, NOT_APPLIED, TO_REVIEW
 from unchart_pipeline.books.wording import Wording
 from unchart_pipeline.result import Chart, Reading, Row
 

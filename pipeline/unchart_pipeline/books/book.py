@@ -43,8 +43,6 @@ class BookImage:
     data: bytes = b""
     error: str | None = None
     """Why there is no data. The rest of the book goes on."""
-    bare_hash: str | None = None
-    """Where the data carries a PDF's text, the hash of its pixels' file without that."""
 
 
 class Book(Protocol):
@@ -56,6 +54,11 @@ class Book(Protocol):
 
     def images(self, part: int, skip: int = 0) -> Iterator[BookImage]:
         """The images of one part in reading order, without the first `skip`."""
+
+
+def page_number(place: Place) -> int:
+    """Of a figure in a PDF or a TIFF file."""
+    return int(place.location.removeprefix("page "))
 
 
 def tidy(text: str | None) -> str | None:

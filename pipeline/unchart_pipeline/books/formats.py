@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import IO
 
 from unchart_pipeline.books.archive import Archive, ImageArchive
-from unchart_pipeline.books.book import Book
+from unchart_pipeline.books.book import Book, Format
 from unchart_pipeline.books.epub.images import EpubBook
 from unchart_pipeline.books.epub.package import CONTAINER
 from unchart_pipeline.books.tiff import TiffBook
@@ -30,27 +30,39 @@ def looks_like_book(head: bytes, *, any_archive: bool = False) -> bool:
     return head.startswith(PDF) or (head.startswith(ZIP) and (any_archive or EPUB in head))
 
 
+def book_format(file: IO[bytes], name: str) -> Format:
+    """The content decides the format; the name only says what a damaged file was meant to be."""
+    return _unopened_format(file, name) or _zipped_format(Archive(file), name)
+
+
 @contextmanager
 def open_book(file: IO[bytes], name: str) -> Iterator[Book]:
-    """The content decides the format; the name only says what a damaged file was meant to be."""
+    match _unopened_format(file, name):
+        case "pdf":
+            from unchart_pipeline.books.pdf.document import PdfBook  # loads PDFium
+
+            with closing(PdfBook(file)) as book:
+                yield book
+        case "tiff":
+            yield TiffBook(file)
+        case _:
+            archive = Archive(file)
+            is_epub = _zipped_format(archive, name) == "epub"
+            yield EpubBook(archive) if is_epub else ImageArchive(archive)
+
+
+def _unopened_format(file: IO[bytes], name: str) -> Format | None:
     head, suffix = file.read(HEAD_BYTES), PurePath(name).suffix.lower()
     if not head:
         raise UnreadableBookError("The file is empty. Copy or export it again.")
-    if head.startswith(PDF) or (suffix == ".pdf" and not head.startswith(ZIP)):
-        from unchart_pipeline.books.pdf.document import PdfBook  # loads PDFium
-
-        with closing(PdfBook(file)) as book:
-            yield book
-        return
     if format_of(head) == "TIFF":
-        yield TiffBook(file)
-        return
-    archive = Archive(file)
-    if _is_office_file(archive):
+        return "tiff"
+    is_pdf = head.startswith(PDF) or (suffix == ".pdf" and not head.startswith(ZIP))
+    return "pdf" if is_pdf else None
+
+
+def _zipped_format(archive: Archive, name: str) -> Format:
+    if any(parts <= archive.entries.keys() for parts in OFFICE_PARTS):
         raise UnreadableBookError(OFFICE_REFUSAL)
-    is_epub = CONTAINER in archive.entries or suffix == ".epub"
-    yield EpubBook(archive) if is_epub else ImageArchive(archive)
-
-
-def _is_office_file(archive: Archive) -> bool:
-    return any(parts <= archive.entries.keys() for parts in OFFICE_PARTS)
+    is_epub = CONTAINER in archive.entries or PurePath(name).suffix.lower() == ".epub"
+    return "epub" if is_epub else "zip"

@@ -46,9 +46,7 @@ def _unpack(book: Book, at: Bookmark) -> Unpacked:
             images.append(image)
             size += len(image.data)
             if at.images + len(images) > limits.MAX_IMAGES:
-                raise UnreadableBookError(
-                    f"It has more than {limits.MAX_IMAGES:,} images. Split it."
-                )
+                raise UnreadableBookError(limits.too_many_images())
             if size > UNPACK_BYTES or len(images) >= UNPACK_IMAGES:
                 return Unpacked(book.facts, images, Bookmark(part, done, at.images + len(images)))
     return Unpacked(book.facts, images, None)

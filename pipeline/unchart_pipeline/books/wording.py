@@ -46,6 +46,12 @@ class Wording:
         return likelier_language(text or "", self.book_language or self.written_in, self.written_in)
 
     @property
+    def is_worth_words(self) -> bool:
+        """A chart, or any image that an editor wrote for."""
+        is_chart = bool(self.reading and self.reading.kind not in ("other", "table"))
+        return (is_chart or self.own_alt_text) and not self.decorative
+
+    @property
     def trusted(self) -> bool:
         return self.approved or bool(self.reading and self.reading.status == "read")
 
@@ -78,6 +84,15 @@ class ImageReport:
     failed: bool
     to_do: str | None
     """What a person has yet to do for it."""
+
+
+@dataclass(frozen=True)
+class Report:
+    outcomes: list[ImageReport]
+    claims: list[str]
+    """The accessibility features that we vouch for."""
+    notes: list[str]
+    changed: bool
 
 
 def language_notes(facts: Facts, declared: str | None, choices: Choices) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from unchart_pipeline.books.book import Place
 from unchart_pipeline.books.details import language_marks
 from unchart_pipeline.books.epub.descriptions import Descriptions, link_id
-from unchart_pipeline.books.epub.images import Image, find_images
+from unchart_pipeline.books.epub.images import Image, find_images, is_in_hidden_part
 from unchart_pipeline.books.epub.markup import (
     NOT_XML,
     Document,
@@ -17,7 +17,8 @@ from unchart_pipeline.books.epub.markup import (
 )
 from unchart_pipeline.books.epub.package import SVG, Item, Package, link_to
 from unchart_pipeline.books.epub.seals import alt_seal, is_our_link
-from unchart_pipeline.books.wording import Alt, Choices, ImageReport, Wording
+from unchart_pipeline.books.rules import Decision, Present, decide, report_on
+from unchart_pipeline.books.wording import Choices, ImageReport, Wording
 from unchart_pipeline.languages import Language
 
 FIGURE_CLASS = re.compile(r"unchart-figure-([0-9]{1,9})")
@@ -28,11 +29,8 @@ BLOCKS_ONLY = ("blockquote", "body", "form", "noscript")  # in EPUB 2
 # On a page of fixed layout, a link that took up room would move the rest.
 UNSEEN = "position: absolute; width: 1px; height: 1px; overflow: hidden"
 
-TO_REVIEW = "The chart needs review, so its values are left out."
-NO_ALT_TEXT = "The image has no alt text."
-NOT_APPROVED = "The chart is not approved, so it was left as it is."
-NOT_APPLIED = "The book's alt text is not what the editor saw, so it was kept. See --replace."
 NO_PLACE = "The drawing stands where the book can hold no alt text. Give it a <title>."
+HIDDEN = "An element around the image has aria-hidden, so no words would be heard. Remove that."
 
 Changes = dict[str, str | None]
 
@@ -60,59 +58,40 @@ class Annotator:
 
     def _annotate(self, image: Image, wording: Wording) -> ImageReport:
         element, place = image.element, image.place
-        ours = alt_seal(place.present_alt_text) in element.classes
         number = self._number(element)
-        left_out = self._choices.approved_only and not (wording.approved or ours or number)
-        # Words from a review that this database knows nothing of are not ours to take back.
-        elsewhere = REVIEWED in element.classes and not (wording.reviewed or self._choices.replace)
-        unknown = wording.error and not wording.reviewed
-        changes: Changes = {}
-        if left_out or elsewhere or unknown:
-            alt, to_do = (
-                _as_it_is(image, ours),
-                NOT_APPROVED if left_out and wording.alt_text else None,
-            )
+        present = Present(
+            place=place,
+            ours=alt_seal(place.present_alt_text) in element.classes,
+            linked=bool(number),
+            reviewed=REVIEWED in element.classes,
+            marked_decorative=image.marked_decorative,
+            described=image.described,
+        )
+        decision = self._where_possible(image, decide(present, wording, self._choices))
+        if decision.hands_off:
             self._keep(number)
         else:
-            alt, to_do = self._alt_text(image, wording, changes, ours=ours)
+            changes = self._alt_text(image, wording, decision, present) if decision.write else {}
             number = self._long_description(image, wording, number, changes)
             self._change(element, changes, wording, number)
-        reading = wording.reading
-        if reading and reading.status == "needs_review" and not (wording.trusted or elsewhere):
-            settled = alt == "decorative" or _has_own_description(element)
-            to_do = to_do or (None if settled else TO_REVIEW)
-        return ImageReport(
-            place=place,
-            alt=alt,
-            ours=bool(number) or alt == "written" or (wording.decorative and alt == "decorative"),
-            is_chart=bool(reading and reading.kind != "other") and alt != "decorative",
-            vouched_for=wording.approved or wording.own_alt_text,
-            has_description=bool(number) or _has_own_description(element),
-            failed=bool(wording.error),
-            to_do=wording.error or to_do or (NO_ALT_TEXT if alt == "none" else None),
-        )
+        return report_on(present, wording, self._choices, decision, linked=bool(number))
+
+    def _where_possible(self, image: Image, decision: Decision) -> Decision:
+        can_hold = image.element.tag == "img" or self._package.is_epub3
+        if decision.write and (self._item.media_type == SVG or not can_hold):
+            return Decision(to_do=None if image.place.has_alternative else NO_PLACE)
+        if decision.text and is_in_hidden_part(image.element):
+            return Decision(to_do=HIDDEN if decision.text != image.place.present_alt_text else None)
+        return decision
 
     def _alt_text(
-        self, image: Image, wording: Wording, changes: Changes, *, ours: bool
-    ) -> tuple[Alt, str | None]:
-        element, place, epub3 = image.element, image.place, self._package.is_epub3
-        text = "" if wording.decorative else wording.alt_text and NOT_XML.sub("", wording.alt_text)
-        chosen = wording.own_alt_text or wording.decorative
-        if text is None and not ours:
-            return _as_it_is(image, ours), None
-        if place.has_alternative and not ours:
-            seen = chosen and wording.replaced_alt_text == place.present_alt_text
-            forced = self._choices.replace and (chosen or not image.marked_decorative)
-            if not (seen or forced):
-                differs = chosen and text != place.present_alt_text
-                return _as_it_is(image, ours), NOT_APPLIED if differs else None
-        if self._item.media_type == SVG or not (element.tag == "img" or epub3):
-            return _as_it_is(image, ours), None if place.has_alternative else NO_PLACE
-
-        changes |= dict.fromkeys(("aria-label", "aria-labelledby"))
+        self, image: Image, wording: Wording, decision: Decision, present: Present
+    ) -> Changes:
+        element, text = image.element, decision.text and NOT_XML.sub("", decision.text)
+        changes: Changes = dict.fromkeys(("aria-label", "aria-labelledby"))
         if image.marked_decorative:
             changes |= dict.fromkeys(("role", "aria-hidden"))
-        if ours:
+        if present.ours:
             changes |= dict.fromkeys(LANGUAGE)
         if element.tag == "img":
             changes["alt"] = text or ""
@@ -121,10 +100,10 @@ class Annotator:
         if text:
             names = LANGUAGE[1:] if element.tag == "svg" else LANGUAGE
             changes |= dict.fromkeys(names, wording.alt_language)
-        if wording.decorative and epub3:
+        if wording.decorative and self._package.is_epub3:
             changes |= {"role": "presentation"} if element.tag == "img" else {"aria-hidden": "true"}
         changes["class"] = None if text is None else alt_seal(text)
-        return "decorative" if wording.decorative else "written" if text else "none", None
+        return changes
 
     def _long_description(
         self, image: Image, wording: Wording, number: int | None, changes: Changes
@@ -137,7 +116,7 @@ class Annotator:
         hidden = image.marked_decorative and "class" not in changes
         linkable = self._item.in_spine and self._item.media_type != SVG
         linkable = linkable and not any(holder.tag == "nav" for holder in element.ancestors())
-        if hidden or not (wording.long_description and linkable) or _has_own_description(element):
+        if hidden or not (wording.long_description and linkable) or image.described:
             if number:
                 descriptions.drop(number)
             if element.attributes.get("aria-details", "").startswith("unchart-"):
@@ -190,21 +169,3 @@ class Annotator:
         if real:
             start_tag = with_attributes(self.document.start_tag(element), real)
             self.splices.append(Splice(element.start, element.inner_start, start_tag))
-
-
-def _as_it_is(image: Image, ours: bool) -> Alt:
-    if image.marked_decorative or (ours and not image.place.present_alt_text):
-        return "decorative"
-    return "written" if ours else "kept" if image.place.has_alternative else "none"
-
-
-def _has_own_description(element: Element) -> bool:
-    """Whether the book already leads from the image to a long description by someone else."""
-    details = element.attributes.get("aria-details", "")
-    if "longdesc" in element.attributes or (details and not details.startswith("unchart-")):
-        return True
-    figure = [holder for holder in element.ancestors() if holder.tag == "figure"][:1]
-    for follower in (holder.neighbour(1) for holder in [element, *figure]):
-        if isinstance(follower, Element) and follower.tag in ("a", "details"):
-            return not is_our_link(follower) and "description" in follower.text().lower()
-    return False

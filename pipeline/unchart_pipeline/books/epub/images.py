@@ -6,16 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from urllib.parse import unquote_to_bytes
 
+from unchart_pipeline.books import limits
 from unchart_pipeline.books.archive import Archive, climbs_out
 from unchart_pipeline.books.book import BookImage, Place, tidy
 from unchart_pipeline.books.captions import is_caption, is_placeholder
 from unchart_pipeline.books.epub.markup import Document, Element, escaped, with_attributes
 from unchart_pipeline.books.epub.package import OUTSIDE, SVG, Item, Package
 from unchart_pipeline.books.epub.seals import is_our_link, text_without_links
-from unchart_pipeline.books.limits import MAX_IMAGE_BYTES
 from unchart_pipeline.errors import UnreadableBookError
 
 SHAPES = ("circle", "ellipse", "line", "path", "polygon", "polyline", "rect", "text", "use")
@@ -23,6 +23,9 @@ NOT_DRAWN = ("aria-details", "aria-hidden", "aria-label", "class", "lang", "role
 """What `describe` may change in an inline drawing, which must stay the same image."""
 
 MAX_WRAPPERS = 3  # elements around an image, such as a link in a paragraph in a division
+MIN_DESCRIPTION = 40  # characters; a shorter text is a credit or a label
+DESCRIPTION = re.compile(r"(?i)descri[pzç]|beschreibung")
+IMAGE_TAG = re.compile(r"(?i)<(?:\w+:)?(?:img|object|svg)\b")
 NAMED_ENTITY = re.compile(r"&[A-Za-z][A-Za-z0-9]*;")
 
 
@@ -32,6 +35,8 @@ class Image:
     place: Place
     href: str | None
     """None for a drawing that is written out in the document."""
+    described: bool
+    """Whether the book already leads from it to a long description by someone else."""
 
     @property
     def marked_decorative(self) -> bool:
@@ -44,6 +49,8 @@ class EpubBook:
         self.facts, self.parts = self._package.facts, len(self._package.contents)
 
     def images(self, part: int, skip: int = 0) -> Iterator[BookImage]:
+        if not (part or skip):
+            self._check_count()
         item = self._package.contents[part]
         try:
             document = self._package.parse(item.name)
@@ -57,6 +64,15 @@ class EpubBook:
             except UnreadableBookError as error:
                 yield BookImage(image.place, error=str(error))
 
+    def _check_count(self) -> None:
+        """Before any image is given. Only a book with that many tags is parsed for it."""
+        package, items = self._package, self._package.contents
+        for count in (_image_tags, _image_count):
+            totals = accumulate(count(package, item) for item in items)
+            if all(total <= limits.MAX_IMAGES for total in totals):
+                return
+        raise UnreadableBookError(limits.too_many_images())
+
     def _content(self, image: Image, document: Document) -> bytes:
         name = image.place.image_name
         if image.href is None:
@@ -64,34 +80,54 @@ class EpubBook:
         if image.href.startswith("data:"):
             return _embedded(image.href)
         if name in self._package.archive.entries:
-            return self._package.archive.read(name, MAX_IMAGE_BYTES)
+            return self._package.archive.read(name, limits.MAX_IMAGE_BYTES)
         if name and (OUTSIDE.match(name) or climbs_out(name)):
             raise UnreadableBookError("The image is outside the book, so it is not fetched.")
         raise UnreadableBookError("The image is missing from the book. Add it, or remove its tag.")
+
+
+def _image_tags(package: Package, item: Item) -> int:
+    try:
+        data = package.archive.read(item.name, limits.MAX_MARKUP_BYTES)
+    except (KeyError, UnreadableBookError):  # that document will fail alone
+        return 0
+    return len(IMAGE_TAG.findall(data.replace(b"\0", b"").decode("latin-1")))  # UTF-16 too
+
+
+def _image_count(package: Package, item: Item) -> int:
+    try:
+        return len(_image_elements(package.parse(item.name)))
+    except UnreadableBookError:
+        return 0
+
+
+def _image_elements(document: Document) -> list[Element]:
+    nodes = document.root.walk(closed=("svg", "head", "template"))
+    return [node for node in nodes if isinstance(node, Element) and _is_image(node)]
 
 
 def find_images(package: Package, item: Item, document: Document) -> list[Image]:
     images: list[Image] = []
     seen: Counter[str | None] = Counter()
     texts = _Texts(document)
-    for element in document.root.walk(closed=("svg", "head", "template")):
-        if isinstance(element, str) or not _is_image(element):
-            continue
+    for element in _image_elements(document):
         href = _href(element)
         name = package.resolve(item.name, href) if href and href[:5] != "data:" else None
         if name not in package.archive.entries:
             name = tidy(name)
         alt_text = _alternative(element, texts)
+        caption = None if item.media_type == SVG else tidy(_caption(element, texts))
+        is_own = not is_placeholder(alt_text, name, caption)
         place = Place(
             location=item.name,
             image_name=name,
             repeat=seen[name],
-            caption=None if item.media_type == SVG else tidy(_caption(element, texts)),
+            caption=caption,
             present_alt_text=alt_text and (tidy(alt_text) or ""),
-            has_alternative=_marked_decorative(element) or not is_placeholder(alt_text, name),
+            has_alternative=_marked_decorative(element) or is_own,
         )
         seen[name] += 1
-        images.append(Image(element, place, href))
+        images.append(Image(element, place, href, _is_described(element, caption, texts)))
     return images
 
 
@@ -102,6 +138,7 @@ class _Texts:
         elements = document.root.find_all()
         self._by_id = {e.attributes["id"]: e for e in elements if "id" in e.attributes}
         self._captions = {e.parent: e for e in elements if e.tag == "figcaption"}
+        self._folded: dict[Element, list[Element]] = {}
         self._known: dict[Element | None, str] = {None: ""}
 
     def of(self, element: Element | None) -> str:
@@ -113,7 +150,17 @@ class _Texts:
         return " ".join(self.of(self._by_id.get(name)) for name in ids.split()).strip()
 
     def figcaption(self, parent: Element) -> str:
-        return self.of(self._captions.get(parent))
+        """Without a description that is folded into it."""
+        text = self.of(self._captions.get(parent))
+        for folded in self.folded(parent):
+            text = text.replace(self.of(folded), "")
+        return text.strip()
+
+    def folded(self, parent: Element) -> list[Element]:
+        if parent not in self._folded:
+            caption = self._captions.get(parent)
+            self._folded[parent] = caption.find_all("details") if caption else []
+        return self._folded[parent]
 
 
 def _is_image(element: Element) -> bool:
@@ -138,7 +185,28 @@ def _href(element: Element) -> str | None:
 def _marked_decorative(element: Element) -> bool:
     """An empty alt is not enough: converters give that to every image."""
     marks = element.attributes
-    return marks.get("role") in ("presentation", "none") or marks.get("aria-hidden") == "true"
+    own = marks.get("role") in ("presentation", "none") or marks.get("aria-hidden") == "true"
+    return own or is_in_hidden_part(element)
+
+
+def is_in_hidden_part(element: Element) -> bool:
+    return any(holder.attributes.get("aria-hidden") == "true" for holder in element.ancestors())
+
+
+def _is_described(element: Element, caption: str | None, texts: _Texts) -> bool:
+    figure = [holder for holder in element.ancestors() if holder.tag == "figure"][:1]
+    for holder in [element, *figure]:
+        marks = holder.attributes
+        details, named = marks.get("aria-details", ""), marks.get("aria-describedby", "")
+        if "longdesc" in marks or (details and not details.startswith("unchart-")):
+            return True
+        text = texts.by_ids(named).replace(caption or "", "")  # many point at their caption
+        if len(text) >= MIN_DESCRIPTION or texts.folded(holder):
+            return True
+    for follower in (_beside(holder, 1) for holder in [element, *figure]):
+        if isinstance(follower, Element) and follower.tag in ("a", "details"):
+            return bool(DESCRIPTION.search(follower.text()))
+    return False
 
 
 def _alternative(element: Element, texts: _Texts) -> str | None:

@@ -1,7 +1,5 @@
 """A region of a page as a PNG file: upright, and with the text that is set over it."""
 
-import hashlib
-
 import cv2
 import numpy as np
 
@@ -17,18 +15,15 @@ MAX_SIDE = 2400  # and the most for a picture
 FAINTEST = 20  # levels by which a letter differs from what is behind it
 
 
-def crop(page: Page, box: Box, *, scanned: bool) -> tuple[bytes, str | None]:
-    """The file and, where it carries text, the hash that it has without."""
+def crop(page: Page, box: Box, *, scanned: bool) -> bytes:
     density = _density(page, box)
     picture = page.render(box, density)
     found = [] if scanned else _visible_text(page, box, density, picture)
     is_picture = not found or any(_fills(box, item.box) for item in page.items if item.density)
     own = [turns for *_, turns in found]
     turns = turns_to_upright([*own, *turns_of_texts(picture)] if is_picture else own)
-    bare = as_png(np.rot90(picture, turns))
     runs = [Run.around(text, _turned(corners, picture, turns)) for text, corners, _ in found]
-    png = with_runs(bare, runs)
-    return png, None if png is bare else hashlib.sha256(bare).hexdigest()
+    return with_runs(as_png(np.rot90(picture, turns)), runs)
 
 
 def _fills(box: Box, picture: Box) -> bool:

@@ -68,8 +68,8 @@ class PdfBook:
                     return
                 survey = survey_of(page, tags_on(self._objects, part))
                 for number, region in list(enumerate(find_regions(survey)))[skip:]:
-                    png, bare_hash = crop(page, region.box, scanned=survey.scan_side is not None)
-                    yield BookImage(_place(region, location, number), png, bare_hash=bare_hash)
+                    png = crop(page, region.box, scanned=survey.scan_side is not None)
+                    yield BookImage(_place(region, location, number), png)
         except pdfium.PdfiumError:
             yield BookImage(Place(location=location), error="The page is damaged. Export it again.")
 
