@@ -10,13 +10,13 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 
 import msgspec
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.sets import Record, examples
+from benchmarks.sets import Record
 from unchart.web.gallery import vega_script
 from unchart_pipeline.redesign.designs import ranked
 from unchart_pipeline.redesign.gallery import design_of
@@ -51,7 +51,8 @@ def designs_of(reading: Reading, font: FontName) -> list[tuple[str, Json]]:
 
 
 def reading_of(truth: Record) -> Reading:
-    charts = [msgspec.convert(c, Chart) for c in truth.get("charts", ()) if c.get("rows")]
+    given = ({k: v for k, v in c.items() if v is not None} for c in truth.get("charts", ()))
+    charts = [msgspec.convert(chart, Chart) for chart in given if chart.get("rows")]
     return Reading(kind="other", status="read", charts=tuple(charts))
 
 
@@ -66,8 +67,12 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         inspector = Inspector(browser.new_page())
         for folder in arguments.sets:
-            known = ((example.image, reading_of(example.truth)) for example in examples(folder))
-            for image, reading in [pair for pair in known if pair[1].charts][: arguments.limit]:
+            known = (
+                (p, reading_of(json.loads(p.read_bytes()))) for p in sorted(folder.glob("*.json"))
+            )
+            for truth, reading in islice(
+                (pair for pair in known if pair[1].charts), arguments.limit
+            ):
                 designs = designs_of(reading, font := next(fonts))
                 bare = sum(not ranked(table) for table in tables_of(reading))
                 seen.update({"charts": 1, "designs": len(designs), "tables with no design": bare})
@@ -75,7 +80,7 @@ def main() -> None:
                 for (name, _), faults in zip(designs, found, strict=True):
                     for kind, words in dict(faults).items():
                         seen[kind] += 1
-                        print(f"{folder.name}/{image.stem} {name} {font}: {kind}: {words}")
+                        print(f"{folder.name}/{truth.stem} {name} {font}: {kind}: {words}")
             print(f"After {folder.name}: {seen['charts']:,} charts", flush=True)
     for name in ("charts", "designs", "tables with no design", *FAULTS):
         print(f"{seen[name]:7,} {name}")

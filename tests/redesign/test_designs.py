@@ -3,13 +3,17 @@
 import json
 import math
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import altair as alt
+import numpy as np
 import pytest
 import vl_convert
+from hypothesis import given
+from hypothesis import strategies as st
 from lxml import etree
 
+from tests.support.hard_tables import HARD, grid
 from tests.support.readings import CHARTS, labelled, reading
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.redesign.designs import DESIGNS, ranked
@@ -20,9 +24,10 @@ from unchart_pipeline.redesign.gallery import (
     one_design,
     sections,
 )
-from unchart_pipeline.redesign.layout import LINE, spread, squarified
+from unchart_pipeline.redesign.layout import spread, squarified
 from unchart_pipeline.redesign.style import COLOURS, PALETTES, styled
 from unchart_pipeline.redesign.table import tables_of
+from unchart_pipeline.redesign.text import number, width, wrapped
 from unchart_pipeline.result import Chart, Reading, Row
 
 OFFERED = {
@@ -35,7 +40,9 @@ OFFERED = {
     "area": ["lines", "line-multiples", "areas", "heatmap"],
     "scatter": ["points", "fitted-points", "point-multiples"],
     "boxes": ["boxes", "labelled-dots"],
+    "waterfall": ["floating-bars", "bars"],
 }  # fmt: skip
+TABLES = CHARTS | HARD
 CHART_FOR = {design: name for name, designs in OFFERED.items() for design in designs}
 HOSTILE = """</text><script>x</script>\\"+warn(1)+'&"""
 
@@ -54,6 +61,11 @@ def marks(spec, kind):
     return list(walk(vl_convert.vegalite_to_scenegraph(spec, allowed_base_urls=[])["scenegraph"]))
 
 
+def texts(chart, design):
+    svg = etree.fromstring(vl_convert.vegalite_to_svg(spec_of(chart, design)))
+    return [" ".join(text.itertext()) for text in svg.iter("{*}text")]
+
+
 def offered(chart):
     return [ranked(table) for table in tables_of(reading(chart))]
 
@@ -68,13 +80,13 @@ def code_in(node):
 
 
 def test_designs_are_ranked_by_position_then_length_angle_and_area():
-    assert {name: offered(CHARTS[name])[0] for name in OFFERED} == OFFERED
+    assert {name: offered(TABLES[name])[0] for name in OFFERED} == OFFERED
     assert CHART_FOR.keys() == DESIGNS.keys()
 
 
 @pytest.mark.parametrize("design", DESIGNS)
 def test_each_design_is_valid_and_keeps_text_as_text(design):
-    chart = CHARTS[CHART_FOR[design]]
+    chart = TABLES[CHART_FOR[design]]
     rows = tuple(
         replace(r, label=r.label and r.label + HOSTILE, series=r.series and r.series + HOSTILE)
         for r in chart.rows
@@ -86,7 +98,7 @@ def test_each_design_is_valid_and_keeps_text_as_text(design):
     vega = vl_convert.vegalite_to_vega(spec)
     assert not [code for code in code_in(vega) if "warn(1)" in code]
     svg = etree.fromstring(vl_convert.vega_to_svg(vega, allowed_base_urls=[]))
-    assert HOSTILE in svg.itertext()
+    assert HOSTILE in "".join(svg.itertext())
     assert not svg.findall(".//{*}script")
 
 
@@ -115,8 +127,8 @@ def test_parts_take_their_shares_of_the_whole():
 
 def test_stacked_areas_lie_on_each_other_in_the_order_of_x():
     points = marks(spec_of(CHARTS["area"], "areas", "value"), "area")
-    assert len(points) == len(CHARTS["area"].rows)
-    lowest, middle = points[:8], points[8:16]
+    each = len(points) // 3
+    lowest, middle = points[:each], points[each : 2 * each]
     assert [p["x"] for p in lowest] == sorted(p["x"] for p in lowest)
     assert [p["y"] for p in lowest] == pytest.approx([p["y2"] for p in middle])
 
@@ -143,11 +155,20 @@ def test_an_unchecked_table_is_marked_in_the_chart_until_it_is_approved():
 
 def test_designs_that_would_mislead_are_left_out():
     assert offered(labelled({"Gain": 5, "Loss": -2}, "pie")) == [["bars", "labelled-dots"]]
-    rows = tuple(Row(series=f"S{n}", label="All", value=n) for n in range(COLOURS + 1))
+    rows = tuple(Row(series=f"S{n}", label="All", value=n) for n in range(2 * COLOURS + 1))
     assert offered(Chart(kind="bar", stacked=True, rows=rows)) == [["bar-multiples", "heatmap"]]
-    two_axes = (Row(label="May", value=9, unit="mm"), Row(label="May", value=17, unit="°C"))
+    corners = [
+        Row(series=s, x=x, value=x) for s, xs in {"A": (0, 3, 9), "B": (0, 7)}.items() for x in xs
+    ]
+    assert offered(Chart(kind="area", stacked=True, rows=tuple(corners))) == [
+        ["lines", "line-multiples"]
+    ]
+    two_axes = Row(series="Wet", value=9, unit="mm"), Row(series="Warm", value=17, unit="°C")
     tables = tables_of(reading(Chart(kind="line", y_title="Rain", rows=two_axes)))
-    assert [(table.value_title, table.values) for table in tables] == [("mm", [9]), ("°C", [17])]
+    assert [(table.value_title, table.values) for table in tables] == [
+        ("Rain (mm)", [9]),
+        ("Warm (°C)", [17]),
+    ]
 
 
 def test_no_table_or_too_large_a_one_is_refused():
@@ -158,10 +179,114 @@ def test_no_table_or_too_large_a_one_is_refused():
 
 
 def test_labels_keep_apart_and_cells_do_not_overlap():
-    placed = spread([98, 100, 10, 99], 0, 100)
-    assert placed[2] == 10
-    assert all(0 <= a <= b - LINE <= 100 for a, b in pairwise(sorted(placed)))
+    assert spread([98, 100, 10, 99], ["a", "b", "c", "d\ne"], 100) == [43.5, 91.5, 10, 67.5]
     cells = squarified([6, 6, 4, 3, 2, 2, 1], Box(0, 0, 6, 4))
     assert [cell.area for cell in cells] == pytest.approx([6, 6, 4, 3, 2, 2, 1])
     assert max(a.shared_area(b) for a, b in combinations(cells, 2)) < 1e-9
     assert max(max(c.width / c.height, c.height / c.width) for c in cells) < 3
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("newest-first", list(range(30, 0, -1))),
+        ("added-later", [6, 18, 20, 25]),
+        ("added-to-a-line", [1, 2, 3, 4]),
+        ("terms", [0, 1, 2, 3, 4, 5]),
+    ],
+)
+def test_a_line_runs_from_early_to_late_in_either_order(name, values):
+    points = marks(spec_of(HARD[name], "lines", "value"), "line")
+    xs, ys = ([point[way] for point in points] for way in "xy")
+    assert xs == sorted(set(xs))
+    assert np.corrcoef(ys, values)[0, 1] == pytest.approx(-1)
+
+
+def test_uneven_years_keep_their_distances_and_months_their_names():
+    xs = [point["x"] for point in marks(spec_of(HARD["added-later"], "lines"), "line")]
+    assert np.diff(xs) / (xs[1] - xs[0]) == pytest.approx([1, 1, 2.5])
+    assert texts(HARD["months"], "lines")[:3] == ["Jan 2018", "Apr 2018", "Jul 2018"]
+
+
+def test_a_heat_map_of_measured_years_has_them_in_order_and_no_holes():
+    assert len(marks(spec_of(HARD["measured-years"], "heatmap"), "rect")) == 2 * 5
+    years = [text for text in texts(HARD["measured-years"], "heatmap") if text.startswith("200")]
+    assert years == ["2000", "2001", "2002", "2003", "2004"]
+
+
+def test_a_heat_map_keeps_its_rows_and_columns():
+    cells = marks(spec_of(HARD["heatmap"], "heatmap"), "rect")
+    assert [len({cell[way] for cell in cells}) for way in "xy"] == [12, 3]
+
+
+def test_two_rows_at_one_x_are_a_step_and_no_spike():
+    corners = spec_of(HARD["step"], "areas")["data"]["values"]
+    totals = [corner["above"] for corner in corners if corner["series"] == "Ash"]
+    assert totals == pytest.approx([40, 40, 42, 44, 46, 46])
+
+
+@pytest.mark.parametrize("design", ["divided-bar", "donut", "treemap"])
+def test_parts_keep_their_unit(design):
+    shown = " ".join(texts(HARD["thousands"], design))
+    assert [f"{n} thousand" in shown for n in ("9,000", "290", "147")] == [True] * 3
+
+
+def test_large_numbers_are_short_and_exact():
+    shown = texts(HARD["billions"], "grouped-bars")
+    assert {"150B", "$150 B", "$151.2 B"} <= set(shown)
+    assert [number(n) for n in (-0.0, -1234567.5, 2e15, 1e-9)] == [
+        "0",
+        "−1,234,567.5",
+        "2×10¹⁵",
+        "1×10⁻⁹",
+    ]
+
+
+def test_two_value_axes_with_no_units_have_their_own_scales_titles_and_names():
+    rows = tuple(
+        Row(series=series, label=label, value=value, value_title=title)
+        for series, title, value in [("Rain", "Rainfall", 900), ("Heat", "Temperature", 9)]
+        for label in ("North", "South")
+    )
+    found = sections(reading(Chart(kind="line", title="Climate", y_title="Rainfall", rows=rows)))
+    assert [(each.title, each.suffix, len(each.rows)) for each in found] == [
+        ("Climate: Rainfall", "-1", 2),
+        ("Climate: Temperature", "-2", 2),
+    ]
+
+
+def test_no_two_series_of_points_look_alike():
+    chart = grid("scatter", [f"S{n}" for n in range(48)], [1], lambda i, j: i, "x")
+    assert (
+        len({(dot["fill"], dot["shape"]) for dot in marks(spec_of(chart, "points"), "symbol")})
+        == 48
+    )
+
+
+def test_error_bars_run_from_low_to_high_and_floating_bars_float():
+    spec = spec_of(HARD["error-bars"], "grouped-bars")
+    bar, error = marks(spec, "rect")[0], marks(spec, "rule")[0]
+    assert [4 * error[end] / bar["width"] for end in ("x", "x2")] == pytest.approx([3, 7])
+    assert error["y"] == pytest.approx(bar["y"] + bar["height"] / 2)
+    for design in ("lines", "bars"):
+        assert len(marks(spec_of(HARD["error-lines"], design), "rule")) == 3
+    start, sales, costs = marks(spec_of(HARD["waterfall"], "floating-bars"), "rect")
+    assert (sales["x"], costs["x2"]) == pytest.approx((start["x2"], sales["x2"]))
+    assert marks(spec_of(HARD["waterfall"], "bars"), "rule") == []
+
+
+def test_the_table_of_values_has_every_column():
+    [boxes], [points], [errors] = (
+        sections(reading(TABLES[name])) for name in ("boxes", "scatter", "error-lines")
+    )
+    assert boxes.rows[0] == ["Spring", "2", "5", "7", "8", "13"]
+    assert boxes.columns[1::2] == ["Minimum", "Median", "Maximum"]
+    assert (points.columns, points.rows[0]) == (["Series", "Year", "Height"], ["Oak", "2000", "0"])
+    assert (errors.columns[1:], errors.rows[0][1:]) == (["Growth", "Low", "High"], ["4", "3", "7"])
+
+
+@given(st.text("aW-/ 図é", max_size=60), st.integers(12, 200))
+def test_wrapping_loses_nothing_and_fits(text, room):
+    lines = wrapped(" ".join(text.split()), room)
+    assert "".join(lines.split()) == "".join(text.split())
+    assert width(lines) <= room

@@ -13,7 +13,7 @@ from string import Template
 import msgspec
 import vl_convert
 
-from unchart.formats import results_as_csv
+from unchart.formats import BYTE_ORDER_MARK, EXPORT_COLUMNS, results_as_csv
 from unchart.web.attachments import stem
 from unchart_pipeline.redesign.gallery import Section, sections
 from unchart_pipeline.redesign.style import FONTS, PALETTES, Choice, FontName, Look, PaletteName
@@ -55,7 +55,8 @@ def gallery_of(result: Result, reading: Reading) -> Gallery:
 
 def table_as_csv(result: Result) -> str:
     out = io.StringIO(newline="")
-    results_as_csv(out, [result])
+    out.write(BYTE_ORDER_MARK)
+    results_as_csv(out, [result], EXPORT_COLUMNS)
     return out.getvalue()
 
 

@@ -57,7 +57,7 @@ def names_across(table: Table, field: str, room: float, title: str | None) -> tu
         table = level
     elif (in_sequence or step < LINE) and widest < room / 3:
         table, every = table.rewrapped(field, math.inf), math.ceil((widest + GAP) / step)
-    elif step >= SLANT_STEP and widest <= NAME_ROOM:
+    elif step >= SLANT_STEP and widest <= room / 2:  # longer ones would jut far out to the left
         table, axis = table.rewrapped(field, math.inf), {"labelAngle": -45}
     else:
         every, lengths = math.ceil(LINE / step), (NAME_ROOM, 2 * NAME_ROOM, math.inf)

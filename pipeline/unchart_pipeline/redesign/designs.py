@@ -16,6 +16,7 @@ Encoding = Literal[
 
 MAX_LABELS, MAX_GROUPED_BARS, MAX_PARTS = 300, 100, 60  # past these, nobody could read the design
 MAX_BARS_OF_A_LINE = 30
+MAX_SLICES = 12  # with more, the lines to their names cross the ring
 MIN_FOR_QUARTILES = 2
 NO_LINES = ("pie", "heatmap")
 
@@ -211,10 +212,11 @@ def _suitable(table: Table) -> Iterator[str]:
     elif table.floating:
         yield from ("floating-bars", "bar-multiples" if several else "bars")
     else:
+        in_time = table.dimension.scale == "time" and table.labels > 2
         if table.chart.histogram and table.series == 1:
             yield "histogram"
-        elif table.dimension.scale == "time" and table.labels > 2 and kind not in NO_LINES:
-            yield from ["lines"] if several or table.series == 1 else []
+        elif in_time and kind not in NO_LINES and (several or table.series == 1):
+            yield "lines"
         yield from _several_series(table) if several else _one_to_a_label(table)
 
 
@@ -236,7 +238,9 @@ def _one_to_a_label(table: Table) -> Iterator[str]:
     yield from ("bars", "labelled-dots")
     if table.chart.kind == "pie":
         if _adds_up(table) and table.labels <= MAX_PARTS:
-            yield from ("divided-bar", "donut", "treemap")
+            yield from ("divided-bar", "treemap")
+            if table.labels <= MAX_SLICES:
+                yield "donut"
     elif not table.chart.histogram and table.series == 1:
         yield "small-dots"
         if table.labels >= MIN_FOR_QUARTILES:

@@ -116,7 +116,7 @@ def fitted_points(table: Table) -> Json:
         ends += [fitted | {"x": x, "value": float(line(x))} for x in (xs[0], xs[-1])]
     table, place = _axes(table, WIDTH, HEIGHT, titled=True)
     fits = mark(
-        "line", place | {"detail": names("series")}, color=INK, strokeDash=[6, 3], clip=True
+        "line", place | {"detail": {"field": "series"}}, color=INK, strokeDash=[6, 3], clip=True
     )
     drawn = _points(table, place, series_look(table))
     return layers(table.records, *drawn, layers(ends, fits), width=WIDTH, height=HEIGHT)
