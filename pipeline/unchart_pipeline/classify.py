@@ -32,7 +32,9 @@ def classify(pictures: Sequence[Picture]) -> list[Classification]:
     inputs = [network_input(picture) for picture in pictures]
     rows = {index: outputs[0] for index, outputs in run_each(MODEL, inputs, GPU_PIXELS)}
     return [
-        Classification(KINDS[int(row.argmax())], dict(zip(KINDS, row.tolist(), strict=True)))
+        Classification(
+            KINDS[int(row.argmax())], dict(zip(KINDS, [*row.tolist(), 0.0], strict=False))
+        )
         for _, row in sorted(rows.items())
     ]
 

@@ -6,6 +6,7 @@ PROPERTIES: dict[Kind, set[str]] = {
     "area": {"numbers", "axes", "fills"},
     "bar": {"numbers", "axes", "fills"},
     "box": {"numbers", "axes", "fills"},
+    "heatmap": {"numbers", "axes"},
     "line": {"numbers", "axes"},
     "map": set(),
     "pareto": {"numbers", "axes", "fills"},

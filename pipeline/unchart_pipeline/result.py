@@ -7,7 +7,7 @@ from unchart_pipeline.geometry import Box
 
 Kind = Literal[
     "area", "bar", "box", "line", "map", "pareto", "pie", "radar", "scatter", "table", "venn",
-    "other",
+    "other", "heatmap",
 ]  # fmt: skip
 KINDS: tuple[Kind, ...] = get_args(Kind)
 

@@ -1,142 +1,164 @@
-"""Bar charts, histograms, Pareto charts, and bars with a line over them."""
+"""Bar charts on axes: plain, grouped, stacked, diverging, floating, overlaid and binned."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from training.generator import words
-from training.generator.frame import Panel, draw_axes, draw_ground
-from training.generator.legend import draw_legend
-from training.generator.lettering import text_width
+from training.generator.axes import draw_axes
+from training.generator.bar_labels import error_bars, name_segments, print_values
+from training.generator.ground import draw_ground
+from training.generator.legend import draw_data_table, draw_legend, fits_data_table
 from training.generator.lines import draw_series
-from training.generator.look import (
-    BLACK,
-    WHITE,
-    Marker,
-    Paint,
-    Pen,
-    Stroke,
-    lightness,
-    mix,
-    paints,
-    pens,
-    resized,
-)
+from training.generator.look import BLACK, WHITE, Paint, Pen, Stroke, mix, paints, pens
 from training.generator.notes import callout, draw_remarks
-from training.generator.ticks import Ticks, category_ticks, edge_ticks, number_ticks
-from unchart_pipeline.geometry import Box, Floats, Point
+from training.generator.ornaments import rounded
+from training.generator.panel import Bar, Layout, Panel, category_keys, series_keys
+from training.generator.scene import look_of
+from training.generator.ticks import Ticks, category_ticks, edge_ticks, number_ticks, year_ticks
+from training.generator.truth import Ties
+from unchart_pipeline.geometry import Floats, Point
 
-
-@dataclass(frozen=True)
-class Bar:
-    """In fractions of the category axis (`middle`, `width`) and of the value axis."""
-
-    middle: float
-    width: float
-    start: float
-    end: float
-    paint: Paint
-
-
-@dataclass(frozen=True)
-class Layout:
-    """A panel seen along its category axis, whichever way that runs."""
-
-    panel: Panel
-    upright: bool
-
-    def at(self, position: float, value: float) -> Point:
-        return self.panel.at(position, value) if self.upright else self.panel.at(value, position)
-
-    def box(self, bar: Bar) -> Box:
-        low, high = bar.middle - bar.width / 2, bar.middle + bar.width / 2
-        return Box.around([self.at(low, bar.start), self.at(high, bar.end)])
-
-    def ordered(self, categories: Ticks, values: Ticks) -> tuple[Ticks, Ticks]:
-        return (categories, values) if self.upright else (values, replace(categories, groups=()))
-
-    @property
-    def length(self) -> float:
-        return self.panel.width if self.upright else self.panel.height
-
-    def centres(self, series: int) -> list[float]:
-        dice = self.panel.dice
-        pitch = max(self.panel.look.em * (0.9 if self.upright else 1.25), 4 * (series + 0.5))
-        most = max(2, min(self.length / pitch, dice.one_of(6, 8, 12, 12, 24, 45)))
-        count, pad = round(dice.uniform(1.3, most)), dice.one_of(0, 0, dice.uniform(0, 0.5))
-        return [(i + 0.5 + pad) / (count + 2 * pad) for i in range(count)]
-
-    def whisker(
-        self, position: float, start: float, end: float, cap: float, stroke: Stroke
-    ) -> None:
-        self.panel.scene.stroke(
-            [self.at(position, start), self.at(position, end)], stroke, "whisker"
-        )
-        if cap:
-            ends = [self.at(position - cap, end), self.at(position + cap, end)]
-            self.panel.scene.stroke(ends, replace(stroke, dashes=()))
+FORMS = {
+    "plain": 5.0, "grouped": 5, "stacked": 4, "bins": 2.4, "diverging": 1, "waterfall": 0.6,
+    "floating": 0.4, "overlaid": 0.7, "overlaid bins": 0.35,
+}  # fmt: skip
+SERIES = {
+    "grouped": (2, 2, 2, 3, 3, 4, 5, 7), "stacked": (2, 2, 3, 3, 4, 5, 7, 10),
+    "diverging": (2, 4, 4, 5, 5, 6), "overlaid": (2, 2, 3), "overlaid bins": (2,),
+}  # fmt: skip
+THINNEST = 0.6  # pixels; a shorter bar is left out, since no ink would show it
 
 
 def draw_bars(panel: Panel, pareto: bool = False) -> None:
     dice = panel.dice
-    form = (
-        "plain" if pareto else dice.weighted({"plain": 4.5, "grouped": 6, "stacked": 3, "bins": 2})
-    )
-    layout = Layout(panel, pareto or form == "bins" or dice.chance(0.68))
-    series = dice.one_of(2, 2, 2, 3, 3, 4, 5, 7) if form in ("grouped", "stacked") else 1
-    centres = layout.centres(series if form == "grouped" else 1)
-    while pareto and len(centres) < 4:
-        centres = [(i + 0.5) / 6 for i in range(6)]
-    values = number_ticks(dice, panel.room(not layout.upright), 0 if pareto else 0.14)
-    categories = category_ticks(dice, centres, 3 if layout.upright else dice.one_of(3, 8))
-    if form == "bins" and dice.chance(0.7):
-        categories = (
-            number_ticks(dice, panel.room(True), 0)
-            if dice.chance(0.6)
-            else edge_ticks(dice, centres)
-        )
-    unscaled = not pareto and dice.chance(0.08)
+    form = "plain" if pareto else dice.weighted(FORMS)
+    binned, piled = form.endswith("bins"), form in ("stacked", "diverging")
+    upright = {"diverging": 0.15, "floating": 0.4, "bins": 0.96, "overlaid bins": 1}.get(form, 0.66)
+    layout = Layout(panel, pareto or dice.chance(upright))
+    series = dice.choice(SERIES.get(form, (1,)))
+    centres, categories = _categories(layout, form, series, least=4 if pareto else 1)
+    negative = 0.14 if form in ("plain", "grouped", "stacked") and not pareto else 0
+    room = panel.room(not layout.upright)
+    values = number_ticks(dice, room, negative, mirrored=form == "diverging")
+    unscaled = not pareto and not binned and len(centres) < 20 and dice.chance(0.1)
+    tabled = layout.upright and not binned and dice.chance(0.09)
+    tabled = tabled and fits_data_table(panel, len(centres), series)
+    categories = replace(categories, titled=False, groups=()) if tabled else categories
     x, y = layout.ordered(categories, Ticks(zero=values.zero) if unscaled else values)
-    fills = paints(dice, panel.look, series, 0.85 if form == "bins" else 0.35)
+    fills = paints(dice, panel.look, series, 0.7 if binned else 0.3)
+    if form == "overlaid bins":
+        fills[1] = replace(fills[1], alpha=dice.uniform(0.4, 0.7))
+    own = _own_paints(panel, len(centres), fills[0]) if form in ("plain", "bins") else None
+    solid = not binned and len(centres) < 14 and panel.look.manner != "engraved"
+    depth = _depth(layout, centres, series, form) if solid and dice.chance(0.08) else None
     lengths = _lengths(panel, len(centres), series, form, values.zero)
     if pareto:
         lengths = -np.sort(-(lengths ** dice.uniform(1, 2.5)), axis=0) * dice.uniform(0.4, 1)
-    bars = _arrange(panel, centres, lengths, form, values.zero, fills)
-    draw_ground(panel, x, y)
-    _paint(layout, bars, form)
-    if form == "stacked" and dice.chance(0.08):
-        _series_lines(layout, bars)
-    keys: list[Paint | Pen] = list(fills)
+    bars = _arrange(panel.in_step(5), centres, lengths, form, values.zero, fills)
+    bars = [replace(b, paint=own[b.ties.category or 0]) for b in bars] if own else bars
+    shown = [bar for bar in bars if abs(bar.end - bar.start) * layout.reach > THINNEST]
+    draw_ground(panel, x, y, depth)
+    panel = panel.in_step(6)
+    dice, layout = panel.dice, replace(layout, panel=panel)
+    paint_bars(layout, shown, depth, may_round=not piled and not binned)
+    if dice.chance({"stacked": 0.1, "waterfall": 0.7}.get(form, 0)):
+        _connectors(layout, shown)
+    styles: list[Paint | Pen] = [*fills]
     right = None
-    if pareto or (layout.upright and dice.chance(0.05)):
-        keys.append(_overlay_line(panel, centres, lengths[:, 0] if pareto else None))
-        right = number_ticks(dice, panel.room(False), 0) if dice.chance(0.85) else None
-    if unscaled or dice.chance(0.36):
-        _print_values(layout, bars, form == "stacked")
-    elif form in ("plain", "grouped") and not pareto and dice.chance(0.45):
-        _error_bars(layout, bars)
-    elif bars and dice.chance(0.06):
-        bar = dice.choice(bars)
+    if pareto or (layout.upright and not binned and not depth and dice.chance(0.08)):
+        styles.append(_overlay_line(panel, centres, lengths[:, 0] if pareto else None, series))
+        right = number_ticks(dice, panel.room(False), 0) if dice.chance(0.8) else None
+    if form == "bins" and dice.chance(0.15):
+        _fitted_curve(layout, centres, lengths[:, 0])
+    if unscaled or (len(centres) < 30 and dice.chance(0.36)):
+        print_values(layout, bars, piled)
+    elif form in ("plain", "grouped") and len(bars) < 40 and not pareto and dice.chance(0.3):
+        error_bars(layout, shown)
+    elif shown and dice.chance(0.06):
+        bar = dice.choice(shown)
         callout(panel, layout.at(bar.middle, bar.end), words.phrase(dice, 1, 3), "other")
-    draw_axes(panel, x, y, right)
+    named = piled and not (right or tabled or panel.facet) and dice.chance(0.16)
+    if named:
+        name_segments(layout, shown)
+    draw_axes(panel, x, y, right, open_fronted=bool(depth))
+    if tabled:
+        draw_data_table(panel, series_keys(styles), centres)
     draw_remarks(panel)
-    if dice.chance(0.92 if series > 1 else 0.08 * len(keys) ** 2):
-        draw_legend(panel, keys[:: dice.one_of(1, 1, -1)])
+    if own and 1 < len(set(own)) == len(own) < 9 and dice.chance(0.2):
+        draw_legend(panel, category_keys(own))
+    elif not (named or tabled or own) and dice.chance(0.94 if len(styles) > 1 else 0.1):
+        draw_legend(panel, series_keys(styles)[:: dice.one_of(1, 1, -1)])
+
+
+def _categories(layout: Layout, form: str, series: int, least: int) -> tuple[list[float], Ticks]:
+    dice, binned = layout.panel.dice, form.endswith("bins")
+    centres = layout.centres(series if form == "grouped" else 1)
+    crowded = layout.upright and form in ("plain", "stacked", "grouped") and dice.chance(0.1)
+    if crowded or (binned and dice.chance(0.55)):
+        most = layout.length / (3 * series + 2 if form == "grouped" else 3.5)
+        count = max(round(dice.uniform(0.15, 1) * min(most, 110 / series**0.5)), 6)
+        pad = dice.one_of(0, dice.uniform(0, 0.06)) * count
+        centres = [(i + 0.5 + pad) / (count + 2 * pad) for i in range(count)]
+    elif len(centres) < max(least, 4 if binned or form == "waterfall" else 1):
+        centres = [(i + 0.5) / 6 for i in range(6)]
+    if binned and dice.chance(0.8):
+        if len(centres) < 25 and layout.upright and dice.chance(0.4):
+            return centres, edge_ticks(dice, centres)
+        return centres, number_ticks(dice, layout.panel.room(layout.upright), 0)
+    if crowded and dice.chance(0.5):
+        return centres, year_ticks(dice, centres)
+    return centres, category_ticks(dice, centres, 3 if layout.upright else dice.one_of(3, 8))
+
+
+def _own_paints(panel: Panel, count: int, usual: Paint) -> list[Paint] | None:
+    """Fills for one series whose bars differ: each its own, or a few that stand out."""
+    dice = panel.dice
+    if count < 16 and dice.chance(0.22):
+        return paints(dice, panel.look, count)
+    if dice.chance(0.12):
+        odd, first = paints(dice, panel.look, 1)[0], dice.randrange(count)
+        last = dice.one_of(first, count)
+        return [odd if first <= i <= last else usual for i in range(count)]
+    return None
+
+
+def _depth(layout: Layout, centres: list[float], series: int, form: str) -> Point:
+    dice = layout.panel.dice
+    width = layout.length / len(centres) / (series if form == "grouped" else 1)
+    deep = min(width * dice.uniform(0.15, 0.5), 26) + 2
+    return deep, -deep * dice.uniform(0.4, 0.9)
 
 
 def _lengths(panel: Panel, count: int, series: int, form: str, zero: float) -> Floats:
     """Each bar's signed length as a fraction of the axis, by category and series."""
     dice, random = panel.dice, panel.dice.arrays
     lengths = random.uniform(0.03, 1, (count, series)) ** dice.one_of(0.3, 1, 1, 2, 3.5)
-    if form == "bins":
-        bell = np.exp(-(((np.linspace(0, 1, count) - dice.random()) / dice.uniform(0.2, 0.7)) ** 2))
-        lengths = bell[:, None] * (0.7 + 0.3 * lengths)
-        lengths = np.round(lengths * 9) / 9 + 1e-6 if dice.chance(0.4) else lengths
-    elif dice.chance(0.25):
+    along = np.linspace(0, 1, count)[:, None]
+    if form.endswith("bins"):
+        off = np.abs(along - random.random(series) * dice.one_of(1, 1, 0.2))
+        bell = np.exp(-((off / dice.spread(0.1, 0.6)) ** dice.one_of(1, 2, 2)))
+        lengths = bell * (0.7 + 0.3 * lengths)
+        most = dice.one_of(6, 12, 40, 150, 250)
+        lengths = random.poisson(lengths * most + dice.one_of(0, 0.5)) + 1e-6
+    elif count > 14 or dice.chance(0.15):  # series that keep their size and drift
+        drift = np.exp(np.cumsum(random.normal(0.02, dice.spread(0.03, 0.25), (count, series)), 0))
+        lengths = drift * random.uniform(0.1, 1, series) ** 2
+    elif dice.chance(0.15):  # one giant, and a tail of hairlines
+        lengths = (0.6 + lengths) / (1 + along * count) ** dice.uniform(1.3, 3) + 0.004
+        lengths = lengths[:: dice.one_of(1, -1)]
+    elif dice.chance(0.3):
         lengths = np.sort(lengths, axis=0)[:: dice.one_of(1, -1)]
-    if dice.chance(0.15):
-        lengths[random.random(lengths.shape) < 0.12] = 1e-6
+    if dice.chance(0.15) and count * series > 2:
+        lengths[random.random(lengths.shape) < 0.12] = lengths.max() * dice.one_of(1e-6, 0.008)
+    if form == "diverging":
+        shares = lengths / lengths.sum(axis=1, keepdims=True)
+        signs = np.where(np.arange(series) < series // 2, -1, 1)
+        longest = max(
+            shares[:, signs < 0].sum(axis=1).max(), shares[:, signs > 0].sum(axis=1).max()
+        )
+        return np.asarray(shares * signs / longest * dice.uniform(0.38, 0.49))
     if form == "stacked":
         totals = lengths.sum(axis=1, keepdims=True)
         if dice.chance(0.3):
@@ -144,6 +166,8 @@ def _lengths(panel: Panel, count: int, series: int, form: str, zero: float) -> F
         lengths = lengths / totals.max()
     else:
         lengths = lengths / lengths.max()
+    if form == "overlaid":
+        lengths = -np.sort(-lengths, axis=1)
     below = random.random((1, series) if form == "stacked" else lengths.shape) < zero
     return np.asarray(lengths * np.where(below, -zero, 1 - zero) * dice.uniform(0.7, 0.99))
 
@@ -153,116 +177,107 @@ def _arrange(
 ) -> list[Bar]:
     dice = panel.dice
     pitch = centres[1] - centres[0] if len(centres) > 1 else 0.6
-    width = pitch * (dice.one_of(1, 1, 1, 0.94) if form == "bins" else dice.uniform(0.3, 0.92))
-    apart = dice.one_of(1, 1, dice.uniform(0.7, 0.95))
-    own = paints(dice, panel.look, len(centres)) if form == "plain" and dice.chance(0.22) else None
+    width = pitch * dice.one_of(dice.uniform(0.15, 0.95), dice.uniform(0.55, 0.9))
+    if form.endswith("bins"):
+        width = pitch * dice.one_of(1, 1, 1, 0.94, dice.uniform(0.3, 0.9))
+    apart, narrowing = dice.one_of(1, 1, dice.uniform(0.7, 0.95)), dice.one_of(1, 0.45, 0.6)
     if form == "grouped":
-        width = max(width, 0.62 * pitch) / len(fills)
+        width = max(width, 0.55 * pitch) / len(fills)
+    if form == "waterfall":
+        return _waterfall(panel, centres, max(width, pitch / 2))
+    straddled = form == "diverging" and len(fills) % 2 and dice.chance(0.7)
     bars = []
     for i, (centre, row) in enumerate(zip(centres, lengths, strict=True)):
-        reached = {True: zero, False: zero}
+        reached = zero
+        if form == "diverging":
+            reached += row[row < 0].sum() - straddled * row[len(row) // 2] / 2
+            reached, row = max(reached, 0.005), np.abs(row)
+        sunk = zero
         for j, length in enumerate(row):
-            start, paint = reached[bool(length > 0)], own[i] if own else fills[j]
+            bar = Bar(centre, width, zero, zero + length, fills[j], Ties(series=j, category=i))
             if form == "grouped":
                 middle = centre + (j - (len(row) - 1) / 2) * width
-                bars.append(Bar(middle, width * apart, zero, zero + length, paint))
-            else:
-                bars.append(Bar(centre, width, start, start + length, paint))
-                reached[bool(length > 0)] += length
-    return [bar for bar in bars if abs(bar.end - bar.start) > 0.003]
+                bar = replace(bar, middle=middle, width=width * apart)
+            elif form == "overlaid":
+                bar = replace(bar, width=max(width, 0.6 * pitch) * narrowing**j)
+            elif form == "floating":
+                bar = replace(bar, start=length * dice.arrays.uniform(0.1, 0.85))
+            elif form != "overlaid bins" and length > 0:
+                bar, reached = replace(bar, start=reached, end=reached + length), reached + length
+            elif length < 0:
+                bar, sunk = replace(bar, start=sunk, end=sunk + length), sunk + length
+            bars.append(bar)
+    return bars
 
 
-def _paint(layout: Layout, bars: list[Bar], form: str) -> None:
+def _waterfall(panel: Panel, centres: list[float], width: float) -> list[Bar]:
+    dice = panel.dice
+    total, rise, fall = paints(dice, panel.look, 3)
+    walk = np.cumsum(dice.arrays.normal(dice.gauss(0, 0.5), 1, len(centres) - 1))
+    low = dice.uniform(0.1, 0.6)
+    levels = low + (walk - walk.min()) / np.ptp(walk) * (0.93 - low)
+    steps = [(0.0, levels[0]), *pairwise(levels), (0.0, levels[-1])]
+    return [
+        Bar(centre, width, a, b, total if not a else rise if b > a else fall, Ties(None, 0, i))
+        for i, (centre, (a, b)) in enumerate(zip(centres, steps, strict=True))
+    ]
+
+
+def paint_bars(
+    layout: Layout, bars: list[Bar], depth: Point | None = None, may_round: bool = False
+) -> None:
+    """The truth of a solid bar is its front face."""
     dice, scene = layout.panel.dice, layout.panel.scene
-    effect = dice.weighted({"flat": 16, "shadow": 1, "solid": 0.0 if form == "bins" else 1.0})
+    shadowed = not depth and dice.chance(0.2 if layout.panel.look.manner == "illustrated" else 0.03)
+    offset, blur = dice.uniform(2, 5), dice.one_of(0, dice.uniform(0.8, 2))
+    radius = dice.one_of(2, 4, 30) if may_round and not depth and dice.chance(0.06) else 0
+    for box in map(layout.box, bars) if shadowed and len(bars) < 60 else []:
+        cast = box._replace(left=box.left + offset, right=box.right + offset)
+        cast = cast._replace(top=min(box.top + offset, box.bottom))
+        scene.fill(cast.corners, Paint(BLACK, alpha=0.35, blur=blur))
+        seen = cast._replace(left=max(box.right, cast.left))
+        scene.note("decoration", [*seen.corners, seen.corners[0]])
+    if depth:  # from the bottom left, so that each hides the faces that it stands against
+        bars = sorted(bars, key=lambda bar: (bar.middle, bar.start + bar.end))
     for bar in bars:
         box = layout.box(bar)
-        if effect == "shadow":
-            scene.fill(np.add(box.corners, (2.5, 0)), Paint(BLACK, alpha=0.25))
-        if effect == "solid" and bar.paint.colour:
-            depth = min(bar.width * layout.length * 0.3, 12) * np.array([1, -0.7])
-            corners = np.array(box.corners)
-            for (a, b), towards in ((corners[:2], WHITE), (corners[1:3], BLACK)):
-                face = Paint(mix(bar.paint.colour, towards, 0.3), bar.paint.edge)
-                scene.fill(np.array([a, b, b + depth, a + depth]), face)
-        scene.fill(box.corners, bar.paint, "bar")
+        corners = np.array(box.corners)
+        for (a, b), towards in ((corners[:2], WHITE), (corners[1:3], BLACK)) if depth else ():
+            face = Paint(mix(bar.paint.colour or WHITE, towards, 0.3), bar.paint.edge)
+            scene.fill(np.array([a, b, b + depth, a + depth]), face)
+        thin = min(box.width, box.height) < 3
+        edged = bar.paint.edge and not (thin and bar.paint.edge.colour == layout.panel.look.plot)
+        scene.fill(rounded(box, radius), bar.paint if edged else replace(bar.paint, edge=None))
+        scene.note("bar", corners, look_of(bar.paint), bar.ties)
 
 
-def _series_lines(layout: Layout, bars: list[Bar]) -> None:
-    """The lines by which a spreadsheet joins each segment to its like in the next stack."""
-    for paint in dict.fromkeys(bar.paint for bar in bars):
-        for a, b in pairwise(bar for bar in bars if bar.paint == paint):
-            ends = (
-                layout.at(a.middle + a.width / 2, a.end),
-                layout.at(b.middle - b.width / 2, b.end),
-            )
-            layout.panel.scene.stroke(ends, Stroke(layout.panel.look.ink, 0.8))
+def _connectors(layout: Layout, bars: list[Bar]) -> None:
+    """The lines that join each bar's end to its like in the next category."""
+    dice = layout.panel.dice
+    stroke = Stroke(layout.panel.look.ink, dice.uniform(0.6, 1.4), dice.one_of((), (), (3, 2)))
+    series = {bar.ties.series for bar in bars}
+    for one in series:
+        for a, b in pairwise(bar for bar in bars if bar.ties.series == one):
+            start = layout.at(a.middle + a.width / 2, a.end)
+            end = layout.at(b.middle - b.width / 2, b.end if len(series) > 1 else a.end)
+            layout.panel.scene.stroke([start, end], stroke, "decoration")
 
 
-def _overlay_line(panel: Panel, centres: list[float], shares: Floats | None) -> Pen:
+def _overlay_line(panel: Panel, centres: list[float], shares: Floats | None, series: int) -> Pen:
     dice = panel.dice
-    pen = pens(dice, panel.look, 1, lines=True, markers=dice.chance(0.7))[0]
-    heights = dice.arrays.uniform(0.2, 0.9, len(centres))
+    lined = shares is not None or dice.chance(0.8)
+    pen = pens(dice, panel.look, 1, lined, markers=not lined or dice.chance(0.6))[0]
+    walk = np.cumsum(dice.arrays.normal(0, 0.4 / len(centres) ** 0.5, len(centres)))
+    heights = np.clip(0.6 + walk - walk.mean(), 0.05, 0.97)
     if shares is not None:
         heights = np.cumsum(shares) / shares.sum() * dice.uniform(0.83, 1)
-    draw_series(panel, panel.path(np.array(centres), heights), pen)
+    draw_series(panel, panel.path(np.array(centres), heights), pen, series)
     return pen
 
 
-def _print_values(layout: Layout, bars: list[Bar], stacked: bool) -> None:
-    dice, look, scene = layout.panel.dice, layout.panel.look, layout.panel.scene
-    font = resized(dice.one_of(look.font, look.strong), dice.uniform(0.75, 1.05))
-    show, haloed = words.value_format(dice), dice.chance(0.3)
-    place = "middle" if stacked else dice.weighted({"outside": 8, "inside": 1.5, "middle": 1})
-    gap, may_turn = font.size * dice.uniform(0.25, 0.9), layout.upright and dice.chance(0.25)
-    for bar in bars:
-        text, box = show(bar.end - bar.start), layout.box(bar)
-        turned = may_turn and box.width < 2.5 * font.size
-        needed = font.size if layout.upright and not turned else text_width(text, font)
-        fits = box.size(layout.upright) > needed + (0 if place == "middle" else 2 * gap)
-        if stacked and not fits:
-            continue
-        inside = fits and place != "outside"
-        way = (1 if bar.end > bar.start else -1) * (-1 if inside else 1)
-        x, y = layout.at(bar.middle, bar.end)
-        at = (x, y - way * gap) if layout.upright else (x + way * gap, y)
-        level = layout.upright and not turned
-        anchor = (0.5, float(way > 0)) if level else (float(way < 0), 0.5)
-        if inside and place == "middle":
-            at, anchor = box.centre, (0.5, 0.5)
-        dark = inside and lightness(bar.paint.colour or WHITE) < 0.55
-        ink = replace(font, colour=WHITE if dark else BLACK) if inside else font
-        halo = (BLACK if dark else look.plot) if haloed else None
-        scene.text(text, at, ink, "value_label", anchor, angle=90 * turned, halo=halo, if_free=True)
-    if stacked and layout.upright and dice.chance(0.25):
-        for middle in {bar.middle for bar in bars}:
-            top = max(bar.end for bar in bars if bar.middle == middle)
-            x, y = layout.at(middle, top)
-            scene.text(show(top), (x, y - gap), font, "value_label", (0.5, 1), if_free=True)
-
-
-def _error_bars(layout: Layout, bars: list[Bar]) -> None:
-    """Error bars, with the stars, brackets and sample points that papers add to them."""
-    dice, look, scene = layout.panel.dice, layout.panel.look, layout.panel.scene
-    stroke = Stroke(look.ink, dice.spread(0.7, 2.8))
-    both, cap, size = dice.chance(0.55), dice.one_of(0, 0.1, 0.2, 0.3), dice.spread(0.02, 0.3)
-    starred, dotted = dice.one_of(0, 0.3, 0.8), dice.chance(0.1)
-    for bar in bars:
-        error = (bar.end - bar.start) * size * dice.uniform(0.3, 2)
-        for end in [bar.end + error, bar.end - error][: 1 + both]:
-            layout.whisker(bar.middle, bar.end, end, cap * bar.width, stroke)
-        for _ in range(5 * dotted):
-            at = layout.at(dice.gauss(bar.middle, bar.width / 6), dice.gauss(bar.end, 2 * error))
-            scene.marker(at, Marker("o", 4, Paint(look.ink)))
-        if dice.chance(starred):
-            sign = dice.one_of("*", "*", "**", "***", "#", "a", "b", "ab", "ns", "†")
-            at = layout.at(bar.middle, bar.end + error + 0.04)
-            scene.text(sign, at, look.font, "other", if_free=True)
-    for i in range(dice.one_of(0, 0, 0, 1, 2, 3) if len(bars) > 1 else 0):
-        a, b = (bar.middle for bar in dice.sample(bars, 2))
-        level = max(bar.end for bar in bars) * (1 + size) + 0.05 + 0.07 * i
-        foot = level - dice.one_of(0, 0.02, 0.04, 0.12)
-        corners = [(a, foot), (a, level), (b, level), (b, foot)]
-        scene.stroke([layout.at(*corner) for corner in corners], stroke)
-        sign = dice.one_of("*", "**", "***", "NS", f"p = {dice.random() / 20:.3f}")
-        scene.text(sign, layout.at((a + b) / 2, level + 0.03), look.font, "other", if_free=True)
+def _fitted_curve(layout: Layout, centres: list[float], lengths: Floats) -> None:
+    dice, along = layout.panel.dice, np.linspace(centres[0], centres[-1], 70)
+    weights = np.exp(-(((along[:, None] - centres) / 0.08) ** 2))
+    path = layout.path(along, weights @ lengths / weights.sum(axis=1))
+    stroke = pens(dice, layout.panel.look, 1, lines=True, markers=False)[0].stroke
+    layout.panel.scene.stroke(path, stroke or layout.panel.look.axis, "decoration")

@@ -4,17 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from training.generator.bars import Bar, Layout
-from training.generator.frame import Panel, draw_axes, draw_ground
+from training.generator.axes import draw_axes
+from training.generator.ground import draw_ground
 from training.generator.legend import draw_legend
 from training.generator.look import Marker, Paint, Stroke, mix, paints
 from training.generator.notes import draw_remarks
+from training.generator.panel import Bar, Layout, Panel, series_keys
 from training.generator.ticks import Ticks, category_ticks, number_ticks
+from training.generator.truth import Ties
 
 
 def draw_boxes(panel: Panel) -> None:
     dice, look = panel.dice, panel.look
-    lone = dice.chance(0.15)  # a textbook's box over a number line
+    lone = not panel.facet and dice.chance(0.15)  # a textbook's box over a number line
     if lone:
         panel = replace(panel, height=panel.height * dice.uniform(0.25, 0.6))
     layout = Layout(panel, not lone and dice.chance(0.85))
@@ -44,12 +46,13 @@ def draw_boxes(panel: Panel) -> None:
             steps = np.cumsum([0, *dice.arrays.uniform(0.08, 1, 4) * skew])
             foot = 0.02 if skew[0] < 1 else dice.uniform(0.03, 0.97 - 2 * reach)
             low, q1, q2, q3, high = foot + steps / steps[-1] * 2 * reach * dice.uniform(0.5, 1)
-            layout.whisker(middle, q1, low, cap * width, whisker)
-            layout.whisker(middle, q3, high, cap * width, whisker)
+            ties = Ties(series=j, category=i)
+            layout.whisker(middle, (q1, low), cap * width, whisker, ties)
+            layout.whisker(middle, (q3, high), cap * width, whisker, ties)
             body = Bar(middle, width, q1, q3, fills[j if series > 1 else i])
-            panel.scene.fill(layout.box(body).corners, body.paint, "box")
+            panel.scene.fill(layout.box(body).corners, body.paint, "box", ties)
             ends = [layout.at(middle - width / 2, q2), layout.at(middle + width / 2, q2)]
-            panel.scene.stroke(ends, median, "cut")
+            panel.scene.stroke(ends, median, "cut", ties)
             strays = [
                 high + (1 - high) * dice.random() ** 2 for _ in range(dice.randint(0, outliers))
             ]
@@ -58,4 +61,4 @@ def draw_boxes(panel: Panel) -> None:
     draw_axes(panel, x, y)
     draw_remarks(panel)
     if series > 1:
-        draw_legend(panel, fills[:series])
+        draw_legend(panel, series_keys(fills[:series]))

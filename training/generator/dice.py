@@ -13,6 +13,17 @@ class Dice(random.Random):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         self.arrays = np.random.default_rng(seed)
+        self.language = "en"
+        """The language of the words that are drawn with these dice."""
+
+    def fork(self, seed: int) -> "Dice":
+        """Dice whose single throws follow `seed`, while their arrays go on from these.
+
+        Panels that are drawn with equal forks look alike and show different data.
+        """
+        fork = Dice(seed)
+        fork.arrays, fork.language = self.arrays, self.language
+        return fork
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability

@@ -1,115 +1,179 @@
-"""Legends: keys beside names, in a row, a column or a grid, inside or outside the plot."""
+"""Legends: keys beside names in a row, a column or a grid, and data tables under an axis."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from training.generator import words
-from training.generator.frame import Panel
 from training.generator.lettering import text_width
-from training.generator.look import Marker, Paint, Pen, Stroke, mix, resized
-from training.generator.scene import Scene, look_of
-from unchart_pipeline.geometry import Box
+from training.generator.look import Colour, Marker, Paint, Pen, Stroke, mix, resized
+from training.generator.ornaments import covers_end_of_mark, drop_shadow, rounded
+from training.generator.panel import Key, Panel
+from training.generator.scene import Scene, evenly_along, look_of
+from training.generator.truth import Shape, Ties
+from unchart_pipeline.geometry import Box, Point
 
 
-def draw_legend(panel: Panel, keys: Sequence[Paint | Pen], inside: float = 0.4) -> None:
-    dice, look = panel.dice, panel.look
-    place = (
-        "inside" if dice.chance(inside) else dice.weighted({"right": 4, "below": 4, "above": 2.5})
-    )
-    in_rows = dice.chance(0.25) if place == "inside" else place != "right" and dice.chance(0.9)
+def draw_legend(panel: Panel, keys: Sequence[Key], inside: float = 0.4) -> None:
+    dice, look, scene = panel.dice, panel.look, panel.scene
+    if panel.facet:
+        panel.facet.keys[:] = keys
+        return
+    above = 8 if look.manner == "editorial" else 2
+    places = {"right": 4.0, "below": 4, "above": above, "left": 0.3}
+    place = "inside" if dice.chance(inside) else dice.weighted(places)
+    in_rows = dice.chance({"inside": 0.25, "below": 0.9, "above": 0.9}.get(place, 0))
     legend = _legend_scene(panel, keys, in_rows)
     box = legend.bounds.grown(look.em * dice.uniform(0.3, 0.7))
-    around, gap = panel.scene.bounds, look.em * dice.spread(0.2, 3.5)
+    around, gap = scene.bounds, look.em * dice.spread(0.2, 3)
     free = (panel.width - box.width, panel.height - box.height)
-    across = free[0] * dice.one_of(0.5, 0.5, 0.5, 0, 1)
+    across, down = free[0] * dice.one_of(0.5, 0.5, 0.5, 0, 1), free[1] * dice.one_of(0, 0.5, 0.5, 1)
+    over_data = place == "inside" and dice.chance(0.3)
     corner = {
-        "right": (around.right + gap, free[1] * dice.one_of(0, 0.5, 0.5, 1)),
+        "right": (around.right + gap, down),
+        "left": (around.left - gap - box.width, down),
         "below": (across, around.bottom + gap),
         "above": (across, around.top - gap - box.height),
-    }.get(place) or _emptiest_corner(panel, box)
-    if corner is None:
-        corner = (around.right + gap, 0)
+    }.get(place) or _corner_inside(panel, box, over_data)
+    corner = corner or (around.right + gap, 0)
     offset = (corner[0] - box.left, corner[1] - box.top)
-    if dice.chance(0.35):
+    if over_data or dice.chance(0.7 if look.manner == "illustrated" else 0.28):
+        outline = rounded(box, dice.one_of(0, 0, 3)) + offset
         edge = Stroke(mix(look.ink, look.paper, dice.one_of(0, 0.75)), dice.uniform(0.6, 1.3))
-        panel.scene.fill(np.add(box.corners, offset), Paint(look.paper, edge))
-    panel.scene.add(legend, offset)
+        alpha = 0.8 if over_data and dice.chance(0.4) else 1
+        if alpha == 1:
+            scene.hide_marks(outline)
+            if dice.chance(0.3 if look.manner == "illustrated" else 0.03):
+                drop_shadow(dice, scene, outline, 4)
+        scene.fill(outline, Paint(look.paper, edge, alpha=alpha))
+    scene.add(legend, offset)
 
 
-def _emptiest_corner(panel: Panel, legend: Box) -> tuple[float, float] | None:
-    """A place for the legend in the plot that covers no mark and no text."""
-    free = (panel.width - legend.width, panel.height - legend.height)
-    marks = [shape for shape in panel.scene.shapes if shape.layer != "plot"]
+def _corner_inside(panel: Panel, legend: Box, over_data: bool) -> Point | None:
+    """A place in the plot that covers no text, and no mark but those that it may."""
+    free, scene = (panel.width - legend.width, panel.height - legend.height), panel.scene
+    marks = [shape for shape in scene.shapes if shape.layer not in ("plot", "tick", "decoration")]
     spots = [(x, y) for x in (0.04, 0.5, 0.96) for y in (-0.05, 0.03, 0.5, 0.94)]
     for x, y in panel.dice.sample(spots, len(spots)) if min(free) > 0 else []:
         left, top = x * free[0], y * free[1]
         box = Box(left, top, left + legend.width, top + legend.height)
-        if panel.scene.is_free(box) and not any(_touches(box, m.layer, m.points) for m in marks):
+        if over_data and box.area < 0.15 * panel.plot.area:
+            blocked = covers_end_of_mark(scene, box)
+        else:
+            blocked = any(_touches(box, mark) for mark in marks)
+        if not blocked and scene.is_free(box):
             return left, top
     return None
 
 
-def _touches(box: Box, layer: str, points: np.ndarray) -> bool:
-    if layer == "line":
-        points = np.concatenate([points, (points[1:] + points[:-1]) / 2])
+def _touches(box: Box, mark: Shape) -> bool:
+    if mark.layer == "line":
+        points = evenly_along(mark.points, 6)
         return bool(((points > box[:2]) & (points < box[2:])).all(axis=1).any())
-    return Box(*points.min(axis=0), *points.max(axis=0)).gap(box) == 0
+    return Box.around(mark.points).gap(box) <= mark.size / 2
 
 
-def _legend_scene(panel: Panel, keys: Sequence[Paint | Pen], in_rows: bool) -> Scene:
-    dice, scene = panel.dice, Scene(panel.scene.leading)
-    font = resized(
-        dice.one_of(panel.look.font, panel.look.font, panel.look.strong), dice.uniform(0.8, 1.1)
-    )
-    em = font.size
-    names = words.names(dice, len(keys), dice.one_of(2, 3, 5))
-    names = [words.wrapped(name, 40 if in_rows else dice.one_of(14, 24, 40)) for name in names]
+def colour_of(style: Paint | Pen) -> Colour | None:
+    if isinstance(style, Paint):
+        return style.colour
+    return style.stroke.colour if style.stroke else style.marker and style.marker.paint.colour
+
+
+def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
+    dice, look, scene = panel.dice, panel.look, Scene(panel.scene.leading)
+    font = resized(dice.one_of(look.font, look.font, look.strong), dice.uniform(0.8, 1.1))
+    em, fold = font.size, dice.one_of(18, 40, 40) if in_rows else dice.one_of(12, 16, 24, 40)
+    names = [words.wrapped(n, fold) for n in words.names(dice, len(keys), dice.one_of(2, 3, 6))]
     key_height = em * dice.spread(0.4, 1.5)
     key_width = key_height * dice.one_of(1, 1, 1, dice.uniform(1.3, 3))
-    if any(isinstance(key, Pen) and key.stroke for key in keys):
+    if any(isinstance(style, Pen) and style.stroke for style, _ in keys):
         key_width = em * dice.uniform(1.1, 3)
-    gap, space = em * dice.spread(0.1, 2.4), em * dice.spread(0.35, 4)
+    gap, space = em * dice.spread(0.1, 1.8), em * dice.spread(0.35, 4)
     space += gap / 2
     pitch = max(em * dice.spread(1.05, 2.4), key_height + 3)
     if dice.chance(0.08):  # keys that all but touch
         key_height = key_width = pitch - 2
     round_keys, after = dice.chance(0.2), not in_rows and dice.chance(0.08)
     column = max(text_width(name, font) for name in names) if dice.chance(0.3) else 0
-    if not in_rows and dice.chance(0.15):
-        scene.text(words.phrase(dice, 1, 2), (0, -pitch), font, "other", (0, 0.5))
+    tinted = look.manner != "engraved" and dice.chance(0.07)
+    centred, backed = dice.chance(0.4), dice.chance(0.06)
+    if dice.chance(0.25):
+        heading, strong = words.phrase(dice, 1, 2), dice.one_of(font, look.strong)
+        beside = in_rows and dice.chance(0.7)
+        at = (-em * dice.uniform(0.6, 1.5), 0) if beside else (0, -pitch - 0.6 * em * centred)
+        scene.text(heading, at, strong, "other", (float(beside), 0.5))
     x = y = 0.0
-    for key, name in zip(keys, names, strict=True):
+    tallest = max(name.count("\n") for name in names) * em * scene.leading
+    for (style, ties), name in zip(keys, names, strict=True):
         width, more = text_width(name, font), name.count("\n") * em * scene.leading
         if x and x + key_width + width > panel.width * 1.15:
-            x, y = 0, y + pitch
-        box = Box(x, y - key_height / 2, x + key_width, y + key_height / 2)
-        _draw_key(scene, key, box, round_keys)
-        at = (x - gap if after else box.right + gap, y - 0.36 * em)
-        scene.text(name, at, font, "legend_entry", (float(after), 0))
+            x, y = 0, y + pitch + tallest
+        middle = y + (tallest if in_rows else more) / 2 * centred
+        box = Box(x, middle - key_height / 2, x + key_width, middle + key_height / 2)
+        if backed and isinstance(style, Pen):
+            tile = Box(box.left, middle - pitch / 2 + 1, box.right, middle + pitch / 2 - 1)
+            scene.fill(tile.corners, Paint(mix(look.paper, look.ink, 0.07)))
+        draw_key(scene, (style, ties), box, round_keys)
+        at = (x - gap if after else box.right + gap, middle - more / 2 * centred - 0.36 * em)
+        ink = mix(colour_of(style) or look.ink, look.ink, 0.2) if tinted else font.colour
+        scene.text(name, at, replace(font, colour=ink), "legend_entry", (after, 0), ties=ties)
         if in_rows:
             x += key_width + gap + max(width, column) + space
         else:
             y += pitch + more
-    if not in_rows and dice.chance(0.1):
+    if not in_rows and dice.chance(0.06):
         scene.text(words.statistic(dice), (0, y), font, "other", (0, 0.5))
     return scene
 
 
-def _draw_key(scene: Scene, key: Paint | Pen, box: Box, round_keys: bool) -> None:
-    x, y = box.centre
-    if isinstance(key, Paint):
+def draw_key(scene: Scene, key: Key, box: Box, round_keys: bool = False) -> None:
+    (style, ties), (x, y) = key, box.centre
+    if isinstance(style, Paint):
         if round_keys:
-            scene.marker((x, y), Marker("o", box.height, key))
+            scene.marker((x, y), Marker("o", box.height, style))
             box = Box(x, y, x, y).grown(box.height / 2)
         else:
-            scene.fill(box.corners, key)
+            scene.fill(box.corners, style)
     else:
-        half = max(key.marker.size / 2 if key.marker else 0, 3)
-        if key.stroke:
-            scene.stroke([(box.left, y), (box.right, y)], key.stroke)
-        if key.marker:
-            scene.marker((x, y), key.marker)
-        reach = box.width / 2 if key.stroke else half
+        marker = style.marker and replace(style.marker, size=min(style.marker.size, 14))
+        half = max(marker.size / 2 if marker else 0, 3)
+        if style.stroke:
+            scene.stroke([(box.left, y), (box.right, y)], style.stroke)
+        if marker:
+            scene.marker((x, y), marker)
+        reach = box.width / 2 if style.stroke else half
         box = Box(x - reach, y - half, x + reach, y + half)
-    scene.note("swatch", box.corners, look_of(key))
+    scene.note("swatch", box.corners, look_of(style), ties)
+
+
+def fits_data_table(panel: Panel, categories: int, series: int) -> bool:
+    return not panel.facet and series < 6 and panel.width / categories > 4 * panel.look.em
+
+
+def draw_data_table(panel: Panel, keys: Sequence[Key], centres: Sequence[float]) -> None:
+    """Under the categories' labels, a row of values for each series, led by its key and name."""
+    dice, look, scene = panel.dice, panel.look, panel.scene
+    font, show = resized(look.font, dice.uniform(0.8, 1)), words.value_format(dice)
+    names = words.names(dice, len(keys), 2)
+    pitch, keyed, ruled = look.em * dice.uniform(1.3, 1.9), dice.chance(0.75), dice.chance(0.75)
+    left = -max(text_width(name, font) for name in names) - look.em * (0.8 + 2 * keyed)
+    top, rule = scene.bounds.bottom + look.em * 0.5, replace(look.axis, width=0.8)
+    for row, (key, name) in enumerate(zip(keys, names, strict=True)):
+        y = top + (row + 0.5) * pitch
+        if keyed:
+            half = look.em * (0.3 if isinstance(key[0], Paint) else 0.8)
+            x = left + look.em * 1.1
+            draw_key(scene, key, Box(x - half, y - 0.3 * look.em, x + half, y + 0.3 * look.em))
+        at = (left + look.em * (0.3 + 1.9 * keyed), y)
+        scene.text(name, at, font, "legend_entry", (0, 0.5), ties=key[1])
+        for column, centre in enumerate(centres):
+            ties, at = Ties(series=key[1].series, category=column), (centre * panel.width, y)
+            scene.text(show(dice.random()), at, font, "value_label", ties=ties, if_free=True)
+    if ruled:
+        bottom = top + len(keys) * pitch
+        for y in np.linspace(top, bottom, len(keys) + 1):
+            scene.stroke([(left, y), (panel.width, y)], rule)
+        scene.stroke([(left, top), (left, bottom)], rule)
+        for x in np.linspace(0, panel.width, len(centres) + 1):
+            scene.stroke([(x, top), (x, bottom)], rule)

@@ -4,6 +4,7 @@ import colorsys
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import matplotlib
 from matplotlib import font_manager
@@ -18,11 +19,32 @@ FAMILIES = {
     "Liberation Serif": 4, "Roboto": 1, "Lato": 1, "Liberation Sans Narrow": 0.5, "Caladea": 0.6,
     "Nimbus Sans Narrow": 0.6, "DejaVu Serif": 1, "STIXGeneral": 0.7, "CMU Serif": 0.4, "P052": 0.4,
     "URW Gothic": 0.4, "DejaVu Sans Mono": 0.5, "Liberation Mono": 0.3, "Comic Neue": 0.2,
+    "PT Sans": 1.5, "Cabin": 1, "PT Serif": 0.4, "Roboto Condensed": 0.6, "EB Garamond": 0.3,
 }  # fmt: skip
+OLD_FAMILIES = {
+    "Routed Gothic": 2, "Routed Gothic Wide": 1, "Old Standard TT": 3, "C059": 2, "Humor Sans": 1,
+    "DkgHandwriting": 0.7, "Comic Neue": 1.5, "CMU Classical Serif": 0.5, "Nimbus Mono PS": 0.6,
+    "Liberation Sans": 1, "Liberation Serif": 1,
+}  # fmt: skip
+Manner = Literal["plain", "illustrated", "editorial", "engraved"]
+"""Whose habits a figure has: a program's, a textbook artist's, a newspaper's or an old press's."""
+MANNERS: dict[Manner, float] = {"plain": 52, "illustrated": 19, "editorial": 17, "engraved": 12}
 MARKERS = ["o", "s", "^", "D", "v", "x", "+", "*", "<", ">", "p", "_", "h"]
-DASHES = [(), (4, 2), (1, 1.5), (6, 2, 1, 2), (2, 2), (8, 3)]
+DASHES = [(), (4, 2), (1, 1.5), (6, 2, 1, 2), (2, 2), (8, 3), (7, 2, 1, 2, 1, 2), (10, 2, 3, 2)]
 HATCHES = ["/", "\\", "x", "-", "|", "+", ".", "o", "•", "#", "wide /", "wide \\"]
 GRADIENTS = ["along", "across", "tube"]
+
+
+@dataclass(frozen=True)
+class Hand:
+    """How lettering departs from its typeface."""
+
+    slant: float = 0
+    spacing: float = 0
+    """Added between letters, in ems."""
+    shake: float = 0
+    """How far letters stray from their places, in ems."""
+    capitals: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +52,7 @@ class Font:
     path: Path
     size: int
     colour: Colour
+    hand: Hand = Hand()
 
 
 @dataclass(frozen=True)
@@ -49,6 +72,7 @@ class Paint:
     second: Colour = BLACK
     pitch: float = 6
     alpha: float = 1
+    blur: float = 0
 
 
 @dataclass(frozen=True)
@@ -75,6 +99,7 @@ class Look:
     strong: Font
     """For titles: often bold."""
     axis: Stroke
+    manner: Manner = "plain"
 
     @property
     def em(self) -> int:
@@ -86,14 +111,14 @@ def font_files() -> dict[str, dict[tuple[bool, bool], Path]]:
     """For each installed family, its file by (bold, italic)."""
     files: dict[str, dict[tuple[bool, bool], Path]] = {}
     for entry in sorted(font_manager.fontManager.ttflist, key=lambda e: e.fname):
-        if entry.name in FAMILIES and entry.weight in (400, 500, 700):
+        if entry.name in FAMILIES | OLD_FAMILIES and entry.weight in (400, 500, 700):
             style = (entry.weight == 700, entry.style != "normal")
             files.setdefault(entry.name, {})[style] = Path(entry.fname)
     return {name: styles for name, styles in files.items() if (False, False) in styles}
 
 
-def font_family(dice: Dice) -> str:
-    return dice.weighted({name: FAMILIES[name] for name in font_files()})
+def font_family(dice: Dice, families: dict[str, float] = FAMILIES) -> str:
+    return dice.weighted({name: families[name] for name in font_files() if name in families})
 
 
 def grey(level: float) -> Colour:
@@ -115,6 +140,9 @@ def any_colour(dice: Dice) -> Colour:
 
 
 def random_look(dice: Dice) -> Look:
+    manner = dice.weighted(MANNERS)
+    if manner == "engraved":
+        return _engraved_look(dice)
     tint = mix(any_colour(dice), WHITE, dice.uniform(0.75, 0.96))
     dark = mix(any_colour(dice), BLACK, dice.one_of(1, dice.uniform(0.6, 0.95)))
     paper = dice.weighted({WHITE: 40, tint: 4, grey(dice.uniform(0.85, 0.98)): 2, dark: 2.5})
@@ -125,14 +153,41 @@ def random_look(dice: Dice) -> Look:
         coloured = mix(coloured, BLACK, 0.4 * (lightness(coloured) > 0.55))
         ink = dice.weighted({BLACK: 5, grey(dice.uniform(0.1, 0.55)): 4, coloured: 1.5})
         plot = dice.one_of(tint, WHITE, grey(dice.uniform(0.72, 0.97)), *[paper] * 12)
+        if manner == "illustrated":
+            warm = colorsys.hsv_to_rgb(dice.uniform(0.05, 0.2), dice.uniform(0.08, 0.3), 1)
+            plot = dice.one_of(tint, tint, warm, warm, WHITE, grey(dice.uniform(0.72, 0.97)))
+            paper = dice.one_of(WHITE, WHITE, paper, mix(any_colour(dice), WHITE, 0.65))
     styles = font_files()[font_family(dice)]
     regular, size = styles[False, False], round(dice.spread(9, 23))
     font = Font(styles.get((dice.chance(0.2), dice.chance(0.03)), regular), size, ink)
     strong = Font(styles.get((dice.chance(0.6), dice.chance(0.1)), regular), size, ink)
     axis_colour = dice.one_of(ink, ink, mix(ink, paper, dice.uniform(0.3, 0.9)))
-    return Look(
-        paper, plot, ink, font, strong, Stroke(axis_colour, dice.spread(0.6, 1 + size / 10))
+    axis = Stroke(axis_colour, dice.spread(0.6, 1 + size / 10))
+    if manner == "editorial" and dice.chance(0.1):
+        strong = replace(strong, hand=Hand(spacing=dice.uniform(0, 0.15), capitals=True))
+    return Look(paper, plot, ink, font, strong, axis, manner)
+
+
+def _engraved_look(dice: Dice) -> Look:
+    paper = mix(WHITE, (0.87, 0.8, 0.63), dice.one_of(0, 0, dice.random()))
+    ink, size = grey(dice.one_of(0, dice.uniform(0, 0.25))), round(dice.spread(10, 20))
+    styles = font_files()[font_family(dice, OLD_FAMILIES | {"DejaVu Serif": 0.3})]
+    hand = Hand(
+        slant=dice.one_of(0, 0, dice.uniform(0.15, 0.45)),
+        spacing=dice.one_of(0, dice.uniform(0, 0.18)),
+        shake=dice.one_of(0, dice.uniform(0.01, 0.04)),
+        capitals=dice.chance(0.55),
     )
+    font, strong = (
+        Font(styles.get((dice.chance(bold), False), styles[False, False]), size, ink, hand)
+        for bold in (0.5, 0.8)
+    )
+    return Look(paper, paper, ink, font, strong, Stroke(ink, dice.uniform(1, 2.8)), "engraved")
+
+
+def lettering_on(colour: Colour | None, font: Font) -> Font:
+    """The font in black or white, whichever shows on a fill."""
+    return replace(font, colour=WHITE if lightness(colour or WHITE) < 0.55 else BLACK)
 
 
 def resized(font: Font, factor: float) -> Font:
@@ -156,15 +211,18 @@ def palette(dice: Dice, count: int) -> list[Colour]:
     return (start_with + [any_colour(dice) for _ in range(count)])[:count]
 
 
-def visible(colour: Colour, look: Look) -> Colour:
+def visible(colour: Colour, look: Look, least: float = 0.11) -> Colour:
     """The colour, moved towards the ink where it would vanish on the plot."""
-    faint = max(abs(a - b) for a, b in zip(colour, look.plot, strict=True)) < 0.11
+    faint = max(abs(a - b) for a, b in zip(colour, look.plot, strict=True)) < least
     return mix(colour, look.ink, 0.4) if faint else colour
 
 
 def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Paint]:
     """Fills for the series of bars, boxes, slices or areas."""
-    style = dice.weighted({"flat": 10, "hatched": 6, "gradient": 2, "open": 5})
+    if look.manner == "engraved":
+        return _engraved_paints(dice, look, count)
+    fancy = 0.25 if look.manner == "editorial" else 1
+    style = dice.weighted({"flat": 14, "hatched": 3 * fancy, "gradient": 2, "open": 3 * fancy})
     edge = None
     if style == "open" or dice.chance(0.85 if style == "hatched" else outlined):
         edge = Stroke(dice.one_of(look.ink, look.ink, BLACK), dice.spread(0.6, 1.2 + look.em / 8))
@@ -189,16 +247,32 @@ def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Pa
     return fills
 
 
+def _engraved_paints(dice: Dice, look: Look, count: int) -> list[Paint]:
+    edge, pitch = Stroke(look.ink, dice.uniform(0.9, 2.4)), dice.spread(2.6, 7)
+    plain = [Paint(look.ink, edge), Paint(look.paper, edge)][:: dice.one_of(1, 1, -1)]
+    hatched = [Paint(look.paper, edge, h, look.ink, pitch) for h in dice.sample(HATCHES, 12)]
+    fills = (
+        dice.sample(plain + hatched[:2], 4) + hatched[2:] if dice.chance(0.6) else plain + hatched
+    )
+    return [fills[i % len(fills)] for i in range(count)]
+
+
 def pens(dice: Dice, look: Look, count: int, lines: bool, markers: bool) -> list[Pen]:
     """Strokes and markers for series that differ by colour, dash, shape or not at all."""
-    colours = [visible(colour, look) for colour in palette(dice, count)]
-    one_colour = dice.chance(0.22)
+    colours = [visible(colour, look, 0.22) for colour in palette(dice, count)]
+    one_colour = look.manner == "engraved" or dice.chance(0.15)
     if one_colour:
-        colours = [dice.one_of(look.ink, look.ink, colours[0])] * count
+        inked = look.manner == "engraved" or dice.chance(0.65)
+        colours = [look.ink if inked else colours[0]] * count
+    elif look.manner == "editorial" and count > 2 and dice.chance(0.2):  # one line stands out
+        colours = [*[mix(look.plot, look.ink, dice.uniform(0.25, 0.5))] * (count - 1), colours[0]]
     width = dice.spread(0.6 if markers else 0.8, 1.8 + look.em / 8)
-    size = max(dice.spread(4, 8 + look.em * 0.7), 1.9 * width)
-    dashed = dice.chance(0.75 if one_colour and not markers else 0.22)
+    width = max(width, look.axis.width) if look.manner == "engraved" else width
+    size = max(dice.spread(4, 8 + look.em * dice.one_of(0.5, 0.7, 0.7, 1.2)), 1.9 * width)
+    dashed = dice.chance(0.85 if one_colour and not markers else 0.22)
     dashes = dice.sample(DASHES, len(DASHES)) if dashed else [()]
+    if dashed and dice.chance(0.6):
+        dashes.sort(key=bool)
     varied = dice.chance(0.85 if one_colour else 0.5)
     choice = MARKERS[: max(count + 1, dice.one_of(5, 5, 13))]
     shapes = dice.sample(choice, max(count, 4)) if varied else [dice.choice("ooosD")]
@@ -208,7 +282,10 @@ def pens(dice: Dice, look: Look, count: int, lines: bool, markers: bool) -> list
         shape = shapes[i % len(shapes)]
         paint = Paint(colour, Stroke(rim, 0.8) if rim else None)
         if dice.chance(hollow) or shape in "x+_":
-            paint = Paint(dice.one_of(look.plot, look.plot, None), Stroke(colour, size / 8 + 0.3))
+            edge = Stroke(colour, min(size / 8 + 0.3, dice.one_of(1, 3)))
+            paint = Paint(dice.one_of(look.plot, WHITE, None), edge)
+        elif dice.chance(0.04):  # markers that differ from their line
+            paint = Paint(visible(any_colour(dice), look), paint.edge)
         stroke = Stroke(colour, width, dashes[i % len(dashes)]) if lines else None
         made.append(Pen(stroke, Marker(shape, size, paint) if markers else None))
     return made

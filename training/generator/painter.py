@@ -8,6 +8,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
+from training.generator.dice import Dice
 from training.generator.look import GRADIENTS, Colour, Paint, Stroke
 from training.generator.scene import Glyphs, Scene
 from unchart_pipeline.geometry import Floats, Picture
@@ -24,10 +25,15 @@ def paint_scene(scene: Scene, width: int, height: int, paper: Colour, snap: bool
         if isinstance(style, Stroke):
             renderer.draw_path(_context(renderer, style, snap), Path(points), flip)
             continue
+        if style.blur and style.colour:
+            _soft_fill(pixels, points, style.colour, style)
+            continue
         closed = Path(np.concatenate([points, points[:1]]), closed=True)
         if style.colour:
             face = (*style.colour, style.alpha)
-            renderer.draw_path(_context(renderer, None, snap), closed, flip, face)
+            # Snapping would round a hairline's height to nothing, where its truth has a mark.
+            snapped = snap and np.ptp(points, axis=0).min() >= 1
+            renderer.draw_path(_context(renderer, None, snapped), closed, flip, face)
         if style.pattern:
             _pattern(pixels, points, style)
         if style.edge:
@@ -59,6 +65,35 @@ def _blend(window: Picture, colour: Colour, alpha: Floats) -> None:
     window[:] = (
         window + (np.float32(255) * np.array(colour, np.float32) - window) * alpha[..., None]
     )
+
+
+def _soft_fill(pixels: Picture, points: Floats, colour: Colour, paint: Paint) -> None:
+    window, corner = _window(pixels, points, round(3 * paint.blur))
+    if window.size:
+        inside = np.zeros(window.shape[:2], np.float32)
+        cv2.fillPoly(inside, [np.round((points - corner - 0.5) * 16).astype(np.int32)], 1, shift=4)
+        _blend(
+            window, colour, cv2.GaussianBlur(inside, (0, 0), paint.blur) * np.float32(paint.alpha)
+        )
+
+
+def unsteady(picture: Picture, dice: Dice) -> Picture:
+    """As if ruled by hand and unevenly inked. Nothing moves by more than a pixel."""
+    height, width = picture.shape[:2]
+
+    def field(step: float) -> Floats:
+        coarse = dice.arrays.uniform(-1, 1, (int(height / step) + 2, int(width / step) + 2))
+        return np.asarray(cv2.resize(coarse.astype(np.float32), (width, height)))
+
+    x, y = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))
+    reach, step = dice.uniform(0.2, 0.75), dice.spread(5, 40)
+    moved = cv2.remap(
+        picture, x + reach * field(step), y + reach * field(step), cv2.INTER_LINEAR,
+        borderMode=cv2.BORDER_REPLICATE,
+    )  # fmt: skip
+    spread = cv2.erode(moved, np.ones((3, 3), np.uint8))
+    share = np.clip(field(dice.spread(4, 60)), 0, 1) * np.float32(dice.uniform(0, 0.5))
+    return np.asarray(cv2.blendLinear(spread, moved, share, 1 - share), np.uint8)
 
 
 def _pattern(pixels: Picture, points: Floats, paint: Paint) -> None:

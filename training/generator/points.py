@@ -5,14 +5,26 @@ from dataclasses import replace
 import numpy as np
 
 from training.generator import words
+from training.generator.axes import draw_axes
 from training.generator.dice import Dice
-from training.generator.frame import Panel, draw_axes, draw_ground
+from training.generator.ground import draw_ground
 from training.generator.legend import draw_legend
 from training.generator.lines import draw_errors, draw_series
-from training.generator.look import Paint, Pen, Stroke, any_colour, pens, resized
-from training.generator.notes import draw_remarks
+from training.generator.look import (
+    Colour,
+    Paint,
+    Pen,
+    Stroke,
+    any_colour,
+    lettering_on,
+    pens,
+    resized,
+)
+from training.generator.notes import draw_remarks, guide_stroke
+from training.generator.panel import Panel, series_keys
 from training.generator.scene import look_of
 from training.generator.ticks import Ticks, category_ticks, number_ticks
+from training.generator.truth import Ties
 from unchart_pipeline.geometry import Floats
 
 
@@ -35,60 +47,92 @@ def _cloud(dice: Dice, count: int, shape: str) -> tuple[Floats, Floats]:
 
 def draw_points(panel: Panel) -> None:
     dice, look = panel.dice, panel.look
-    if dice.chance(0.06):
+    if not panel.facet and dice.chance(0.05):
         _dot_plot(panel)
         return
     x, y = number_ticks(dice, panel.room(True), 0.2), number_ticks(dice, panel.room(False), 0.2)
     shape = dice.weighted({"free": 4, "cluster": 2.5, "even": 3, "curve": 1.5, "strips": 0.6})
     strips = [(i + 0.5) / 4 for i in range(4)]
     x = category_ticks(dice, strips) if shape == "strips" else x
-    draw_ground(panel, x, y)
     styles = pens(dice, look, dice.one_of(1, 1, 1, 2, 2, 3, 3, 4, 6, 9), lines=False, markers=True)
+    draw_ground(panel, x, y)
     most = {"even": 30, "curve": 60}.get(shape, 170 / len(styles))
     count = round(dice.spread(20 if shape == "curve" else 5, most))
-    bubbles, fitted, errors = count < 30 and dice.chance(0.22), dice.chance(0.3), dice.chance(0.08)
+    bubbles, fitted, errors = (
+        count * len(styles) < 36 and dice.chance(0.3),
+        dice.chance(0.3),
+        dice.chance(0.08),
+    )
+    levels = dice.randint(3, 9) * dice.chance(0.12)
     named = count * len(styles) < 20 and dice.chance(0.3)
+    dropped = guide_stroke(panel) if len(styles) == 1 and dice.chance(0.3) else None
     ringed = shape == "cluster" and dice.chance(0.15)
-    for pen in styles:
+    for series, pen in enumerate(styles):
         xs, ys = _cloud(dice, count, shape)
         if shape == "strips":
             xs = dice.arrays.choice(strips, count) + dice.arrays.normal(0, 0.02, count)
+        elif shape == "free" and levels:  # whole numbers, which fall in rows
+            ys = (np.floor(ys * levels) + 0.5) / (levels + 0.5)
         points = panel.path(xs, ys)
         if ringed and pen.marker:
             turns = np.linspace(0, 2 * np.pi, 40)
             ring = np.column_stack([np.cos(turns), np.sin(turns)]) * 2 * (points.std(axis=0) + 5)
             tint = Paint(pen.marker.paint.colour, Stroke(look.ink, 0.7, alpha=0.5), alpha=0.2)
-            panel.scene.fill(np.clip(points.mean(axis=0) + ring, 0, panel.plot[2:]), tint)
+            panel.scene.fill(
+                np.clip(points.mean(axis=0) + ring, 0, panel.plot[2:]), tint, "decoration"
+            )
         if errors and count < 30:
-            draw_errors(panel, points, look.ink)
+            draw_errors(panel, points, look.ink, series)
         if bubbles:
-            _bubbles(panel, points, pen)
+            _bubbles(panel, points, pen, series)
         else:
-            draw_series(panel, points, pen)
+            draw_series(panel, points, pen, series)
         if fitted:
             ends = np.array([xs.min(), xs.max()])
             line = panel.path(ends, np.clip(np.polyval(np.polyfit(xs, ys, 1), ends), 0, 1))
             colour = dice.one_of(look.ink, any_colour(dice))
-            panel.scene.stroke(
-                line, Stroke(colour, dice.uniform(0.7, 2), dice.one_of((), (), (4, 2)))
-            )
-        for px, py in points if named else []:
-            font = resized(look.font, 0.85)
-            panel.scene.text(words.code(dice), (px + 7, py), font, "other", (0, 0.8), if_free=True)
+            stroke = Stroke(colour, dice.uniform(0.7, 2), dice.one_of((), (), (4, 2)))
+            panel.scene.stroke(line, stroke, "decoration")
+            if dice.chance(0.3):
+                _confidence_band(panel, line, colour)
+        for i, name in enumerate(words.names(dice, count, 1) if named else []):
+            (px, py), font, ties = points[i], resized(look.font, 0.85), Ties(None, series, i)
+            at, anchor = dice.one_of(((px + 7, py), (0.0, 0.8)), ((px, py - 7), (0.5, 1.0)))
+            panel.scene.text(name, at, font, "other", anchor, ties=ties, if_free=True)
+        for px, py in points if count < 7 and dropped else []:
+            panel.scene.stroke([(0, py), (px, py), (px, panel.height)], dropped, "decoration")
+    if dice.chance(0.05):
+        panel.scene.stroke([panel.at(0, 0), panel.at(1, 1)], guide_stroke(panel), "decoration")
     draw_axes(panel, x, y)
     draw_remarks(panel)
     if dice.chance(0.9 if len(styles) > 1 else 0.08):
-        draw_legend(panel, styles, inside=0.55)
+        draw_legend(panel, series_keys(styles), inside=0.55)
 
 
-def _bubbles(panel: Panel, points: Floats, pen: Pen) -> None:
+def _confidence_band(panel: Panel, line: Floats, colour: Colour) -> None:
+    along = np.linspace(0, 1, 20)[:, None]
+    middle = line[0] + along * (line[1] - line[0])
+    half = np.hypot(along - 0.5, 0.25) * (0, panel.height * panel.dice.uniform(0.08, 0.25))
+    outline = np.concatenate([middle - half, (middle + half)[::-1]]).clip(0, panel.plot[2:])
+    panel.scene.fill(outline, Paint(colour, alpha=0.2), "decoration")
+
+
+def _bubbles(panel: Panel, points: Floats, pen: Pen, series: int) -> None:
     if not pen.marker:
         return
-    largest, paint = panel.dice.uniform(16, 50), replace(pen.marker.paint, alpha=0.75)
-    for x, y in points:
-        size = panel.dice.spread(6, largest)
+    largest, paint = panel.dice.uniform(16, 64), replace(pen.marker.paint, alpha=0.75)
+    numbered, font = panel.dice.chance(0.25), lettering_on(paint.colour, panel.look.font)
+    sizes = sorted((panel.dice.spread(6, largest) for _ in points), reverse=True)
+    for i, ((x, y), size) in enumerate(
+        zip(panel.dice.arrays.permutation(points), sizes, strict=True)
+    ):
         panel.scene.marker((x, y), replace(pen.marker, shape="o", size=size, paint=paint))
-        panel.scene.note("marker", [(x, y)], look_of(pen))
+        panel.scene.note("marker", [(x, y)], look_of(pen), Ties(None, series, i), size)
+        if numbered and size > 2 * font.size:
+            ties = Ties(None, series, i)
+            panel.scene.text(
+                f"{size * 3:.0f}", (x, y), font, "value_label", ties=ties, if_free=True
+            )
 
 
 def _dot_plot(panel: Panel) -> None:
@@ -101,5 +145,5 @@ def _dot_plot(panel: Panel) -> None:
     panel.scene.note("plot", panel.plot.corners)
     for mark in x.marks:
         pile = [(mark * panel.width, pitch * (7 - i)) for i in range(dice.randint(0, 7))]
-        draw_series(panel, np.array(pile), pen)
+        draw_series(panel, np.array(pile), pen, 0)
     draw_axes(panel, x, Ticks())

@@ -3,10 +3,11 @@
 import numpy as np
 
 from training.generator import words
-from training.generator.frame import Panel
 from training.generator.legend import draw_legend
 from training.generator.lines import draw_series
 from training.generator.look import Paint, Stroke, mix, pens, resized
+from training.generator.panel import Panel, series_keys
+from training.generator.truth import Ties
 from unchart_pipeline.geometry import Floats
 
 
@@ -34,13 +35,13 @@ def draw_radar(panel: Panel) -> None:
         scene.stroke(np.array([centre, tip]), grid)
     styles = pens(dice, look, dice.one_of(1, 1, 2, 2, 3, 4), lines=True, markers=dice.chance(0.4))
     alpha = dice.one_of(0, 0, dice.uniform(0.1, 0.4), dice.uniform(0.3, 0.9))
-    for pen in styles:
+    for series, pen in enumerate(styles):
         reach = dice.arrays.uniform(dice.uniform(0.1, 0.6), 1, count)
         corners = ring(turns, np.append(reach, reach[0]))
         if alpha and pen.stroke:
             scene.fill(corners, Paint(pen.stroke.colour, alpha=alpha))
-        draw_series(panel, corners[:-1], pen, corners)
-    for turn, name in zip(turns, words.names(dice, count, 2), strict=False):
+        draw_series(panel, corners[:-1], pen, series, corners)
+    for i, (turn, name) in enumerate(zip(turns, words.names(dice, count, 2), strict=False)):
         x, y = ring(turn, 1 + 0.7 * look.em / radius)
         anchor = np.clip(0.5 - 1.5 * np.array([np.cos(turn), np.sin(turn)]), 0, 1)
         scene.text(
@@ -49,6 +50,7 @@ def draw_radar(panel: Panel) -> None:
             look.font,
             "x_tick",
             (anchor[0], anchor[1]),
+            ties=Ties(category=i),
             if_free=True,
         )
     show, small = words.number_format(dice, step), resized(look.font, 0.85)
@@ -57,4 +59,4 @@ def draw_radar(panel: Panel) -> None:
         x, y = ring(np.array(turn), i / rings)
         scene.text(show(i * step), (x, y), small, "y_tick", anchor_at, if_free=True)
     if len(styles) > 1:
-        draw_legend(panel, styles, inside=0)
+        draw_legend(panel, series_keys(styles), inside=0)

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from training.generator import words
-from training.generator.frame import Panel, draw_axes, draw_ground
+from training.generator.axes import draw_axes
+from training.generator.ground import draw_ground
 from training.generator.lines import draw_series, mark_point, name_line, smoothed
-from training.generator.look import BLACK, Marker, Paint, Pen, Stroke, any_colour, pens
+from training.generator.look import Marker, Paint, Pen, Stroke, any_colour, pens
 from training.generator.notes import callout, draw_brace, draw_remarks
+from training.generator.panel import Panel
 from training.generator.ticks import Ticks, number_ticks
 
 
@@ -45,10 +47,10 @@ def _curves(panel: Panel) -> None:
         )
         points = panel.path(left + (right - left) * along, low + (high - low) * rise)
         path = smoothed(points)
-        draw_series(panel, points, pen, path)
+        draw_series(panel, points, pen, i, path)
         name = dice.one_of(f"{dice.one_of('S', 'D', 'AD', 'MC')}_{{{i}}}", words.phrase(dice, 1, 3))
         if dice.chance(0.85):
-            name_line(panel, path, pen, name, dice.one_of("end", "end", "beside", "callout"))
+            name_line(panel, path, pen, i, name, dice.one_of("end", "end", "beside", "callout"))
         if count == 1 and dice.chance(0.5):
             for letter, (px, py) in zip("ABCDEFGH", points, strict=False):
                 at = (px + 4, py - 7)
@@ -59,9 +61,7 @@ def _curves(panel: Panel) -> None:
             px, py = points[len(points) // 2]
             way = dice.one_of(-1, 1)
             tip = (px + way * dice.uniform(25, 60), py)
-            panel.scene.arrow(
-                (px + way * 8, py), tip, Stroke(dice.one_of(BLACK, panel.look.ink), 1)
-            )
+            panel.scene.arrow((px + way * 8, py), tip, Stroke(panel.look.ink, 1), "decoration")
     if dice.chance(0.2):
         draw_brace(panel)
     draw_axes(panel, x, y)
@@ -80,14 +80,13 @@ def _distribution(panel: Panel) -> None:
     start, end = dice.one_of((0, 35), (65, 100), (35, 60), (72, 100))
     if dice.chance(0.75):
         foot = [(path[end - 1, 0], panel.height), (path[start, 0], panel.height)]
-        scene.fill(
-            np.concatenate([path[start:end], foot]), Paint(any_colour(dice), panel.look.axis)
-        )
+        tail = np.concatenate([path[start:end], foot])
+        scene.fill(tail, Paint(any_colour(dice), panel.look.axis), "decoration")
         at = (path[(start + end) // 2, 0], panel.height * 0.95)
         callout(panel, at, f"{words.phrase(dice, 1, 1)} = {dice.random():.4f}", "other")
     if dice.chance(0.5):
-        scene.stroke([panel.at(0.5, 0), (path[50, 0], path[50, 1])], panel.look.axis)
-    draw_series(panel, path, Pen(pens(dice, panel.look, 1, True, False)[0].stroke, None))
+        scene.stroke([panel.at(0.5, 0), (path[50, 0], path[50, 1])], panel.look.axis, "decoration")
+    draw_series(panel, path, Pen(pens(dice, panel.look, 1, True, False)[0].stroke, None), 0)
     draw_axes(panel, x, Ticks(numeric=True))
 
 

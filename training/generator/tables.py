@@ -6,16 +6,16 @@ from itertools import pairwise
 import numpy as np
 
 from training.generator import words
-from training.generator.frame import Panel
 from training.generator.lettering import text_width
 from training.generator.look import WHITE, Paint, any_colour, lightness, mix
+from training.generator.panel import Panel
 from unchart_pipeline.geometry import Box
 
 
-def draw_table(panel: Panel) -> None:
+def draw_table(panel: Panel, most: int = 6) -> None:
     dice, look, scene = panel.dice, panel.look, panel.scene
     count = max(3, min(dice.randint(3, 16), round(panel.height / (1.8 * look.em))))
-    columns = [_column(panel, count, numbers=bool(i)) for i in range(dice.randint(2, 6))]
+    columns = [_column(panel, count, numbers=bool(i)) for i in range(dice.randint(2, most))]
     pad, side = look.em * dice.uniform(0.3, 1.2), dice.one_of(0.0, 0.5, 1.0)
     widths = [max(text_width(cell, look.strong) for cell in cells) + 2 * pad for cells in columns]
     lines = [max(cell.count("\n") for cell in row) + 1 for row in zip(*columns, strict=True)]

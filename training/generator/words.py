@@ -5,31 +5,20 @@ import textwrap
 from collections.abc import Callable
 
 from training.generator.dice import Dice
+from training.generator.vocabulary import LANGUAGE_SHARES, VOCABULARY
 
-_WORDS = """
-of in by and the per for to with at on vs a from total number percent share rate average annual
-income price quantity cost revenue sales profit demand supply output growth market value index
-frequency relative population age year month time hours days score level ratio change weight
-length height speed force energy pressure volume mass density temperature concentration dose
-control treated patients cells expression activity response survival viability group sample model
-male female men women children adults students workers families households users people other
-north south east west urban rural public private high low middle small large none all yes no
-health education housing transport food retail services industry technology finance government
-Germany France Italy Spain China India Japan Brazil Canada Mexico Nigeria Egypt Kenya Australia
-United States Kingdom Europe Asia Africa America Republic Islands Texas Ohio Michigan Virginia
-apple wheat coffee copper oil gas coal wind solar water forest fish mobile online radio daily
-manufacturing communication unemployment distribution international pharmaceutical employment
-strongly agree disagree neither never often weekly million billion thousand dollars euros units
-equilibrium marginal fixed variable estimated observed predicted baseline before after wild type
-"""
-WORDS = _WORDS.split()
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+DAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 UNITS = ["(%)", "($)", "(mm)", "(µg/ml)", "(years)", "[s]", "(°C)", "(m^{2})", "(in millions)"]
 CAPITALS = "ABCDEFGHIKLMNPRSTUVWXYZ"
 
 
+def choose_language(dice: Dice) -> None:
+    dice.language = dice.weighted(LANGUAGE_SHARES)
+
+
 def phrase(dice: Dice, least: int, most: int) -> str:
-    text = " ".join(dice.choices(WORDS, k=dice.randint(least, most)))
+    text = " ".join(dice.choices(VOCABULARY[dice.language], k=dice.randint(least, most)))
     if dice.chance(0.06):
         return text.upper()
     return text.title() if dice.chance(0.3) else text[0].upper() + text[1:]
@@ -62,7 +51,7 @@ def statistic(dice: Dice) -> str:
 
 
 def wrapped(text: str, characters: float) -> str:
-    return "\n".join(textwrap.wrap(text, max(int(characters), 3), break_long_words=False)[:4])
+    return "\n".join(textwrap.wrap(text, max(int(characters), 3), break_long_words=False)[:5])
 
 
 def names(dice: Dice, count: int, longest: int = 3) -> list[str]:
@@ -85,6 +74,12 @@ def names(dice: Dice, count: int, longest: int = 3) -> list[str]:
         lambda i: f"Q{i % 4 + 1} {year + i // 4}": 0.4,
         lambda i: f"{year + i}/{(year + i + 1) % 100:02}": 0.4,
         lambda i: f"{i % 12 + 1}/{step}/{year}": 0.2,
+        lambda i: f"{MONTHS[i % 12]}-{(year + i // 12) % 100:02}": 0.4,
+        lambda i: f"{year + i * 5}–{(year + i * 5 + 4) % 100:02}": 0.4,
+        lambda i: f"{(year + i) % 100:02}": 0.3,
+        lambda i: DAYS[i % 7]: 0.3,
+        lambda _: "".join(dice.choices(CAPITALS, k=2)): 0.5,
+        lambda _: f"{phrase(dice, 1, longest)} (n = {dice.randint(5, 1200)})": 0.4,
         lambda i: CAPITALS[i % len(CAPITALS)]: 0.9,
         lambda i: f"{symbol} = {(i + first) * step / 10:g}": 0.9,
         lambda i: f"{'<≤>≥'[i % 4]} {(i + 1) * 5 * step}{unit}": 0.5,
@@ -96,11 +91,38 @@ def names(dice: Dice, count: int, longest: int = 3) -> list[str]:
     return [family(i) for i in range(count)]
 
 
+def dates(dice: Dice, count: int) -> list[str]:
+    """Labels for even steps of time."""
+    year, first, step = dice.randint(1890, 2020), dice.randrange(12), dice.one_of(1, 1, 2, 3, 6, 12)
+    shape = dice.one_of(
+        "{mon}-{yy}", "{mon} {year}", "{mon}\n{year}", "{year}-{mm}", "{year}-{mm}-01",
+        "{mon} '{yy}", "{mm}/{year}", "01.{mm}.{year}", "{month}/1/{yy}", "{year} Q{quarter}",
+        "Q{quarter}\n{year}", "{hour}:00", "{hour}:30", "{day} {mon}", "{mon} {day}", "{mon}",
+        "{turn}", "{turn}",
+    )  # fmt: skip
+
+    def show(i: int) -> str:
+        years, month = divmod(first + i * step, 12)
+        return shape.format(
+            year=year + years, yy=f"{(year + years) % 100:02}", month=month + 1,
+            mm=f"{month + 1:02}", mon=MONTHS[month], quarter=month // 3 + 1, day=i * 7 % 28 + 1,
+            hour=f"{(first + i * step) % 24:02}",
+            turn=MONTHS[month] if month >= step else year + years,
+        )  # fmt: skip
+
+    return [show(i) for i in range(count)]
+
+
 def number_format(dice: Dice, step: float) -> Callable[[float], str]:
     """A way to print multiples of `step`, with its separators, currency and suffix."""
     decimals = len(f"{step:.6f}".rstrip("0").split(".")[1]) + dice.chance(0.1)
     thousands, point = dice.weighted({("", "."): 5, (",", "."): 4, (" ", "."): 2, (".", ","): 1})
-    shape = dice.weighted({"{}": 14, "{}%": 4, "${}": 2, "{} €": 0.3, "£{}": 0.2, "{} %": 0.3})
+    if dice.language != "en" and dice.chance(0.7):
+        thousands, point = dice.one_of("", " ", "."), ","
+    unit = "{}" + dice.one_of(" TWh", " kg", "lbs", " m", "x", " bn", "°", " per 1,000", " zł")
+    shape = dice.weighted(
+        {"{}": 14, "{}%": 4, "${}": 2, "{} €": 0.3, "£{}": 0.2, "{} %": 0.5, unit: 0.7}
+    )
     suffix, minus = dice.one_of("", "", "", "k", " K", "M"), dice.one_of("-", "−", "–")
     trim, bare = dice.chance(0.4), dice.chance(0.08)
 

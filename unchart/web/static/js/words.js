@@ -6,6 +6,7 @@ export const KINDS = {
   area: "Area chart",
   bar: "Bar chart",
   box: "Box plot",
+  heatmap: "Heat map",
   line: "Line chart",
   map: "Map",
   pareto: "Pareto chart",
