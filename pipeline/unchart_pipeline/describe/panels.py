@@ -1,16 +1,21 @@
 """Figures of several charts. To describe only the first would mislead."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from unchart_pipeline.describe.findings import findings
 from unchart_pipeline.describe.findings.claims import Ranking
 from unchart_pipeline.describe.findings.compare import leader
 from unchart_pipeline.describe.wording import worded
+from unchart_pipeline.describe.wording.comparisons import highest_of
 from unchart_pipeline.describe.wording.kinds import chart_name, is_combined
-from unchart_pipeline.describe.wording.speaker import Speaker
+from unchart_pipeline.describe.wording.speaker import Speaker, led
 from unchart_pipeline.describe.words import Wordings, capitalised, closed, sentence, unique
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart
+
+LETTERED = re.compile(r"\(?([A-Za-z])\) ")
 
 
 def panel_findings(
@@ -18,15 +23,15 @@ def panel_findings(
 ) -> list[Wordings]:
     """The main finding of each; where those do not fit, the panels' titles or the highest value."""
     names, mains = _names(charts, language), []
-    for name, findings in zip(names, found, strict=True):
-        mains += [[_led(name, text, language) for text in findings[0]]] if findings else []
+    for name, own in zip(names, found, strict=True):
+        mains += [[closed(led(name, text, language)) for text in own[0]]] if own else []
     depth = max(map(len, mains), default=0)
     together = [
         " ".join(main[min(level, len(main) - 1)] for main in mains) for level in range(depth)
     ]
     titles, highest = _titles(charts, title, language), _highest(charts, names, language)
     both = f"{titles} {highest}" if titles and highest else None
-    wordings = unique([*together, both, titles, highest])
+    wordings = unique([*together, *_tops(charts, names, language), both, titles, highest])
     return [wordings] if wordings else []
 
 
@@ -63,9 +68,20 @@ def _names(charts: Sequence[Chart], language: Language) -> list[str]:
     return [say("Chart {number}", number=number) for number in range(1, len(charts) + 1)]
 
 
-def _led(name: str, finding: str, language: Language) -> str:
-    slots = {"finding": finding, "Finding": capitalised(finding)}
-    return closed(language.say("{name}: {finding}", name=name, **slots))
+def _tops(charts: Sequence[Chart], names: Sequence[str], language: Language) -> list[str]:
+    """`The largest shares are 90% for Blast (a) and 50% for Heat (b).`"""
+    mains = [next(iter(findings(chart)), None) for chart in charts]
+    tops = [main for main in mains if isinstance(main, Ranking) and len(main.top) == 1]
+    if len(tops) < len(charts) or len({top.measure for top in tops}) > 1:
+        return []
+    speakers = (replace(Speaker.of(chart, language), terse=True) for chart in charts)
+    points = [speaker.point(top.top[0]) for speaker, top in zip(speakers, tops, strict=True)]
+    letters = [found[1] if (found := LETTERED.match(name)) else name for name in names]
+    lists = (
+        language.listed([f"{point} ({name})" for point, name in zip(points, ways, strict=True)])
+        for ways in (names, letters)
+    )
+    return [sentence(highest_of(language, tops[0].measure, len(tops), text)) for text in lists]
 
 
 def _titles(charts: Sequence[Chart], title: str | None, language: Language) -> str | None:

@@ -7,10 +7,10 @@ from typing import Literal
 
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.tables import Dimension, dimension_of
+from unchart_pipeline.tables.labels import ANY_YEARS
 
 SAME_PLACE = 0.01  # of the axis; lines that end nearer to each other end together
 X_SLACK = 0.004  # of the axis: about what a chart's pixels tell apart
-YEAR_SLACK = 0.1  # years; a point measured this near a whole year is at that year
 NUMERIC = re.compile(r"[<>≤≥]? ?[-−$€£]?[\d.,]+[%+]?(?: ?(?:[-–]|to) ?[-−$€£]?[\d.,]+%?)?")
 BIN = re.compile(r"([-−]?[\d,]*\.?\d+) ?(?:[-–]|to) ?([-−]?[\d,]*\.?\d+)")
 
@@ -23,7 +23,7 @@ class Places:
     """Whether every row has an x that says where it is."""
     extent: float
     """Of those."""
-    on_whole_numbers: bool
+    may_be_years: bool
     crowded_at_zero: bool
     """Whether many lie next to zero, and none below it, as on a log axis."""
 
@@ -37,10 +37,10 @@ class Places:
             scale = "numbers" if numeric and chart.kind in ("line", "area") else "categories"
         continuous = scale != "categories" and len(xs) == len(chart.rows)
         extent = max(xs) - min(xs) if continuous else 0
-        whole = all(abs(x - round(x)) <= YEAR_SLACK for x in xs)
+        years = all(ANY_YEARS[0] <= x <= ANY_YEARS[1] for x in xs)
         small = {x for x in xs if 0 < x <= 5 * X_SLACK * extent}
         crowded = bool(xs) and min(xs) > 0 and len(small) > len(set(xs)) / 5
-        return cls(scale, dimension, continuous, extent, whole, crowded)
+        return cls(scale, dimension, continuous, extent, years, crowded)
 
     @property
     def in_time(self) -> bool:

@@ -68,6 +68,10 @@ def _spoken(chart: Chart) -> Chart:
     return replace(chart, rows=tuple(rows))
 
 
+def _digits(value: float) -> int:
+    return len(f"{abs(value):.{EXACT_DIGITS}e}".partition("e")[0].replace(".", "").rstrip("0"))
+
+
 def _are_counts(measure: Measure) -> bool:
     values = {row.value for row in measure.rows}
     off = max(abs(value - round(value)) for value in values)
@@ -87,10 +91,12 @@ def _rounded(row: Row, extent: float, whole: bool, chart: Chart) -> Row:
             return round(value) + 0.0
         if abs(value) <= min(row.uncertainty, UNSEEN * extent) and not has_body:
             return 0.0
-        slack = max(row.uncertainty / 2, min(UNSEEN * extent, UNNOTICED * abs(value)))
-        short = roundest(value, slack) or value
-        coarse = min(extent, 4 * abs(value)) >= WHOLE_FROM
-        return round(value) + 0.0 if coarse and short % 1 else short
+        short = roundest(value, row.uncertainty / 2) or value
+        slack = min(max(row.uncertainty, UNSEEN * extent), UNNOTICED * abs(value))
+        if min(extent, 4 * abs(value)) >= WHOLE_FROM:
+            slack = max(slack, 0.5)
+        shorter = (significant(value, digits) for digits in range(1, _digits(short)))
+        return next((near for near in shorter if abs(near - value) <= slack), short)
 
     has_body = chart.kind in ("bar", "pareto", "pie")  # which is not nothing, however thin
     names = NUMBERS if row.basis == "measured" else ("low", "high")

@@ -8,7 +8,7 @@ from unchart_pipeline.books.captions import without_number
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import is_count
 from unchart_pipeline.describe.wording.kinds import is_combined
-from unchart_pipeline.describe.wording.speaker import without_unit
+from unchart_pipeline.describe.wording.speaker import is_unit, without_unit
 from unchart_pipeline.describe.words import closed, sentence, shortened, unique
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading
@@ -18,7 +18,7 @@ from unchart_pipeline.tables.labels import TIME_TITLE
 from unchart_pipeline.tables.stated import axis_unit
 
 MAX_SUBJECT = 110  # characters of a title that must make way for a finding
-MAX_CAPTION = 90  # characters; a longer first sentence explains, and names no subject
+MAX_CAPTION = 50  # characters; a longer one explains, and a good axis title serves better
 STEM = 5  # letters by which two words count as the same
 
 WORD = re.compile(r"[^\W\d_]{3}")
@@ -30,7 +30,8 @@ CREDIT = re.compile(
 )
 ANNOUNCEMENT = re.compile(
     r"^(?:[\w.-]+ ){0,4}?(?:charts?|graphs?|graphic|plots?|histogram|figure|diagram|map) "
-    r"(?:that |here |above |below )?(?:show|illustrate|depict|display|present)(?:s|ing)? ",
+    r"(?:that |here |above |below )?(?:show|illustrate|depict|display|present)(?:s|ing)? "
+    r"(?:that )?",
     re.IGNORECASE,
 )
 # A full stop after an initial or a common abbreviation ends no sentence.
@@ -74,39 +75,34 @@ def openings(
     language: Language,
 ) -> list[Opening]:
     """The subject is the title or else the caption, with such axis titles as add to it."""
-    title, (measure, across) = figure_title(reading), _axes(charts, language)
+    measure, across = _axes(charts, language)
+    title, general = figure_title(reading), not measure or _is_general(measure)
     subject = title or caption_subject(caption)
-    if subject and not title and len(subject) > MAX_CAPTION and measure and across:
+    if subject and not (title or general) and _explains(subject, caption or "", bool(across)):
         subject = None
+    units = {row.unit for chart in charts for row in chart.rows}
+    if (subject or not across) and any(is_unit(measure or "", unit) for unit in units):
+        measure = None  # "Percent", which every value will say
     if subject:
-        measure, across = (
-            None if _is_within(text, subject) else text for text in (measure, across)
-        )
-    shown = [(_shown(measure, across, charts, language), 0.0), (measure, 1.0)]
-    has_units = all(row.unit for chart in charts for row in chart.rows)
-    bare_loss = 2 if has_units else 5  # without a unit, only the axis says what the numbers are
-    if reading.subtitle and title and not measure:  # a subtitle mostly says what is measured
-        shown = [(reading.subtitle, 0.0)]
-    found = []
-    for name, loss in zip(names, (0, 0.5), strict=True):
-        for text, more in [
-            *(pair for pair in shown if pair[0]),
-            (None, bare_loss if subject else 9),
-        ]:
-            own = text == reading.subtitle
-            found.append(
-                Opening(_opening(name, subject, bool(title), text, own, language), loss + more)
-            )
-    cut = subject and shortened(subject, MAX_SUBJECT)
-    cut_measure = None if subject or not measure else shortened(measure, MAX_SUBJECT)
-    found.append(Opening(_opening(names[1], cut, bool(title), cut_measure, False, language), 8))
-    if across and not (subject or measure):
-        text = language.say("{kind} by {across}", kind=names[0], across=across)
-        if not any(chart.rows for chart in charts):
-            text = language.say(
-                "{kind}, with {across} on the horizontal axis", kind=names[0], across=across
-            )
-        found.append(Opening(sentence(text), 0))
+        measure, across = (None if _is_within(t, subject) else t for t in (measure, across))
+    elif across and not measure:
+        return [Opening(_by(names[0], across, charts, language), 0), Opening(sentence(names[1]), 5)]
+    has_units = all(units)
+    # Without a unit, only the axis says what the numbers are.
+    unmeasured = 9 if not subject else 0.5 if general and has_units else 2 if has_units else 5
+    shown = {_shown(measure, across, charts, language): 0.0} | {measure: 1.0, None: unmeasured}
+    found = [
+        Opening(_opening(name, subject, bool(title), content, language), loss + more)
+        for name, loss in zip(names, (0, 0.5), strict=True)
+        for content, more in shown.items()
+    ]
+    if title and reading.subtitle and general:  # it then says what is measured
+        bare = [_opening(name, title, True, None, language) for name in names]
+        found += [Opening(f"{text} {closed(reading.subtitle)}", -2) for text in bare]
+    cut, cut_measure = (text and shortened(text, MAX_SUBJECT) for text in (subject, measure))
+    found.append(
+        Opening(_opening(names[1], cut, bool(title), None if cut else cut_measure, language), 8)
+    )
     return sorted(found, key=lambda opening: opening.loss)
 
 
@@ -120,7 +116,7 @@ def unsure_opening(reading: Reading, caption: str | None, language: Language) ->
     texts = [text for text in unique([reading.title, *axes]) if WORD.search(text)]
     if subject := caption_subject(caption):
         wordings = [
-            _opening(name, text, False, None, False, language)
+            _opening(name, text, False, None, language)
             for text in (subject, shortened(subject, 2 * MAX_SUBJECT))
         ]
     else:
@@ -137,27 +133,30 @@ def unsure_opening(reading: Reading, caption: str | None, language: Language) ->
 
 
 def _opening(
-    name: str,
-    subject: str | None,
-    titled: bool,
-    shown: str | None,
-    verbatim: bool,
-    language: Language,
+    name: str, subject: str | None, titled: bool, content: str | None, language: Language
 ) -> str:
     say = language.say
     if not subject:
-        return sentence(say("{kind} of {content}", kind=name, content=shown) if shown else name)
+        return sentence(say("{kind} of {content}", kind=name, content=content) if content else name)
     if titled:
         text = say("{kind} titled {title}", kind=name, title=language.quoted(subject))
-        if shown and not verbatim:
-            return sentence(say("{kind}, showing {content}", kind=text, content=shown))
-    else:
-        rest, announced = ANNOUNCEMENT.subn("", subject)
-        text = say("{name}: {text}", name=name, text=rest if announced else subject)
-    if not shown:
-        return sentence(text)
-    more = closed(shown) if verbatim else sentence(say("it shows {content}", content=shown))
-    return f"{sentence(text)} {more}"
+        return sentence(
+            say("{kind}, showing {content}", kind=text, content=content) if content else text
+        )
+    text = sentence(say("{name}: {text}", name=name, text=ANNOUNCEMENT.sub("", subject)))
+    more = content and sentence(say("it shows {content}", content=content))
+    return f"{text} {more}" if more else text
+
+
+def _by(name: str, across: str, charts: Sequence[Chart], language: Language) -> str:
+    has_rows = any(chart.rows for chart in charts)
+    if has_rows and len(across) > 1:
+        return sentence(language.say("{kind} by {across}", kind=name, across=across))
+    if has_rows or any(chart.orientation == "horizontal" for chart in charts):
+        return sentence(name)
+    return sentence(
+        language.say("{kind}, with {across} on the horizontal axis", kind=name, across=across)
+    )
 
 
 def _shown(
@@ -205,6 +204,21 @@ def _across(chart: Chart) -> str | None:
 
 def _is_tally(title: str) -> bool:
     return is_count(title) and len(title.split()) == 1
+
+
+def _explains(first: str, caption: str, has_both_axes: bool) -> bool:
+    """Whether a caption's first sentence is the start of an explanation, and no heading."""
+    rest = CREDIT.sub("", " ".join(caption.split())).partition(first)[2]
+    return len(first) > MAX_CAPTION or (has_both_axes and bool(WORD.search(rest)))
+
+
+def _is_general(measure: str) -> bool:
+    """Whether it names no subject, as "Percent", "Frequency" and "y" do not."""
+    return (
+        len(measure) == 1
+        or _is_tally(measure)
+        or (len(measure.split()) == 1 and bool(axis_unit(measure)))
+    )
 
 
 def _is_within(text: str | None, subject: str) -> bool:

@@ -25,7 +25,7 @@ from unchart_pipeline.describe.findings.compare import (
     leader,
     total,
 )
-from unchart_pipeline.describe.findings.ranking import largest_part, ranking
+from unchart_pipeline.describe.findings.ranking import MAX_TOLD, largest_part, ranking
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import are_floating
 from unchart_pipeline.result import Chart, Row
@@ -123,7 +123,9 @@ def _concentration(rows: Sequence[Row], share: float) -> list[Finding]:
 
 def _negatives(rows: Sequence[Row]) -> list[Finding]:
     below = [row for row in rows if exceeds(Row(value=0), row)]
+    if len(below) == len(rows) > 1:
+        return [Negatives(below, every=True)]
     doubtful = any(row.uncertainty and abs(row.value) <= row.uncertainty for row in rows)
-    if len(below) < 2 or doubtful:  # a lone one is the lowest, and has been told
-        return []
-    return [Negatives(below, every=len(below) == len(rows))]
+    named = len(by_series(rows)) == 1 and all(row.label for row in below)
+    # A lone one is the lowest, and has been told.
+    return [Negatives(below, every=False)] * (named and not doubtful and 1 < len(below) <= MAX_TOLD)

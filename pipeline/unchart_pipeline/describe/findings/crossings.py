@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from unchart_pipeline.describe.findings.claims import Crossing
+from unchart_pipeline.describe.findings.compare import direction
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import significant
 from unchart_pipeline.result import Row
@@ -25,8 +26,14 @@ def crossings(series: dict[str | None, list[Row]], places: Places) -> list[Cross
     return [
         Crossing((str(name), str(other_name)), before, after, point if exact else None)
         for (name, line), (other_name, other) in combinations(series.items(), 2)
-        for before, after, point in _crossings(line, other, places)
+        for before, after, point in _crossings(_thinned(line), _thinned(other), places)
     ]
+
+
+def _thinned(line: Sequence[Row]) -> list[Row]:
+    """Without points that only repeat the one before."""
+    repeats = (b.x is not None and a.x == b.x and not direction(a, b) for a, b in pairwise(line))
+    return [line[0], *(row for row, again in zip(line[1:], repeats, strict=True) if not again)]
 
 
 def _may_be_log(numbers: Sequence[float]) -> bool:

@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from unchart_pipeline.describe.findings import trends
 from unchart_pipeline.describe.findings.claims import (
     Averages,
     Cloud,
@@ -16,9 +17,14 @@ from unchart_pipeline.describe.findings.claims import (
     OfSeries,
     Relation,
 )
-from unchart_pipeline.describe.findings.compare import bounds, by_series, direction, leader
+from unchart_pipeline.describe.findings.compare import (
+    bounds,
+    by_position,
+    by_series,
+    direction,
+    leader,
+)
 from unchart_pipeline.describe.findings.ranking import ranking
-from unchart_pipeline.describe.findings.trends import story
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.geometry import Floats
 from unchart_pipeline.result import Chart, Row
@@ -36,9 +42,11 @@ def findings(chart: Chart) -> list[Finding]:
     rows, series = places.ordered(chart.rows), by_series(chart.rows)
     if not places.continuous or places.same(rows[0], rows[-1]):
         return [ranking(rows), *_averages(series)]
+    if places.in_time and all(len(by_position(own)) == len(own) for own in series.values()):
+        return trends.findings(chart)
     steps = {0 if places.same(a, b) else direction(a, b) for a, b in pairwise(rows)}
     if len(series) == 1 and len(rows) < MIN_POINTS and steps in ({1}, {-1}):
-        return [story(rows)]
+        return [trends.story(rows)]
     relations = {name: _relation(points) for name, points in series.items()}
     kinds = set(relations.values())
     found: list[Finding] = [OfSeries(n, r) for n, r in relations.items() if n and r]

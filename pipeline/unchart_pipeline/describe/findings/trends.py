@@ -47,6 +47,8 @@ Series = dict[str | None, list[Row]]
 def findings(chart: Chart) -> list[Finding]:
     places = Places.of(chart)
     series = {name: places.ordered(rows) for name, rows in by_series(chart.rows).items()}
+    if places.labelled and any(len(by_position(rows)) < len(rows) for rows in series.values()):
+        return [ranking(chart.rows)]  # several lines under one name have no one course
     if len(series) == 1:
         return [story(*series.values())]
     stacks = by_position(places.ordered(chart.rows))
@@ -54,7 +56,7 @@ def findings(chart: Chart) -> list[Finding]:
     if chart.stacked and complete and have_totals(stacks):
         totals = OfTotals(story([total(stack) for stack in stacks]))
         return [totals, *(largest_part(chart.rows) or _standing(series, places))]
-    met = crossings(series, places) if chart.kind != "bar" and not chart.stacked else []
+    met = crossings(series, places) if chart.kind == "line" else []
     named = {name: rows for name, rows in series.items() if name and len(rows) > 1}
     standing = _standing(series, places) or [ranking(chart.rows)]
     if len(named) < len(series) or len(series) > MAX_COURSES:
@@ -161,5 +163,5 @@ def _peak(series: Series) -> list[Finding]:
     for stop in _stops(series[name]):
         rivals = [*ends, *(row for other in series if other != name for row in series[other])]
         if stop.sign > 0 and all(direction(row, stop.extreme) > 0 for row in rivals):
-            return [Ranking("value", stop.tied[:1] if stop.side_by_side else stop.tied)]
+            return [Ranking("value", [stop.extreme] if stop.side_by_side else stop.tied)]
     return []

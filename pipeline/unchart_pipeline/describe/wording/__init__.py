@@ -43,8 +43,8 @@ def _worded(finding: Finding, speaker: Speaker) -> list[str]:
         case OfTotals(own):
             return [say("in total, {finding}", **slots) for slots in inner(own, alone)]
         case AtPlace(row, own):
-            place, by_label = speaker.at(row), replace(alone, by_label=True)
-            return [say("{place}, {finding}", place=place, **s) for s in inner(own, by_label)]
+            place = say("at the end") if speaker.places.scale == "numbers" else speaker.at(row)
+            return [speaker.after(place, t) for t in _worded(own, replace(alone, by_label=True))]
         case Without(None, own):
             return [say("off the diagonal, {finding}", **slots) for slots in inner(own, speaker)]
         case Without(name, own):

@@ -6,6 +6,7 @@ from decimal import Decimal
 from unchart_pipeline.describe.spoken import EXACT_DIGITS
 from unchart_pipeline.languages import Language
 from unchart_pipeline.tables import split_unit
+from unchart_pipeline.tables.stated import KNOWN
 from unchart_pipeline.tables.units import SIGN
 
 PLAIN_RANGE = (1e-6, 1e15)  # beyond it, a power of ten is shorter than the zeros
@@ -14,6 +15,7 @@ MAX_DIGITS_IN_WORDS = 4  # "2.543 million"; two more where the chart itself coun
 
 CURRENCY = re.compile(rf"^({SIGN})|(?<= )({SIGN})$")
 NUMBER_FIRST = re.compile(rf"(?:{SIGN})?[ '’×]*\d")
+PLURAL_NOUN = re.compile(r"[A-Z][a-z]{2,}s(?: [Pp]er [A-Z]?[a-z]+)?")  # English, from a title
 ATTACHED = ("‰", "°", "/")  # units written with no space after the number
 
 
@@ -33,6 +35,8 @@ def amount(language: Language, value: float, unit: str | None, *, bare: bool = F
     size, words, symbol = abs(parts.full(value)), parts.base or "", ""
     if currency := not NUMBER_FIRST.match(words) and CURRENCY.search(words):
         symbol, words = currency[0], CURRENCY.sub("", words, count=1).strip(" ,")
+    if PLURAL_NOUN.fullmatch(words) and KNOWN.fullmatch(words):
+        words = words.lower()
     digits = len(_decimal(size).as_tuple().digits)
     most = MAX_DIGITS_IN_WORDS + 2 * bool(parts.exponent)
     large = IN_WORDS_FROM <= size < PLAIN_RANGE[1] and digits <= most

@@ -17,7 +17,7 @@ from unchart_pipeline.describe.findings.claims import (
     Stop,
 )
 from unchart_pipeline.describe.wording.speaker import Speaker
-from unchart_pipeline.describe.words import capitalised, unique
+from unchart_pipeline.describe.words import unique
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Row
 
@@ -54,7 +54,7 @@ def _course(course: Course, speaker: Speaker) -> list[str]:
     language, first, last = speaker.language, course.first, course.last
     over = speaker.over(first, last)
     if course.heading == "level":
-        level = speaker.level([course.low, course.high])
+        level = _level(course, speaker)
         return [speaker.joined(language.say("values stay at {level}", level=level), over)]
     if speaker.places.continuous and first.x == last.x:
         ends = speaker.ends(course.low, course.high)
@@ -105,13 +105,17 @@ def _stop_point(stop: Stop, speaker: Speaker) -> str:
 
 def _journey(journey: Journey, speaker: Speaker) -> list[str]:
     """`values rise from 3 in 1990 to a peak of 9 in 2005, then fall to 4 in 2020`"""
-    first, last, stops = journey
-    placed = [_stop_point(stop, speaker) for stop in stops]
+    language, (first, last, stops) = speaker.language, journey
+    numbered = speaker.places.scale == "numbers"
+    # After "as Age goes from 20 to 80", a plain "at 40" is enough.
+    placed = [_stop_point(stop, replace(speaker, terse=numbered)) for stop in stops]
     bare = {"start": speaker.value(first), "end": speaker.value(last)}
-    # "Where Age is about 40" three times over is too much to listen to.
-    ends = _points(first, last, replace(speaker, terse=True))
-    ways = (ends, placed), (bare, placed), (bare, [speaker.value(stop.extreme) for stop in stops])
-    return [_by_way_of(speaker.language, stops, *way) for way in ways]
+    full = _by_way_of(language, stops, _points(first, last, speaker), placed)
+    brief = _by_way_of(language, stops, bare, placed)
+    briefest = _by_way_of(language, stops, bare, [speaker.value(stop.extreme) for stop in stops])
+    if numbered:
+        return [speaker.after(speaker.over(first, last), text) for text in (brief, briefest)]
+    return [full, brief, briefest]
 
 
 def _by_way_of(
@@ -145,27 +149,30 @@ def _pause(pause: Pause, speaker: Speaker) -> str:
 
 def _courses(finding: Courses, speaker: Speaker) -> list[str]:
     """`between 1990 and 2020, values rise from 3 to 9 for Men and fall from 8 to 2 for Women`"""
-    language, clauses = speaker.language, []
-    for name, course in finding.by_series.items():
-        clauses.append(_clause(course, name, speaker, finding.with_values))
+    language, clauses, said = speaker.language, [], set()
+    for name, course in sorted(finding.by_series.items(), key=lambda entry: entry[1].heading):
+        way = course.heading.partition("_")[0]
+        clauses.append(_clause(course, name, speaker, finding.with_values, again=way in said))
+        said.add(way)
     # Translators: the clauses are those that begin with a verb, such as "rise for {series}".
     text = language.say("values {clauses}", clauses=language.listed(clauses))
     course = next(iter(finding.by_series.values()))
     place = speaker.over(course.first, course.last) if finding.together else ""
-    if not place:
-        return [text]
-    led = language.say("{place}, {finding}", place=place, finding=text, Finding=capitalised(text))
-    return [led, text] if finding.with_values else [text]
+    return [speaker.after(place, text), text] if finding.with_values else [text]
 
 
-def _clause(course: Course, series: str, speaker: Speaker, with_values: bool) -> str:
+def _clause(
+    course: Course, series: str, speaker: Speaker, with_values: bool, *, again: bool
+) -> str:
+    """`again` after a clause with the same verb, which is then not repeated."""
     say, rising = speaker.language.say, course.heading.startswith("rise")
     if course.heading == "level":
-        level = speaker.level([course.low, course.high])
-        return say("stay at {level} for {series}", level=level, series=series)
+        return say("stay at {level} for {series}", level=_level(course, speaker), series=series)
     if course.heading == "fluctuate":
         ends = speaker.ends(course.low, course.high)
         return say("vary between {start} and {end} for {series}", series=series, **ends)
+    if not with_values and again:
+        return say("for {name}", name=series)
     if not with_values:
         return (
             say("rise for {series}", series=series)
@@ -173,6 +180,13 @@ def _clause(course: Course, series: str, speaker: Speaker, with_values: bool) ->
             else say("fall for {series}", series=series)
         )
     slots = {"series": series, **speaker.ends(course.first, course.last)}
+    if again:
+        return say("from {start} to {end} for {series}", **slots)
     if rising:
         return say("rise from {start} to {end} for {series}", **slots)
     return say("fall from {start} to {end} for {series}", **slots)
+
+
+def _level(course: Course, speaker: Speaker) -> str:
+    """Its values differ by no more than their uncertainty, so one stands for all."""
+    return speaker.value(course.first)

@@ -50,10 +50,7 @@ def comparison(finding: Comparison, speaker: Speaker) -> list[str]:
         case Negatives(rows, every):
             if every:
                 return [say("every value is negative")]
-            tally = say("{count} values are negative", count=language.spelled(len(rows)))
-            if len(rows) > MAX_NAMED + 1 or speaker.with_series or not speaker.at(*rows):
-                return [tally]
-            return [say("values are negative {place}", place=speaker.at(*rows)), tally]
+            return [say("values are negative {place}", place=speaker.at(*rows))]
         case Stretch(row, longest):
             ends = speaker.part_ends(row, row.low or 0, row.high or 0)
             ends["end"] = speaker.placed(ends["end"], row)
@@ -70,18 +67,28 @@ def _ranking(finding: Ranking, speaker: Speaker) -> list[str]:
         wordings.append(_all(language, finding.measure, len(finding.every), points))
     if len(finding.every) == 1:
         return wordings
-    highest = _highest(language, finding.measure, *_tied(finding.top, speaker))
+    highest = highest_of(language, finding.measure, *_tied(finding.top, speaker))
     ahead = highest
     if finding.second:
         second = speaker.point(finding.second)
         ahead = language.say("{highest}, followed by {second}", highest=highest, second=second)
-    if finding.bottom:
-        count, points = _tied(finding.bottom, speaker)
-        lowest = language.say_count(
-            "the lowest is {points}", "the lowest are {points}", count, points=points
+    if not finding.bottom:
+        return [*wordings, ahead, highest]
+    lowest = _lowest(language, finding.measure, *_tied(finding.bottom, speaker))
+    pairs = [(ahead, lowest), (highest, lowest)]
+    if len(finding.bottom) > 1 and finding.bottom[0].value == finding.bottom[-1].value:
+        pairs.append(
+            (highest, _lowest(language, finding.measure, 1, speaker.level(finding.bottom)))
         )
-        wordings += [language.say("{one}; {other}", one=t, other=lowest) for t in (ahead, highest)]
-    return [*wordings, highest]
+    wordings += [language.say("{one}; {other}", one=one, other=other) for one, other in pairs]
+    return [*wordings, ahead, highest]
+
+
+def _lowest(language: Language, measure: Measure, count: int, points: str) -> str:
+    say_count, slots = language.say_count, {"points": points}
+    if measure == "share":
+        return say_count("the smallest is {points}", "the smallest are {points}", count, **slots)
+    return say_count("the lowest is {points}", "the lowest are {points}", count, **slots)
 
 
 def _tied(rows: Rows, speaker: Speaker) -> tuple[int, str]:
@@ -111,7 +118,7 @@ def _all(language: Language, measure: Measure, count: int, points: str) -> str:
     return say_count("the value is {points}", "the values are {points}", count, points=points)
 
 
-def _highest(language: Language, measure: Measure, count: int, points: str) -> str:
+def highest_of(language: Language, measure: Measure, count: int, points: str) -> str:
     say_count, slots = language.say_count, {"points": points}
     if measure == "total":
         return say_count(

@@ -29,7 +29,10 @@ def layout(speaker: Speaker) -> list[str]:
         )
     ] * bool(names)
     if chart.kind == "pie":
-        return [language.say_count("it has one slice", "it has {count} slices", count), *series]
+        return [
+            language.say_count("it has one slice", "it has {count} slices", len(chart.rows)),
+            *series,
+        ]
     if chart.kind == "radar":
         return [language.say_count("it has one spoke", "it has {count} spokes", count), *series]
     upright = chart.orientation != "horizontal"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from unchart_pipeline.describe.places import BIN, NUMERIC, X_SLACK, YEAR_SLACK, Places
+from unchart_pipeline.describe.places import BIN, NUMERIC, X_SLACK, Places
 from unchart_pipeline.describe.spoken import are_years
 from unchart_pipeline.describe.wording.amounts import amount, number
 from unchart_pipeline.describe.words import capitalised, unique
@@ -15,12 +15,14 @@ from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import roundest
 from unchart_pipeline.tables import measures_of
 from unchart_pipeline.tables.calendar import day_at, plain
-from unchart_pipeline.tables.labels import ANY_YEARS
 from unchart_pipeline.tables.stated import PERCENT, axis_unit
 
+YEAR_SLACK = 0.1  # years; a point measured this near a whole year is at that year
 MAX_YEARS_BY_MONTH = 12  # over a longer axis, a finding needs no month
+FEW_YEARS = 5  # over more, whole numbers place a point well enough
 MAX_UNIT_ALONE = 12  # characters; so short a unit says which axis is meant
 CLAUSE = re.compile(r" (?:and|und|et|y|e) |[,;:] |[a-z][.?!]$|(?: \S+){5}")
+SPAN = re.compile(r"\d (?:to|bis|à|a) \d")  # which would run into "from … to …"
 YEAR = re.compile(r"[12]\d{3}")
 LAST_BRACKET = re.compile(r"(?<=\S) ?[(\[]([^()\[\]]+)[)\]]$")
 
@@ -88,14 +90,24 @@ class Speaker:
     def joined(self, text: str, place: str) -> str:
         return f"{text} {place}" if place else text
 
+    def after(self, place: str, finding: str) -> str:
+        if not place:
+            return finding
+        slots = {"finding": finding, "Finding": capitalised(finding)}
+        return self.language.say("{place}, {finding}", place=place, **slots)
+
     def led(self, name: str, finding: str) -> str:
-        # Translators: write {Finding} where a sentence after a colon takes a capital.
-        return self.language.say(
-            "{name}: {finding}", name=name, finding=finding, Finding=capitalised(finding)
-        )
+        return led(name, finding, self.language)
+
+    def names(self, rows: Sequence[Row]) -> list[str]:
+        """For a list, in which no two places of one series should sound the same."""
+        names = [self.name(row) for row in rows]
+        distinct = len(set(zip((row.series for row in rows), names, strict=True))) == len(rows)
+        if distinct or self.chart.kind == "scatter":
+            return names
+        return [self.name(row, finely=True) for row in rows]
 
     def name(self, row: Row, *, finely: bool = False) -> str:
-        """The row's place. `finely` is for lists, in which no two places may sound the same."""
         if self._by_name:
             return self._label(row)
         if self.places.scale == "numbers":
@@ -120,6 +132,9 @@ class Speaker:
             if self._needs_no_axis:
                 return say("at {number}", number=text)
             return say("where {axis} is {number}", axis=self.axis, number=text)
+        text = self.language.listed(
+            [self.language.quoted(n) if SPAN.search(n) else n for n in names]
+        )
         if not (self.places.labelled or all(map(self._is_whole_year, rows))):
             return say("around {time}", time=text)
         if all(map(YEAR.fullmatch, names)):
@@ -150,9 +165,10 @@ class Speaker:
         """The same for the whole of a course: `as Age goes from 20 to 80`."""
         if self.places.scale != "numbers" or self.places.same(first, last):
             return self.between(first, last)
-        axis = self.axis if self.axis and not self.terse else "x"
         return self.language.say(
-            "as {axis} goes from {start} to {end}", axis=axis, **self.x_ends(first, last)
+            "as {axis} goes from {start} to {end}",
+            axis=self.axis or "x",
+            **self.x_ends(first, last),
         )
 
     def x_ends(self, first: Row, last: Row) -> dict[str, str]:
@@ -212,9 +228,9 @@ class Speaker:
         if not self.places.labelled:
             on_axis = abs(x) <= slack and not self.places.crowded_at_zero
             x = 0 if on_axis else roundest(x, min(slack, abs(x) / 20))
-        if not self._x_unit and ANY_YEARS[0] <= x <= ANY_YEARS[1] and x % 1 == 0:
-            return str(int(x))  # which is right whether it is a year or not
-        if self._x_unit and not finely:
+        if not self._x_unit and self.places.may_be_years and self.places.extent >= FEW_YEARS:
+            return str(round(x))  # which is right whether it is a year or not
+        if self._x_unit:
             return amount(self.language, x, self._x_unit, bare=not unit)
         return number(self.language, x)
 
@@ -224,7 +240,7 @@ class Speaker:
 
     def _time(self, row: Row, finely: bool) -> str:
         if not self.places.labelled and row.x is not None:
-            if finely and not self.places.on_whole_numbers:
+            if finely:
                 if row.period == "year":
                     return self.language.month(day_at(row.x))
             elif row.period == "year" or self.places.extent > MAX_YEARS_BY_MONTH:
@@ -235,14 +251,26 @@ class Speaker:
         return self.language.day(day) if row.period == "day" else self.language.month(day)
 
 
+def led(name: str, finding: str, language: Language) -> str:
+    """`Men: values rise from 3 to 9`"""
+    name = language.quoted(name) if ":" in name else name
+    # Translators: write {Finding} where a sentence after a colon takes a capital.
+    return language.say(
+        "{name}: {finding}", name=name, finding=finding, Finding=capitalised(finding)
+    )
+
+
 def without_unit(title: str, unit: str | None) -> str:
     """`Time` for `Time (in ms)`, where the brackets hold nothing that the unit does not."""
     found = LAST_BRACKET.search(title)
-    if not found or not unit:
-        return title
+    return title[: found.start()] if found and is_unit(found[1], unit) else title
+
+
+def is_unit(text: str, unit: str | None) -> bool:
+    """Whether the text says no more than the unit does."""
 
     def stems(text: str) -> set[str]:
         words = re.findall(r"\w+|[^\w\s,.]", plain(PERCENT.sub("%", text)))
         return {word.removesuffix("s") for word in words} - {"in", "of", "en", "em"}
 
-    return title[: found.start()] if stems(found[1]) <= stems(unit) else title
+    return bool(unit) and stems(text) <= stems(unit or "")

@@ -54,7 +54,9 @@ def value_lists(speaker: Speaker) -> list[str]:
     for name, rows in by_series(told).items():
         heading = _heading(speaker, told)
         heading = speaker.belonging(heading, [name]) if name else heading
-        entries = "; ".join(_entry(row, speaker) for row in rows)
+        entries = "; ".join(
+            _entry(*pair, speaker) for pair in zip(rows, speaker.names(rows), strict=True)
+        )
         paragraphs.append(closed(language.say("{name}: {text}", name=heading, text=entries)))
     return paragraphs
 
@@ -83,8 +85,8 @@ def _outline(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if id(row) in kept]
 
 
-def _entry(row: Row, speaker: Speaker) -> str:
-    language, name = speaker.language, speaker.name(row, finely=True)
+def _entry(row: Row, name: str, speaker: Speaker) -> str:
+    language = speaker.language
     if speaker.places.scale == "numbers":
         name = language.say("at {number}", number=name)
     if label := _own_label(row, speaker):
@@ -107,7 +109,8 @@ def _own_label(row: Row, speaker: Speaker) -> str | None:
 def _by_series(speaker: Speaker, rows: Sequence[Row]) -> list[Column] | None:
     """A column for each series, where they share their places and have one number each."""
     language, ordered = speaker.language, speaker.places.ordered(rows)
-    cells = {(speaker.name(row, finely=True), row.series): speaker.value(row) for row in ordered}
+    placed = zip(speaker.names(ordered), ordered, strict=True)
+    cells = {(name, row.series): speaker.value(row) for name, row in placed}
     names, series = list(dict.fromkeys(name for name, _ in cells)), by_series(rows)
     fits = len(cells) == len(rows) and len(cells) >= MIN_FILLED * len(names) * len(series)
     plain = speaker.chart.kind != "scatter" and not _extras(speaker, rows)
@@ -126,8 +129,8 @@ def _by_series(speaker: Speaker, rows: Sequence[Row]) -> list[Column] | None:
 def _listed(speaker: Speaker, rows: Sequence[Row]) -> list[Column]:
     say, chart = speaker.language.say, speaker.chart
     names = [
-        speaker.name(row, finely=True) or say("Item {number}", number=count)
-        for count, row in enumerate(rows, start=1)
+        name or say("Item {number}", number=count)
+        for count, name in enumerate(speaker.names(rows), start=1)
     ]
     columns = [(_place_heading(speaker), names)]
     if any(labels := [_own_label(row, speaker) for row in rows]):
