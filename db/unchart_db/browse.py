@@ -12,8 +12,10 @@ from sqlalchemy import (
     column,
     exists,
     false,
+    func,
     select,
     table,
+    tuple_,
 )
 
 from unchart_db import search
@@ -21,6 +23,7 @@ from unchart_db.tables import appearances, files, readings
 from unchart_pipeline.result import Kind, Status
 
 Queue = Literal["review", "undescribed"]
+Order = Literal["id", "confidence"]
 
 MAX_COUNTED = 1000
 
@@ -46,6 +49,7 @@ class Filter:
     decorative: bool | None = None
     error: str | None = None
     search: str = ""
+    order: Order = "id"
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ class Summary:
     kind: Kind | None
     title: str | None
     status: Status
+    confidence: float | None
     approved: bool
     decorative: bool
 
@@ -75,10 +80,11 @@ def page(
     connection: Connection, chosen: Filter, limit: int, after: int = 0, before: int | None = None
 ) -> Page:
     """The first figures after `after` or, given `before`, the last before it. They are in the order
-    of their ids, or with a search the best first."""
+    of their ids or the surest first, or with a search the best first."""
     ids = found(connection, chosen, limit + MAX_COUNTED, after, before)
     shown = ids[:limit] if before is None else ids[:limit][::-1]
     others = {"source": files.c.source, "kind": readings.c.kind, "title": readings.c.title}
+    others["confidence"] = readings.c.confidence
     columns = [others[f.name] if f.name in others else figure[f.name] for f in fields(Summary)]
     rows = {
         row.id: row for row in connection.execute(_joined(*columns).where(figure.id.in_(shown)))
@@ -96,11 +102,27 @@ def found(
         if before is None:
             return search.following(connection, chosen.search, matches, count, after)
         return search.preceding(connection, chosen.search, matches, count, before)
+    if chosen.order == "confidence":
+        return list(
+            connection.scalars(_surest_first(connection, matches, after, before).limit(count))
+        )
     matches = matches.where(figure.id > after)
     if before is not None:
         matches = matches.where(figure.id < before)
     order = figure.id if before is None else figure.id.desc()
     return list(connection.scalars(matches.order_by(order).limit(count)))
+
+
+def _surest_first(
+    connection: Connection, matches: Select[Any], after: int, before: int | None
+) -> Select[Any]:
+    """Those without a confidence come last."""
+    doubt = -func.coalesce(readings.c.confidence, -1.0)
+    if start := before or after:
+        known = connection.scalar(_joined(doubt).where(figure.id == start))
+        own, edge = tuple_(doubt, figure.id), (1.0 if known is None else known, start)
+        matches = matches.where(own < edge if before else own > edge)
+    return matches.order_by(*((doubt.desc(), figure.id.desc()) if before else (doubt, figure.id)))
 
 
 def from_view(
@@ -124,7 +146,7 @@ def _joined(*columns: ColumnElement[Any]) -> Select[Any]:
 
 
 def _matching(chosen: Filter) -> Select[Any]:
-    query = _joined(figure.id) if chosen.kind else select(figure.id)
+    query = _joined(figure.id) if chosen.kind or chosen.order != "id" else select(figure.id)
     wanted = [
         (figure.job_id, chosen.job),
         (readings.c.kind, chosen.kind),

@@ -15,7 +15,7 @@ from unchart_db.decisions import (
     NO_IMAGE,
     NO_WORDS,
     Decisions,
-    decisions_of,
+    language_of,
     load_reading,
     settle,
     take_turn,
@@ -25,8 +25,10 @@ from unchart_db.errors import ConflictError, RequestError
 from unchart_db.figures import Figure
 from unchart_db.tables import appearances, corrections
 from unchart_pipeline.describe import describe
+from unchart_pipeline.editing.changes import what_changed
 from unchart_pipeline.progress import decode_reading
-from unchart_pipeline.result import Reading
+from unchart_pipeline.result import Description, Reading
+from unchart_pipeline.tables import completed
 
 CHANGED = "The figure was corrected or read again meanwhile. Look at it anew."
 
@@ -43,6 +45,10 @@ class Edit:
     long_description: str | UnsetType | None = UNSET
     decorative: bool | UnsetType = UNSET
     approved: bool | UnsetType = UNSET
+    replace_book_alt: bool | UnsetType = UNSET
+    """True chooses our alt text over the book's. False keeps the book's, and withdraws ours."""
+    summary: str | None = None
+    """What was done to the table, where comparing it with the old one would not tell."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +82,8 @@ def correct(
 
     Raises ConflictError where it has changed since. An edit that changes nothing leaves no record.
     """
-    figure = _current(connection, figure_id, version)
-    before, table_id = figure.review.decisions, _table(connection, figure, edit)
+    figure = current(connection, figure_id, version)
+    before, table_id = figure.review.decisions, table_after(connection, figure, edit)
     decided = _with_words(before, edit, figure)
     if edit.approved is False or table_id != figure.review.table_id:
         decided = decided.unapproved()
@@ -85,28 +91,26 @@ def correct(
         decided = _approved(connection, figure, decided, table_id)
     if (decided, table_id) == (before, figure.review.table_id):
         return figure
-    summary = _summary(connection, figure, decided, table_id)
+    summary = _summary(figure, edit, decided, table_id)
     trace = {"origin": origin.name, "origin_cells": origin.cells} if origin else {}
-    return _record(connection, figure, decided, table_id, author=author, summary=summary, **trace)
+    return record(connection, figure, decided, table_id, author=author, summary=summary, **trace)
 
 
-def undo(connection: Connection, figure_id: int, version: str, author: str) -> Figure:
-    """Take back the figure's latest correction that still stands. The log only grows."""
-    figure = _current(connection, figure_id, version)
-    own = select(corrections).where(corrections.c.figure_key == figure.key)
-    log = connection.execute(own.order_by(corrections.c.id.desc())).all()
-    undone = {row.undoes for row in log}
-    target = next((row for row in log if not row.undoes and row.id not in undone), None)
-    if target is None:
-        raise RequestError(f"Figure {figure_id} has no correction to undo.")
-    table_id = figure.review.table_id
-    if target.table_id != target.earlier_table_id:
-        if target.table_id != table_id:
-            raise ConflictError("Its table was corrected since, where the image appears again.")
-        table_id = target.earlier_table_id
-    decided = decisions_of(next((row for row in log if row.id < target.id), None), table_id)
-    facts = {"author": author, "summary": f"undid: {target.summary}", "undoes": target.id}
-    return _record(connection, figure, decided, table_id, **facts)
+def once_approved(connection: Connection, figure: Figure) -> Description:
+    """The words that the figure has once it is approved, and unless it is decorative."""
+    decided, made = figure.review.decisions, generated(connection, figure, figure.reading)
+    return Description(
+        alt_text=decided.alt_text or made.alt_text,
+        long_description=decided.long_description or made.long_description,
+    )
+
+
+def generated(connection: Connection, figure: Figure, reading: Reading | None) -> Description:
+    """The words that approving this reading would give the figure."""
+    if reading is None:
+        return NO_WORDS
+    language = language_of(connection, figure.id)
+    return describe(reading, caption=figure.caption, approved=True, language=language)
 
 
 def history(connection: Connection, figure: Figure) -> list[Entry]:
@@ -129,7 +133,7 @@ def cells_from(connection: Connection, prefix: str) -> dict[str, bytes]:
     return dict(connection.execute(query.where(begins)).all())
 
 
-def _current(connection: Connection, figure_id: int, version: str) -> Figure:
+def current(connection: Connection, figure_id: int, version: str) -> Figure:
     take_turn(connection, correcting=True)
     figure = figures.numbered(connection, figure_id)
     if figure.key is None:
@@ -139,47 +143,46 @@ def _current(connection: Connection, figure_id: int, version: str) -> Figure:
     return figure
 
 
-def _table(connection: Connection, figure: Figure, edit: Edit) -> int | None:
+def table_after(connection: Connection, figure: Figure, edit: Edit) -> int | None:
     if edit.reading is UNSET or (edit.reading == figure.reading and not edit.detection):
         return figure.review.table_id
     if edit.reading is None:
         return None
     if figure.image_hash is None or edit.reading.status == "failed":
         raise RequestError("A table needs an image, and a status other than `failed`.")
-    record = msgspec.json.encode(edit.reading, enc_hook=lambda numpy_scalar: numpy_scalar.item())
+    encoded = msgspec.json.encode(completed(edit.reading), enc_hook=lambda scalar: scalar.item())
     try:
-        decode_reading(record)
+        decode_reading(encoded)
     except msgspec.ValidationError as error:
         raise RequestError(f"The table cannot be stored: {error}.") from error
-    return readings.keep(connection, figure.image_hash, figure.reading_id, record, edit.detection)
+    return readings.keep(connection, figure.image_hash, figure.reading_id, encoded, edit.detection)
 
 
 def _with_words(decided: Decisions, edit: Edit, figure: Figure) -> Decisions:
+    """Writing alt text or marking the figure decorative also overrules the book's own text."""
+    before = decided
     if edit.alt_text is not UNSET:
-        alt_text = " ".join((edit.alt_text or "").split()) or None
-        decided = replace(decided, alt_text=alt_text, replaced_alt_text=figure.present_alt_text)
+        decided = replace(decided, alt_text=" ".join((edit.alt_text or "").split()) or None)
     if edit.long_description is not UNSET:
         decided = replace(decided, long_description=(edit.long_description or "").strip() or None)
     if edit.decorative is not UNSET:
         decided = replace(decided, decorative=edit.decorative)
-    if edit.decorative is True:
-        decided = replace(decided, replaced_alt_text=figure.present_alt_text)
-    if decided.alt_text or decided.decorative:
-        return decided
-    return replace(decided, replaced_alt_text=None)
+    if edit.replace_book_alt is False:
+        return replace(decided, alt_text=None, decorative=False, replaced_alt_text=None)
+    if edit.replace_book_alt or edit.decorative or (edit.alt_text and decided.alt_text):
+        return replace(decided, replaced_alt_text=figure.present_alt_text)
+    if (before.alt_text or before.decorative) and not (decided.alt_text or decided.decorative):
+        return replace(decided, replaced_alt_text=None)
+    return decided
 
 
 def _approved(
     connection: Connection, figure: Figure, decided: Decisions, table_id: int | None
 ) -> Decisions:
-    reading_id = table_id
-    machine_id = connection.scalar(
-        select(appearances.c.machine_id).where(appearances.c.id == figure.id)
-    )
+    reading_id, machine_id = table_id, figure.machine_id
     if not table_id and machine_id and figure.image_hash:  # the reader's own goes with its job
         reading_id = readings.keep(connection, figure.image_hash, machine_id)
-    reading = load_reading(connection, reading_id)
-    words = describe(reading, caption=figure.caption, approved=True) if reading else NO_WORDS
+    words = generated(connection, figure, load_reading(connection, reading_id))
     return replace(
         decided,
         approved=True,
@@ -189,27 +192,27 @@ def _approved(
     )
 
 
-def _summary(
-    connection: Connection, figure: Figure, decided: Decisions, table_id: int | None
-) -> str:
+def _summary(figure: Figure, edit: Edit, decided: Decisions, table_id: int | None) -> str:
     before, parts = figure.review.decisions, []
     if table_id != figure.review.table_id:
-        reading = load_reading(connection, table_id)
-        if reading and figure.reading and reading.kind != figure.reading.kind:
-            parts.append(f"changed the kind to {reading.kind}")
+        if edit.reading and figure.reading:
+            parts.append(edit.summary or what_changed(figure.reading, edit.reading))
         else:
-            parts.append("corrected the table" if reading else "went back to the reader's table")
+            parts.append("corrected the table" if table_id else "went back to the reader's table")
     for name in ("alt_text", "long_description"):
         if (words := getattr(decided, name)) != getattr(before, name):
             parts.append(f"{'wrote' if words else 'withdrew'} the {name.replace('_', ' ')}")
+    chosen = decided.replaced_alt_text != before.replaced_alt_text
+    if chosen and edit.replace_book_alt is not UNSET:
+        parts.append("chose our alt text" if edit.replace_book_alt else "kept the book's alt text")
     if decided.decorative != before.decorative:
         parts.append(f"marked it {'' if decided.decorative else 'not '}decorative")
     if (decided.approved, decided.approved_id) != (before.approved, before.approved_id):
         parts.append("approved it" if decided.approved else "withdrew the approval")
-    return ", ".join(parts) or "confirmed the alt text"
+    return ", ".join(parts).replace("\0", "") or "confirmed the alt text"
 
 
-def _record(
+def record(
     connection: Connection, figure: Figure, decided: Decisions, table_id: int | None, **facts: Any
 ) -> Figure:
     connection.execute(

@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.states import correct, list_job, read_all, reading_of, sql
-from unchart_db import corrections, figures, job_images, jobs, leases
+from unchart_db import corrections, figures, job_images, jobs, leases, undoing
 from unchart_db.corrections import Edit
 from unchart_db.errors import ConflictError, RequestError
-from unchart_pipeline.amend import with_kind
+from unchart_pipeline.editing.table import with_kind
 
 DOUBTFUL = reading_of(48, "needs_review")
 VALUES = "select source, value, approved from chart_values order by source"
@@ -22,7 +22,7 @@ def job(database):
 
 def undo(database, figure_id):
     version = database.read(figures.numbered, figure_id).version
-    return database.write(corrections.undo, figure_id, version, "Ann")
+    return database.write(undoing.undo, figure_id, version, "Ann")
 
 
 def test_a_table_belongs_to_the_image_and_words_and_approval_to_the_figure(database, job):

@@ -6,7 +6,7 @@ from sqlalchemy import select
 import unchart_migrations as migrations
 from tests.support import first_release
 from tests.support.states import sql
-from unchart_db import corrections, figures, search
+from unchart_db import figures, search, undoing
 from unchart_db.results import stored_results
 from unchart_db.tables import appearances
 
@@ -59,7 +59,7 @@ def test_results_corrections_and_approvals_are_whole(upgraded):
 def test_an_old_correction_can_be_undone(upgraded):
     [(fruit,)] = sql(upgraded, "select figure_id from figures where source like '%fruit.png'")
     for _ in ("the approval", "the table"):
-        upgraded.write(corrections.undo, fruit, upgraded.read(figures.numbered, fruit).version, "A")
+        upgraded.write(undoing.undo, fruit, upgraded.read(figures.numbered, fruit).version, "A")
     values = f"select label, full_value from chart_values where figure_id = {fruit} order by 1"
     assert sql(upgraded, values) == [("Apples", 20), ("Pears", 65)]
 

@@ -26,8 +26,9 @@ def export(arguments: Namespace) -> Exit:
             export_reviews(database, partial, job_id, arguments.book)
         elif format_name == "xlsx":
             from unchart.commands import review  # loads the spreadsheet and image libraries
+            from unchart.workbook.importing import protect_edits
 
-            review.protect_edits(database, output)
+            protect_edits(database, output)
             review.export(open_services(), partial, job_id, arguments.book)
         elif format_name == "parquet":
             from unchart.parquet import write_parquet  # loads Arrow

@@ -11,7 +11,9 @@ from unchart_db import browse, figures, jobs
 from unchart_db.errors import NotFoundError, RequestError
 from unchart_db.figures import Figure
 from unchart_db.jobs import Job
-from unchart_pipeline.editing.fixes import Fix, Layout
+from unchart_pipeline.editing.fixes import Fix, Sample, Traced
+from unchart_pipeline.editing.layout import Layout
+from unchart_pipeline.editing.table import Panel
 from unchart_pipeline.errors import SetupError
 from unchart_pipeline.failures import Failure
 from unchart_pipeline.options import Options
@@ -26,6 +28,7 @@ T = TypeVar("T")
 READERS = 2
 THUMBNAIL_SIDE, FULL_SIDE = 440, 2400
 KEPT_THUMBNAILS = 1000  # of about 30 kB
+KEPT_LAYOUTS = 32
 MAX_ID = 2**63 - 1
 
 
@@ -35,6 +38,7 @@ class Backend:
         self.max_upload_bytes = max_upload_bytes
         self._readers = Readers(READERS, services.settings.time_limit)
         self._thumbnail = lru_cache(KEPT_THUMBNAILS)(self._preview)
+        self._layout = lru_cache(KEPT_LAYOUTS)(self._lay_out)
 
     def warm_up(self) -> None:
         """Start a reading process now, so that the first thumbnail need not wait for one."""
@@ -57,8 +61,16 @@ class Backend:
         return self._preview(image_hash, FULL_SIDE)
 
     def layout(self, figure: Figure) -> Layout:
+        return self._layout(figure.image_hash, self._record(figure))
+
+    def trace(self, figure: Figure, panel: Panel, sample: Sample) -> Traced:
         image, record = self._image(figure.image_hash), self._record(figure)
-        return self._ask(lambda reader: reader.call(editing.layout, image, record))
+        if record is None:
+            raise RequestError("This image was never measured. Choose its kind again first.")
+        seen = self._layout(figure.image_hash, record)
+        return self._ask(
+            lambda reader: reader.call(editing.trace, image, record, seen, panel, sample)
+        )
 
     def measure(self, figure: Figure, shown: Reading, fix: Fix) -> tuple[Reading, bytes]:
         image, record = self._image(figure.image_hash), self._record(figure)
@@ -66,6 +78,10 @@ class Backend:
         return self._ask(
             lambda reader: reader.call(editing.measure, image, record, shown, fix, edited, options)
         )
+
+    def _lay_out(self, image_hash: str | None, record: bytes | None) -> Layout:
+        image = self._image(image_hash)
+        return self._ask(lambda reader: reader.call(editing.layout, image, record))
 
     def _preview(self, image_hash: str, side: int) -> bytes:
         image = self._image(image_hash)

@@ -2,12 +2,12 @@
 
 import datetime
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from unchart_pipeline.layers import Role
-from unchart_pipeline.result import Kind
+from unchart_pipeline.result import Kind, Orientation
 
 CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  # no book can hold these
 
@@ -34,6 +34,7 @@ Words = Annotated[Line, AfterValidator(_not_blank)]
 Prose = Annotated[
     str, StringConstraints(max_length=32_000), AfterValidator(lambda t: CONTROLS.sub(" ", t))
 ]
+Name = Annotated[str, StringConstraints(pattern="^[a-z0-9]{1,32}$")]
 Number = Annotated[float, Field(ge=-1e100, le=1e100, allow_inf_nan=False, strict=True)]
 
 
@@ -61,13 +62,23 @@ class Decision(Body):
     long_description: Prose | None = None
     decorative: bool = False
     approved: bool = False
+    replace_book_alt: bool = False
+    """True has this alt text written over the book's own. False keeps the book's."""
 
 
 class KindChange(Body):
     kind: Kind
 
 
-class Titles(Body):
+class WordsOnly(Body):
+    words_only: bool
+
+
+class PanelChange(Body):
+    kind: Kind = "bar"
+    """Without measuring anything again."""
+    orientation: Orientation | None = None
+    stacked: bool = False
     title: Line | None = None
     x_title: Line | None = None
     y_title: Line | None = None
@@ -97,6 +108,51 @@ class NewRow(RowFields):
     value: Number
 
 
+class PanelPatch(PanelChange):
+    rows: dict[Name, RowChange | None] = {}
+    """By id. Null deletes a row, and a new id adds one, which needs a `value`."""
+    order: list[Name] = []
+    """The rows' ids. One that is left out goes on following the row before it."""
+
+
+class TablePatch(Body):
+    panels: dict[Name, PanelPatch | None]
+    """By id. Null deletes a panel, and a new id adds one, which needs a `kind`."""
+
+
+class Place(Body):
+    x: Number
+    y: Number
+    """In pixels of the image."""
+
+    @property
+    def point(self) -> tuple[float, float]:
+        return self.x, self.y
+
+
+class NewMark(Place):
+    panel: Name
+    series: Line | None = None
+
+
+class MarkMove(Place):
+    start: Place | None = None
+    """Of a bar's two ends, the one nearer this moves. The default is its tip."""
+
+
+class Search(NewMark):
+    """Without `series`, it is the one with that legend key or those marks, or else a new one."""
+
+    region: tuple[Number, Number, Number, Number] | None = None
+    """Left, top, right and bottom. The series' rows outside it stay."""
+
+
+class AxisChoice(Body):
+    panel: Name
+    series: Line | None
+    side: Literal["left", "right"]
+
+
 class TextChange(Body):
     text: Words | None = None
     role: Role | None = None
@@ -109,9 +165,7 @@ class NewText(Body):
     """Left, top, right and bottom, in pixels of the image."""
 
 
-class Point(Body):
-    x: Number
-    y: Number
+class Point(Place):
     value: Number
 
 

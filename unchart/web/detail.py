@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import Any, Literal
 
 from sqlalchemy import Connection
 
-from unchart_db import corrections
+from unchart_db import corrections, undoing
 from unchart_db.corrections import Entry
-from unchart_db.decisions import NO_WORDS
 from unchart_db.figures import Figure
-from unchart_pipeline.describe import describe
+from unchart_pipeline.editing.table import Panel, table_of
 from unchart_pipeline.geometry import Box
-from unchart_pipeline.result import Chart, Kind, Status
+from unchart_pipeline.result import Chart, Kind, Row, Status
 
 
 @dataclass(frozen=True)
@@ -30,43 +30,63 @@ class Wording:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RowDetail(Row):
+    id: str
+    """Stays the same through every edit, as an index does not."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PanelDetail(Chart):
+    id: str
+    rows: tuple[RowDetail, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class FigureDetail:
     """Send `version` with the next change. Boxes are left, top, right, bottom, in pixels."""
 
     id: int
     job_id: int
     version: str
+    correction: int
+    """The id of its latest own correction, or 0."""
     source: str
     location: str | None
     image_name: str | None
     image_hash: str | None
     caption: str | None
     present_alt_text: str | None
+    book_alt: Literal["kept", "replaced"] | None
+    """What `describe` does with the book's own alt text. Null where that is none to speak of."""
     kind: Kind | None
     title: str | None
     status: Status
+    confidence: float | None
+    words_only: bool
+    written_in: str
+    """The language of the generated words."""
     error: str | None
     reasons: list[Reason]
     approved: bool
     decorative: bool
     alt_text: Wording
     long_description: Wording
-    charts: tuple[Chart, ...]
+    charts: list[PanelDetail]
     history: list[Entry]
     can_undo: bool
 
 
 def detail(connection: Connection, figure: Figure) -> FigureDetail:
     reading, decided = figure.reading, figure.review.decisions
-    checked = describe(reading, caption=figure.caption, approved=True) if reading else NO_WORDS
+    checked = corrections.once_approved(connection, figure)
 
     def wording(name: str) -> Wording:
         now, own = getattr(figure, name), getattr(decided, name)
-        later = now if decided.approved and now else own or getattr(checked, name)
-        return Wording(now, later, by_hand=bool(own))
+        return Wording(now, getattr(checked, name), by_hand=bool(own))
 
     history = corrections.history(connection, figure) if figure.key else []
-    undone = {entry.undoes for entry in history}
+    replaced = decided.replaced_alt_text == figure.present_alt_text
+    panels = [_panel(*each) for each in table_of(reading).items()] if reading else []
     reasons = zip_longest(reading.reasons, reading.spots) if reading else ()
     same = "id", "job_id", "version", "source", "location", "image_name", "image_hash", "caption"
     return FigureDetail(
@@ -78,7 +98,18 @@ def detail(connection: Connection, figure: Figure) -> FigureDetail:
         decorative=decided.decorative,
         alt_text=wording("alt_text"),
         long_description=wording("long_description"),
-        charts=reading.charts if reading else (),
+        written_in=figure.written_in,
+        correction=figure.review.correction_id,
+        book_alt=("replaced" if replaced else "kept") if figure.has_alternative else None,
+        confidence=reading.confidence if reading else None,
+        words_only=bool(reading and reading.words_only),
+        charts=panels,
         history=history,
-        can_undo=any(e.own and not e.undoes and e.id not in undone for e in history),
+        can_undo=undoing.latest_standing(history) is not None,
     )
+
+
+def _panel(name: str, panel: Panel) -> PanelDetail:
+    rows = tuple(RowDetail(**vars(row), id=own) for own, row in panel.rows.items())
+    fields: dict[str, Any] = {**vars(panel.chart), "id": name, "rows": rows}
+    return PanelDetail(**fields)

@@ -6,12 +6,16 @@ import zlib
 from collections.abc import Sequence
 
 import msgspec
+from sqlalchemy import Connection
 
+from unchart_db import corrections
+from unchart_db.decisions import NO_WORDS
 from unchart_db.figures import Figure
 from unchart_pipeline.books.epub.markup import NOT_XML
 from unchart_pipeline.result import Kind, Reading, Row
 
-FIGURES, VALUES, TITLES, HELP, EXPORTED = "Figures", "Values", "Titles", "Help", "Exported"
+FIGURES, VALUES, SERIES, TITLES = "Figures", "Values", "Series", "Titles"
+HELP, EXPORTED = "Help", "Exported"
 FORMAT = "unchart review 1"
 MAX_FIGURES = 50_000
 MAX_VALUES = 1_000_000  # a sheet has 1,048,576 rows
@@ -20,6 +24,9 @@ MAX_RECORD_BYTES = 50_000_000
 
 CONTEXT = ("source", "location", "image", "caption", "status", "reasons", "present alt text")
 WORDS, FLAGS = ("alt_text", "long_description"), ("approved", "decorative")
+CHOICES = ("words_only", "replace_book_alt")
+NO_DATA = "no data"
+ORIENTATIONS = ("vertical", "horizontal")
 TITLE_FIELDS = ("title", "x_title", "y_title")
 TEXT_FIELDS = ("series", "group", "label", "date", "unit")
 NUMBER_FIELDS = ("x", "value", "min", "q1", "median", "q3", "max", "size", "low", "high")
@@ -38,7 +45,11 @@ class Cells(msgspec.Struct, frozen=True):
     decorative: bool
     rows: Rows
     titles: list[dict[str, str | None]]
-    """For each panel, by field."""
+    """For each panel, by field. `stacked` and `remove` are `yes` or None."""
+    words_only: bool = False
+    replace_book_alt: bool = False
+    units_complete: bool = False
+    """False in workbooks of 0.1.0, whose units lack what the titles say of them."""
 
 
 class Exported(msgspec.Struct, frozen=True):
@@ -49,16 +60,22 @@ class Exported(msgspec.Struct, frozen=True):
     cells: Cells
 
 
-def cells_of(figure: Figure) -> Cells:
+def cells_of(connection: Connection, figure: Figure) -> Cells:
+    """The words are those that approval will publish."""
     decided = figure.review.decisions
+    words = NO_WORDS if decided.decorative else corrections.once_approved(connection, figure)
     return Cells(
         figure.reading.kind if figure.reading else None,
-        cell_text(figure.alt_text),
-        cell_text(figure.long_description),
+        cell_text(words.alt_text),
+        cell_text(words.long_description),
         decided.approved,
         decided.decorative,
         rows_of(figure.reading),
         titles_of(figure.reading),
+        words_only=bool(figure.reading and figure.reading.words_only),
+        replace_book_alt=figure.has_alternative
+        and decided.replaced_alt_text == figure.present_alt_text,
+        units_complete=True,
     )
 
 
@@ -70,7 +87,19 @@ def rows_of(reading: Reading | None) -> Rows:
 
 def titles_of(reading: Reading | None) -> list[dict[str, str | None]]:
     charts = reading.charts if reading else ()
-    return [{name: cell_text(getattr(chart, name)) for name in TITLE_FIELDS} for chart in charts]
+    return [
+        {name: cell_text(getattr(chart, name)) for name in (*TITLE_FIELDS, "orientation")}
+        | {"stacked": "yes" if chart.stacked else None, "remove": None}
+        for chart in charts
+    ]
+
+
+def series_of(rows: Rows) -> list[tuple[int, Row]]:
+    """The first row of each series, with its panel."""
+    firsts: dict[object, tuple[int, Row]] = {}
+    for panel, row in rows.values():
+        firsts.setdefault((panel, row.series), (panel, row))
+    return list(firsts.values())
 
 
 def cell_text(text: str | None) -> str | None:

@@ -1,6 +1,7 @@
 """What an editor has made of each exported figure."""
 
 import copy
+import dataclasses
 import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -15,12 +16,11 @@ from unchart.workbook import layout
 from unchart.workbook.layout import Cells, Exported, cell_text
 from unchart.workbook.sheets import Cell, CellError, Line, lines
 from unchart_db.errors import RequestError, UnavailableError
-from unchart_pipeline.amend import amended_row
 from unchart_pipeline.books.archive import Archive
+from unchart_pipeline.editing.table import MAX_PANELS, amended_row
 from unchart_pipeline.result import KINDS, Row
 
 MAX_UNPACKED_BYTES = 4_000_000_000
-MAX_PANELS = 100
 
 
 @dataclass
@@ -34,6 +34,12 @@ class Reviewed:
     seen: set[str] = field(default_factory=set)
     """Its lines so far."""
     added: int = 0
+    orders: dict[str, float | None] = field(default_factory=dict)
+    """Its rows as they stand in the sheet, with any place that they were given."""
+
+    @property
+    def changed(self) -> bool:
+        return self.cells != self.base or list(self.cells.rows) != list(self.base.rows)
 
 
 @dataclass
@@ -58,9 +64,12 @@ def read_workbook(path: Path, last_taken: Callable[[str], dict[int, Cells]]) -> 
         for name, needed, take in (
             (layout.FIGURES, ["figure", *layout.WORDS, *layout.FLAGS], _take_figure),
             (layout.VALUES, ["figure", "row", "label", "value"], _take_value),
+            (layout.SERIES, ["figure", "number", "series"], _take_series),
             (layout.TITLES, ["figure", "panel", "title"], _take_titles),
         ):
             if name not in results.sheetnames:
+                if name == layout.SERIES:  # it only saves typing, and 0.1.0 wrote none
+                    continue
                 raise RequestError(f"{path} has no sheet called {name}. Give it that name again.")
             for line in lines(formulas[name], results[name], needed):
                 problems = review.problems
@@ -70,6 +79,8 @@ def read_workbook(path: Path, last_taken: Callable[[str], dict[int, Cells]]) -> 
                     take(line, figure)
                 except CellError as error:
                     problems.append(str(error))
+        for figure in review.figures.values():
+            _arrange(figure)
         return review
 
 
@@ -129,7 +140,8 @@ def _take_figure(line: Line, figure: Reviewed) -> None:
     _check_context(line, was)
     readers = dict.fromkeys(layout.WORDS, Cell.text) | {"kind": _kind}
     changes: dict[str, object] = {}
-    for name, read in (readers | dict.fromkeys(layout.FLAGS, Cell.flag)).items():
+    flags = dict.fromkeys((*layout.FLAGS, *layout.CHOICES), Cell.flag)
+    for name, read in (readers | flags).items():
         try:
             if name in line:
                 changes[name] = read(line[name])
@@ -162,7 +174,47 @@ def _take_titles(line: Line, figure: Reviewed) -> None:
     figure.seen.add(f"panel {panel}")
     _check_context(line, figure.exported)
     texts = {name: line[name].text() for name in layout.TITLE_FIELDS if name in line}
-    figure.cells.titles[panel - 1].update(texts)
+    texts |= {n: "yes" if line[n].flag() else None for n in ("stacked", "remove") if n in line}
+    if "orientation" in line:
+        way = texts["orientation"] = (line["orientation"].text() or "").lower() or None
+        if way not in (None, *layout.ORIENTATIONS):
+            raise line["orientation"].error(f"“{way}” is neither vertical nor horizontal.")
+    own = figure.cells.titles[panel - 1]
+    own.update({name: text for name, text in texts.items() if name in own})
+
+
+def _take_series(line: Line, figure: Reviewed) -> None:
+    """A row that has its own new series or unit keeps that."""
+    number, exported = line["number"].whole_number() or 0, figure.exported.cells.rows
+    firsts, rows = layout.series_of(exported), figure.cells.rows
+    if not 1 <= number <= len(firsts) or f"series {number}" in figure.seen:
+        raise line["number"].error("The figure has no such series, or it is there twice.")
+    figure.seen.add(f"series {number}")
+    _check_context(line, figure.exported)
+    panel, first = firsts[number - 1]
+    changes = _changes({name: line[name] for name in ("series", "unit") if name in line}, first)
+    gone = "remove" in line and line["remove"].flag()
+    for name, (own, row) in list(rows.items()):
+        if (own, row.series) == (panel, first.series):
+            kept = {n: new for n, new in changes.items() if getattr(row, n) == getattr(first, n)}
+            rows[name] = own, dataclasses.replace(row, **kept)
+            if gone:
+                del rows[name]
+
+
+def _arrange(figure: Reviewed) -> None:
+    """A new line comes where it stands, unless the sheet has been sorted; then it comes last."""
+    numbers = {name: n for n, name in enumerate(figure.exported.cells.rows, start=1)}
+    standing = [numbers[name] for name in figure.orders if name in numbers]
+    place = 0.0 if standing and standing == sorted(standing) else math.inf
+    follows, places = place == 0, {name: (float(n), 0) for name, n in numbers.items()}
+    for index, (name, given) in enumerate(figure.orders.items()):
+        own = numbers.get(name, place) if given is None else given
+        places[name] = own, index
+        place = own if follows else place
+    rows = figure.cells.rows
+    order = sorted(rows, key=lambda name: places.get(name, (math.inf, 0)))
+    figure.cells = replace(figure.cells, rows={name: rows[name] for name in order})
 
 
 def _take_value(line: Line, figure: Reviewed) -> None:
@@ -177,25 +229,24 @@ def _take_value(line: Line, figure: Reviewed) -> None:
     figure.seen.add(name)
     if number is not None:
         _check_context(line, figure.exported)
-    if "remove" in line and line["remove"].flag():
+    figure.orders[name] = line["order"].number() if "order" in line else None
+    absent = str(line["value"].value).strip().lower() == layout.NO_DATA
+    if absent or ("remove" in line and line["remove"].flag()):
         rows.pop(name, None)
     elif number is None:
-        rows[name] = _new_row(line, figure)
+        rows[name] = _new_row(line)
     else:
         panel, row = figure.exported.cells.rows[name]
-        rows[name] = panel, amended_row(row, _changes(line, row))
+        changes = _changes(line, row)
+        date = changes.get("date", row.date)  # as the sheet has it, whatever became of the label
+        rows[name] = panel, dataclasses.replace(amended_row(row, changes), date=date)
 
 
-def _new_row(line: Line, figure: Reviewed) -> tuple[int, Row]:
-    """It has its panel's unit unless it is given one."""
+def _new_row(line: Line) -> tuple[int, Row]:
     panel = (line["panel"].whole_number() if "panel" in line else None) or 1
     if not 1 <= panel <= MAX_PANELS:
         raise line["panel"].error(f"Panels count from 1 to {MAX_PANELS}.")
-    fields = _changes(line, Row(value=math.nan))
-    units = {row.unit for other, row in figure.cells.rows.values() if other == panel - 1}
-    if len(units) == 1:
-        fields.setdefault("unit", units.pop())
-    return panel - 1, Row(**fields, basis="corrected")
+    return panel - 1, Row(**_changes(line, Row(value=math.nan)), basis="corrected")
 
 
 def _changes(line: Line, row: Row) -> dict[str, Any]:
@@ -207,7 +258,7 @@ def _changes(line: Line, row: Row) -> dict[str, Any]:
     for name in line.keys() & layout.NUMBER_FIELDS:
         new, old = line[name].number(), getattr(row, name)
         if name == "value" and new is None:
-            raise line[name].error("A row needs a value. To take it out, put yes under remove.")
+            raise line[name].error("A row needs a value. Where it has none, put no data.")
         # Spreadsheets keep 15 digits.
         if new != old and (new is None or old is None or not math.isclose(new, old, rel_tol=1e-14)):
             changes[name] = new

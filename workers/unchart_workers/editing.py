@@ -8,7 +8,9 @@ from functools import lru_cache
 
 from PIL import Image
 
-from unchart_pipeline.editing.fixes import Fix, FixError, Layout
+from unchart_pipeline.editing.fixes import Fix, FixError, Sample, Traced
+from unchart_pipeline.editing.layout import Layout
+from unchart_pipeline.editing.table import Panel
 from unchart_pipeline.errors import SetupError, UnreadableImageError
 from unchart_pipeline.failures import Failure, unexpected
 from unchart_pipeline.load import load_picture
@@ -52,6 +54,18 @@ def measure(
         detection = stages.decode_detection(record) if record else detection_of(picture, options)
         reading, mended = measured_again(picture, detection, shown, fix, edited=edited)
         return reading, stages.encode_detection(mended)
+    except Exception as error:
+        return _failure(error)
+
+
+def trace(
+    image: bytes, record: bytes, seen: Layout, panel: Panel, sample: Sample
+) -> Traced | Failure:
+    from unchart_pipeline import stages
+    from unchart_pipeline.editing import tracing
+
+    try:
+        return tracing.trace(_picture(image), stages.decode_detection(record), seen, panel, sample)
     except Exception as error:
         return _failure(error)
 

@@ -1,1 +1,1 @@
-"""Measuring a chart again after a person has mended what detection found."""
+"""A person's changes to a reading: in its table, on its picture, or to what detection found."""

@@ -1,68 +1,87 @@
 """Keeps what a person changed in a table by hand when the chart is measured again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from itertools import zip_longest
+from typing import Any
 
-from unchart_pipeline.amend import amended_row, with_rows, with_title
-from unchart_pipeline.result import Chart, Reading, Row
+from unchart_pipeline.editing.table import (
+    Panel,
+    Table,
+    amended_row,
+    new_id,
+    table_of,
+    with_table,
+    woven,
+)
+from unchart_pipeline.result import Reading, Row
 
 LOST = "The mark of a row that a person changed is no longer found, so its value is the old one."
 SAME_MARK = 0.5  # of the larger box's area
-OWN_FIELDS = ("series", "label", "group", "x", "date", "unit")
-NUMBERS = ("min", "q1", "q3", "max", "size", "low", "high")
+PANEL_FIELDS = ("kind", "title", "x_title", "y_title", "orientation", "stacked")
+NAMES = ("series", "label", "group")
+ROW_FIELDS = (*NAMES, "x", "date", "unit", "min", "q1", "q3", "max", "size", "low", "high")
+
+Remeasure = Callable[[Panel, set[str]], set[str]]
+"""Measures these rows of a panel from their boxes, and returns those that it could not."""
 
 
-def carried_over(before: Reading, edited: Reading, after: Reading) -> Reading:
+def carried_over(before: Reading, edited: Reading, after: Reading, remeasure: Remeasure) -> Reading:
     """`after`, with the changes that made `edited` out of `before`."""
-    empty = Chart(kind=after.kind)
-    panels = list(zip_longest(before.charts, edited.charts, after.charts, fillvalue=empty))
-    rows = [_rows(old.rows, mine.rows, new.rows) for old, mine, new in panels]
-    while len(rows) > len(after.charts) and not rows[-1]:
-        rows.pop()
-    merged = with_rows(after, rows) if rows else after
-    for panel, (old, mine, _) in enumerate(panels[: len(rows)]):
-        for name in ("title", "x_title", "y_title"):
-            if getattr(mine, name) != getattr(old, name):
-                merged = with_title(merged, panel, name, getattr(mine, name))
-    marks = {row.box for chart in after.charts for row in chart.rows}
-    for row in (row for own in rows for row in own):
-        if row.basis != "corrected" and row.box not in marks:
-            reasons, spots = (LOST, *merged.reasons), (row.box, *merged.spots)
-            return replace(merged, status="needs_review", reasons=reasons, spots=spots)
-    return merged
-
-
-def _rows(before: Sequence[Row], edited: Sequence[Row], after: Sequence[Row]) -> list[Row]:
-    """A changed row whose mark is no longer found stays, as an added one does."""
-    kept, successors = _partners(before, edited), _partners(before, after)
-    rows: list[Row | None] = list(after)
-    for index, old in enumerate(before):
-        place = successors.get(index)
-        if index not in kept:
-            if place is not None:
-                rows[place] = None
+    old, mine, new = table_of(before), table_of(edited), table_of(after)
+    table: Table = {}
+    lost: list[Row] = []
+    for name in woven(mine, new):
+        if name not in mine:
+            table |= {} if name in old else {name: new[name]}
             continue
-        mine = edited[kept[index]]
-        changes = {
-            name: getattr(mine, name)
-            for name in (*OWN_FIELDS, *NUMBERS)
-            if getattr(mine, name) != getattr(old, name)
-        }
-        if place is None:
-            rows += [mine] if changes or mine.basis == "corrected" else []
-        else:
-            rows[place] = _with_value(amended_row(after[place], changes), mine)
-    matched = set(kept.values())
-    added = [row for index, row in enumerate(edited) if index not in matched]
-    found = _partners(added, after)  # a row kept from an earlier measuring may be found anew
-    for index, row in enumerate(added):
-        if index in found:
-            names = {name: getattr(row, name) for name in ("series", "label", "group")}
-            rows[found[index]] = _with_value(replace(after[found[index]], **names), row)
-        else:
-            rows.append(row)
-    return [row for row in rows if row]
+        empty = Panel(mine[name].chart)
+        was, now = old.get(name, empty), new.get(name, empty)
+        changes = _changes(was.chart, mine[name].chart, PANEL_FIELDS)
+        rows, own = _rows(was.rows, mine[name].rows, now.rows)
+        panel = Panel(replace(now.chart, **changes), rows)
+        lost += [rows[each] for each in remeasure(panel, own)]
+        if rows or name in new or name not in old:
+            table[name] = panel
+    title = after.title if edited.title == before.title else edited.title
+    merged = with_table(replace(after, title=title), table)
+    if not lost:
+        return merged
+    reasons, spots = (LOST, *merged.reasons), (lost[0].box, *merged.spots)
+    return replace(merged, status="needs_review", reasons=reasons, spots=spots)
+
+
+def _rows(
+    before: Mapping[str, Row], edited: Mapping[str, Row], after: Mapping[str, Row]
+) -> tuple[dict[str, Row], set[str]]:
+    """The rows by the ids that the person knows, and the measured ones whose marks are theirs."""
+    origins, successors = _partners(edited, before), _partners(before, after)
+    fresh = {name: row for name, row in after.items() if name not in successors.values()}
+    heirs = {name: successors[old] for name, old in origins.items() if old in successors}
+    heirs |= _partners({name: row for name, row in edited.items() if name not in origins}, fresh)
+    rows, own = {}, set()
+    renamed: dict[str | None, dict[str, Any]] = {}
+    for name, mine in edited.items():
+        old = before[origins[name]] if name in origins else None
+        new = after[heirs[name]] if name in heirs else None
+        changes = _changes(old, mine, ROW_FIELDS) if old else _changes(new or mine, mine, NAMES)
+        placed = mine.basis == "measured" and mine.box not in [r.box for r in (old, new) if r]
+        if new and not placed:
+            rows[name] = _with_value(amended_row(new, changes), mine)
+            renamed[new.series] = {k: v for k, v in changes.items() if k in ("series", "unit")}
+        elif placed or changes or not old or mine.basis == "corrected":
+            rows[name] = mine
+            own |= {name} if mine.basis == "measured" else set()
+    ids = {new: name for name, new in heirs.items()}
+    for name, row in fresh.items():
+        if name not in ids:
+            ids[name] = new_id()
+            rows[ids[name]] = replace(row, **renamed.get(row.series, {}))
+    order = woven(edited, [ids[name] for name in after if name in ids])
+    return {name: rows[name] for name in order if name in rows}, own
+
+
+def _changes(old: object, new: object, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(new, name) for name in names if getattr(new, name) != getattr(old, name)}
 
 
 def _with_value(row: Row, mine: Row) -> Row:
@@ -72,21 +91,21 @@ def _with_value(row: Row, mine: Row) -> Row:
     return replace(row, basis="corrected", uncertainty=0, measured=None)
 
 
-def _partners(rows: Sequence[Row], others: Sequence[Row]) -> dict[int, int]:
-    """The index in `others` of each row that shows the same mark."""
-    partners: dict[int, int] = {}
-    waiting: dict[object, list[int]] = {}
-    for index, other in enumerate(others):
-        waiting.setdefault(other.box or (other.series, other.label, other.x), []).append(index)
-    for index, row in enumerate(rows):
+def _partners(rows: Mapping[str, Row], others: Mapping[str, Row]) -> dict[str, str]:
+    """For each row, the one among `others` that shows the same mark."""
+    partners: dict[str, str] = {}
+    waiting: dict[object, list[str]] = {}
+    for name, other in others.items():
+        waiting.setdefault(other.box or (other.series, other.label, other.x), []).append(name)
+    for name, row in rows.items():
         if same := waiting.get(row.box or (row.series, row.label, row.x)):
-            partners[index] = same.pop(0)
-    free = {index for indices in waiting.values() for index in indices}
-    for index, row in enumerate(rows):
-        if index not in partners and free:
+            partners[name] = same.pop(0)
+    free = {name for names in waiting.values() for name in names}
+    for name, row in rows.items():
+        if name not in partners and free:
             likeness, best = max((_likeness(row, others[other]), other) for other in free)
             if likeness > SAME_MARK:
-                partners[index] = best
+                partners[name] = best
                 free.remove(best)
     return partners
 

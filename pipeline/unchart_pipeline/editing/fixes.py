@@ -1,8 +1,8 @@
-"""What a person sees of a detection, and can change in it. Positions are the image's own pixels."""
+"""What a person can change in a detection. Positions are the image's own pixels."""
 
 from dataclasses import dataclass
 
-from unchart_pipeline.geometry import Box
+from unchart_pipeline.geometry import Box, Point
 from unchart_pipeline.layers import Role
 from unchart_pipeline.result import Kind
 
@@ -12,28 +12,10 @@ class FixError(ValueError):
 
 
 @dataclass(frozen=True)
-class FoundText:
-    text: str
-    role: Role
-    box: Box
-    confidence: float
-    edited: bool
-
-
-@dataclass(frozen=True)
 class AxisPoint:
     x: float
     y: float
     value: float
-
-
-@dataclass(frozen=True)
-class Layout:
-    width: int
-    height: int
-    texts: list[FoundText]
-    points: list[AxisPoint]
-    """Those that people have set on axes."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +46,31 @@ class SetAxis:
 
 
 @dataclass(frozen=True)
+class ClearAxis:
+    dimension: int
+    near: Point | None = None
+    """In the plot whose scale is to be read from its labels again. None for every plot."""
+
+
+@dataclass(frozen=True)
 class SetKind:
     kind: Kind
 
 
-Fix = AddText | ChangeText | RemoveText | SetAxis | SetKind
+Fix = AddText | ChangeText | RemoveText | SetAxis | ClearAxis | SetKind
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A place on a mark, by whose look the rest of its series is to be found."""
+
+    point: Point
+    region: Box | None = None
+    """Where to search. None for the whole plot."""
+
+
+@dataclass(frozen=True)
+class Traced:
+    boxes: list[Box]
+    name: str | None
+    """That of the legend's key with the same look."""

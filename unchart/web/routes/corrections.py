@@ -1,84 +1,25 @@
 """Changing a figure. Each change names the version that it was made on, and returns the next."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import Query
 
 from unchart.web import bodies
-from unchart.web.backend import Backend, Id, TheBackend, TheFigure
-from unchart.web.detail import FigureDetail, detail
-from unchart.web.guard import credentials
-from unchart_db import corrections
+from unchart.web.backend import MAX_ID, Id
+from unchart.web.detail import FigureDetail
+from unchart.web.editor import Editing, changing_router
+from unchart_db import undoing
 from unchart_db.corrections import Edit
-from unchart_db.errors import ConflictError, NotFoundError, RequestError
-from unchart_db.figures import Figure
-from unchart_pipeline.amend import WITHOUT_NUMBERS, amended_row, with_kind, with_rows, with_title
 from unchart_pipeline.editing import fixes
+from unchart_pipeline.editing.table import with_kind
 from unchart_pipeline.geometry import Box
-from unchart_pipeline.result import Reading, Row
 
-MAX_AUTHOR = 100
-AUTHOR = "For the history. The default is the name given with the secret, else `anonymous`."
+Side = Literal["horizontal", "vertical"]
+WHICH = "Its id in the history. The default is the latest that still stands."
+NEAR = "With `y`, a place in the plot. The default is every plot."
 
-router = APIRouter(
-    prefix="/figures/{figure_id}",
-    tags=["Corrections"],
-    responses={409: {"description": "The figure has changed since that version."}},
-)
-
-
-@dataclass(frozen=True)
-class Editor:
-    backend: Backend
-    figure: Figure
-    author: str
-
-    @property
-    def reading(self) -> Reading:
-        if self.figure.reading is None:
-            raise RequestError("This image could not be read, so only its words can be changed.")
-        return self.figure.reading
-
-    def apply(self, edit: Edit) -> FigureDetail:
-        at = self.figure.id, self.figure.version
-        return self.shown(self.backend.database.write(corrections.correct, *at, edit, self.author))
-
-    def shown(self, figure: Figure) -> FigureDetail:
-        return self.backend.database.read(detail, figure)
-
-    def measure(self, fix: fixes.Fix) -> FigureDetail:
-        if self.reading.kind == "other" and not isinstance(fix, fixes.SetKind):
-            raise RequestError("This figure is no chart. Give it a kind first.")
-        reading, record = self.backend.measure(self.figure, self.reading, fix)
-        return self.apply(Edit(reading=reading, detection=record))
-
-    def change_rows(self, panel: int, change: Callable[[list[Row]], object]) -> FigureDetail:
-        if self.reading.kind in ("other", *WITHOUT_NUMBERS):
-            raise RequestError(f"A figure of the kind {self.reading.kind} has no table of values.")
-        panels = [list(chart.rows) for chart in self.reading.charts] or [[]]
-        try:
-            change(panels[panel])
-        except IndexError:
-            raise NotFoundError("The figure has no such panel or row.") from None
-        return self.apply(Edit(reading=with_rows(self.reading, panels)))
-
-
-def _editor(
-    backend: TheBackend,
-    figure: TheFigure,
-    request: Request,
-    version: Annotated[str, Query(description="The figure's, as it was last seen.")],
-    author: Annotated[str, Query(max_length=MAX_AUTHOR, description=AUTHOR)] = "",
-) -> Editor:
-    if version != figure.version:
-        raise ConflictError(corrections.CHANGED)
-    name = bodies.one_line(author or credentials(request.headers)[0][:MAX_AUTHOR])
-    return Editor(backend, figure, name or "anonymous")
-
-
-Editing = Annotated[Editor, Depends(_editor)]
+router = changing_router()
 
 
 @router.patch("")
@@ -88,82 +29,68 @@ def decide(editor: Editing, body: bodies.Decision) -> FigureDetail:
 
 
 @router.post("/undo")
-def undo(editor: Editing) -> FigureDetail:
-    """Take back the latest correction that still stands."""
-    at = editor.figure.id, editor.figure.version
-    return editor.shown(editor.backend.database.write(corrections.undo, *at, editor.author))
+def undo(
+    editor: Editing,
+    correction: Annotated[int | None, Query(ge=1, le=MAX_ID, description=WHICH)] = None,
+) -> FigureDetail:
+    """Take back one correction, and leave what others changed since. Undo an undoing to redo."""
+    at, write = (editor.figure.id, editor.figure.version), editor.backend.database.write
+    return editor.shown(write(undoing.undo, *at, editor.author, correction))
+
+
+@router.put("/words-only")
+def set_words_only(editor: Editing, body: bodies.WordsOnly) -> FigureDetail:
+    """Set the table aside, so that approval publishes words and no rows; or bring it back."""
+    read = editor.backend.database.read
+    return editor.apply(read(undoing.for_words_only, editor.figure, body.words_only))
 
 
 @router.put("/kind")
 def set_kind(editor: Editing, body: bodies.KindChange) -> FigureDetail:
-    """Change the kind, and measure the figure again as that."""
+    """Change the kind: to the table that the figure last had as that, else to a new measuring."""
+    summary = f"changed the kind to {body.kind}"
     if body.kind in ("other", editor.reading.kind):
         return editor.apply(Edit(reading=with_kind(editor.reading, body.kind)))
-    return editor.measure(fixes.SetKind(body.kind))
-
-
-@router.patch("/panels/{panel}")
-def change_titles(editor: Editing, panel: Id, body: bodies.Titles) -> FigureDetail:
-    """Change a panel's title or those of its axes. Panels, rows and texts count from 0."""
-    reading = editor.reading
-    if panel >= len(reading.charts):
-        raise NotFoundError(f"The figure has no panel {panel}.")
-    for name, text in body.given().items():
-        reading = with_title(reading, panel, name, text)
-    return editor.apply(Edit(reading=reading))
-
-
-@router.post("/panels/{panel}/rows")
-def add_row(editor: Editing, panel: Id, body: bodies.NewRow) -> FigureDetail:
-    """Add a row at the end. Unless it has a unit of its own, it takes that of its series."""
-
-    def add(rows: list[Row]) -> None:
-        fellows = [row for row in rows if row.series == body.series] or rows
-        median = body.value if editor.reading.kind == "box" else None
-        known: dict[str, Any] = {"unit": fellows[-1].unit if fellows else None, "median": median}
-        rows.append(Row(**known | body.given(), basis="corrected"))
-
-    return editor.change_rows(panel, add)
-
-
-@router.patch("/panels/{panel}/rows/{row}")
-def change_row(editor: Editing, panel: Id, row: Id, body: bodies.RowChange) -> FigureDetail:
-    """Change some fields of a row."""
-
-    def change(rows: list[Row]) -> None:
-        rows[row] = amended_row(rows[row], body.given())
-
-    return editor.change_rows(panel, change)
-
-
-@router.delete("/panels/{panel}/rows/{row}")
-def delete_row(editor: Editing, panel: Id, row: Id) -> FigureDetail:
-    """Delete a row."""
-    return editor.change_rows(panel, lambda rows: rows.pop(row))
+    if earlier := editor.backend.database.read(undoing.for_kind, editor.figure, body.kind):
+        return editor.apply(replace(earlier, summary=summary))
+    return editor.measure(fixes.SetKind(body.kind), summary)
 
 
 @router.post("/texts")
 def add_text(editor: Editing, body: bodies.NewText) -> FigureDetail:
     """Add a text that was missed, and measure the chart again."""
-    return editor.measure(fixes.AddText(body.text, body.role, Box(*body.box)))
+    fix = fixes.AddText(body.text, body.role, Box(*body.box))
+    return editor.measure(fix, f"added the text “{body.text}”")
 
 
 @router.patch("/texts/{text}")
 def change_text(editor: Editing, text: Id, body: bodies.TextChange) -> FigureDetail:
     """Correct a text of the layout or its role, and measure the chart again."""
-    return editor.measure(fixes.ChangeText(text, body.text, body.role))
+    summary = f"corrected a text to “{body.text}”" if body.text else "changed a text's role"
+    return editor.measure(fixes.ChangeText(text, body.text, body.role), summary)
 
 
 @router.delete("/texts/{text}")
 def delete_text(editor: Editing, text: Id) -> FigureDetail:
     """Delete a text that is none, and measure the chart again."""
-    return editor.measure(fixes.RemoveText(text))
+    return editor.measure(fixes.RemoveText(text), "deleted a text")
 
 
 @router.put("/axes/{axis}")
-def set_axis(
-    editor: Editing, axis: Literal["horizontal", "vertical"], body: bodies.AxisScale
-) -> FigureDetail:
+def set_axis(editor: Editing, axis: Side, body: bodies.AxisScale) -> FigureDetail:
     """Set an axis's scale by two points, and measure the chart again."""
     first, second = (fixes.AxisPoint(**point.given()) for point in body.points)
-    return editor.measure(fixes.SetAxis(int(axis == "vertical"), first, second, body.logarithmic))
+    fix = fixes.SetAxis(int(axis == "vertical"), first, second, body.logarithmic)
+    return editor.measure(fix, f"set the {axis} scale")
+
+
+@router.delete("/axes/{axis}")
+def clear_axis(
+    editor: Editing,
+    axis: Side,
+    x: Annotated[float | None, Query(description=NEAR)] = None,
+    y: float | None = None,
+) -> FigureDetail:
+    """Remove a scale that was set by hand, and measure the chart again by its own labels."""
+    fix = fixes.ClearAxis(int(axis == "vertical"), None if x is None or y is None else (x, y))
+    return editor.measure(fix, f"removed the {axis} scale")

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Path, Query, Response
 from unchart.web.backend import MAX_ID, TheBackend, TheFigure
 from unchart.web.detail import FigureDetail, detail
 from unchart_db import books, browse
-from unchart_db.browse import Filter, Page, Queue
-from unchart_pipeline.editing.fixes import Layout
+from unchart_db.browse import Filter, Order, Page, Queue
+from unchart_pipeline.editing.layout import Layout
 from unchart_pipeline.result import Kind, Status
 
 QUEUES = "`review`: unchecked and not yet approved. `undescribed`: in a book, with no alt text."
@@ -27,11 +27,12 @@ def list_figures(
     decorative: bool | None = None,
     error: Annotated[str | None, Query(max_length=4000, description="A failure's cause.")] = None,
     search: Annotated[str, Query(max_length=200, description="Words that must all occur.")] = "",
+    order: Annotated[Order, Query(description="`confidence`: the surest first.")] = "id",
     after: Annotated[int, Query(ge=0, le=MAX_ID, description="For the next page.")] = 0,
     before: Annotated[int | None, Query(ge=1, le=MAX_ID, description="For the previous.")] = None,
     limit: Annotated[int, Query(ge=1, le=500)] = 48,
 ) -> Page:
-    """Finished figures by id. `remaining` counts those beyond the page, up to 1,000."""
+    """Finished figures. `remaining` counts those beyond the page, up to 1,000."""
     chosen = Filter(
         job=job,
         kind=kind,
@@ -41,6 +42,7 @@ def list_figures(
         approved=approved,
         decorative=decorative,
         error=error,
+        order=order,
     )
     return backend.database.read(browse.page, chosen, limit, after, before)
 
@@ -61,7 +63,7 @@ def get_figure(backend: TheBackend, figure: TheFigure) -> FigureDetail:
 
 @router.get("/figures/{figure_id}/layout")
 def get_layout(backend: TheBackend, figure: TheFigure) -> Layout:
-    """The image's size, the texts found in it with their roles, and the points set on its axes."""
+    """The image's size, its texts with their roles, and its plots with their scales."""
     return backend.layout(figure)
 
 
