@@ -4,18 +4,23 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import tempfile
 import uuid
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
 import yaml
 
-from deploy.servers import TOOLS, Server, free_ports
+import unchart_migrations as migrations
+from deploy.servers import TOOLS, Server, Servers, free_ports
 from tests.support.site import PATIENCE, wait_for
+from unchart_db.engine import Database
 
 ROOT = Path(__file__).parents[2]
 MANIFESTS = ROOT / "deploy" / "kubernetes"
@@ -78,29 +83,60 @@ def test_compose_publishes_ports_on_loopback_only():
     assert [port["host_ip"] for port in ports] == ["127.0.0.1"] * 4
 
 
-def test_the_commands_of_compose_make_a_working_cluster(site, servers, corpus):
-    services = compose_services(servers.password)
-    redis_port, s3_port, *spare = free_ports(12)
-    servers.create_database("unchart")
-    moves = {f"{host}:": "127.0.0.1:" for host in ("postgres", "seaweedfs")} | {
+def test_compose_builds_each_image_once_and_pulls_none_of_its_own():
+    ours = [s for s in compose_services("x").values() if s["image"].startswith("unchart:")]
+    assert sorted(s["image"] for s in ours if "build" in s) == ["unchart:cpu", "unchart:cuda"]
+    assert all(s["pull_policy"] == ("build" if "build" in s else "never") for s in ours)
+
+
+@pytest.fixture
+def postgres():
+    """Servers of which only PostgreSQL runs, as Compose's would on a volume that has tables."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o711)
+        own = Servers(Path(folder))
+        own.postgres.stop_signal = signal.SIGQUIT
+        own.postgres.start()
+        try:
+            migrations.upgrade(Database(own.create_database("unchart")))
+            yield own
+        finally:
+            own.postgres.stop()
+
+
+def test_the_commands_of_compose_make_a_working_cluster(site, postgres, corpus):
+    services, kept = compose_services(postgres.password), {postgres.password: postgres.password}
+    assert services["seaweedfs"]["network_mode"] == "none"
+    redis_port, s3_port, *spare = free_ports(13)
+    moves = kept | {
+        "/postgres-role.sql": services["postgres-role"]["volumes"][0]["source"],
         "@redis:": "@127.0.0.1:",
-        "5432": servers.postgres_port,
+        "//s3:": "//127.0.0.1:",
+        "postgres:": "127.0.0.1:",
+        "5432": postgres.postgres_port,
         "6379": redis_port,
         "8333": s3_port,
+        "8334": spare.pop(),
+        "/data/": "",  # a socket's path must be short
         "/data": site.folder,
     }
     inner = ["s3.port.grpc"]
     inner += [f"{part}.port{g}" for part in ("master", "volume", "filer") for g in ("", ".grpc")]
     extra = [f"-{name}={spare.pop()}" for name in inner] + ["-volume.minFreeSpace=100MiB"]
-    extra += [f"-{part}.localSocket={part}.sock" for part in ("s3", "filer")]
+    extra += ["-filer.localSocket=filer.sock"]
     commands = {
         "redis": [*services["redis"]["command"], "--bind", "127.0.0.1"],
         "seaweedfs": ["weed", *services["seaweedfs"]["command"], *extra],
+        "s3": ["socat", *services["s3"]["command"]],
     }
+    role = services["postgres-role"]
+    for _ in range(2):
+        command = on_loopback(role["command"], moves | {"postgres": "127.0.0.1"})
+        subprocess.run(command, env={"PATH": PATH, **role["environment"]}, check=True)
     health_check(services["postgres"], moves)()
     with ExitStack() as stack:
         for name, command in commands.items():
-            program, *words = on_loopback(command, moves | {servers.password: servers.password})
+            program, *words = on_loopback(command, moves)
             server = Server(
                 [shutil.which(program, path=PATH), *words],
                 site.folder,
@@ -110,9 +146,16 @@ def test_the_commands_of_compose_make_a_working_cluster(site, servers, corpus):
             stack.callback(server.stop)
             server.start()
         settings = services["unchart"]["environment"]
-        kept = {servers.password: servers.password}
-        site.env |= zip(settings, on_loopback(settings.values(), kept | moves), strict=True)
+        site.env |= zip(settings, on_loopback(settings.values(), moves), strict=True)
         site.run(*services["migrate"]["command"])
+        assert "permission denied" in site.run("sql", "select pg_ls_dir('.')", status=2).stderr
+        assert (
+            site.sql("select 1 from pg_tables where schemaname = 'public' and tableowner <> user")
+            == []
+        )
+        assert (
+            httpx.get(site.env["AWS_ENDPOINT_URL"] + "/unchart", trust_env=False).status_code == 403
+        )
         workers = {name: {"9464": spare.pop()} for name in ("gpu-worker", "cpu-worker")}
         for name, port in workers.items():
             site.start(*on_loopback(services[name]["command"], port))
@@ -166,3 +209,19 @@ def test_the_manifest_serves_the_page_as_compose_does():
     deployment, _ = yaml.safe_load_all((MANIFESTS / "web.yaml").read_text())
     [container] = deployment["spec"]["template"]["spec"]["containers"]
     assert container["args"] == compose_services("x")["web"]["command"]
+
+
+def test_a_worker_that_must_have_cuda_does_not_start_without_it(cluster):
+    manifest = yaml.safe_load((MANIFESTS / "gpu-workers.yaml").read_text())
+    [container] = manifest["spec"]["template"]["spec"]["containers"]
+    settings = {each["name"]: each["value"] for each in container["env"]}
+    assert settings.items() <= compose_services("x")["cuda-worker"]["environment"].items()
+    said = cluster.run("worker", "--queues", "gpu", status=2, **settings).stderr
+    assert "asks for CUDA" in said
+
+
+def test_the_manual_s_settings_suit_kubectl_and_keda():
+    manual = (ROOT / "docs" / "cluster.md").read_text()
+    lines = re.search(r"settings.env <<'END'\n(.*?)\nEND", manual, re.DOTALL)[1].splitlines()
+    settings = dict(re.fullmatch(r"(\w+)=([^\s\"']+)", line).groups() for line in lines)
+    assert urlsplit(settings["UNCHART_DATABASE_URL"]).hostname.endswith(".svc.cluster.local")

@@ -4,6 +4,7 @@ In the folder that FAULTS names:
 
     STAGE.gate      holds the stage up while it exists; STAGE.reached appears when work gets there
     STAGE.WIDTH     holds `crash`, `hang` or `raise`: what an image of that width does to the stage
+    cuda            makes the process seem to have a GPU: see cuda.py
     twice           has every message sent twice
     calls           gains a line "STAGE WIDTH" for each image that a stage is given
 
@@ -12,6 +13,7 @@ Reading processes import the main module under another name, and that is how the
 
 import os
 import resource
+import runpy
 import signal
 import sys
 import time
@@ -92,6 +94,8 @@ def wrap_services():
 
 if __name__ == "__mp_main__":
     wrap_stages()
+    if (FAULTS / "cuda").exists():
+        runpy.run_path(str(Path(__file__).with_name("cuda.py")))["pretend"](FAULTS)
 if __name__ == "__main__":
     from unchart.cli import main
 

@@ -7,7 +7,7 @@ from unchart_db.errors import UnavailableError
 from unchart_pipeline.errors import SetupError
 from unchart_workers import s3
 from unchart_workers.services import open_storage
-from unchart_workers.storage import check_storage, hash_of, keys_of
+from unchart_workers.storage import check_storage, hash_of, keys_of, stored_book
 
 
 @pytest.fixture
@@ -31,6 +31,21 @@ def test_images_are_kept_until_erased(place):
     assert storage.get(name) == b"image"
     storage.erase([name, hash_of(b"never stored")])
     assert storage.get(name) is None
+
+
+def test_a_database_erases_only_its_own_copies_and_old_ones_on_request(place):
+    name = hash_of(b"image")
+    old, ours, theirs = (open_storage(place, subfolder) for subfolder in ("", "ours", "theirs"))
+    for storage in (ours, theirs):
+        storage.put(name, b"image")
+    ours.erase([name])
+    assert (ours.get(name), theirs.get(name)) == (None, b"image")
+    old.put(name, b"image")
+    ours.erase([name])
+    with stored_book(ours, name) as path:
+        assert path.read_bytes() == b"image"
+    ours.erase([name], old_copies=True)
+    assert (ours.get(name), theirs.get(name)) == (None, b"image")
 
 
 def test_storage_knows_its_copies_from_other_files(place):
@@ -62,3 +77,5 @@ def test_a_listing_takes_in_a_folder_but_not_its_namesakes(bucket, monkeypatch):
     names = sorted(entry.source.removeprefix(f"{bucket}/book/") for entry in entries)
     assert names == ["1.png", "a b+é.png", "inner/2.png"]
     assert [e.source for e in s3.list_page(f"{bucket}/book.png", None)[0]] == [f"{bucket}/book.png"]
+    s3.client().delete_object(Bucket=BUCKET, Key=f"{prefix}/book/inner/2.png")
+    assert s3.list_page(f"{bucket}/book/inner", None) == ([], None)
