@@ -1,5 +1,6 @@
 """The application: the API's routes, the page's files, and errors as messages for people."""
 
+import mimetypes
 from collections.abc import Callable
 from importlib.metadata import version
 
@@ -22,6 +23,7 @@ from unchart_pipeline.editing.fixes import FixError
 from unchart_pipeline.errors import SetupError, UnreadableImageError
 from unchart_pipeline.redesign.gallery import NothingToDrawError
 
+STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 MAX_JSON_BYTES = 1_000_000
 DESCRIPTION = (
     "Everything that the page does. An error is a JSON object whose `detail` says what is wrong. "
@@ -67,6 +69,8 @@ def create_app(backend: Backend, secret: str) -> ASGIApp:
     app.include_router(api)
     app.add_api_route("/", _page, include_in_schema=False)
     app.add_api_route("/vega.js", _vega, include_in_schema=False)
+    for suffix, media_type in STATIC_TYPES.items():  # Windows's registry often has these wrong
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind, status in STATUSES.items():
         app.add_exception_handler(kind, _answer(status))

@@ -11,7 +11,7 @@ from PIL import Image
 from unchart_pipeline.editing.fixes import Fix, FixError, Sample, Traced
 from unchart_pipeline.editing.layout import Layout
 from unchart_pipeline.editing.table import Panel
-from unchart_pipeline.errors import SetupError, UnreadableImageError
+from unchart_pipeline.errors import DeviceError, SetupError, UnreadableImageError
 from unchart_pipeline.failures import Failure, unexpected
 from unchart_pipeline.load import load_picture
 from unchart_pipeline.options import Options
@@ -71,5 +71,7 @@ def trace(
 
 
 def _failure(error: Exception) -> Failure:
+    if isinstance(error, DeviceError):  # so that the process is replaced
+        raise error
     known = isinstance(error, FixError | SetupError | UnreadableImageError)
     return Failure(str(error)) if known else unexpected(error)
