@@ -7,7 +7,7 @@ were reviewed under another. Those files are remembered here, whatever becomes o
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 from sqlalchemy import ColumnElement, Connection, exists, func, select, update
 
@@ -52,10 +52,12 @@ def holders_of(connection: Connection, wanted: Sequence[tuple[str, str | None]])
 
 def most_alike(copies: Sequence[ReviewedFile], path: str) -> ReviewedFile:
     """The one whose path shares most of its last names with this; of equals, the latest."""
-    names = path.split("/")[::-1]
-    return max(
-        reversed(copies), key=lambda copy: len(commonprefix([copy.address.split("/")[::-1], names]))
-    )
+
+    def shared(copy: ReviewedFile) -> int:
+        names = zip(reversed(copy.address.split("/")), reversed(path.split("/")), strict=False)
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], names)))
+
+    return max(reversed(copies), key=shared)
 
 
 def adopt(connection: Connection, found: Mapping[int, tuple[str, str | None]]) -> dict[int, str]:

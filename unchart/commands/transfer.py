@@ -50,9 +50,7 @@ def import_reviews(database: Database, path: Path) -> Exit:
             conflicts.append(f"Conflict: {error}")
     say(f"Took {count(seen['new'], 'correction')}. {count(len(conflicts), 'conflict')}.")
     if seen["waiting"]:
-        say(
-            f"No job shows {seen['waiting']:,} of them yet. They apply once their files are ingested."
-        )
+        say(f"No job shows {seen['waiting']:,} of them yet: ingest their files.")
     for conflict in conflicts:
         print(inert(conflict))
     return Exit.SOME_FAILED if conflicts else Exit.DONE

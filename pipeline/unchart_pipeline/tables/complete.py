@@ -1,15 +1,18 @@
 """Fill in the fields of rows that follow from the rest of the table."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.tables.calendar import Time
+from unchart_pipeline.tables.labels import years_under
 from unchart_pipeline.tables.measures import place_title, value_title, value_titles
-from unchart_pipeline.tables.stated import axis_unit, heading_unit, joined
-from unchart_pipeline.tables.times import place_times, row_times
+from unchart_pipeline.tables.stated import axis_unit, heading_unit, joined, legend_unit
+from unchart_pipeline.tables.times import place_times, row_times, with_given_x
 from unchart_pipeline.tables.units import split_unit
 
+COUNTS = re.compile(r"(?:relative )?frequency|count|density|probability", re.IGNORECASE)
 LARGE = 1e6  # few axes count this far in thousands or millions
 
 
@@ -46,11 +49,12 @@ def retitled(before: Chart, after: Chart) -> Chart:
     old, new = value_title(before), value_title(after)
     old_unit = axis_unit(old) or heading_unit(before.title)
     new_unit = axis_unit(new) or heading_unit(after.title)
+    timeless = place_title(before) != place_title(after) and not years_under(place_title(after))
     rows = []
     for row, title in zip(after.rows, value_titles(replace(before, rows=after.rows)), strict=True):
         if title == old:
             row = replace(row, value_title=new, unit=_restated(row.unit, old_unit, new_unit))
-        rows.append(row)
+        rows.append(replace(row, date=None, period=None) if timeless else row)
     return replace(after, rows=tuple(rows))
 
 
@@ -74,7 +78,9 @@ def _is_first(chart: Chart, charts: Sequence[Chart]) -> bool:
 
 def _with_units(chart: Chart, headings: Sequence[str | None], multiplied: bool) -> Chart:
     titles = value_titles(chart)
-    two_measures = chart.histogram or (chart.kind == "scatter" and not any(place_times(chart)))
+    # There a heading's unit is as likely that of x.
+    counts = chart.histogram or COUNTS.fullmatch(value_title(chart) or "")
+    two_measures = counts or (chart.kind == "scatter" and not any(place_times(chart)))
     stated = [] if two_measures or len(set(titles)) > 1 else list(map(heading_unit, headings))
     stated = [unit for unit in stated if unit != axis_unit(place_title(chart))]
     units: dict[tuple[str | None, ...], str | None] = {}
@@ -83,13 +89,14 @@ def _with_units(chart: Chart, headings: Sequence[str | None], multiplied: bool) 
         key = (row.unit, row.series, title)
         if key not in units:
             units[key] = row.unit
-            for more in (heading_unit(row.series), axis_unit(title), *stated):
+            for more in (legend_unit(row.series), axis_unit(title), *stated):
                 units[key] = joined(units[key], more, multiplied)
         rows.append(replace(row, unit=units[key], value_title=title))
     return replace(chart, rows=tuple(rows))
 
 
 def _completed(chart: Chart) -> Chart:
+    chart = replace(chart, rows=tuple(map(with_given_x, chart.rows)))
     rows = zip(chart.rows, row_times(chart), value_titles(chart), strict=True)
     return replace(chart, rows=tuple(_completed_row(*row) for row in rows))
 

@@ -9,7 +9,7 @@ from typing import Literal
 from unchart_pipeline.result import Chart, Period, Row
 from unchart_pipeline.tables.calendar import Time
 from unchart_pipeline.tables.measures import place_title
-from unchart_pipeline.tables.times import place_times
+from unchart_pipeline.tables.times import is_labelled, place_times, xs_of
 
 Scale = Literal["time", "numbers", "categories"]
 Place = tuple[str | None, str | None, float | None, str | None]
@@ -44,18 +44,15 @@ def dimension_of(chart: Chart) -> Dimension:
     """It is time only if every row has one: years and a "Total" are categories."""
     rows, title = chart.rows, place_title(chart)
     places = [place_of(row) for row in rows]
-    placed = bool(rows) and all(row.x is not None for row in rows)
-    # A scatter plot's labels name its points; other charts' labels are their axis.
-    continuous = placed and (chart.kind == "scatter" or not all(row.label for row in rows))
+    xs = xs_of(chart)
+    continuous = bool(xs) and not is_labelled(chart)
     times = [time for time in place_times(chart) if time]
     if rows and len(times) == len(rows) and _tell_apart(rows, times, continuous):
-        years = [
-            r.x if continuous and r.x else t.position for r, t in zip(rows, times, strict=True)
-        ]
+        years = xs if continuous else [time.position for time in times]
         period = mode(time.period for time in times)
         return Dimension("time", title, period, continuous, dict(zip(places, years, strict=True)))
-    if placed:
-        return Dimension("numbers", title, None, continuous, {p: p[2] or 0 for p in places})
+    if continuous or (xs and _on_one_scale(rows, xs)):
+        return Dimension("numbers", title, None, continuous, dict(zip(places, xs, strict=True)))
     ranks = {name: rank for rank, name in enumerate(_printed_order(chart))}
     return Dimension("categories", title, None, False, {p: ranks[p[:2]] for p in places})
 
@@ -65,6 +62,14 @@ def _tell_apart(rows: Sequence[Row], times: Sequence[Time], continuous: bool) ->
     places = {(row.series, place_of(row)) for row in rows}
     moments = {(row.series, time.position) for row, time in zip(rows, times, strict=True)}
     return continuous or len(moments) == len(places)
+
+
+def _on_one_scale(rows: Sequence[Row], xs: Sequence[float]) -> bool:
+    """Not so for `1 Mo, 6 Mo, 2 Yr`, whose numbers are in different units."""
+    at = {row.label or "": x for row, x in zip(rows, xs, strict=True)}
+    words = {"".join(filter(str.isalpha, label)) for label in at}
+    in_order = list(at.values()) in (sorted(at.values()), sorted(at.values(), reverse=True))
+    return len(set(at.values())) == len(at) and (len(words) == 1 or in_order)
 
 
 def _printed_order(chart: Chart) -> list[tuple[str | None, str | None]]:

@@ -29,7 +29,7 @@ OF_AN_AMOUNT = re.compile(
     r"[$€£%]|[(\[](?![^)\]]*(?:\d{4}|year|ad\b|ce\b))|\b(?:ago|before|b\.?c\.?e?|bp|per|number)\b"
 )
 FOOTNOTE = re.compile(
-    r"[\s*†‡¹²³⁴⁵⁶⁷⁸⁹]+$|(?<=\d) ?\([^\d()]*\)$|(?<=\d) ?\(\d\)$"
+    r"[\s*†‡¹²³⁴⁵⁶⁷⁸⁹]+$|(?<=\d) ?\([^\d()]*\)$|(?<=\d) ?\((?:\d|n ?=[^()]*)\)$"
     r"|(?<=\d) ?(?:[aefp]|ytd|est\.?|proj\.?|prov\.?|prev\.?|forecast|r\.)\**$",
     re.IGNORECASE,
 )
@@ -123,7 +123,8 @@ def times_of(labels: Sequence[str], title: str | None = None) -> list[Time | Non
         not t and bool(re.fullmatch(r"[\d.,+<> -]+", text))
         for text, t in zip(texts, times, strict=True)
     )
-    first, last = years_under(title) or (0, 0)
+    in_a_run = len(numbers) > 3 and {abs(b - a) for a, b in pairwise(numbers)} == {1}
+    first, last = years_under(title) or (RECENT_YEARS if in_a_run else (0, 0))
     fits = (
         len(found) >= MIN_SHARE * len(labels)
         and other_numbers <= len(labels) // 5
@@ -206,7 +207,8 @@ def _with_years(labels: Sequence[Parts | None]) -> list[Parts | None]:
         if parts
     ]
     spots = [(parts.month or 1, parts.day or 1) for _, parts in known]
-    backwards = sum(b < a for a, b in pairwise(spots)) > sum(b > a for a, b in pairwise(spots))
+    steps = [b[0] - a[0] + (b[1] - a[1]) / 31 for a, b in pairwise(spots)]
+    backwards = sum(step % 12 for step in steps) > sum(-step % 12 for step in steps)
     turns = [0]
     for before, after in pairwise(spots):
         turns.append(turns[-1] + (-(after >= before) if backwards else after <= before))
@@ -249,17 +251,16 @@ def _chosen(readings: Sequence[list[Time | None]]) -> list[Time | None]:
     best, *others = sorted(rivals, key=_unevenness)
     if not others or _unevenness(others[0]) >= MORE_REGULAR * _unevenness(best):
         return best
-    if _keeps_its_number(rivals[0]):
+    if _is_usual(rivals[0]):
         return rivals[0]
     return [time and Time(time.position) for time in best]
 
 
-def _keeps_its_number(times: Sequence[Time | None]) -> bool:
-    """`Jan 08, Feb 08` are months of one year, and `2011-12` alone is a season."""
-    starts = [time.start for time in times if time and time.start and time.period != "day"]
-    return any(a.year == b.year for a, b in pairwise(starts)) or (
-        len(starts) == 1 and any(time and time.period == "year" for time in times)
-    )
+def _is_usual(times: Sequence[Time | None]) -> bool:
+    """`2010-11, 2011-12` are seasons, and `Jan 08, Feb 08` months of one year."""
+    dated = [(time.start.year, time.period) for time in times if time and time.start]
+    in_one_year = any(a == b and a[1] == "month" for a, b in pairwise(dated))
+    return in_one_year or {period for _, period in dated} == {"year"}
 
 
 def _unevenness(times: Sequence[Time | None]) -> float:

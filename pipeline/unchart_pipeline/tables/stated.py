@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from unchart_pipeline.tables.units import MAX_LENGTH, MONEY, MULTIPLIER, split_unit
+from unchart_pipeline.tables.units import MAX_LENGTH, MONEY, MULTIPLIER, SIGN, split_unit
 
 MAX_WORDS = 5  # in a unit, beside its multiplier
 _PERCENT = (
@@ -41,6 +41,13 @@ LETTER_UNITS = "mgslhtVANJKWL"
 OF_A_RATE = re.compile(
     r"births|inhabitants|population|residents|people|women|einwohner|habitant", re.IGNORECASE
 )
+# Text recognition gives "m illion" and "inmillions", and to miss one is to be far out.
+BROKEN = re.compile(
+    r"\b(?:(in) ?)?((?:"
+    + "|".join(" ?".join(word) for word in ("million", "billion", "trillion", "thousand"))
+    + r")(?: s\b)?)",
+    re.IGNORECASE,
+)
 ENGLISH = re.compile(r"(thousand|million|billion|trillion)s?", re.IGNORECASE)
 
 
@@ -62,6 +69,12 @@ def heading_unit(heading: str | None) -> str | None:
     return next(filter(None, (*apart, *after_in, *within)), None)
 
 
+def legend_unit(series: str | None) -> str | None:
+    """A series that is called "Euro" is about the euro, and need not be in euros."""
+    unit = heading_unit(series)
+    return None if unit == _tidy(series) and KNOWN.fullmatch(unit or "") else unit
+
+
 def joined(first: str | None, second: str | None, multiplied: bool = False) -> str | None:
     """`$` on the ticks and "(millions)" in the title make `million $`; else the first holds.
     Where the values are `multiplied` out already, the second gives no multiplier."""
@@ -80,7 +93,8 @@ def joined(first: str | None, second: str | None, multiplied: bool = False) -> s
 
 
 def _tidy(text: str | None) -> str:
-    return " ".join((text or "").split())[: 2 * MAX_LENGTH]
+    text = " ".join((text or "").split())[: 2 * MAX_LENGTH]
+    return BROKEN.sub(lambda m: f"{m[1] + ' ' if m[1] else ''}{m[2].replace(' ', '')}", text)
 
 
 def _candidates(text: str, of_axis: bool) -> Iterator[str]:
@@ -93,7 +107,7 @@ def _candidates(text: str, of_axis: bool) -> Iterator[str]:
         or text[: match.start()].rstrip()[-4:].isdigit()
     )
     yield from CLAUSE_START.split(text)
-    if match := re.search(rf"(?<![\d\s])\s+((?:{MONEY} ?)[^\d\s]{{0,9}}|%)$", text):
+    if match := re.search(rf"(?<![\d\s])\s+({SIGN} ?[^\d\s]{{0,9}}|%)$", text):
         yield match[1]
     if of_axis and (match := MULTIPLIER.search(text)) and split_unit(text).exponent:
         rest = text[match.end() :].strip()

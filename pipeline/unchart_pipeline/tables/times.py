@@ -1,18 +1,21 @@
 """The time that each row of a chart stands for."""
 
+import math
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from unchart_pipeline.result import Chart, Period, Row
 from unchart_pipeline.tables.calendar import Time, day_at, decimal_year
-from unchart_pipeline.tables.labels import times_of, years_under
+from unchart_pipeline.tables.labels import ANY_YEARS, times_of, years_under
 from unchart_pipeline.tables.measures import place_title
 
 YEARS_IN: dict[Period, float] = {"year": 1, "quarter": 1 / 4, "month": 1 / 12, "day": 1 / 365}
 SLACK = 0.005  # of the axis: how far a measured point may be from where it was drawn
-MOST = 0.9  # of the points; a few may be misplaced
-MAX_YEARS_BY_MONTH = 25  # over a longer axis, pixels do not tell the month
-MAX_YEARS_BY_DAY = 2
+MOST = 0.8  # of the points; a few may be misplaced
+HALF = 0.55
+TOLD_BEYOND = {"year": 25, "month": 2}  # years of axis, over which pixels tell nothing shorter
 
 Times = list[Time | None]
 
@@ -37,13 +40,38 @@ def row_times(chart: Chart) -> Times:
 
 def place_times(chart: Chart) -> Times:
     """Where the axis of categories or of x is one of time."""
-    rows, title = chart.rows, place_title(chart)
-    placed = bool(rows) and all(row.x is not None or (row.date and not row.label) for row in rows)
-    if not placed or (chart.kind != "scatter" and all(row.label for row in rows)):
-        times = _labelled(rows, title) if not chart.histogram else []
+    rows, xs = chart.rows, xs_of(chart)
+    if not chart.histogram and (not xs or is_labelled(chart)):
+        times = _labelled(rows, place_title(chart))
         if any(times):
             return times
-    return (placed and _placed(chart)) or [None] * len(rows)
+    return (_placed(chart, xs) if xs else []) or [None] * len(rows)
+
+
+def is_labelled(chart: Chart) -> bool:
+    """A scatter plot's labels name its points; other charts' labels are their axis."""
+    return chart.kind != "scatter" and all(row.label for row in chart.rows)
+
+
+def xs_of(chart: Chart) -> list[float]:
+    """Each row's x, or nothing where some have none. A row that a person added may give it by its
+    date or its label alone."""
+    if all(row.x is None and (row.label or not row.date) for row in chart.rows):
+        return []
+    xs = [x for row in chart.rows if (x := _x_of(row)) is not None]
+    return xs if len(xs) == len(chart.rows) else []
+
+
+def _x_of(row: Row) -> float | None:
+    if row.x is not None:
+        return row.x
+    if row.date and not (row.label and row.period):
+        return _given(row)
+    label = (row.label or "").replace("−", "-")
+    if re.fullmatch(r"-?\d{1,15}(\.\d+)?", label):
+        return float(label)
+    [time] = times_of([label])
+    return time.position if time and time.start else None
 
 
 def _labelled(rows: Sequence[Row], title: str | None) -> Times:
@@ -74,38 +102,35 @@ def _named(names: Sequence[str | None], title: str | None) -> Times:
     return [times.get(name or "") for name in names]
 
 
-def _placed(chart: Chart) -> Times:
+def _placed(chart: Chart, years: Sequence[float]) -> Times:
+    """In the longest period whose beginnings the points keep to. Points that keep to none get the
+    shortest that pixels can tell, unless most would then share theirs with another."""
     rows = chart.rows
-    years = [_year_of(row) for row in rows]
     first, last = years_under(place_title(chart)) or (0, 0)
-    if any(row.date and (row.x is None or abs(_given(row) - row.x) <= 1) for row in rows):
-        first, last = 1, 9998  # the ticks were dates
-    if not first - 1 < min(years) <= max(years) < last + 1 or min(years) < 1:
+    if any(row.date for row in rows):  # the ticks were dates
+        first, last = ANY_YEARS
+    if not last or not first - 1 < min(years) <= max(years) < last + 1:
         return []
-    slack = SLACK * (max(years) - min(years))
+    extent = max(years) - min(years)
     series = [index if chart.kind == "scatter" else row.series for index, row in enumerate(rows)]
     places = len(set(zip(series, years, strict=True)))
-    finest = YEARS_IN[_finest(max(years) - min(years))]
-    times: list[Time] = []
-    for period, length in YEARS_IN.items():
-        near = min(slack + YEARS_IN["day"], length / 2) if period != "day" else 0
+    for period in ("year", "quarter", "month"):
+        near = min(SLACK * extent + YEARS_IN["day"], YEARS_IN[period] / 4)
         times = [Time.of(day_at(year + near), period) for year in years]
         at_start = sum(abs(y - t.position) <= near for y, t in zip(years, times, strict=True))
-        apart = len(set(zip(series, times, strict=True))) >= MOST * places
-        if apart and (at_start >= MOST * len(rows) or (length <= finest and period != "quarter")):
-            break
-    return list(times)
+        apart = len(set(zip(series, times, strict=True))) / places
+        if min(at_start / len(rows), apart) >= MOST:
+            return list(times)
+        if extent > TOLD_BEYOND.get(period, math.inf) and apart >= HALF:
+            return list(times)
+    return [Time.of(day_at(year), "day") for year in years]
 
 
-def _finest(extent: float) -> Period:
-    return (
-        "year" if extent > MAX_YEARS_BY_MONTH else "month" if extent > MAX_YEARS_BY_DAY else "day"
-    )
-
-
-def _year_of(row: Row) -> float:
-    """A date without a period was given, and not worked out here."""
-    return _given(row) if row.x is None or (row.date and not row.period) else row.x
+def with_given_x(row: Row) -> Row:
+    """On an axis of years, x follows a date that a person gave: one with no period yet."""
+    if row.x is None or not row.date or row.period or not ANY_YEARS[0] <= row.x <= ANY_YEARS[1]:
+        return row
+    return replace(row, x=_given(row)) if abs(_given(row) - row.x) > YEARS_IN["day"] else row
 
 
 def _given(row: Row) -> float:

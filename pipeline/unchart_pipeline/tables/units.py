@@ -20,6 +20,7 @@ WORDS = (
     (12, r"trillions?|trn|tn(?= ?[$€£])|billionen|bill[óo]n(?:es)?|bili(?:ão|ões)|trilh(?:ão|ões)"),
     (9, r"billions?|bn|bln|milliard(?:e|en|s)?|mrd|mds|mld|miliard[oi]|bilh(?:ão|[õo]es)|млрд"),
     (9, r"millardos?|miljard"),
+    (15, r"quadrillions?"),
     (7, r"crores?"),
     (6, r"million(?:s|en)?|mio|mln|mill[óo]n(?:es)?|milion[ei]|milh(?:ão|[õo]es)|miljoen|млн"),
     (5, r"lakhs?"),
@@ -38,6 +39,7 @@ MULTIPLIER = re.compile(
     r"|(?<!\w)(?P<german>T)(?=€|EUR\b)|^(?P<short>mn)\b"
     r"|(?:^|(?<=[ $€£]))(?:[x×*] ?)?10(?:\^(?P<power>\d\d?)|(?P<raised>[¹]?[⁰¹²³⁴⁵⁶⁷⁸⁹]))(?!\d)"
     r"|(?:^(?:in |en |em )?(?:[x×*] ?)?(?:1|10(?=[,. ]000)|100(?=[,. ]000))[,.' ]?"
+    r"|(?<=[$€£])1,?(?=[0,]+['’]?s\b)"
     r"|(?<![\d,.])(?<!\d )['’‘,]?)(?P<zeros>000(?:[,.' ]?000)*)(?:['’]?s\b)?(?![\d,.]?\d)",
     re.IGNORECASE,
 )

@@ -1,0 +1,359 @@
+"""Times, units, order and measures, from a table's own texts."""
+
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from babel.dates import format_date
+from hypothesis import given
+from hypothesis import strategies as st
+
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.result import Chart, Reading, Row
+from unchart_pipeline.tables import (
+    completed,
+    dimension_of,
+    measures_of,
+    retitled,
+    split_unit,
+    understood,
+)
+from unchart_pipeline.tables.calendar import LANGUAGES, decimal_year
+
+
+def bars(labels, **chart):
+    rows = tuple(Row(label=label, value=index) for index, label in enumerate(labels))
+    return Chart(kind="bar", rows=rows, **chart)
+
+
+def line(xs, **chart):
+    return Chart(kind="line", rows=tuple(Row(x=x, value=1) for x in xs), **chart)
+
+
+def figure(*charts, **more):
+    return Reading(kind=charts[0].kind, status="read", charts=charts, **more)
+
+
+def rows_of(chart, **more):
+    return understood(figure(chart, **more)).charts[0].rows
+
+
+def times(chart):
+    return [(row.date, row.period) for row in rows_of(chart)]
+
+
+@pytest.mark.parametrize(
+    ("labels", "period", "last"),
+    [
+        ("2018|2019*|2020 (est.)|2021F", "year", "2021-01-01"),
+        ("FY18|FY 19", "year", "2019-01-01"),
+        ("'98|’99|'00", "year", "2000-01-01"),
+        ("1990|95|2000|05", "year", "2005-01-01"),
+        ("2018/19|2019/2020", "year", "2019-01-01"),
+        ("2009-10|2010–11|2011-12", "year", "2011-01-01"),
+        ("98/99|99/00", "year", "1999-01-01"),
+        ("2011-11|2011-12|2012-01", "month", "2012-01-01"),
+        ("Q2 2019|2019 Q3|4Q19|Q1 '20", "quarter", "2020-01-01"),
+        ("2. Quartal 2019|3. Quartal 2019", "quarter", "2019-07-01"),
+        ("1er trimestre 2019|T2 2019|3T19", "quarter", "2019-07-01"),
+        ("III trim. 2019|4º trimestre de 2019", "quarter", "2019-10-01"),
+        ("Jan-08|Jan-09", "month", "2009-01-01"),
+        ("Nov 08|Dec 08|Jan 09", "month", "2009-01-01"),
+        ("Mrz 2020|Mai 2020", "month", "2020-05-01"),
+        ("Nov|Dec|Jan 2020|Feb", "month", "2020-02-01"),
+        ("Oct|2020|Apr|Jul|Oct|2021|Apr", "month", "2021-04-01"),
+        ("Feb 2020|Jan|Dec", "month", "2019-12-01"),
+        ("2019M11|12/2019", "month", "2019-12-01"),
+        ("1.2.2020|1.3.2020", "day", "2020-03-01"),
+        ("6/30/2014|7/1/2014", "day", "2014-07-01"),
+        ("30/6/2014|1/7/2014", "day", "2014-07-01"),
+        ("7/1/2019|10/1/2019|1/1/2020|4/1/2020", "day", "2020-04-01"),
+    ],
+)
+def test_labels_name_times(labels, period, last):
+    found = times(bars(labels.split("|")))
+    assert ({period for _, period in found}, found[-1][0]) == ({period}, last)
+
+
+@given(st.dates(date(1800, 1, 1), date(2099, 1, 1)), st.sampled_from(LANGUAGES))
+def test_dates_as_six_languages_write_them(day, language):
+    for form in ("long", "d MMM y"):
+        assert times(bars([format_date(day, form, language)])) == [(day.isoformat(), "day")]
+    month = day.replace(day=1).isoformat()
+    for form in ("MMMM y", "MMM-yy" if 1951 <= day.year <= 2050 else "MMM y"):
+        assert times(bars([format_date(day, form, language)])) == [(month, "month")]
+
+
+@pytest.mark.parametrize(
+    ("labels", "title"),
+    [
+        ("500|1000|1500|2000|2500", None),
+        ("1900|2000|2100", "Wavelength (nm)"),
+        ("1800|1900|2000", "Years before present"),
+        ("1000-1999|2000-2999", None),
+        ("15-16|16-17|17-18", "Age"),
+        ("10|20|30", "Year"),
+        ("T10|T20|T30", None),
+        ("Set 10|Set 11", None),
+        ("Marketing|Mayors|Decor", None),
+        ("Dogs|Cats|2019", None),
+    ],
+)
+def test_other_labels_do_not(labels, title):
+    chart = bars(labels.split("|"), x_title=title)
+    assert set(times(chart)) == {(None, None)}
+    assert dimension_of(chart).scale == "categories"
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "Nov|Dec|Jan|Feb",
+        "Q1|Q2|Q3",
+        "lun.|mar.|mer.",
+        "1970s|1980s|1990–1999",
+        "H1 2019|H2 2019",
+        "Mar 15|Mar 16|Mar 17",
+        "1/2/2020|1/3/2020|1/4/2020",
+    ],
+)
+def test_times_of_unknown_year_or_length_have_an_order_and_no_date(labels):
+    chart = bars(labels.split("|"))
+    dimension = dimension_of(chart)
+    assert (dimension.scale, set(times(chart))) == ("time", {(None, None)})
+    assert dimension.ordered(reversed(chart.rows)) == list(chart.rows)
+
+
+def test_a_total_among_years_has_no_date():
+    chart = bars(["2018", "2019", "Total"])
+    assert [day for day, _ in times(chart)] == ["2018-01-01", "2019-01-01", None]
+    assert dimension_of(chart).scale == "categories"
+
+
+def test_a_group_a_series_or_a_panels_title_gives_the_time():
+    def dates(*rows, **chart):
+        made = Chart(kind="bar", rows=tuple(Row(value=1, **row) for row in rows), **chart)
+        return [day for day, _ in times(made)]
+
+    quarters = [{"label": "Q4", "group": "2018"}, {"label": "Q1", "group": "2019"}]
+    assert dates(*quarters) == ["2018-10-01", "2019-01-01"]
+    assert dates({"label": "Oak", "series": "2002"}) == ["2002-01-01"]
+    months = [{"label": month, "series": "2011"} for month in ("May", "June")]
+    assert dates(*months) == ["2011-05-01", "2011-06-01"]
+    assert dates({"label": "Oak"}, title="2010") == ["2010-01-01"]
+    assert dates({"label": "Oak"}, title="Trees planted since 2010") == [None]
+
+
+@pytest.mark.parametrize(
+    ("xs", "title", "last"),
+    [
+        ([1990, 1999.96, 2010.03, 2019.95], None, ("2020-01-01", "year")),
+        ([1950.2, 1971.6, 2003.4], "Année", ("2003-01-01", "year")),
+        ([2019, 2019.25, 2019.5, 2019.75], "Time", ("2019-10-01", "quarter")),
+        ([2019 + month / 12 for month in range(8)], None, ("2019-08-01", "month")),
+        ([decimal_year(date(2020, 3, day)) for day in (2, 9, 23)], None, ("2020-03-23", "day")),
+        ([1900, 2000], "Mass (g)", (None, None)),
+        ([0, 1000, 2000], "Year", (None, None)),
+    ],
+)
+def test_places_on_an_axis_of_years(xs, title, last):
+    assert times(line(xs, x_title=title))[-1] == last
+
+
+@pytest.mark.parametrize(
+    ("title", "full_value", "base_unit"),
+    [
+        ("Revenue ($ in millions)", 4.1e6, "$"),
+        ("Revenue in billion U.S. dollars", 4.1e9, "U.S. dollars"),
+        ("Number of arrivals in thousands", 4100, None),
+        ("Revenue in m illion euros", 4.1e6, "euros"),
+        ("Visitors inthousand s", 4100, None),
+        ("Millions of people", 4.1e6, "people"),
+        ("Output, million tonnes", 4.1e6, "tonnes"),
+        ("Gross value added (£bn)", 4.1e9, "£"),
+        ("Sales $m", 4.1e6, "$"),
+        ("Area ('000 ha)", 4100, "ha"),
+        ("Stock in 1,000 head", 4100, "head"),
+        ("Payroll (£1,000,000s)", 4.1e6, "£"),
+        ("Output (100 million yuan)", 4.1e8, "yuan"),
+        ("Cells (×10⁹/L)", 4.1e9, "/L"),
+        ("Umsatz in Mio. €", 4.1e6, "€"),
+        ("Schulden (Billionen Euro)", 4.1e12, "Euro"),
+        ("Kosten (T€)", 4100, "€"),
+        ("Dépenses en milliards d'euros", 4.1e9, "euros"),
+        ("Ventas (miles de millones de euros)", 4.1e9, "euros"),
+        ("Población en miles", 4100, None),
+        ("PIB (billones de pesos)", 4.1e12, "pesos"),
+        ("Valori in Mln/€", 4.1e6, "€"),
+        ("Receita (R$ bilhões)", 4.1e9, "R$"),
+        ("Produção (mil toneladas)", 4100, "toneladas"),
+        ("Anteil in Prozent", 4.1, "%"),
+        ("Percentage of adults", 4.1, "%"),
+        ("Change (percentage points)", 4.1, "percentage points"),
+        ("Distance (miles)", 4.1, "miles"),
+        ("Height (m)", 4.1, "m"),
+        ("CO2 (parts per million)", 4.1, "parts per million"),
+        ("Cases (per 100,000)", 4.1, "per 100,000"),
+        ("Deaths per million", 4.1, None),
+        ("Deaths in 1,000 births", 4.1, None),
+        ("Cities over 1 million", 4.1, None),
+        ("Number of billion-dollar disasters", 4.1, None),
+        ("Millionaires", 4.1, None),
+        ("Percentile", 4.1, None),
+        ("Location quotient (LQ)", 4.1, None),
+        ("Index (2000 = 100)", 4.1, None),
+    ],
+)
+def test_an_axis_title_gives_the_unit(title, full_value, base_unit):
+    [row] = rows_of(Chart(kind="bar", y_title=title, rows=(Row(value=4.1),)))
+    assert (row.value, row.full_value, row.base_unit) == (4.1, full_value, base_unit)
+    assert row.value_title == title
+
+
+@pytest.mark.parametrize(
+    ("row", "heading", "unit"),
+    [
+        ({"unit": "$"}, {"subtitle": "In billions"}, "billion $"),
+        ({"unit": "%"}, {"title": "Spending (in billions)"}, "%"),
+        ({}, {"subtitle": "% of adults who own a pet"}, "%"),
+        ({}, {"title": "Foreign-born population, in millions"}, "million"),
+        ({}, {"title": "Millions of Americans lack cover"}, None),
+        ({}, {"title": "How long to reach 50 million users?"}, None),
+        ({}, {"title": "Browser usage (August 2013)"}, None),
+        ({"series": "Exports (million tonnes)"}, {}, "million tonnes"),
+        ({"series": "Over 1 million"}, {}, None),
+        ({"series": "Euro"}, {}, None),
+    ],
+)
+def test_a_heading_or_a_legend_gives_the_unit(row, heading, unit):
+    assert rows_of(Chart(kind="bar", rows=(Row(value=1, **row),)), **heading)[0].unit == unit
+
+
+def test_ticks_that_were_multiplied_out_are_not_multiplied_again():
+    def full(value, multiplied):
+        chart = Chart(kind="bar", y_title="Sales (million $)", rows=(Row(value=value),))
+        [row] = understood(figure(chart), multiplied).charts[0].rows
+        return row.full_value, row.base_unit
+
+    assert full(5e6, [0]) == full(5e6, None) == full(5, None) == (5e6, "$")
+    assert full(5e6, []) == (5e12, "$")
+
+
+def test_a_second_axis_keeps_its_own_title_and_unit():
+    left = Row(series="Sales", label="A", value=2, unit="million $")
+    right = Row(series="Margin", label="A", value=9, unit="%")
+    stored = Chart(kind="line", y_title="Sales ($m)", rows=(left, right))
+    assert [row.value_title for row in rows_of(stored)] == ["Sales ($m)", None]
+    named = (
+        replace(left, unit=None, value_title="Sales ($m)"),
+        replace(right, unit=None, value_title="Stores"),
+    )
+    chart = replace(stored, rows=rows_of(replace(stored, rows=named), title="Sales in millions"))
+    assert [(m.title, m.unit) for m in measures_of(chart)] == [
+        ("Sales ($m)", "$m"),
+        ("Stores", None),
+    ]
+
+
+def test_a_line_over_bars_does_not_take_their_headings_unit():
+    chart = bars(["A"], title="Sales (billion $)")
+    both = understood(figure(chart, replace(chart, kind="line"), title=chart.title))
+    assert [chart.rows[0].unit for chart in both.charts] == ["billion $", None]
+
+
+def test_what_follows_from_an_edit():
+    before = understood(figure(bars(["2018", "2019", "2020"], y_title="Sales (million $)"))).charts[
+        0
+    ]
+
+    def last(chart, **edit):
+        rows = (*chart.rows[:-1], replace(chart.rows[-1], **edit))
+        row = completed(figure(replace(chart, rows=rows))).charts[0].rows[-1]
+        return row.date, row.full_value, row.base_unit, row.value_title
+
+    assert last(before, label="2021", value=3) == ("2021-01-01", 3e6, "$", "Sales (million $)")
+    assert last(before, label="Total", unit=None)[:3] == (None, 2, None)
+    assert last(before, date="2020-06-15", period=None)[0] == "2020-06-15"
+    after = retitled(before, replace(before, y_title="Sales (thousand €)"))
+    assert last(after) == ("2020-01-01", 2000, "€", "Sales (thousand €)")
+
+
+def test_time_runs_forwards_whatever_the_printed_order():
+    chart = bars(["Q1 '20", "Q4 '19", "Q3 '19"])
+    assert [row.value for row in dimension_of(chart).ordered(chart.rows)] == [2, 1, 0]
+
+
+def test_an_added_row_finds_its_place_by_its_label():
+    chart = line([2000, 2010])
+    chart = replace(chart, rows=(*chart.rows, Row(label="2005", value=7)))
+    assert [row.value for row in dimension_of(chart).ordered(chart.rows)] == [1, 7, 1]
+
+
+def test_numbers_in_different_units_stay_as_printed():
+    places = {"1 Mo": 1, "6 Mo": 6, "1 Yr": 1, "5 Yr": 5}
+    rows = tuple(Row(label=label, x=x, value=1) for label, x in places.items())
+    dimension = dimension_of(Chart(kind="line", rows=rows))
+    assert (dimension.scale, dimension.ordered(reversed(rows))) == ("categories", list(rows))
+
+
+def test_categories_keep_their_order_though_each_series_lacks_some():
+    rows = [
+        Row(series=series, label=label, value=1, box=Box(ord(label), 0, ord(label) + 1, 1))
+        for series, labels in (("North", "ACE"), ("South", "BCD"))
+        for label in labels
+    ]
+    ordered = dimension_of(Chart(kind="bar", rows=tuple(rows))).ordered(rows)
+    assert "".join(row.label for row in ordered) == "ABCCDE"
+
+
+PIECES = st.sampled_from(
+    [
+        "2019",
+        "1",
+        "0",
+        "000",
+        "12",
+        "31",
+        "99",
+        "Q4",
+        "feb",
+        "in",
+        "million",
+        "mil",
+        "$",
+        "m",
+        "%",
+        "(",
+        ")",
+        "/",
+        "-",
+        ".",
+        ",",
+        "'",
+        "²",
+        "10",
+        "^",
+        "per",
+        "\x00",
+        "İ",
+        "ß",
+    ]
+    + [" "]
+)
+TEXTS = st.none() | st.text(max_size=8) | st.lists(PIECES, max_size=6).map("".join)
+NUMBERS = st.floats(-1e300, 1e300) | st.floats(990, 2310)
+ROWS = st.builds(
+    Row, series=TEXTS, label=TEXTS, group=TEXTS, unit=TEXTS, x=st.none() | NUMBERS, value=NUMBERS
+)
+
+
+@given(st.lists(ROWS, max_size=4), TEXTS, TEXTS)
+def test_any_table_is_completed_once_and_for_all(rows, title, x_title):
+    chart = Chart(kind="line", title=title, x_title=x_title, y_title=title, rows=tuple(rows))
+    reading = understood(figure(chart))
+    [chart] = reading.charts
+    assert completed(reading) == reading
+    assert [row.value for row in chart.rows] == [row.value for row in rows]
+    assert len(dimension_of(chart).ordered(chart.rows)) == len(rows)
+    assert all(abs(row.full_value) < float("inf") for row in chart.rows if row.full_value)
+    assert all(split_unit(row.unit).base == row.base_unit for row in chart.rows)
