@@ -11,6 +11,8 @@ from unchart_pipeline.tables.labels import ANY_YEARS
 
 SAME_PLACE = 0.01  # of the axis; lines that end nearer to each other end together
 X_SLACK = 0.004  # of the axis: about what a chart's pixels tell apart
+YEAR_SLACK = 0.1  # years; a point measured this near a whole year is at that year
+MAX_YEARS_BY_MONTH = 12  # over a longer axis, a finding needs no month
 NUMERIC = re.compile(r"[<>≤≥]? ?[-−$€£]?[\d.,]+[%+]?(?: ?(?:[-–]|to) ?[-−$€£]?[\d.,]+%?)?")
 BIN = re.compile(r"([-−]?[\d,]*\.?\d+) ?(?:[-–]|to) ?([-−]?[\d,]*\.?\d+)")
 
@@ -24,6 +26,8 @@ class Places:
     extent: float
     """Of those."""
     may_be_years: bool
+    by_year: bool
+    """Whether a measured time is told by its year alone."""
     crowded_at_zero: bool
     """Whether many lie next to zero, and none below it, as on a log axis."""
 
@@ -38,9 +42,11 @@ class Places:
         continuous = scale != "categories" and len(xs) == len(chart.rows)
         extent = max(xs) - min(xs) if continuous else 0
         years = all(ANY_YEARS[0] <= x <= ANY_YEARS[1] for x in xs)
+        yearly = extent > 1 and all(abs(x - round(x)) <= YEAR_SLACK for x in xs)
+        by_year = yearly or dimension.period == "year" or extent > MAX_YEARS_BY_MONTH
         small = {x for x in xs if 0 < x <= 5 * X_SLACK * extent}
         crowded = bool(xs) and min(xs) > 0 and len(small) > len(set(xs)) / 5
-        return cls(scale, dimension, continuous, extent, years, crowded)
+        return cls(scale, dimension, continuous, extent, years, by_year, crowded)
 
     @property
     def in_time(self) -> bool:

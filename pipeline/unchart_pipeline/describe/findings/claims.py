@@ -170,7 +170,9 @@ class LargestBubble(NamedTuple):
 
 
 class OfSeries(NamedTuple):
-    name: str
+    """Of the one that has this name, or with None of each alike."""
+
+    name: str | None
     finding: "Finding"
 
 

@@ -85,6 +85,9 @@ def _shape(rows: Sequence[Row]) -> list[Finding]:
     centres = _centres(rows)
     if centres is None or len(rows) < MIN_BINS or low.value < 0 or not direction(low, high):
         return []
+    steps = np.diff(centres)
+    if steps.max() > MAX_WIDTH_RATIO * steps.min() and len(rows) < 2 * MIN_BINS:
+        return []  # empty bins have no row, and among so few they decide the shape
     turns = turning_points(rows, MIN_DIP)
     if len(turns) > 1 or (turns and turns[0] is not high):
         mean = sum(row.value for row in rows) / len(rows)

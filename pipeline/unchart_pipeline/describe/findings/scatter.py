@@ -50,8 +50,8 @@ def findings(chart: Chart) -> list[Finding]:
     relations = {name: _relation(points) for name, points in series.items()}
     kinds = set(relations.values())
     found: list[Finding] = [OfSeries(n, r) for n, r in relations.items() if n and r]
-    if len(kinds) == 1 and (len(series) == 1 or kinds == {_relation(rows)}):
-        found = [relation for relation in kinds if relation]
+    if len(kinds) == 1:
+        found = [r if len(series) == 1 else OfSeries(None, r) for r in kinds if r]
     cloud = Cloud(rows[0], rows[-1], *bounds(rows))
     if len(found) > 2:  # to tell only the first would mislead
         return [*_averages(series), cloud, *_largest_bubble(rows), *found]

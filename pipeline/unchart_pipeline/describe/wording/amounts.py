@@ -11,7 +11,7 @@ from unchart_pipeline.tables.units import SIGN
 
 PLAIN_RANGE = (1e-6, 1e15)  # beyond it, a power of ten is shorter than the zeros
 IN_WORDS_FROM = 1e6
-MAX_DIGITS_IN_WORDS = 4  # "2.543 million"; two more where the chart itself counts in thousands
+MAX_DIGITS_IN_WORDS = 4  # "2.543 million"; two more where the chart itself counts in millions
 
 CURRENCY = re.compile(rf"^({SIGN})|(?<= )({SIGN})$")
 NUMBER_FIRST = re.compile(rf"(?:{SIGN})?[ '’×]*\d")
@@ -38,7 +38,7 @@ def amount(language: Language, value: float, unit: str | None, *, bare: bool = F
     if PLURAL_NOUN.fullmatch(words) and KNOWN.fullmatch(words):
         words = words.lower()
     digits = len(_decimal(size).as_tuple().digits)
-    most = MAX_DIGITS_IN_WORDS + 2 * bool(parts.exponent)
+    most = MAX_DIGITS_IN_WORDS + 2 * (parts.full(1) >= IN_WORDS_FROM)
     large = IN_WORDS_FROM <= size < PLAIN_RANGE[1] and digits <= most
     text = (
         language.large_number(_decimal(size)) if large else number(language, size, 2 * bool(symbol))

@@ -149,13 +149,15 @@ def _pause(pause: Pause, speaker: Speaker) -> str:
 
 def _courses(finding: Courses, speaker: Speaker) -> list[str]:
     """`between 1990 and 2020, values rise from 3 to 9 for Men and fall from 8 to 2 for Women`"""
-    language, clauses, said = speaker.language, [], set()
-    for name, course in sorted(finding.by_series.items(), key=lambda entry: entry[1].heading):
-        way = course.heading.partition("_")[0]
-        clauses.append(_clause(course, name, speaker, finding.with_values, again=way in said))
-        said.add(way)
+    language = speaker.language
+    by_verb: dict[str, list[str]] = {}
+    for name, course in finding.by_series.items():
+        alike = by_verb.setdefault(course.heading.partition("_")[0], [])
+        series = speaker.set_off(name)
+        alike.append(_clause(course, series, speaker, finding.with_values, again=bool(alike)))
+    clauses = language.listed([language.listed(alike) for alike in by_verb.values()])
     # Translators: the clauses are those that begin with a verb, such as "rise for {series}".
-    text = language.say("values {clauses}", clauses=language.listed(clauses))
+    text = language.say("values {clauses}", clauses=clauses)
     course = next(iter(finding.by_series.values()))
     place = speaker.over(course.first, course.last) if finding.together else ""
     return [speaker.after(place, text), text] if finding.with_values else [text]
@@ -170,6 +172,8 @@ def _clause(
         return say("stay at {level} for {series}", level=_level(course, speaker), series=series)
     if course.heading == "fluctuate":
         ends = speaker.ends(course.low, course.high)
+        if again:
+            return say("between {start} and {end} for {series}", series=series, **ends)
         return say("vary between {start} and {end} for {series}", series=series, **ends)
     if not with_values and again:
         return say("for {name}", name=series)

@@ -19,13 +19,16 @@ from unchart_pipeline.describe.wording.speaker import Speaker
 from unchart_pipeline.describe.words import unique
 from unchart_pipeline.languages import Language
 
+MAX_EQUAL = 6  # names that share one value, where there is room for them
+
 
 def comparison(finding: Comparison, speaker: Speaker) -> list[str]:
     language = speaker.language
     say = language.say
     match finding:
         case Ranking():
-            return _ranking(finding, speaker)
+            every_name, few = (_ranking(finding, speaker, n) for n in (MAX_EQUAL, MAX_NAMED))
+            return list(unique([*(text for text in every_name if text not in few), *few]))
         case Alike(low, high):
             return [
                 say(
@@ -59,7 +62,7 @@ def comparison(finding: Comparison, speaker: Speaker) -> list[str]:
             return [say("the shortest bar runs from {start} to {end}", **ends)]
 
 
-def _ranking(finding: Ranking, speaker: Speaker) -> list[str]:
+def _ranking(finding: Ranking, speaker: Speaker, most: int) -> list[str]:
     """`the highest value is 48 for Dogs, followed by 31 for Cats; the lowest is 5 for Fish`"""
     language, wordings = speaker.language, []
     if finding.every:
@@ -67,14 +70,14 @@ def _ranking(finding: Ranking, speaker: Speaker) -> list[str]:
         wordings.append(_all(language, finding.measure, len(finding.every), points))
     if len(finding.every) == 1:
         return wordings
-    highest = highest_of(language, finding.measure, *_tied(finding.top, speaker))
+    highest = highest_of(language, finding.measure, *_tied(finding.top, speaker, most))
     ahead = highest
     if finding.second:
         second = speaker.point(finding.second)
         ahead = language.say("{highest}, followed by {second}", highest=highest, second=second)
     if not finding.bottom:
         return [*wordings, ahead, highest]
-    lowest = _lowest(language, finding.measure, *_tied(finding.bottom, speaker))
+    lowest = _lowest(language, finding.measure, *_tied(finding.bottom, speaker, most))
     pairs = [(ahead, lowest), (highest, lowest)]
     if len(finding.bottom) > 1 and finding.bottom[0].value == finding.bottom[-1].value:
         pairs.append(
@@ -91,10 +94,10 @@ def _lowest(language: Language, measure: Measure, count: int, points: str) -> st
     return say_count("the lowest is {points}", "the lowest are {points}", count, **slots)
 
 
-def _tied(rows: Rows, speaker: Speaker) -> tuple[int, str]:
+def _tied(rows: Rows, speaker: Speaker, most: int) -> tuple[int, str]:
     """How many values are told, and the words for them."""
     one_value = rows[0].value == rows[-1].value
-    if len(rows) > MAX_NAMED:
+    if len(rows) > (most if one_value and not speaker.with_series else MAX_NAMED):
         count = speaker.language.spelled(len(rows))
         level = speaker.language.say(
             "{level} in {count} cases", level=speaker.level(rows), count=count

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from unchart_pipeline.describe.places import BIN, NUMERIC, X_SLACK, Places
+from unchart_pipeline.describe.places import BIN, NUMERIC, X_SLACK, YEAR_SLACK, Places
 from unchart_pipeline.describe.spoken import are_years
 from unchart_pipeline.describe.wording.amounts import amount, number
 from unchart_pipeline.describe.words import capitalised, unique
@@ -17,8 +17,6 @@ from unchart_pipeline.tables import measures_of
 from unchart_pipeline.tables.calendar import day_at, plain
 from unchart_pipeline.tables.stated import PERCENT, axis_unit
 
-YEAR_SLACK = 0.1  # years; a point measured this near a whole year is at that year
-MAX_YEARS_BY_MONTH = 12  # over a longer axis, a finding needs no month
 FEW_YEARS = 5  # over more, whole numbers place a point well enough
 MAX_UNIT_ALONE = 12  # characters; so short a unit says which axis is meant
 CLAUSE = re.compile(r" (?:and|und|et|y|e) |[,;:] |[a-z][.?!]$|(?: \S+){5}")
@@ -89,6 +87,11 @@ class Speaker:
 
     def joined(self, text: str, place: str) -> str:
         return f"{text} {place}" if place else text
+
+    def set_off(self, name: str) -> str:
+        """A name that would blur into the sentence, as a number or a clause does, is quoted."""
+        runs_on = CLAUSE.search(name) or (NUMERIC.fullmatch(name) and not YEAR.fullmatch(name))
+        return self.language.quoted(name) if runs_on else name
 
     def after(self, place: str, finding: str) -> str:
         if not place:
@@ -196,12 +199,9 @@ class Speaker:
         return self.by_label or self.places.scale == "categories"
 
     def _for(self, names: Sequence[str]) -> str:
-        """A name that would blur into the sentence, as a number or a clause does, is quoted."""
-        runs_on = [
-            n for n in names if CLAUSE.search(n) or (NUMERIC.fullmatch(n) and not YEAR.fullmatch(n))
-        ]
-        shown = [self.language.quoted(name) if name in runs_on else name for name in names]
-        return self.language.say("for {name}", name=self.language.listed(shown))
+        return self.language.say(
+            "for {name}", name=self.language.listed([*map(self.set_off, names)])
+        )
 
     def _roughly(self, text: str) -> str:
         return text if self.places.labelled else self.about(text)
@@ -235,15 +235,14 @@ class Speaker:
         return number(self.language, x)
 
     def _is_whole_year(self, row: Row) -> bool:
-        by_year = row.period == "year" or self.places.extent > MAX_YEARS_BY_MONTH
-        return by_year and abs((row.x or 0) - round(row.x or 0)) <= YEAR_SLACK
+        return self.places.by_year and abs((row.x or 0) - round(row.x or 0)) <= YEAR_SLACK
 
     def _time(self, row: Row, finely: bool) -> str:
         if not self.places.labelled and row.x is not None:
             if finely:
                 if row.period == "year":
                     return self.language.month(day_at(row.x))
-            elif row.period == "year" or self.places.extent > MAX_YEARS_BY_MONTH:
+            elif self.places.by_year:
                 return str(round(row.x))
         if not row.date:
             return self._label(row)
