@@ -192,6 +192,7 @@ def test_labels_keep_apart_and_cells_do_not_overlap():
         ("newest-first", list(range(30, 0, -1))),
         ("added-later", [6, 18, 20, 25]),
         ("added-to-a-line", [1, 2, 3, 4]),
+        ("twice-round", [0, 1, 2, 3, 4, 5]),
         ("terms", [0, 1, 2, 3, 4, 5]),
     ],
 )

@@ -58,6 +58,7 @@ HARD = {
         "line",
         [{"x": x, "value": x - 2000} for x in (2001, 2002, 2004)] + [{"label": "2003", "value": 3}],
     ),
+    "twice-round": grid("line", [None], ["Low", "Mid", "Top"] * 2, lambda i, j: j),
     "months": chart(
         "line",
         (

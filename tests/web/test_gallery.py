@@ -88,7 +88,10 @@ def test_a_correction_that_is_saved_after_the_gallery_opens_is_shown(server, pag
     page.goto(f"{server.url}/#/figures/{figure['id']}/redesigns")
     expect(page.locator(".design img")).to_have_count(4)
     row = f"figures/{figure['id']}/panels/0/rows/0"
-    save = "([row, version]) => import('./static/js/api.js').then((api) => api.send('PATCH', row, {value: 845}, {version}))"
+    save = """async ([row, version]) => {
+        const api = await import("./static/js/api.js");
+        await api.send("PATCH", row, { value: 845 }, { version });
+    }"""
     page.evaluate(save, [row, figure["version"]])  # as the review screen does on being left
     expect(page.locator("td", has_text="845")).to_have_count(1)
     assert ">845<" in downloaded(page, "SVG of Bar chart").read_text()

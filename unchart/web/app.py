@@ -17,7 +17,7 @@ from unchart.terminal import inert, without_passwords
 from unchart.web.backend import Backend
 from unchart.web.gallery import STATIC, vega_script
 from unchart.web.guard import Guard
-from unchart.web.routes import corrections, downloads, figures, jobs, redesigns, tables
+from unchart.web.routes import corrections, downloads, figures, imports, jobs, redesigns, tables
 from unchart_db.errors import ConflictError, NotFoundError, RequestError, UnavailableError
 from unchart_pipeline.editing.fixes import FixError
 from unchart_pipeline.errors import SetupError, UnreadableImageError
@@ -64,7 +64,7 @@ def create_app(backend: Backend, secret: str) -> ASGIApp:
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the schema
         responses={"4XX": {"model": Problem, "description": "Refused, with the reason."}},
     )
-    for module in (jobs, downloads, figures, corrections, tables, redesigns):
+    for module in (jobs, downloads, figures, corrections, tables, imports, redesigns):
         api.include_router(module.router)
     app.include_router(api)
     app.add_api_route("/", _page, include_in_schema=False)

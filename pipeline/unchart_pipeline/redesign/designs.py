@@ -212,7 +212,7 @@ def _suitable(table: Table) -> Iterator[str]:
     elif table.floating:
         yield from ("floating-bars", "bar-multiples" if several else "bars")
     else:
-        in_time = table.dimension.scale == "time" and table.labels > 2
+        in_time = table.dimension.scale == "time" and table.labels > 2 and table.one_to_a_place
         if table.chart.histogram and table.series == 1:
             yield "histogram"
         elif in_time and kind not in NO_LINES and (several or table.series == 1):
@@ -229,7 +229,11 @@ def _along_an_axis(table: Table) -> Iterator[str]:
         yield "areas"
     # A list would hide the distances between a curve's corners, and show holes where it has none.
     dimension = table.dimension
-    regular = table.complete and (table.evenly_spaced or dimension.period == "year")
+    regular = (
+        table.complete
+        and table.one_to_a_place
+        and (table.evenly_spaced or dimension.period == "year")
+    )
     if table.labels <= MAX_BARS_OF_A_LINE and (regular or not dimension.continuous):
         yield "heatmap" if table.series > 1 else "bars"
 

@@ -62,6 +62,13 @@ class Table:
         return len(self.records) == self.series * self.labels
 
     @property
+    def one_to_a_place(self) -> bool:
+        """Whether no series has two values at one position."""
+        return len({(record["series"], record["x"]) for record in self.records}) == len(
+            self.records
+        )
+
+    @property
     def evenly_spaced(self) -> bool:
         xs = sorted({record["label"]: record["x"] for record in self.records}.values())
         steps = [after - before for before, after in pairwise(xs)]
@@ -128,22 +135,30 @@ def _table(chart: Chart, title: str | None, measure: Measure, dimension: Dimensi
     return table.rewrapped("label", NAME_ROOM).rewrapped("series", NAME_ROOM)
 
 
-def _records(chart: Chart, dimension: Dimension) -> Iterator[Json]:
-    """No two have the same series and label, for their marks would hide or add to each other."""
-    rows = chart.rows
-    billions = any(abs(row.value) >= 1e9 for row in rows)
-    several = len({row.series for row in rows}) > 1
-    named_by_series = chart.kind != "scatter" and not any(_place(row, dimension) for row in rows)
-    ranks = {name: rank for rank, name in enumerate(dict.fromkeys(row.series for row in rows))}
-    seen: Counter[tuple[str, str]] = Counter()
-    for index, row in enumerate(dimension.ordered(rows)):
+def _named(chart: Chart, dimension: Dimension) -> list[tuple[float, str, str, Row]]:
+    """Each row after its position, series and label, in order. No two have the same series and
+    label, for their marks would hide or add to each other."""
+    several = len({row.series for row in chart.rows}) > 1
+    unplaced = not (chart.stacked or any(_place(row, dimension) for row in chart.rows))
+    seen, named = Counter[tuple[str, str]](), []
+    for row in chart.rows:
         series = _tidy(row.series) or ("Unnamed" if several else "")
         label = _place(row, dimension) or "Unlabelled"
-        if named_by_series and not chart.stacked:
+        if unplaced:
             series, label = "", series or label
         seen[series, label] += 1
-        if seen[series, label] > 1:
-            label += f" ({seen[series, label]})"
+        label += f" ({seen[series, label]})" if seen[series, label] > 1 else ""
+        named.append((dimension.position(row), series, label, row))
+    if dimension.scale == "categories" and (unplaced or max(seen.values()) > 1):
+        places = {label: x for x, label in enumerate(dict.fromkeys(each[2] for each in named))}
+        named = [(places[label], series, label, row) for _, series, label, row in named]
+    return sorted(named, key=lambda each: each[0])
+
+
+def _records(chart: Chart, dimension: Dimension) -> Iterator[Json]:
+    billions = any(abs(row.value) >= 1e9 for row in chart.rows)
+    ranks = {name: rank for rank, name in enumerate(dict.fromkeys(r.series for r in chart.rows))}
+    for index, (x, series, label, row) in enumerate(_named(chart, dimension)):
         text = with_symbol(number(row.value, billions=billions), row.unit)
         extras = {name: n for name in EXTRAS if (n := getattr(row, name)) is not None}
         description = f"{', '.join(filter(None, [series, label]))}: {text}"
@@ -156,7 +171,7 @@ def _records(chart: Chart, dimension: Dimension) -> Iterator[Json]:
             "series": series,
             "series_rank": ranks[row.series] if series else 0,
             "label": label,
-            "x": dimension.position(row),
+            "x": x,
             "value": row.value,
             "text": text,
             "description": description,

@@ -91,8 +91,7 @@ def can_be_stacked(table: Table) -> bool:
     starts, ends = [series[0]["x"] for series in own], [series[-1]["x"] for series in own]
     slack = SAME_END * (max(ends) - min(starts))
     together = max(starts) - min(starts) <= slack and max(ends) - min(ends) <= slack
-    distinct = len({record["x"] for record in table.records}) == table.labels
-    return slack > 0 and (together if table.dimension.continuous else table.complete and distinct)
+    return slack > 0 and (together if table.dimension.continuous else table.complete)
 
 
 def points(table: Table) -> Json:
@@ -108,18 +107,17 @@ def point_multiples(table: Table) -> Json:
 
 def fitted_points(table: Table) -> Json:
     """With each series' least-squares line."""
-    ends: list[Json] = []
+    fits: dict[int, float] = {}
     for own in filter(_can_be_fitted, table.each_series()):
-        xs = [record["x"] for record in own]
-        line = np.polynomial.Polynomial.fit(xs, [record["value"] for record in own], 1)
-        fitted = own[0] | {"description": f"{own[0]['series']} least-squares line".strip()}
-        ends += [fitted | {"x": x, "value": float(line(x))} for x in (xs[0], xs[-1])]
+        line = np.polynomial.Polynomial.fit([r["x"] for r in own], [r["value"] for r in own], 1)
+        fits |= {record["index"]: float(line(record["x"])) for record in own}
     table, place = _axes(table, WIDTH, HEIGHT, titled=True)
-    fits = mark(
-        "line", place | {"detail": {"field": "series"}}, color=INK, strokeDash=[6, 3], clip=True
-    )
+    records = [record | {"fit": fits.get(record["index"])} for record in table.records]
+    ink = series_colour(table) or {"color": {"value": INK}}
+    along = place | ink | {"y": place["y"] | {"field": "fit"}}
+    lines = mark("line", along, strokeDash=[6, 3], clip=True, aria=False)
     drawn = _points(table, place, series_look(table))
-    return layers(table.records, *drawn, layers(ends, fits), width=WIDTH, height=HEIGHT)
+    return layers(records, *drawn, lines, width=WIDTH, height=HEIGHT)
 
 
 def has_a_fit(table: Table) -> bool:

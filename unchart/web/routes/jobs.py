@@ -14,7 +14,7 @@ from unchart.terminal import without_passwords
 from unchart.web.backend import MAX_ID, Backend, TheBackend, TheJob
 from unchart.web.bodies import Expected, FileName, NewJob
 from unchart_db import job_images, jobs, progress, uploads
-from unchart_db.errors import NotFoundError
+from unchart_db.errors import NotFoundError, RequestError
 from unchart_db.jobs import Job
 from unchart_db.progress import JobStatus
 from unchart_db.roster import Worker
@@ -112,6 +112,8 @@ async def upload_file(
 ) -> None:
     """Add an image, EPUB, PDF or ZIP archive, sent as the body. It replaces one of that name."""
     uploads.check_open(job)
+    if name.lower().endswith(".xlsx") and not from_folder:
+        raise RequestError("A workbook is no source of charts. Send a review to /api/imports.")
     with tempfile.TemporaryFile(prefix="unchart-") as file:
         size = await receive(
             request,
