@@ -15,6 +15,7 @@ from PIL.TiffImagePlugin import PHOTOMETRIC_INTERPRETATION, TiffImageFile
 
 from unchart_pipeline.errors import UnreadableImageError
 from unchart_pipeline.geometry import Picture
+from unchart_pipeline.runs import Runs, carried_runs
 from unchart_pipeline.unread import refusal
 
 IMAGE_SUFFIXES = frozenset(
@@ -82,6 +83,15 @@ def load_picture(data: bytes) -> Picture:
     Raises UnreadableImageError for empty, damaged, oversized and non-image data.
     """
     return _as_picture(_decode(data))
+
+
+def load_runs(data: bytes) -> Runs:
+    """The text that the file of a picture sets over it in type."""
+    if format_of(data) != "SVG":
+        return carried_runs(data)
+    from unchart_pipeline.svg_text import svg_runs
+
+    return svg_runs(data)
 
 
 def load_frame(file: IO[bytes], number: int) -> Picture:
