@@ -9,11 +9,10 @@ from typing import Literal, get_args
 
 from sqlalchemy import Connection
 
-from unchart_db import figures, readings
+from unchart_db import figures, readings, recut
 from unchart_db.decisions import load_reading, review_state
 from unchart_db.engine import Database
 from unchart_db.holders import holder_of
-from unchart_db.records import figure_key
 from unchart_pipeline.books.book import Facts, Place
 from unchart_pipeline.books.epub.describe import describe_epub
 from unchart_pipeline.books.formats import book_format
@@ -90,10 +89,10 @@ def wordings(
     def unread() -> Iterator[tuple[str, bytes]]:
         nonlocal facts
         for batch in pool.unpack(path, address):
-            facts = batch.facts
-            for image in batch.images:
-                image_hash = None if image.error else hash_of(image.data)
-                key = figure_key(batch.facts.identity or holder, image_hash, image.place)
+            facts, batch = batch.facts, database.read(recut.as_reviewed, batch)
+            hashes = [None if image.error else hash_of(image.data) for image in batch.images]
+            keys = database.read(recut.keys_of, holder, batch, hashes)
+            for image, image_hash, key in zip(batch.images, hashes, keys, strict=True):
                 known: Reading | Failure | None = Failure(image.error or "")
                 if image_hash:
                     known = database.read(_known, key, image_hash, pool.options)
@@ -113,7 +112,8 @@ def wordings(
             )
             for place, (key, name, known) in places.items()
         }
-    return facts, found, []
+        lost = recut.unmatched(connection, holder, {key for key, *_ in places.values()})
+    return facts, found, [lost] if lost else []
 
 
 def _known(connection: Connection, key: str, image_hash: str, options: Options) -> Reading | None:
@@ -150,5 +150,6 @@ def _wording(
         decorative=decided.decorative,
         replaced_alt_text=decided.replaced_alt_text,
         approved=decided.approved,
-        reviewed=bool(found.correction_id or found.table_id),
+        # The described copy of a PDF is another book, in which only the tables are known.
+        reviewed=bool(found.correction_id or (found.table_id and place.content_id is None)),
     )

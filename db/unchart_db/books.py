@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, or_, select, update
 
-from unchart_db import holders, leases
+from unchart_db import holders, leases, recut
 from unchart_db.engine import now
 from unchart_db.leases import Lease
-from unchart_db.records import Stage, address, figure_key
+from unchart_db.records import Stage, address
 from unchart_db.tables import appearances, documents, files, jobs, tasks
-from unchart_pipeline.books.book import Format
+from unchart_pipeline.books.book import Format, page_number
 from unchart_pipeline.books.bookmark import Bookmark, Unpacked
 from unchart_pipeline.books.formats import BOOK_SUFFIXES
 
@@ -105,20 +105,18 @@ def record(
     if book.bookmark != at:  # a commit whose answer was lost, and which is now repeated
         return True
     held = holders.adopt(connection, {book.file_id: (book.address, book.book_hash)})
-    identity = batch.facts.identity or held[book.file_id]
-    for position, (image, image_hash) in enumerate(
-        zip(batch.images, hashes, strict=True), at.images
+    holder, paged = held[book.file_id], batch.facts.format in recut.PAGED
+    keys = recut.keys_of(connection, holder, batch, hashes)
+    for position, (image, image_hash, key) in enumerate(
+        zip(batch.images, hashes, keys, strict=True), at.images
     ):
         place = {name: value for name, value in vars(image.place).items() if name in appearances.c}
         added = connection.execute(
             appearances.insert().returning(appearances.c.id),
             place
             | {"job_id": lease.job.id, "file_id": book.file_id, "position": position + 1}
-            | {"page": _page(image.place.location) if batch.facts.format == "pdf" else None}
-            | {
-                "image_hash": image_hash,
-                "figure_key": figure_key(identity, image_hash, image.place),
-            },
+            | {"page": page_number(image.place) if paged else None}
+            | {"image_hash": image_hash, "figure_key": key},
         ).scalar_one()
         if image.error:
             leases.fail(connection, added, image.error)
@@ -135,11 +133,11 @@ def record(
         connection.execute(update(tasks).where(tasks.c.lease == lease.token).values(attempts=1))
     else:
         connection.execute(delete(appearances).where(appearances.c.id == figure_id))
+        own = select(appearances.c.figure_key).where(appearances.c.file_id == book.file_id)
+        if paged and (lost := recut.unmatched(connection, holder, set(connection.scalars(own)))):
+            this = documents.c.file_id == book.file_id
+            connection.execute(update(documents).where(this).values(unmatched_reviews=lost))
     return True
-
-
-def _page(location: str) -> int:
-    return int(location.removeprefix("page "))
 
 
 def _books(connection: Connection, condition: ColumnElement[bool]) -> list[StoredBook]:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, func, select, update
 from sqlalchemy import Row as Record
 
-from unchart_db import holders, search
+from unchart_db import holders, recut, search
 from unchart_db.tables import appearances, corrections, documents, jobs, readings
 from unchart_pipeline.describe import describe
 from unchart_pipeline.languages import Language, language_for
@@ -139,6 +139,7 @@ def settle(connection: Connection, figure_id: int) -> None:
     search.index(connection, [figure_id])
     if found.correction_id:
         holders.remember(connection, figure.file_id)
+        recut.remember(connection, figure_id)
 
 
 def is_corrected(connection: Connection, image_hash: str | None) -> bool:

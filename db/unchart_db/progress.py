@@ -1,5 +1,6 @@
 """How far jobs have got. The command line reads the same view that SQL users do."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields
 from itertools import groupby
@@ -18,10 +19,12 @@ from sqlalchemy import (
 
 from unchart_db.engine import now
 from unchart_db.records import Stage
-from unchart_db.tables import Id, appearances, files, jobs, readings, tasks
+from unchart_db.tables import Id, appearances, documents, files, jobs, readings, tasks
 from unchart_pipeline.options import READER_VERSION
+from unchart_pipeline.unread import type_by_name
 
 RATE_SECONDS = 60
+MAX_NAMES = 20_000  # of files passed over, that are looked at for their types
 PROBLEM_SECONDS = 30  # a problem that lasts is noted again well within this
 MAX_CAUSES = 10
 MAX_NAMED = 5  # figures of each cause
@@ -65,6 +68,10 @@ class JobStatus(Tally):
     problem: str | None
     outdated: int
     """How many figures an older reader read, and wait for `reread`."""
+    unread_types: dict[str, int]
+    """Pictures and Office files among those passed over, by type."""
+    unmatched_reviews: dict[str, str]
+    """By book, a sentence on its reviews that fit no figure any more."""
 
 
 job_progress = table("job_progress", *(column(field.name) for field in fields(Tally)))
@@ -145,7 +152,21 @@ def _status(connection: Connection, tally: Tally, stages: dict[str, int]) -> Job
         failures=_failures(connection, job_id) if tally.failed else [],
         problem=min(problems(connection, [job_id]), default=None) if active else None,
         outdated=_outdated(connection, job_id),
+        unread_types=_unread_types(connection, job_id),
+        unmatched_reviews=_unmatched_reviews(connection, job_id),
     )
+
+
+def _unread_types(connection: Connection, job_id: int) -> dict[str, int]:
+    others = select(files.c.name).where(files.c.job_id == job_id, files.c.passed_over == true())
+    names = connection.scalars(others.limit(MAX_NAMES))
+    return dict(Counter(filter(None, map(type_by_name, names))))
+
+
+def _unmatched_reviews(connection: Connection, job_id: int) -> dict[str, str]:
+    lost = documents.c.unmatched_reviews
+    books = select(files.c.source, lost).join_from(documents, files).order_by(files.c.source)
+    return dict(connection.execute(books.where(files.c.job_id == job_id, lost.is_not(None))).all())
 
 
 def _outdated(connection: Connection, job_id: int) -> int:

@@ -88,6 +88,7 @@ documents = Table(  # the files that are books
     Column("part", Integer, nullable=False),  # these three are where unpacking goes on
     Column("skip", Integer, nullable=False),
     Column("images", Integer, nullable=False),
+    Column("unmatched_reviews", Text),  # a sentence, as of its unpacking
 )
 
 job_images = Table(  # a stored image or book stays while any job holds it
@@ -225,6 +226,15 @@ reviewed_files = Table(  # see `holders`; tied to no job
     Column("holder", Words, nullable=False),
     UniqueConstraint("address", "content"),
     sqlite_autoincrement=True,
+)
+
+reviewed_pages = Table(  # see `recut`; tied to no job
+    "reviewed_pages",
+    metadata,
+    Column("figure_key", Text, primary_key=True),
+    Column("holder", Words, nullable=False, index=True),
+    Column("page", Integer, nullable=False),
+    Column("image_hash", Text, nullable=False),
 )
 
 corrections = Table(  # only ever added to, and tied to no job

@@ -17,6 +17,7 @@ from unchart_pipeline.content import BookCopy
 from unchart_pipeline.errors import UnreadableImageError
 from unchart_pipeline.failures import Failure
 from unchart_pipeline.result import Result
+from unchart_pipeline.unread import BY_SUFFIX, advice, type_by_name
 from unchart_workers.direct import DirectPool
 from unchart_workers.settings import Settings, usable_cores
 from unchart_workers.sources import LocalFile, walk
@@ -41,10 +42,11 @@ def run(arguments: Namespace) -> Exit:
     with closing(DirectPool(options, size, Settings.from_environment().time_limit)) as pool:
         RESULT_FORMATS[arguments.format](sys.stdout, _results(pool, wanted, overlays, seen, tag))
     others = seen.pop("passed over", 0)
+    types = Counter({kind: seen.pop(kind) for kind in set(BY_SUFFIX.values()) & seen.keys()})
     if others or seen.total() != 1 or seen["failed"]:
         parts = "".join(f", {n:,} {status.replace('_', ' ')}" for status, n in seen.most_common())
         passed_over = f" Passed over {count(others, 'other file')}." if others else ""
-        say(f"{count(seen.total(), 'figure')}{parts}.{passed_over}")
+        say(f"{count(seen.total(), 'figure')}{parts}.{passed_over}{advice(types)}")
     return Exit.SOME_FAILED if seen["failed"] else Exit.DONE
 
 
@@ -104,7 +106,7 @@ def _images(pool: DirectPool, file: LocalFile, seen: Counter[str]) -> Iterator[I
             with closing(content):
                 yield from _book_images(pool, file, content)
         elif content is None:
-            seen["passed over"] += 1
+            seen.update(filter(None, ["passed over", type_by_name(file.name)]))
         else:
             yield (file, None, None), content
     except UnreadableImageError as error:

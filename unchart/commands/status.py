@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -17,6 +18,7 @@ from unchart_db import progress, roster
 from unchart_db.progress import JobStatus
 from unchart_db.records import Stage
 from unchart_db.roster import Worker
+from unchart_pipeline.unread import advice
 from unchart_workers.runner import QUEUES
 from unchart_workers.settings import Settings
 
@@ -55,6 +57,7 @@ def job_lines(job: JobStatus) -> Iterator[str]:
         f"  {job.done:,} of {count(job.total, 'figure')} done: {job.needs_review:,} to review, "
         f"{job.failed:,} failed."
         + (f" Passed over {count(job.passed_over, 'other file')}." if job.passed_over else "")
+        + advice(Counter(job.unread_types))
     )
     if job.seconds_left is not None:
         yield f"  {job.rate:g} figures a second, {timedelta(seconds=job.seconds_left)} left."
@@ -67,6 +70,7 @@ def job_lines(job: JobStatus) -> Iterator[str]:
             failure.count - len(failure.figures),
         )
         yield f"  Failed: {names}{f' and {rest:,} more' if rest else ''}: {failure.error}"
+    yield from (f"  {book}: {lost}" for book, lost in job.unmatched_reviews.items())
     if job.outdated:
         yield (
             f"  An older reader read {count(job.outdated, 'figure')}. To read them again, keeping "

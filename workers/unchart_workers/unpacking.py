@@ -4,7 +4,7 @@ import time
 
 from sqlalchemy import Connection
 
-from unchart_db import books, files, leases
+from unchart_db import books, files, leases, recut
 from unchart_db.leases import Lease
 from unchart_pipeline.books.bookmark import Bookmark
 from unchart_pipeline.books.unpack import unpack
@@ -35,6 +35,7 @@ def take_turn(services: Services, lease: Lease, reader: Reader) -> bool:
             if isinstance(batch, Failure):
                 database.write(_fail, lease, figure_id, batch.error)
                 return False
+            batch = database.read(recut.as_reviewed, batch)
             hashes = [None if image.error else hash_of(image.data) for image in batch.images]
             pairs = zip(hashes, batch.images, strict=True)
             upload(services, lease.job, {name: image.data for name, image in pairs if name})

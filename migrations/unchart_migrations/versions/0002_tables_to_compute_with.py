@@ -31,6 +31,7 @@ def upgrade() -> None:
     add_page_numbers()
     complete_the_tables()
     remember_reviewed_files()
+    remember_reviewed_pages()
     build_the_search_index()  # last, as it reads what the other steps leave
 
 
@@ -120,6 +121,30 @@ def remember_reviewed_files() -> None:
     )
     files = dict.fromkeys((address(*names), content) for *names, content in found if content)
     op.bulk_insert(reviewed, [{"address": a, "content": c, "holder": a} for a, c in files])
+
+
+def remember_reviewed_pages() -> None:
+    op.add_column("documents", sa.Column("unmatched_reviews", sa.Text()))
+    reviewed = op.create_table(
+        "reviewed_pages",
+        sa.Column("figure_key", sa.Text(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("page", sa.Integer(), nullable=False),
+        sa.Column("image_hash", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("figure_key"),
+    )
+    op.create_index(op.f("ix_reviewed_pages_holder"), "reviewed_pages", ["holder"])
+    found = op.get_bind().exec_driver_sql(
+        """SELECT a.figure_key, a.page, a.image_hash, j.name, f.name, f.source
+        FROM appearances a JOIN files f ON f.id = a.file_id JOIN jobs j ON j.id = f.job_id
+        WHERE a.page IS NOT NULL AND a.image_hash IS NOT NULL
+        AND a.figure_key IN (SELECT figure_key FROM corrections)"""
+    )
+    rows = {
+        key: {"figure_key": key, "holder": address(*names), "page": page, "image_hash": image}
+        for key, page, image, *names in found
+    }
+    op.bulk_insert(reviewed, list(rows.values()))
 
 
 def build_the_search_index() -> None:
