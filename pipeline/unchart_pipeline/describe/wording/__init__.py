@@ -37,9 +37,9 @@ def _worded(finding: Finding, speaker: Speaker) -> list[str]:
     match finding:
         case Either(findings):
             return [text for one in findings for text in _worded(one, speaker)]
-        case OfSeries(None, own):
-            return [say("in every series, {finding}", **slots) for slots in inner(own, alone)]
-        case OfSeries(str(name), own):
+        case OfSeries(name, own):
+            if name is None:
+                return [say("in every series, {finding}", **slots) for slots in inner(own, alone)]
             lone = any(row.series == name for row in speaker.chart.rows)
             return [speaker.led(name, text) for text in _worded(own, alone if lone else speaker)]
         case OfTotals(own):
