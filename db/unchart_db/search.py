@@ -20,7 +20,7 @@ from unchart_pipeline.progress import decode_reading
 TIERS = HEADING, TABLE, ANYWHERE = "123"  # each holds the words of those before it
 MAX_WORDS = 8  # of a query
 MAX_LETTERS = 24  # of a word; the rest is not compared
-MAX_INDEXED = 8000  # words in a tier, which keeps a tsvector under PostgreSQL's megabyte
+MAX_INDEXED = 250_000  # bytes of a tier, which keeps a tsvector under PostgreSQL's megabyte
 MIN_PREFIX = 3  # letters; a shorter word must match whole
 RANKED = 1200  # figures: more than a page and the thousand that are counted beyond it
 NEWEST = 10_000  # figures that PostgreSQL reads one by one before it turns to the index
@@ -81,7 +81,8 @@ def _entry(figure: Record[Any]) -> str:
 
 
 def _words_in(texts: Iterable[str | None]) -> list[str]:
-    return words_of(" ".join(dict.fromkeys(filter(None, texts))))[:MAX_INDEXED]
+    words = " ".join(words_of(" ".join(dict.fromkeys(filter(None, texts)))))
+    return words.encode()[:MAX_INDEXED].decode(errors="ignore").split()
 
 
 def best(connection: Connection, query: str, among: Select[Any]) -> list[int]:

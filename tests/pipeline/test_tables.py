@@ -220,6 +220,10 @@ def test_an_axis_title_gives_the_unit(title, full_value, base_unit):
         ({}, {"title": "Millions of Americans lack cover"}, None),
         ({}, {"title": "How long to reach 50 million users?"}, None),
         ({}, {"title": "Browser usage (August 2013)"}, None),
+        ({}, {"notes": ("Source: ONS", "£ millions")}, "million £"),
+        ({}, {"notes": ("Note: figures in thousands",)}, "thousand"),
+        ({}, {"notes": ("Sales reached $3 billion", "million")}, None),
+        ({}, {"notes": ("in millions", "in billions")}, None),
         ({"series": "Exports (million tonnes)"}, {}, "million tonnes"),
         ({"series": "Over 1 million"}, {}, None),
         ({"series": "Euro"}, {}, None),
@@ -252,6 +256,15 @@ def test_a_second_axis_keeps_its_own_title_and_unit():
     assert [(m.title, m.unit) for m in measures_of(chart)] == [
         ("Sales ($m)", "$m"),
         ("Stores", None),
+    ]
+
+
+def test_rows_without_a_title_are_on_the_first_axis():
+    rows = Row(series="Margin", value=9, value_title="Percent"), Row(series="Sales", value=2)
+    found = rows_of(Chart(kind="bar", y_title="Sales ($m)", rows=rows))
+    assert [(row.value_title, row.unit) for row in found] == [
+        ("Percent", "%"),
+        ("Sales ($m)", "$m"),
     ]
 
 
@@ -306,40 +319,8 @@ def test_categories_keep_their_order_though_each_series_lacks_some():
     assert "".join(row.label for row in ordered) == "ABCCDE"
 
 
-PIECES = st.sampled_from(
-    [
-        "2019",
-        "1",
-        "0",
-        "000",
-        "12",
-        "31",
-        "99",
-        "Q4",
-        "feb",
-        "in",
-        "million",
-        "mil",
-        "$",
-        "m",
-        "%",
-        "(",
-        ")",
-        "/",
-        "-",
-        ".",
-        ",",
-        "'",
-        "²",
-        "10",
-        "^",
-        "per",
-        "\x00",
-        "İ",
-        "ß",
-    ]
-    + [" "]
-)
+WORDS = "2019|1|0|000|12|31|99|Q4|feb|in|million|mil|$|m|%|(|)|/|-|.|,|'|²|10|^|per|\0|İ|ß| "
+PIECES = st.sampled_from(WORDS.split("|"))
 TEXTS = st.none() | st.text(max_size=8) | st.lists(PIECES, max_size=6).map("".join)
 NUMBERS = st.floats(-1e300, 1e300) | st.floats(990, 2310)
 ROWS = st.builds(

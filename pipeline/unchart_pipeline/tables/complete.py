@@ -8,7 +8,13 @@ from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.tables.calendar import Time
 from unchart_pipeline.tables.labels import years_under
 from unchart_pipeline.tables.measures import place_title, value_title, value_titles
-from unchart_pipeline.tables.stated import axis_unit, heading_unit, joined, legend_unit
+from unchart_pipeline.tables.stated import (
+    axis_unit,
+    heading_unit,
+    joined,
+    legend_unit,
+    remarked_unit,
+)
 from unchart_pipeline.tables.times import place_times, row_times, with_given_x
 from unchart_pipeline.tables.units import split_unit
 
@@ -16,22 +22,24 @@ COUNTS = re.compile(r"(?:relative )?frequency|count|density|probability", re.IGN
 LARGE = 1e6  # few axes count this far in thousands or millions
 
 
-def understood(reading: Reading, multiplied: Collection[int] | None = None) -> Reading:
+def understood(
+    reading: Reading, multiplied: Collection[int] | None = None, remarks: Sequence[str] = ()
+) -> Reading:
     """For what a reader made: with all that its texts say of the units, and `completed`.
 
     `multiplied` has the indexes of the charts whose numbers were printed as `5M` or under `×10⁶`,
     so that a title's "millions" would count twice. Without it, large values are taken to be such.
+    `remarks` are the picture's texts that have no other role.
     """
     charts = []
     for index, chart in enumerate(reading.charts):
-        large = any(abs(row.value) >= LARGE for row in chart.rows)
-        headings = [chart.title]
+        stated = [heading_unit(chart.title)] if _is_first(chart, reading.charts) else []
         if _is_alone(chart, reading.charts):
-            headings = [reading.subtitle, chart.title, reading.title]
-        elif not _is_first(chart, reading.charts):
-            headings = []
+            stated = [heading_unit(reading.subtitle), *stated, heading_unit(reading.title)]
+            stated.append(remarked_unit([*remarks, *reading.notes]))
+        large = any(abs(row.value) >= LARGE for row in chart.rows)
         charts.append(
-            _with_units(chart, headings, large if multiplied is None else index in multiplied)
+            _with_units(chart, stated, large if multiplied is None else index in multiplied)
         )
     return completed(replace(reading, charts=tuple(charts)))
 
@@ -76,12 +84,12 @@ def _is_first(chart: Chart, charts: Sequence[Chart]) -> bool:
     return next(c for c in charts if c.title == chart.title).kind == chart.kind
 
 
-def _with_units(chart: Chart, headings: Sequence[str | None], multiplied: bool) -> Chart:
+def _with_units(chart: Chart, of_headings: Sequence[str | None], multiplied: bool) -> Chart:
     titles = value_titles(chart)
     # There a heading's unit is as likely that of x.
     counts = chart.histogram or COUNTS.fullmatch(value_title(chart) or "")
     two_measures = counts or (chart.kind == "scatter" and not any(place_times(chart)))
-    stated = [] if two_measures or len(set(titles)) > 1 else list(map(heading_unit, headings))
+    stated = [] if two_measures or len(set(titles)) > 1 else of_headings
     stated = [unit for unit in stated if unit != axis_unit(place_title(chart))]
     units: dict[tuple[str | None, ...], str | None] = {}
     rows = []

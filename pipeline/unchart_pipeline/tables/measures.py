@@ -36,16 +36,17 @@ def value_title(chart: Chart) -> str | None:
 
 
 def value_titles(chart: Chart) -> list[str | None]:
-    """For each row: its own, else its series'. Where no row has one, the chart's title belongs to
-    the rows in the first row's unit, as another unit means another axis."""
-    rows = chart.rows
-    if known := {row.series: row.value_title for row in rows if row.value_title}:
-        by_unit = {row.unit: row.value_title for row in rows if row.value_title}
-        return [
-            row.value_title
-            or known.get(row.series)
-            or (by_unit.get(row.unit) if row.basis == "corrected" else None)
-            for row in rows
-        ]
-    first = {row.series for row in rows if row.unit == rows[0].unit}
-    return [value_title(chart) if row.series in first else None for row in rows]
+    """For each row: its own, else its series'. Where no row has the chart's title, that belongs to
+    the other series in the first one's unit, as another unit means another axis."""
+    rows, title = chart.rows, value_title(chart)
+    titles = {row.series: row.value_title for row in rows if row.value_title}
+    rest = [row for row in rows if row.series not in titles]
+    if title and title not in titles.values():
+        titles |= {row.series: title for row in rest if row.unit == rest[0].unit}
+    by_unit = {row.unit: titles[row.series] for row in rows if row.series in titles}
+    return [
+        row.value_title
+        or titles.get(row.series)
+        or (by_unit.get(row.unit) if row.basis == "corrected" else None)
+        for row in rows
+    ]

@@ -1,7 +1,7 @@
 """The unit that a title, a subtitle or a legend states."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from unchart_pipeline.tables.units import MAX_LENGTH, MONEY, MULTIPLIER, SIGN, split_unit
 
@@ -48,6 +48,7 @@ BROKEN = re.compile(
     + r")(?: s\b)?)",
     re.IGNORECASE,
 )
+BARE = re.compile(r"\w*[^s\W]\.?|[\d,.' ]+")
 ENGLISH = re.compile(r"(thousand|million|billion|trillion)s?", re.IGNORECASE)
 
 
@@ -73,6 +74,14 @@ def legend_unit(series: str | None) -> str | None:
     """A series that is called "Euro" is about the euro, and need not be in euros."""
     unit = heading_unit(series)
     return None if unit == _tidy(series) and KNOWN.fullmatch(unit or "") else unit
+
+
+def remarked_unit(remarks: Iterable[str]) -> str | None:
+    """The multiplier that loose texts agree on, such as "£ millions" in a corner. A bare "million"
+    is more likely the second line of an amount."""
+    units = [heading_unit(text) for text in remarks if not BARE.fullmatch(_tidy(text))]
+    multiplied = [unit for unit in units if split_unit(unit).exponent]
+    return multiplied[0] if len({split_unit(unit).exponent for unit in multiplied}) == 1 else None
 
 
 def joined(first: str | None, second: str | None, multiplied: bool = False) -> str | None:
