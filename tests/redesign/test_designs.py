@@ -291,3 +291,13 @@ def test_wrapping_loses_nothing_and_fits(text, room):
     lines = wrapped(" ".join(text.split()), room)
     assert "".join(lines.split()) == "".join(text.split())
     assert width(lines) <= room
+
+
+def test_each_fitted_line_has_the_colour_of_its_points():
+    rows = [
+        Row(series="Lone", x=1, value=1),
+        *(Row(series="Many", x=x, value=x) for x in (1, 2, 3)),
+    ]
+    spec = spec_of(Chart(kind="scatter", rows=tuple(rows)), "fitted-points")
+    fitted = {point["stroke"] for point in marks(spec, "line") if point["defined"]}
+    assert fitted == {marks(spec, "symbol")[-1]["fill"]} == {"#e69f00"}

@@ -83,7 +83,7 @@ def test_choices_last_and_a_design_is_enlarged_and_never_shrunk(server, page, tm
 
 
 def test_a_correction_that_is_saved_after_the_gallery_opens_is_shown(server, page, two_ticks):
-    server.upload("Late", {"late.png": two_ticks + b"late"})
+    server.upload("Late", {"new/late.png": two_ticks + b"late"})
     figure = server.figure("late")
     page.goto(f"{server.url}/#/figures/{figure['id']}/redesigns")
     expect(page.locator(".design img")).to_have_count(4)

@@ -114,12 +114,12 @@ def test_a_figure_leads_back_to_its_place_in_the_list(server, page):
 
 
 def test_a_dropped_workbook_is_imported_and_starts_no_job(server, page, two_ticks, tmp_path):
-    job = server.upload("Sheet", {"sheet.png": two_ticks + b"sheet"})
+    job = server.upload("Sheet", {"new/sheet.png": two_ticks + b"sheet"})
     (path := tmp_path / "review.xlsx").write_bytes(
         server.api.get(f"/jobs/{job}/review.xlsx").content
     )
     sheet = (workbook := openpyxl.load_workbook(path))["Figures"]
-    column = next(cell.column for cell in sheet[1] if cell.value == "Alt text")
+    column = next(cell.column for cell in sheet[1] if cell.value.lower() == "alt text")
     sheet.cell(2, column, "Dogs lead.")
     workbook.save(path)
     page.goto(server.url)

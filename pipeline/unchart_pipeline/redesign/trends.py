@@ -113,8 +113,9 @@ def fitted_points(table: Table) -> Json:
         fits |= {record["index"]: float(line(record["x"])) for record in own}
     table, place = _axes(table, WIDTH, HEIGHT, titled=True)
     records = [record | {"fit": fits.get(record["index"])} for record in table.records]
-    ink = series_colour(table) or {"color": {"value": INK}}
-    along = place | ink | {"y": place["y"] | {"field": "fit"}}
+    # As `stroke`, for a second use of `color` would part the legend's colours from its shapes.
+    ink = names("series", legend=None) if table.series > 1 else {"value": INK}
+    along = place | {"y": place["y"] | {"field": "fit"}, "stroke": ink}
     lines = mark("line", along, strokeDash=[6, 3], clip=True, aria=False)
     drawn = _points(table, place, series_look(table))
     return layers(records, *drawn, lines, width=WIDTH, height=HEIGHT)
