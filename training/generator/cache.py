@@ -5,7 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import msgspec
 import numpy as np
+from PIL import Image
 
 from training.generator import Drawing, draw_chart
 
@@ -18,6 +20,13 @@ def save(drawing: Drawing, path: Path) -> None:
     packed = replace(drawing, picture=cv2.imencode(".png", drawing.picture)[1])
     part.write_bytes(pickle.dumps(packed))
     part.replace(path)
+
+
+def save_scoreable(drawing: Drawing, path: Path) -> None:
+    """As NAME.png and its truth NAME.json, which is how `benchmarks.score` takes a set."""
+    Image.fromarray(drawing.picture).save(path.with_suffix(".png"))
+    truth = {"origin": "drawn", "kind": drawing.kind, "charts": drawing.charts}
+    path.with_suffix(".json").write_bytes(msgspec.json.encode(truth, enc_hook=float))
 
 
 def load(path: Path) -> Drawing:
