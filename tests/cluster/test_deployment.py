@@ -50,7 +50,7 @@ def on_loopback(words, moves):
 
 def health_check(service, moves):
     command = on_loopback(service["healthcheck"]["test"][1:], moves)
-    environment = {"PATH": PATH, **service["environment"]}
+    environment = {"PATH": PATH, **service.get("environment", {})}
     return lambda: subprocess.run(command, env=environment, capture_output=True, check=True)
 
 
@@ -141,7 +141,7 @@ def test_the_commands_of_compose_make_a_working_cluster(site, postgres, corpus):
                 [shutil.which(program, path=PATH), *words],
                 site.folder,
                 health_check(services[name], moves),
-                environment=services[name]["environment"],
+                environment=services[name].get("environment", {}),
             )
             stack.callback(server.stop)
             server.start()

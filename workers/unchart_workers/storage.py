@@ -73,8 +73,9 @@ class FolderStorage:
         with self._reaching():
             if path.exists():
                 return
-            self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.folder.mkdir(mode=0o700, exist_ok=True)
+            if not self.folder.exists():
+                self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # the home
+                self.folder.mkdir(mode=0o700, exist_ok=True)
             path.parent.mkdir(parents=True, exist_ok=True)
             with scratch_folder(self.folder) as scratch:
                 with (partial := scratch / "partial").open("wb") as file:
