@@ -171,7 +171,7 @@ def _unmatched_reviews(connection: Connection, job_id: int) -> dict[str, str]:
 
 def _outdated(connection: Connection, job_id: int) -> int:
     older = readings.c.reader_version < READER_VERSION, readings.c.options.is_not(None)
-    if not connection.scalar(select(func.min(readings.c.reader_version)).where(*older)):
+    if connection.scalar(select(func.min(readings.c.reader_version)).where(*older)) is None:
         return 0  # the usual case, which an index answers at once
     figure = appearances.c
     ours = figure.job_id == job_id, figure.finished_at.is_not(None)

@@ -11,9 +11,17 @@ from sqlalchemy import ColumnElement, Connection, select, update
 
 from unchart_db import figures, holders, readings
 from unchart_db.decisions import settle, take_turn
+from unchart_db.engine import insert
 from unchart_db.errors import ConflictError
 from unchart_db.holders import ReviewedFile
-from unchart_db.tables import appearances, corrections, documents, files, reviewed_files
+from unchart_db.tables import (
+    appearances,
+    corrections,
+    documents,
+    files,
+    reviewed_files,
+    reviewed_pages,
+)
 from unchart_db.tables import readings as stored_readings
 from unchart_pipeline.progress import decode_reading
 from unchart_pipeline.result import Reading
@@ -53,12 +61,21 @@ class Table(msgspec.Struct, kw_only=True):
     detection: bytes | None
 
 
+class ReviewedPage(msgspec.Struct, kw_only=True):
+    """Where in a PDF a figure was reviewed, for `recut`."""
+
+    figure_key: str
+    holder: str
+    page: Annotated[int, msgspec.Meta(ge=1, lt=2**31)]
+
+
 class ImageReviews(msgspec.Struct, kw_only=True, tag="image"):
     """One image's log, oldest first. Its figures share its table, so their logs are one."""
 
     image_hash: str
     corrections: list[Correction]
     tables: dict[int, Table]
+    pages: list[ReviewedPage]
 
     def __post_init__(self) -> None:
         earlier: set[int | None] = {None}
@@ -106,7 +123,10 @@ def reviews(
     for image_hash, own in groupby(rows, key=lambda row: row.image_hash):
         made = list(map(_correction, own))
         yield ImageReviews(
-            image_hash=image_hash, corrections=made, tables=_tables(connection, made)
+            image_hash=image_hash,
+            corrections=made,
+            tables=_tables(connection, made),
+            pages=_pages(connection, made),
         )
 
 
@@ -153,6 +173,9 @@ def take_image(connection: Connection, image: ImageReviews) -> Taken:
         del row["id"]
         added = corrections.insert().values(**row, image_hash=image.image_hash)
         ids[correction.id] = connection.scalar(added.returning(corrections.c.id))
+    for page in image.pages:
+        noted = msgspec.structs.asdict(page) | {"image_hash": image.image_hash}
+        connection.execute(insert(connection, reviewed_pages).on_conflict_do_nothing(), noted)
     keyed = appearances.c.figure_key.in_({correction.figure_key for correction in new})
     if new:
         _settle(connection, keyed | (appearances.c.image_hash == image.image_hash))
@@ -203,6 +226,14 @@ def _tables(connection: Connection, log: Sequence[Correction]) -> dict[int, Tabl
         )
         for row in rows
     }
+
+
+def _pages(connection: Connection, log: Sequence[Correction]) -> list[ReviewedPage]:
+    query = select(*reviewed_pages.c["figure_key", "holder", "page"])
+    rows = connection.execute(
+        query.where(reviewed_pages.c.figure_key.in_({c.figure_key for c in log}))
+    )
+    return [ReviewedPage(**row._mapping) for row in rows]
 
 
 def _keep(connection: Connection, image_hash: str, table: Table) -> int:

@@ -111,7 +111,8 @@ def test_what_the_first_release_stored_moves_too(empty_database, other, carry):
     first_release.load(empty_database)
     migrations.upgrade(empty_database)
     assert carry(empty_database, other) == Exit.DONE
-    assert sql(other, HISTORY) == sql(empty_database, HISTORY)
+    for query in (HISTORY, "select * from reviewed_pages"):
+        assert sql(other, query) == sql(empty_database, query) != []
     [(fruit,)] = sql(empty_database, "select image_hash from figures where source like '%fruit%'")
     for database in (empty_database, other):
         ingest(database, "/elsewhere", {"new.png": fruit})
