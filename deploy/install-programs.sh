@@ -34,12 +34,20 @@ if [ -n "$apt" ]; then
     $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $apt
 fi
 
-if [ -n "${conda# }" ]; then
+from_conda_forge() {
+    prefix=$1
+    shift
     installer=$(command -v micromamba || command -v mamba || command -v conda) || {
-        echo "Install micromamba, mamba or conda, which is needed to fetch:$conda" >&2
+        echo "Install micromamba, mamba or conda, which is needed to fetch: $*" >&2
         exit 2
     }
-    if [ -d .tools/conda-meta ]; then action=install; else action=create; fi
-    echo "Installing from conda-forge:$conda"
-    "$installer" $action -q -y -p "$PWD/.tools" --override-channels -c conda-forge $conda
+    if [ -d "$prefix/conda-meta" ]; then action=install; else action=create; fi
+    echo "Installing from conda-forge: $*"
+    "$installer" $action -q -y -p "$PWD/$prefix" --override-channels -c conda-forge "$@"
+}
+
+[ -z "${conda# }" ] || from_conda_forge .tools $conda
+# It runs on EPUBCheck's Java, which saves half a gigabyte.
+if [ "$1" = test ] && ! has verapdf && [ ! -x .tools/verapdf/bin/verapdf ]; then
+    from_conda_forge .tools/verapdf --no-deps verapdf
 fi

@@ -231,6 +231,65 @@ def test_series_get_a_column_each_and_estimates_say_so():
     ]  # fmt: skip
 
 
+def stated(book, name):
+    return re.findall(rf'property="schema:{name}">(\w+)', text_of(book, "book/package.opf"))
+
+
+def test_the_metadata_follows_the_vocabulary_and_a_summary_is_pointed_out():
+    theirs = '<meta property="schema:accessibilityFeature">none</meta>'
+    theirs += '<meta property="schema:accessMode">textual</meta>'
+    theirs += '<meta property="schema:accessibilitySummary">Images have no descriptions.</meta>'
+    copy, report = described(epub(f"<p>Pets {CHART.format('')}</p>", metadata=theirs))
+    assert stated(copy, "accessibilityFeature") == ["alternativeText", "longDescription"]
+    assert stated(copy, "accessMode") == ["textual", "visual"]
+    assert "“Images have no descriptions.”" in report.notes[-1]
+    assert described(copy)[0] == copy
+    doubted = described(copy, UNCHECKED)[0]
+    assert stated(doubted, "accessibilityFeature") == ["unknown"]
+    assert described(doubted, UNCHECKED)[0] == doubted
+    assert "unknown" not in stated(described(doubted)[0], "accessibilityFeature")
+    assert stated(described(PLAIN)[0], "accessMode") == ["visual"]
+
+
+def test_an_image_in_a_hidden_part_is_left_alone():
+    book = epub(f'<div aria-hidden="true"><p>{CHART.format("")}</p></div>')
+    copy, report = described(book, replace=True)
+    assert (copy, report.outcomes[0].alt) == (book, "decorative")
+    copy, report = described(book, wording(pets(), own_alt_text=True), replace=True)
+    assert (copy, "aria-hidden" in report.outcomes[0].to_do) == (book, True)
+
+
+@pytest.mark.parametrize(
+    ("marks", "in_caption", "doubled"),
+    [
+        ('aria-describedby="long"', "", True),
+        ("", "<details><summary>Mehr</summary><p>Hunde führen.</p></details>", True),
+        ('aria-describedby="caption"', "", False),
+        ('aria-describedby="missing"', "", False),
+    ],
+)
+def test_a_description_that_the_book_has_is_not_doubled(marks, in_caption, doubled):
+    caption = "Figure 1. Pets in the town, as the council counted them"
+    book = epub(
+        f'<figure><img src="../chart.png" {marks}/><figcaption id="caption">{caption}{in_caption}'
+        '</figcaption></figure><p id="long">Dogs live in 48 homes of the town, and cats in 31.</p>'
+    )
+    copy, report = described(book)
+    assert (DESCRIPTIONS not in entries_of(copy), report.outcomes[0].has_description) == (
+        doubled,
+        True,
+    )
+    assert images_of(copy)[0].place.caption == caption
+
+
+@pytest.mark.parametrize(
+    ("alt_text", "stays"), [("Abb. 1: Pets", False), ("pets.", False), ("Pets: dogs lead", True)]
+)
+def test_alt_text_that_only_repeats_the_caption_is_no_persons(alt_text, stays):
+    book = epub(f"<figure>{CHART.format(alt_text)}<figcaption>Abb. 1: Pets</figcaption></figure>")
+    assert alt_texts(described(book)[0]) == [alt_text if stays else wording(pets()).alt_text]
+
+
 def epubcheck(path):
     """Debian's is a jar, which not every system can run by its name."""
     program = shutil.which("epubcheck")

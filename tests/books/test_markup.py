@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unchart_pipeline.books.captions import is_caption, is_placeholder
+from unchart_pipeline.books.captions import is_caption, is_placeholder, without_number
 from unchart_pipeline.books.epub.markup import NOT_XML, Document, Splice, escaped, with_attributes
 from unchart_pipeline.errors import UnreadableBookError
 
@@ -73,3 +73,16 @@ def test_a_caption_is_told_from_a_sentence_about_a_figure():
         captions,
         False,
     )
+
+
+@pytest.mark.parametrize(
+    "number",
+    ["Figure CA3. |", "Schaubild 2:", "Graphique n° 3 :", "Gráfica II.3", "Grafico 4 -", "Fig.S1"],
+)
+def test_a_captions_number_is_known_in_each_language(number):
+    assert without_number(f"{number} Pets") == "Pets"
+
+
+@pytest.mark.parametrize("text", ["Figure 3 à gauche", "Figure It Out", "Chart Types"])
+def test_a_text_that_only_begins_like_a_caption_stays_whole(text):
+    assert without_number(text) == text

@@ -7,15 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
+from pikepdf import Name
 from PIL import Image
 
 from tests.support.books import PROSE, bars, images_of, page, pdf, raw_pdf, scanned
+from tests.support.tagged import chart, tagged_pdf, text
 from unchart_pipeline.books.pdf import document
 from unchart_pipeline.books.pdf.grouping import merged
 from unchart_pipeline.books.pdf.page import Page
+from unchart_pipeline.books.pdf.regions import find_regions
 from unchart_pipeline.errors import UnreadableBookError
 from unchart_pipeline.geometry import Box
-from unchart_pipeline.load import load_picture
+from unchart_pipeline.load import load_picture, load_runs
 
 PICTURE = "<< /Subtype /Image /Width 2 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8 "
 PICTURE += "/Filter /ASCIIHexDecode /Length 5 >>\nstream\n0080>\nendstream"
@@ -52,7 +55,11 @@ def heat_map(axes):
 
 def regions(data):
     opened = pdfium.PdfDocument(data)
-    return document._regions(Page(opened[0]))
+    return find_regions(document.survey_of(Page(opened[0])))
+
+
+def captions(data):
+    return [image.place.caption for image in images_of(data)]
 
 
 def drawn_box(axes):
@@ -76,16 +83,16 @@ def test_a_vector_chart_comes_with_its_labels_and_caption_and_without_the_prose(
     figure, axes = page(draw)
     [region] = regions(pdf(figure))
     assert fits(region, axes), (region.box, drawn_box(axes))
-    assert region.caption == "Figure 1. Pets in the town"
+    assert region.caption.text == "Figure 1. Pets in the town"
 
 
 def test_a_pie_comes_with_the_labels_around_it():
     figure, axes = page(pie, caption=None)
     [region] = regions(pdf(figure))
-    for text in [*axes.texts, axes.title]:
-        x, y = text.get_window_extent().get_points().mean(axis=0) * 1400 / figure.bbox.height
+    for label in [*axes.texts, axes.title]:
+        x, y = label.get_window_extent().get_points().mean(axis=0) * 1400 / figure.bbox.height
         assert region.box.contains((x, 1400 - y))
-    assert (region.caption, region.box.height < 420) == (None, True)
+    assert region.box.height < 420
 
 
 @pytest.mark.parametrize("draw", [bars, scatter])
@@ -136,8 +143,9 @@ def test_a_cropped_page_that_is_printed_sideways_gives_its_figure_upright(turn):
     sheet.gen_content()
     sheet.set_cropbox(*matrix.on_rect(0, 0, width, height))
     turned.save(out := io.BytesIO())
-    [expected], [found] = document._regions(Page(straight[0])), regions(out.getvalue())
-    assert (found.box, found.caption) == (pytest.approx(expected.box, abs=3), expected.caption)
+    [expected], [found] = regions(pdf(page(bars)[0])), regions(out.getvalue())
+    assert found.box == pytest.approx(expected.box, abs=3)
+    assert found.caption.text == expected.caption.text
 
 
 def test_a_picture_keeps_its_pixels():
@@ -164,6 +172,127 @@ def test_a_tagged_picture_has_its_alt_text_and_only_the_part_that_shows():
     [found] = images_of(data)
     assert (found.place.location, found.place.present_alt_text) == ("page 1", "A black square")
     assert load_picture(found.data).max() < 64
+
+
+PANELS = [(0.15, 0.55, 0.25, 0.15), (0.6, 0.55, 0.25, 0.15)]
+
+
+def test_a_tagged_drawing_is_one_figure_with_its_tagged_caption():
+    apart, caption = chart(*PANELS), text("Pets, town and country", top=0.47, lines=1)
+    parts = [("Chart", apart, {"Alt": "Dogs lead."}), ("Legende", caption)]
+    roles = {"/Chart": Name.Sect, "/Legende": Name.Caption}
+    [found] = images_of(tagged_pdf(("P", text()), *parts, roles=roles))
+    assert (found.place.present_alt_text, found.place.content_id) == ("Dogs lead.", 1)
+    assert found.place.caption == "Pets, town and country"
+
+
+def test_panels_with_one_caption_of_several_lines_are_one_figure():
+    figure, _ = page(lambda axes: axes.remove(), caption=None)
+    for place in PANELS:
+        bars(figure.add_axes(place))
+    figure.text(0.14, 0.46, f"Gráfico CA3. {PROSE}\nin two districts", size=9)
+    assert captions(pdf(figure)) == [f"Gráfico CA3. {PROSE} in two districts"]
+
+
+def test_a_chart_without_a_caption_has_the_heading_over_it():
+    figure, axes = page(bars, caption=None)
+    axes.set_title("")
+    figure.text(0.2, 0.785, "Dogs lead again", size=12, weight="bold")
+    figure.text(0.2, 0.762, "Homes with each kind of pet, in hundreds", size=9, style="italic")
+    assert captions(pdf(figure)) == ["Dogs lead again"]
+    figure.texts[-2].remove()
+    assert captions(pdf(figure)) == [None]
+
+
+def test_sparklines_under_one_another_are_figures_with_the_heads_of_their_rows():
+    figure, names = text(), ["Shops", "Parks", "Stations"]
+    for row, name in enumerate(names):
+        axes = figure.add_axes((0.36, 0.62 - row * 0.14, 0.2, 0.08), frameon=False)
+        axes.plot([0, 1, 2, 3], [0, 5, -50, -70])
+        axes.set(ylim=(-80, 80), yticks=range(-80, 81, 40))
+        axes.tick_params(length=0, labelsize=6)
+        axes.grid(axis="y")
+        figure.text(0.14, 0.695 - row * 0.14, name, size=11, weight="bold")
+    assert captions(pdf(figure)) == names
+
+
+def test_a_dot_plot_needs_no_frame():
+    def dots(axes):
+        axes.plot([3, 5, 6, 8, 9, 11, 12, 14], list("ABCDEFGH"), "o", markersize=8)
+        axes.set(position=(0.25, 0.49, 0.3, 0.16), frame_on=False)
+        axes.tick_params(length=0)
+
+    figure, axes = page(dots)
+    [region] = regions(pdf(figure))
+    assert fits(region, axes), (region.box, drawn_box(axes))
+
+
+def with_pictures(*placed):
+    """A page of prose, and pictures with their left and bottom edges, in points."""
+    opened = pdfium.PdfDocument(pdf(text()))
+    sheet = opened[0]
+    for picture, left, bottom in placed:
+        image = pdfium.PdfImage.new(opened)
+        image.set_bitmap(pdfium.PdfBitmap.from_pil(picture))
+        size = picture.width / 2, picture.height / 2
+        image.set_matrix(pdfium.PdfMatrix().scale(*size).translate(left, bottom))
+        sheet.insert_obj(image)
+    sheet.gen_content()
+    opened.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def picture_of(draw):
+    figure = Figure(figsize=(4.8, 3.6), dpi=100, layout="tight")
+    draw(figure.subplots())
+    figure.savefig(out := io.BytesIO())
+    return Image.open(out).convert("RGB")
+
+
+def test_pictures_in_a_grid_stay_apart_strips_are_joined_and_a_running_logo_is_left_out():
+    whole = picture_of(bars)
+    upper, lower = whole.crop((0, 0, 480, 180)), whole.crop((0, 180, 480, 360))
+    grid, strips = [(whole, 50, 450), (whole, 290, 450)], [(upper, 50, 240), (lower, 50, 150)]
+    found = images_of(with_pictures(*grid, *strips, (whole.resize((160, 80)), 50, 20)))
+    shapes = [load_picture(image.data).shape for image in found]
+    assert [height / width for height, width, _ in shapes] == [0.75] * 3
+
+
+@pytest.mark.parametrize("turns", [1, 3])
+def test_a_picture_that_is_printed_sideways_is_turned_upright(turns):
+    upright = picture_of(bars)
+    [found] = images_of(with_pictures((upright.rotate(90 * turns, expand=True), 150, 300)))
+    assert np.array_equal(load_picture(found.data), upright)
+
+
+def test_a_chart_whose_names_run_upwards_is_not_taken_for_sideways():
+    def named(axes):
+        axes.bar(
+            [f"{name} Territory" for name in ("North", "South", "East", "West", "Mid")], range(5)
+        )
+        axes.set(yticks=range(5), ylabel="Parcels")
+        axes.tick_params("x", rotation=90)
+
+    [found] = images_of(with_pictures((picture := picture_of(named), 150, 300)))
+    assert np.array_equal(load_picture(found.data), picture)
+
+
+def test_a_drawing_that_is_printed_sideways_is_turned_with_its_text():
+    opened, figure = pdfium.PdfDocument(pdf(text())), Figure(figsize=(4.8, 3.6), layout="tight")
+    bars(figure.subplots())
+    form = pdfium.PdfDocument(pdf(figure)).page_as_xobject(0, opened).as_pageobject()
+    form.transform(pdfium.PdfMatrix().rotate(90, ccw=True).translate(430, 250))
+    (sheet := opened[0]).insert_obj(form)
+    sheet.gen_content()
+    opened.save(out := io.BytesIO())
+    [found] = images_of(out.getvalue())
+    at, picture = (
+        {r.text: Box.around(r.outline) for r in load_runs(found.data)},
+        load_picture(found.data),
+    )
+    assert at["Pets by kind"].bottom < at["Dogs"].top and at["Dogs"].right < at["Cats"].left
+    left, top, right, bottom = map(round, at["Dogs"])
+    assert picture[top:bottom, left:right].min() < 50
 
 
 def test_a_protected_damaged_or_endless_pdf_is_one_failure(monkeypatch):

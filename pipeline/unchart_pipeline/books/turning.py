@@ -13,11 +13,12 @@ from unchart_pipeline.geometry import Box, Picture
 MIN_TEXTS = 4  # that run one way; a chart has at least so many labels
 MAX_TITLES = 2  # upright axis titles, which come out level in a figure that is turned clockwise
 SIDE = 1000  # pixels, in which letters are looked for
+MIN_SIDE = 150  # pixels of a picture that can hold labels
 LETTER = (5, 35)  # pixels of that
 MAX_LETTERS = 2000  # a photograph's grain has more
 LONG = 1.5  # times as long as high: a text whose shape shows which way it runs
 MAX_READ = 12
-SURE = 0.85
+SURE, AS_GOOD = 0.85, 0.97
 
 
 def turns_to_upright(turns: Iterable[int]) -> int:
@@ -58,7 +59,7 @@ def _texts(picture: Picture) -> list[Box]:
     stats = cv2.connectedComponentsWithStats(ink.astype(np.uint8))[2][1:]
     sides = stats[:, 2:4].max(axis=1)
     fit = (sides >= LETTER[0]) & (sides <= LETTER[1]) & (stats[:, 2:4].min(axis=1) > 2)
-    if not 0 < fit.sum() <= MAX_LETTERS:
+    if not 0 < fit.sum() <= MAX_LETTERS or min(picture.shape[:2]) < MIN_SIDE:
         return []
     letters = [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[fit].tolist()]
     gap = 0.7 * float(np.median(sides[fit]))
@@ -75,12 +76,8 @@ def _readable(picture: Picture, boxes: list[Box], ways: tuple[int, ...]) -> Iter
         left, top, right, bottom = (max(round(edge), 0) for edge in box)
         crop = picture[top : bottom + 1, left : right + 1]
         reads = read_lines([np.ascontiguousarray(np.rot90(crop, -way)) for way in ways], Options())
-        # The recogniser makes something of a text that is upside down, but is less sure of it.
-        sure = [confidence * any(map(str.isalnum, text)) for text, confidence in reads]
-        best = int(np.argmax(sure))
-        if sure[best] >= SURE:
-            yield (
-                0
-                if ways[0] == 0 and sure[0] >= SURE and sure[best] - sure[0] < 0.01
-                else ways[best]
-            )
+        # The recogniser makes something of a text that is turned, but less, and is less sure of it.
+        merits = [sum(map(str.isalnum, text)) * confidence**4 for text, confidence in reads]
+        best = next(n for n, merit in enumerate(merits) if merit >= AS_GOOD * max(merits))
+        if merits[best] and reads[best][1] >= SURE:
+            yield ways[best]
