@@ -28,7 +28,7 @@ BAR = Classification("bar", {"bar": 1})
 def test_a_point_stays_where_it_was_put_on_a_skewed_or_reduced_scan(shape, skew):
     picture = np.zeros((*shape, 3), np.uint8)
     points = [AxisPoint(40, 250, 0), AxisPoint(40, 50, 100)]
-    detection = Detection(BAR, skew)
+    detection = Detection(Classification("other", {"other": 1}), skew)
     for _ in range(2):  # the second pair replaces the first
         detection = fixed(picture, detection, SetAxis(1, *points))
     assert layout_of(picture, detection).points == points

@@ -1,13 +1,11 @@
 """`unchart import`, and the workbook's side of `unchart export`."""
 
 import getpass
-import os
-import sys
 from argparse import Namespace
 from pathlib import Path
 
 from unchart.commands.connect import open_database
-from unchart.terminal import Exit, say
+from unchart.terminal import Exit, say, tell
 from unchart.workbook import layout
 from unchart.workbook.importing import import_workbook
 from unchart.workbook.write import write_workbook
@@ -32,9 +30,7 @@ def take_back(arguments: Namespace) -> Exit:
     path: Path = arguments.file
     author = printable(arguments.author or getpass.getuser())
     report = import_workbook(open_database(), path, author, printable(path.resolve()))
-    try:
-        print(*(f"{line}\n" for line in report.lines), sep="", end="", flush=True)
-    except BrokenPipeError:  # the exit status must still tell of conflicts
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for line in report.lines:
+        tell(line)
     say(report.summary)
     return Exit.DONE if report.clean else Exit.SOME_FAILED

@@ -11,7 +11,7 @@ from unchart_pipeline.editing.places import is_continuous
 from unchart_pipeline.editing.table import Panel
 from unchart_pipeline.editing.tracing.fills import bars, top_edge
 from unchart_pipeline.editing.tracing.ink import Mask, fill_like, stroke_like
-from unchart_pipeline.editing.tracing.strokes import corners, dots, follow, redraws
+from unchart_pipeline.editing.tracing.strokes import corners, dots, fitted, follow, redraws
 from unchart_pipeline.geometry import Box, Floats, Picture
 from unchart_pipeline.straighten import box_in_original, resized
 
@@ -88,7 +88,7 @@ def _points(
         )
         stops = stops[np.diff(stops, prepend=-np.inf) > POINT_RADIUS]
         candidates.append(np.column_stack([stops, np.interp(stops, xs, ys)]))
-    fitting = (points for points in candidates if redraws(points, curve, 1 / scale))
+    fitting = (fitted(points, curve) for points in candidates if redraws(points, curve, 1 / scale))
     named = len(candidates[0]) > 1 and not is_continuous(gauge, axis)
     return next(fitting, candidates[0] if named else corners(curve, 1 / scale))
 

@@ -12,6 +12,7 @@ Pixel = tuple[int, int]
 
 REACH = 5  # pixels by which a click may miss a line
 PULL = 10  # levels of contrast that a pixel must gain for each pixel that it lies further off
+CLEAR = 150  # levels of contrast, past which one stroke is as likely meant as another
 BLANK = 25  # levels of colour; closer to the paper is no ink
 MIN_COVER = 0.45  # of a pixel that a stroke must cover
 OFF_COLOUR = 0.16  # of the ink's contrast
@@ -26,7 +27,8 @@ def stroke_like(picture: Picture, plot: Picture, at: Pixel) -> tuple[Mask, Mask,
     tints = picture.astype(np.float32) - _paper(plot)
     contrast = np.linalg.norm(tints, axis=2)
     ys, xs = (index.ravel() for index in np.indices(contrast.shape)[(slice(None), *_near(at))])
-    best = np.argmax(contrast[ys, xs] - PULL * np.hypot(xs - at[0], ys - at[1]))
+    best = np.argmax(contrast[ys, xs].clip(max=CLEAR) - PULL * np.hypot(xs - at[0], ys - at[1]))
+    best = np.argmax(contrast[ys, xs] * (np.hypot(xs - xs[best], ys - ys[best]) < 2))  # its core
     x, y = int(xs[best]), int(ys[best])
     if contrast[y, x] < BLANK:
         raise FixError(NO_INK)
@@ -39,30 +41,32 @@ def stroke_like(picture: Picture, plot: Picture, at: Pixel) -> tuple[Mask, Mask,
 def fill_like(picture: Picture, plot: Picture, at: Pixel) -> tuple[Mask, Mask, Pixel]:
     """The same for a fill. A pattern is judged by its mean colour."""
     colours, paper = picture.astype(np.float32), _paper(plot)
-    around = colours[_near(at, 2)].reshape(-1, 3)
-    colour = np.median(around, axis=0)
-    wider = colours[_near(at, HATCH // 2)].reshape(-1, 3)
-    patterned = (np.linalg.norm(wider - colour, axis=1) > 2 * SAME_FILL).mean() > 0.15
-    if patterned and not _is_solid(np.linalg.norm(colours - colour, axis=2) < SAME_FILL, at):
+    around = colours[_near(at)].reshape(-1, 3)
+    colour = np.median(around, axis=0)  # the click may have hit a grid line
+    if (np.linalg.norm(around - colour, axis=1) < SAME_FILL).mean() < 0.5 or _is_paper(
+        colour, paper
+    ):
+        colour = np.median(colours[_near(at, 1)].reshape(-1, 3), axis=0)  # a thin bar
+    if not _is_solid(np.linalg.norm(colours - colour, axis=2) < SAME_FILL, at):
         colours = np.asarray(cv2.GaussianBlur(colours, (0, 0), HATCH / 3), np.float32)
         colour = colours[at[1], at[0]]
     contrast = float(np.linalg.norm(colour - paper))
-    if contrast < BLANK / 2:
+    if _is_paper(colour, paper):
         raise FixError(NO_INK)
     alike = np.linalg.norm(colours - colour, axis=2) < min(SAME_FILL, contrast / 2)
     return alike, np.linalg.norm(colours - paper, axis=2) > BLANK, at
 
 
+def _is_paper(colour: Floats, paper: Floats) -> bool:
+    return bool(np.linalg.norm(colour - paper) < BLANK / 2)
+
+
 def _is_solid(alike: Mask, at: Pixel) -> bool:
-    """Whether the colour runs on unbroken from there, along a bar that may be thin."""
-    x, y = at
-    column, row = alike[:, x], alike[y]
-    runs = (
-        line[max(i - 2 * HATCH * side, 0) :][: 2 * HATCH]
-        for line, i in ((column, y), (row, x))
-        for side in (0, 1)
-    )
-    return any(run.all() for run in runs)
+    """Whether the colour runs on unbroken near there, along a bar that may be thin or short."""
+    near = np.ascontiguousarray(alike[_near(at, 2 * HATCH)], np.uint8)
+    shapes = (2 * HATCH, 3), (3, 2 * HATCH), (HATCH, HATCH)
+    cores = (cv2.erode(near, np.ones(shape, np.uint8), borderValue=[0]) for shape in shapes)
+    return any(core.any() for core in cores)
 
 
 def _paper(plot: Picture) -> Floats:

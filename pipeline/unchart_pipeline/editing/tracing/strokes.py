@@ -12,6 +12,7 @@ HIDDEN = 0.6  # the cost of a column under other ink, where bare paper costs 1 a
 CLIMB, LEAP = 0.02, 0.3  # the cost of a pixel up or down, on the line and off it
 MAX_GAP = 0.035  # of the image's width; a line ends at more bare paper than that
 TOLERANCE = 1.5  # pixels
+STIFFNESS = 0.5  # columns; holds a point with few columns on its sides where it was seen
 SMALLEST_DOT = 0.65  # of the radius of the one that was pointed at
 
 
@@ -40,9 +41,19 @@ def redraws(points: Floats, curve: Floats, pixel: float) -> bool:
     """Whether straight lines between these points give the whole curve."""
     if len(points) < 3 or np.ptp(points[:, 0]) < 0.9 * np.ptp(curve[:, 0]):
         return False
-    drawn = np.interp(curve[:, 0], *points.T)
+    drawn = np.interp(curve[:, 0], *fitted(points, curve).T)
     misses = np.abs(drawn - curve[:, 1]) / np.hypot(1, np.gradient(drawn, curve[:, 0]))
     return bool(np.percentile(misses, 92) < TOLERANCE * pixel)
+
+
+def fitted(points: Floats, curve: Floats) -> Floats:
+    """The points at the heights that redraw the curve best. Drawing blunts a corner, and the
+    straight stretches on its sides still tell where it is."""
+    own = np.eye(len(points))
+    shares = np.column_stack([np.interp(curve[:, 0], points[:, 0], one) for one in own])
+    misses = curve[:, 1] - shares @ points[:, 1]
+    shifts = np.linalg.solve(shares.T @ shares + STIFFNESS * own, shares.T @ misses.clip(-5, 5))
+    return np.column_stack([points[:, 0], points[:, 1] + shifts])
 
 
 def corners(curve: Floats, pixel: float) -> Floats:

@@ -1,6 +1,6 @@
 // Building elements. Strings only ever become text nodes and attribute values, never markup.
 
-const SVG_TAGS = new Set(["svg", "g", "rect", "line", "circle", "text"]);
+const SVG_TAGS = new Set(["svg", "g", "rect", "line", "circle", "text", "image", "polyline", "path"]);
 
 /** An element. `on…`, `value` and `checked` are set as properties, and the rest as attributes. */
 export function h(tag, properties, ...children) {

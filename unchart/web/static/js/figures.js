@@ -3,7 +3,8 @@
 import { apiAddress, get, queryString } from "./api.js";
 import { field, h, render, select } from "./dom.js";
 import { nameThePage } from "./notices.js";
-import { KINDS, STATUSES, count, figureName, figurePlace, jobName, statusBadge } from "./words.js";
+import { listQuery } from "./review/moves.js";
+import { KINDS, STATUSES, confidenceBadge, count, figureName, figurePlace, jobName, statusBadge } from "./words.js";
 
 const TITLES = { review: "To review", undescribed: "Without alt text" };
 const YES_OR_NO = [
@@ -25,7 +26,7 @@ export async function showFigures({ root, query, signal, from }) {
 
   async function load() {
     const turn = ++asked;
-    const found = await get("figures", { ...chosen, ...place }, signal);
+    const found = await get("figures", { ...listQuery(chosen), ...place }, signal);
     const books = chosen.queue === "undescribed" && (await get("coverage", { job: chosen.job }, signal));
     if (turn !== asked) return;
     [page, coverage] = [found, books];
@@ -92,6 +93,7 @@ export async function showFigures({ root, query, signal, from }) {
         { class: "heading" },
         h("h1", { tabindex: -1 }, title),
         h("p", { class: "quiet grow", role: "status" }, tally(page, place.before)),
+        chosen.queue === "review" && first && link("Approve at a glance", "approve"),
         chosen.queue && first && link("Start reviewing", `figures/${first}`, {}, "primary"),
       ),
       filters(),
@@ -166,7 +168,7 @@ function tile(figure, chosen) {
         { class: "stack" },
         h("strong", null, shortened(figureName(figure))),
         h("span", { class: "quiet path" }, figurePlace(figure)),
-        h("div", { class: "row quiet" }, statusBadge(figure), KINDS[figure.kind]),
+        h("div", { class: "row quiet" }, statusBadge(figure), confidenceBadge(figure), KINDS[figure.kind]),
       ),
     ),
   );

@@ -6,12 +6,14 @@ import { showJobs } from "./jobs.js";
 import { clearStaleProblem, complain, nameThePage } from "./notices.js";
 import { showRedesigns } from "./redesigns.js";
 import { showReference } from "./reference.js";
+import { showGlance } from "./review/glance.js";
 import { showReview } from "./review/view.js";
 
 const VIEWS = [
   [/^\/figures\/(\d+)\/redesigns$/, showRedesigns],
   [/^\/figures\/(\d+)$/, showReview],
   [/^\/figures$/, showFigures],
+  [/^\/approve$/, showGlance],
   [/^\/api$/, showReference],
   [/^/, showJobs],
 ];
@@ -27,7 +29,7 @@ async function show(from) {
   const [path, search] = location.hash.slice(1).split("?");
   const query = Object.fromEntries(new URLSearchParams(search));
   const [pattern, view] = VIEWS.find(([pattern]) => pattern.test(path));
-  markPlace(view === showJobs ? "jobs" : path.split("/")[1], query.queue);
+  markPlace(view === showJobs ? "jobs" : view === showGlance ? "figures" : path.split("/")[1], query.queue);
   const root = h("div");
   main.replaceChildren(root);
   try {

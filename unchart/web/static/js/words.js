@@ -34,6 +34,10 @@ export function statusBadge(figure) {
   return badge(STATUSES[figure.status], TONES[figure.status]);
 }
 
+export function confidenceBadge({ confidence, approved }) {
+  return confidence != null && !approved && badge(`${Math.floor(100 * confidence)}% confidence`);
+}
+
 export const number = (value) => value.toLocaleString("en");
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const megabytes = (bytes) => `${number(bytes / 1e6)} MB`;

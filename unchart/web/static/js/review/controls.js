@@ -2,56 +2,84 @@
 
 import { h } from "../dom.js";
 
-/** An input whose content lives in `values[name]` until its form is sent. */
-export function draftInput(values, name, properties = {}) {
-  const oninput = ({ target }) => (values[name] = target.value);
-  return h("input", { value: values[name] ?? "", oninput, ...properties });
+/** The second click of a double click does nothing: it would land on the next row or figure. */
+export function button(label, action, properties = {}) {
+  const onclick = (event) => {
+    if (event.detail < 2 && !properties["aria-disabled"]) return action(event);
+  };
+  return h("button", { type: "button", onclick, ...properties }, label);
 }
 
-export function form(onsubmit, ...children) {
-  const submit = (event) => {
-    event.preventDefault();
-    return onsubmit(event.currentTarget);
-  };
-  return h("form", { class: "stack", onsubmit: submit }, children);
+export function checkbox(label, checked, action, properties = {}) {
+  const input = h("input", { type: "checkbox", checked, onchange: ({ target }) => action(target.checked) });
+  return h("label", { class: "row choice", ...properties }, input, label);
 }
 
-/** A scrolling table with these headings, and a last column for the buttons that delete. */
-export function sheet(label, headings, rows) {
-  const last = h("th", { scope: "col" }, h("span", { class: "unseen" }, "Delete"));
-  const heading = ([text, look]) => h("th", { scope: "col", class: look }, text);
-  return h(
-    "div",
-    { class: "sheet" },
-    h(
-      "table",
-      { "aria-label": label },
-      h("thead", null, h("tr", null, headings.map(heading), last)),
-      h("tbody", null, rows),
-    ),
-  );
+/**
+ * A field that calls `save(text, was)` when it is left. Until then its text is a draft, which
+ * outlives a reload. `was` is what `seen` was when the typing began.
+ */
+export function savedField(session, key, { tag = "input", value, seen = value, save, ...properties }) {
+  const { drafts } = session.work;
+  const commit = () => {
+    if (!drafts[key]) return;
+    const { text, was } = drafts[key];
+    delete drafts[key];
+    if (text === (value ?? "")) session.changed();
+    else save(text, was);
+  };
+  const oninput = ({ target }) => {
+    drafts[key] = { was: seen ?? null, ...drafts[key], text: target.value };
+    target.live.value = target.value;
+    session.keep();
+  };
+  const onblur = () => void (document.hasFocus() && commit());
+  const onkeydown = ({ key: pressed, isComposing }) => {
+    if (pressed === "Enter" && tag === "input" && !isComposing) commit();
+  };
+  session.committers.set(key, commit);
+  return h(tag, { id: key, value: drafts[key]?.text ?? value ?? "", oninput, onblur, onkeydown, ...properties });
 }
 
-/** A row that lights its place in the image, with the arrow keys as in a spreadsheet. */
-export function sheetRow(session, id, name, cells, remove) {
-  const choose = () => session.chosen !== id && session.show({ chosen: id });
-  const onkeydown = (event) => {
-    const step = { ArrowUp: "previous", ArrowDown: "next" }[event.key];
-    if (!step || event.target.tagName !== "INPUT") return;
-    event.preventDefault();
-    const column = event.target.closest("td").cellIndex;
-    const input = event.currentTarget[`${step}ElementSibling`]?.cells[column].firstChild;
-    input?.focus();
-    input?.select();
-  };
-  const onclick = async () => {
-    await remove();
-    if (document.activeElement === document.body) document.getElementById("tool").focus();
-  };
-  const button = h("button", { class: "remove", "aria-label": `Delete ${name}`, onclick, onfocus: choose }, "×");
-  const lit = session.chosen === id;
-  for (const control of cells.flatMap((cell) => [...cell.children])) {
-    control.onfocus = control.live.onfocus = choose;
+/**
+ * A form whose entries are the draft `key` from the first keystroke until it is sent or dropped.
+ * Nothing is approved while it has one.
+ */
+export class DraftForm {
+  constructor(session, key, fresh, unsent) {
+    Object.assign(this, { session, key, values: session.work.drafts[key] ?? fresh });
+    session.committers.set(key, () => {
+      throw new Error(unsent);
+    });
   }
-  return h("tr", { id, class: lit && "chosen", onclick: choose, onkeydown }, cells, h("td", null, button));
+
+  set(changes) {
+    this.session.work.drafts[this.key] = Object.assign(this.values, changes);
+    this.session.changed();
+  }
+
+  drop() {
+    delete this.session.work.drafts[this.key];
+    this.session.changed();
+  }
+
+  input(name, properties = {}) {
+    const oninput = ({ target }) => {
+      target.live.value = target.value;
+      this.set({ [name]: target.value });
+    };
+    const id = `${this.key}-${name}`;
+    return h("input", { id, value: this.values[name] ?? "", required: true, autocomplete: "off", oninput, ...properties });
+  }
+
+  /** `send` resolves to whether the entries were saved. */
+  draw(send, label, ...children) {
+    const onsubmit = async (event) => {
+      event.preventDefault();
+      if (!this.session.saver.outbox.length && (await send(this.values))) this.drop();
+    };
+    const cancel = this.session.work.drafts[this.key] && button("Cancel", () => this.drop(), { class: "small" });
+    const buttons = h("div", { class: "row" }, h("button", { class: "small primary" }, label), cancel);
+    return h("form", { id: `${this.key}-form`, class: "stack", onsubmit }, children, buttons);
+  }
 }

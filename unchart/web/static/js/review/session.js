@@ -1,103 +1,98 @@
-// One figure under review: what is shown of it, and its changes, saved one after another.
+// One figure under review: what is shown of it, and what the editor has typed and not yet sent.
 
-import { get, send } from "../api.js";
-import { complain, tell } from "../notices.js";
+import { Saver, foreseen } from "./saving.js";
+import { forget } from "./undo.js";
 
-const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+const PREFIX = "figure-";
+const sessions = new Map();
 
-/** Commas are refused, since 1,200 means two different numbers. */
-export function parseNumber(text) {
-  const plain = String(text ?? "").trim().replace("−", "-");
-  if (NUMBER.test(plain)) return Number(plain);
-  throw new Error("Write a number such as 1200 or -4.5, without separators or units.");
+/** The same one for as long as the tab lives, so that its changes are saved after it is left. */
+export function sessionFor(id) {
+  if (!sessions.has(Number(id))) sessions.set(Number(id), new Session(id));
+  return sessions.get(Number(id));
 }
 
-export class Session {
-  figure;
-  /** The image's size and texts, or null where it cannot be decoded. */
-  layout = null;
-  tab = "table";
-  /** What is lit on both sides: the id of a row, a text or a reason. */
-  chosen = null;
-  /** What has been entered in the forms, and not yet sent. */
-  draft = {};
-  pending = 0;
-  #failures = 0;
-  #queue = Promise.resolve();
+class Session {
+  /** The part of the image in view, or null for all of it. */
+  view = null;
+  /** The reason or the text that is lit. */
+  lit = null;
+  /** For each field on show, what sends its draft. It throws where that cannot be sent. */
+  committers = new Map();
+  redraw = () => {};
 
-  constructor(id, signal, redraw) {
-    Object.assign(this, { path: `figures/${id}`, signal, redraw });
+  constructor(id) {
+    this.key = PREFIX + id;
+    const { outbox = [], work = {} } = JSON.parse(sessionStorage.getItem(this.key)) ?? {};
+    /** All that a reload must bring back. `drafts` are by field, `blanks` by panel. */
+    this.work = { tool: "move", panel: null, cursor: null, drafts: {}, blanks: {}, clashes: {}, ...work };
+    this.saver = new Saver(id, outbox, this);
+    this.saver.disturbed ||= this.unsent;
+  }
+
+  get layout() {
+    return this.saver.layout;
+  }
+
+  get panel() {
+    return this.figure.charts.find(({ id }) => id === this.work.panel) ?? this.figure.charts[0];
+  }
+
+  get unsent() {
+    return this.saver.outbox.length + Object.keys(this.work.drafts).length > 0;
   }
 
   async load() {
-    this.figure = await get(this.path, {}, this.signal);
+    if (!this.saver.saved || !this.saver.outbox.length) await this.saver.load();
+    this.changed();
+    this.saver.settled();
   }
 
-  async loadLayout() {
-    if (this.figure.kind) this.layout = await get(`${this.path}/layout`, {}, this.signal);
+  /** Resolves to whether all is saved. See `Saver` for `more`. */
+  change(method, path, body, more) {
+    return this.saver.add({ method, path, body, ...more });
   }
 
-  show(changes) {
-    Object.assign(this, changes);
+  /** Changes the panel on show. `fields` are as the API's `PATCH /table` takes them. */
+  changePanel(fields, more) {
+    return this.change("PATCH", "/table", { panels: { [this.panel.id]: fields } }, more);
+  }
+
+  /** Sends what is being typed, and resolves to whether all is saved. Throws for a bad entry. */
+  flush() {
+    for (const key of Object.keys(this.work.drafts)) this.committers.get(key)?.();
+    return this.saver.settled();
+  }
+
+  show(work) {
+    Object.assign(this.work, work);
+    this.changed();
+  }
+
+  keep() {
+    const { work, saver: { outbox } } = this;
+    const worth = this.unsent || Object.keys({ ...work.blanks, ...work.clashes }).length;
+    if (worth) sessionStorage.setItem(this.key, JSON.stringify({ work, outbox }));
+    else sessionStorage.removeItem(this.key);
+  }
+
+  changed() {
+    this.figure = foreseen(this.saver.saved, this.saver.outbox);
+    this.keep();
     this.redraw();
   }
 
-  /**
-   * Queue a change, and resolve to whether it was saved. One that was queued behind a failure is
-   * dropped, for it was made on a figure that never came to be.
-   *
-   * `body` is a function, called in its turn, which may throw. `typed` is quoted after a failure.
-   */
-  change(method, path, { body, typed, news = "Saved.", measures = false } = {}) {
-    const failures = this.#failures;
-    const input = document.activeElement;
-    this.pending += 1;
-    document.querySelector(".review")?.setAttribute("aria-busy", true);
-    this.#queue = this.#queue.then(async () => {
-      try {
-        if (failures !== this.#failures) return this.#drop(typed);
-        const author = document.getElementById("author").value;
-        const query = { version: this.figure.version, author };
-        this.figure = await send(method, this.path + path, body?.(), query);
-        if (measures) await this.loadLayout().catch(() => (this.layout = null));
-        tell(news);
-        return true;
-      } catch (error) {
-        await this.#recover(error, typed);
-        if (typed !== undefined && input.value === typed) input.value = input.live.value;
-        return false;
-      } finally {
-        this.pending -= 1;
-        if (!this.pending) this.redraw();
-      }
-    });
-    return this.#queue;
-  }
-
-  /** Resolves, once all is saved, to whether nothing failed meanwhile. */
-  async settled() {
-    const failures = this.#failures;
-    await this.#queue;
-    return failures === this.#failures;
-  }
-
-  async #recover(error, typed) {
-    this.complaint = error.status === 409
-      ? "Someone else changed this figure first. It is now shown as they left it."
-      : error.message;
-    this.#drop(typed);
-    if (error.status === 409) await this.load().then(() => this.loadLayout()).catch(() => {});
-    this.#failures += 1;
-  }
-
-  #drop(typed) {
-    if (typed) this.complaint += ` Not saved: “${typed}”.`;
-    complain(this.complaint);
-    return false;
+  refused({ seen, typed, query }) {
+    const [sort, name] = seen?.[0]?.[0] ?? [];
+    if (sort === "words" && typed) this.work.clashes[name] = typed;
+    if (query?.correction) forget(query.correction);
   }
 }
 
-/** For a change by index, which an earlier one in the queue may have given another meaning. */
-export function requireUnmoved(unmoved) {
-  if (!unmoved) throw new Error("The list changed while you were typing. Look at it anew.");
+for (const key of Object.keys(sessionStorage).filter((key) => key.startsWith(PREFIX))) {
+  const session = sessionFor(key.slice(PREFIX.length));
+  if (session.saver.outbox.length) session.load().catch(() => {}); // else when it is next opened
 }
+addEventListener("beforeunload", (event) => {
+  if ([...sessions.values()].some((session) => session.unsent)) event.preventDefault();
+});

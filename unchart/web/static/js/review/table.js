@@ -1,124 +1,156 @@
-// The figure's tables, each cell of which can be changed.
+// The card with the figure's panels: their tables, what can be done to rows, and their titles.
 
-import { field, h } from "../dom.js";
-import { draftInput, form, sheet, sheetRow } from "./controls.js";
-import { parseNumber, requireUnmoved } from "./session.js";
+import { field, h, select } from "../dom.js";
+import { KINDS, count } from "../words.js";
+import { button, checkbox, savedField } from "./controls.js";
+import { Cursor } from "./cursor.js";
+import { finishTyping, focusGrid, grid } from "./grid.js";
+import { NAMES, NUMBERS, newId } from "./sheet.js";
 
-const TEXTS = { series: "Series", group: "Group", label: "Label", date: "Date", unit: "Unit" };
-const NUMBERS = {
-  x: "X",
-  value: "Value",
-  min: "Minimum",
-  q1: "Q1",
-  q3: "Q3",
-  max: "Maximum",
-  size: "Size",
-  low: "Low",
-  high: "High",
-};
-const HEADINGS = { ...TEXTS, ...NUMBERS };
-const ORDER = ["series", "group", "label", "date", ...Object.keys(NUMBERS), "unit"];
 const TITLES = { title: "Title", x_title: "Horizontal axis", y_title: "Vertical axis" };
-const USUAL = { scatter: ["x"], box: ["min", "q1", "q3", "max"] };
 const WITHOUT_NUMBERS = ["map", "table", "venn", "other"];
+const WAYS = [
+  ["vertical", "Upright"],
+  ["horizontal", "Lying"],
+];
 
-export const rowId = (panel, index) => `row-${panel}-${index}`;
 export const hasNumbers = (figure) => figure.kind != null && !WITHOUT_NUMBERS.includes(figure.kind);
+export const hasTable = (figure) => hasNumbers(figure) && !figure.words_only && figure.charts.length > 0;
 
-export function tables(session) {
+export function showPanel(session, id) {
+  if (id !== session.panel.id && finishTyping(session)) session.show({ panel: id, cursor: null });
+}
+
+export function tableCard(session, cursor) {
   const { figure } = session;
-  if (!hasNumbers(figure)) {
-    return h("p", { class: "quiet" }, "This kind of figure has no values. If it is a chart, change its kind.");
-  }
-  const charts = figure.charts.length ? figure.charts : [{ kind: figure.kind, rows: [] }];
-  return charts.map((chart, panel) => {
-    const name = charts.length > 1 ? `Panel ${panel + 1}` : null;
-    const columns = columnsOf(chart);
-    const headings = columns.map((key) => [HEADINGS[key], key in NUMBERS && "number"]);
-    const rows = chart.rows.map((row, index) => line(session, panel, index, columns));
-    return h(
-      "div",
-      { class: "stack" },
-      name && h("h2", null, chart.title ? `${name}: ${chart.title}` : name),
-      rows.length
-        ? sheet(name ?? "Values", [...headings, ["Basis"]], rows)
-        : h("p", { class: "quiet" }, "No values were read. Set an axis, mend a text, or add rows."),
-      h(
-        "div",
-        null,
-        newRow(session, panel, columns),
-        figure.charts.length > 0 && titles(session, panel, chart),
-      ),
-    );
-  });
-}
-
-function columnsOf(chart) {
-  const usual = ["series", "label", "value", "unit", ...(USUAL[chart.kind] ?? [])];
-  return ORDER.filter((key) => usual.includes(key) || chart.rows.some((row) => row[key] != null));
-}
-
-function parsed(key, text) {
-  if (key !== "value" && !text?.trim()) return null;
-  return key in NUMBERS ? parseNumber(text) : text;
-}
-
-function line(session, panel, index, columns) {
-  const rows = session.figure.charts[panel].rows;
-  const row = rows[index];
-  const name = `row ${index + 1}`;
-  const path = `/panels/${panel}/rows/${index}`;
-  const check = () => {
-    const now = session.figure.charts[panel]?.rows;
-    requireUnmoved(now?.length === rows.length && String(now[index].box) === String(row.box));
-  };
-  const cell = (key) => {
-    const onchange = ({ target: { value: typed } }) => {
-      const body = () => (check(), { [key]: parsed(key, typed) });
-      return session.change("PATCH", path, { body, typed });
-    };
-    const label = `${HEADINGS[key]}, ${name}`;
-    const look = key in NUMBERS && "number";
-    return h("td", null, h("input", { class: look, "aria-label": label, value: row[key] ?? "", onchange }));
-  };
-  const remove = () => session.change("DELETE", path, { body: check, news: `Deleted ${name}.` });
-  const cells = [...columns.map(cell), h("td", { class: "quiet" }, basis(row))];
-  return sheetRow(session, rowId(panel, index), name, cells, remove);
-}
-
-function basis(row) {
-  if (row.measured != null) return `${row.basis}; mark shows ${row.measured}`;
-  return row.uncertainty ? `${row.basis} ±${row.uncertainty}` : row.basis;
-}
-
-function newRow(session, panel, columns) {
-  const draft = (session.draft[`row-${panel}`] ??= {});
-  const asked = columns.filter((key) => key !== "unit");
-  const add = async (sent) => {
-    const values = { ...draft };
-    const body = () => Object.fromEntries(asked.map((key) => [key, parsed(key, values[key])]));
-    if (!(await session.change("POST", `/panels/${panel}/rows`, { body, news: "Added a row." }))) return;
-    session.draft[`row-${panel}`] = { series: values.series };
-    sent.reset();
-    session.redraw();
-    sent.elements[0].focus();
-  };
-  const inputs = asked.map((key) =>
-    field(HEADINGS[key], draftInput(draft, key, { required: key === "value" }), "narrow"),
-  );
+  const choose = (chosen) => session.change("PUT", "/words-only", { words_only: chosen }, { strict: true, measures: true });
+  const { sheet } = cursor ?? {};
+  const tally = sheet && [
+    count(sheet.data.filter((line) => line.cells.size).length, "row"),
+    count(sheet.panel.rows.length, "value"),
+  ];
   return h(
-    "details",
-    null,
-    h("summary", null, "Add a row"),
-    form(add, h("div", { class: "row" }, inputs, h("button", null, "Add"))),
+    "section",
+    { id: "table", class: "card stack", "aria-label": "Table" },
+    h(
+      "div",
+      { class: "row" },
+      h("h2", null, "Table"),
+      h("p", { class: "quiet grow" }, tally?.join(", ")),
+      checkbox("Words only", figure.words_only, choose),
+    ),
+    sheet
+      ? [panelTabs(session), rowTools(session, cursor), grid(session, cursor), aboutTheCell(session, cursor), settings(session, cursor)]
+      : h("p", { class: "quiet" }, "The table is set aside. Approval publishes the words below, and no values."),
   );
 }
 
-function titles(session, panel, chart) {
-  const inputs = Object.entries(TITLES).map(([key, label]) => {
-    const onchange = ({ target: { value: typed } }) =>
-      session.change("PATCH", `/panels/${panel}`, { body: () => ({ [key]: typed }), typed });
-    return field(label, h("input", { value: chart[key] ?? "", onchange }), "grow");
+function panelTabs(session) {
+  const { charts } = session.figure;
+  const tab = ({ id, title, kind }, index) =>
+    button(`${index + 1} · ${title ?? KINDS[kind]}`, () => showPanel(session, id), {
+      class: "small",
+      "aria-pressed": id === session.panel.id,
+    });
+  return charts.length > 1 && h("div", { class: "row panels", role: "group", "aria-label": "Panels" }, charts.map(tab));
+}
+
+function rowTools(session, { sheet, dataLines, series }) {
+  const acting = (action) => (event) => {
+    if (!finishTyping(session)) return;
+    action(new Cursor(session), event);
+    if (event.detail !== 0) focusGrid();
+  };
+  const tool = (label, action, more) => button(label, acting(action), { class: "small", ...more });
+  const arrow = (label, text, step) => {
+    const onclick = acting((cursor) => cursor.moveLines(step));
+    return h("button", { class: "small", "aria-label": label, title: label, "aria-disabled": sheet.sorted, onclick }, text);
+  };
+  const others = sheet.series.map((each, index) => [index, each.spare ? "a new series" : (each.name ?? "the unnamed series")]);
+  const onchange = acting((cursor, { target }) => {
+    const index = target.value;
+    target.value = "";
+    cursor.moveToSeries(index);
   });
-  return h("details", null, h("summary", null, "Titles"), h("div", { class: "row" }, inputs));
+  return h(
+    "div",
+    { class: "row tight", role: "group", "aria-label": "The selected cells" },
+    tool("Insert row", (cursor) => cursor.insertLine(), { "aria-keyshortcuts": "Alt+Enter" }),
+    arrow("Move up", "↑", -1),
+    arrow("Move down", "↓", 1),
+    tool(dataLines.length > 1 ? "Delete rows" : "Delete row", (cursor) => cursor.deleteLines(), { "aria-disabled": !dataLines.length }),
+    tool("No data", (cursor) => cursor.clear(), { "aria-keyshortcuts": "Delete" }),
+    tool("Delete series", (cursor) => cursor.deleteSeries(), { "aria-disabled": !!series.spare }),
+    select({ class: "small", "aria-label": "Move to another series", value: "", onchange }, [["", "Move to…"], ...others]),
+  );
+}
+
+function aboutTheCell(session, { row, series }) {
+  const about = () => {
+    if (row.measured != null) return `Printed, but its mark shows ${row.measured}.`;
+    const told = { printed: "Printed in the chart.", corrected: "Typed by an editor." };
+    return told[row.basis] ?? `Measured${row.uncertainty ? `, to ±${row.uncertainty}` : ""}.`;
+  };
+  const side = (name) => {
+    const body = { panel: session.panel.id, series: series.name, side: name };
+    return button(`${name} axis`, () => session.change("PUT", "/series/axis", body, { strict: true }), { class: "small" });
+  };
+  const twoAxes = !series.spare && session.layout?.plots.some((plot) => plot.second_vertical.ruler);
+  return h(
+    "div",
+    { class: "row tight quiet" },
+    h("span", { class: "grow" }, row ? about() : "Type, or paste from a spreadsheet."),
+    twoAxes && ["Measure this series on the", side("left"), side("right")],
+  );
+}
+
+function settings(session, cursor) {
+  const { panel, figure } = session;
+  const { sheet } = cursor;
+  const set = (name, value, was = panel[name] ?? null, typed) =>
+    session.changePanel({ [name]: value }, { seen: [[["panel", panel.id, name], was, value]], typed });
+  const title = ([name, label]) => {
+    const save = (text, was) => set(name, text.trim() || null, was, text);
+    return field(label, savedField(session, `${panel.id}-${name}`, { value: panel[name], save, maxlength: 1000 }), name);
+  };
+  const units = new Set(panel.rows.map((row) => row.unit ?? null));
+  const saveUnit = (text) => {
+    const own = new Cursor(session);
+    own.sheet.columns.forEach(({ series }, c) => series && !series.spare && own.sheet.write(1, c, text));
+    own.save(text);
+  };
+  const addColumn = ({ target }) => {
+    const own = new Cursor(session);
+    own.sheet.extra = [...own.sheet.extra, ...target.value.split(" ")];
+    target.value = "";
+    own.save();
+  };
+  const addPanel = () => {
+    const id = newId();
+    session.change("PATCH", "/table", { panels: { [id]: { kind: panel.kind, orientation: panel.orientation } } });
+    showPanel(session, id);
+  };
+  const unused = Object.entries({ ...NAMES, ...NUMBERS }).filter(([name]) => ![...sheet.names, ...sheet.numbers].includes(name));
+  const kinds = Object.entries(KINDS).filter(([kind]) => hasNumbers({ kind }));
+  const choice = (label, name, value, choices) =>
+    select({ class: "small", "aria-label": label, value, onchange: ({ target }) => set(name, target.value) }, choices);
+  return [
+    h(
+      "div",
+      { class: "titles" },
+      Object.entries(TITLES).map(title),
+      units.size === 1 && field("Unit", savedField(session, `${panel.id}-unit`, { value: [...units][0], save: saveUnit })),
+    ),
+    h(
+      "div",
+      { class: "row tight" },
+      choice("This table is drawn as", "kind", panel.kind, kinds),
+      ["bar", "box", "pareto"].includes(panel.kind) && choice("Orientation", "orientation", panel.orientation ?? "vertical", WAYS),
+      ["bar", "area"].includes(panel.kind) && checkbox("Stacked", !!panel.stacked, (stacked) => set("stacked", stacked, !stacked)),
+      h("span", { class: "spacer" }),
+      select({ class: "small", "aria-label": "Add a column", value: "", onchange: addColumn }, [["", "Add column…"], ...unused]),
+      button("Add panel", addPanel, { class: "small" }),
+      figure.charts.length > 1 && button("Delete panel", () => session.changePanel(null, { strict: true }), { class: "small" }),
+    ),
+  ];
 }

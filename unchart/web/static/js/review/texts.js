@@ -1,10 +1,12 @@
-// The texts found in the image. A change to one measures the chart again.
+// The tool for the texts found in the image. A change to one measures the chart again.
 
 import { field, h, select } from "../dom.js";
-import { draftInput, form, sheet, sheetRow } from "./controls.js";
-import { parseNumber, requireUnmoved } from "./session.js";
+import { DraftForm, button, savedField } from "./controls.js";
+import { rectangle } from "./marks.js";
+import { parseNumber } from "./numbers.js";
+import { boxBetween, middle, plotAt } from "./viewport.js";
 
-export const ROLES = {
+const ROLES = {
   title: "Title",
   axis_title: "Axis title",
   x_tick: "Horizontal tick",
@@ -16,71 +18,97 @@ export const ROLES = {
   value_label: "Printed value",
   other: "Other",
 };
-export const SIDES = ["Left", "Top", "Right", "Bottom"];
-export const MEASURED = { measures: true, news: "Measured again." };
+const SIDES = ["Left", "Top", "Right", "Bottom"];
 const DOUBTFUL = 0.9;
 
-export const textId = (index) => `text-${index}`;
+/** A text is known by its box, which no fix moves. */
+const textId = ({ box }) => `text-${box.join("-")}`;
+const formOf = (session) => new DraftForm(session, "text", { role: "other" }, "Add the new text, or cancel it, first.");
 
-export function texts(session) {
-  const all = session.layout.texts;
-  const roles = Object.keys(ROLES);
-  // The order is that of the first sight, so that a row does not run away when its role changes.
-  if (session.textOrder?.length !== all.length) {
-    session.textOrder = [...all.keys()].sort(
-      (a, b) => roles.indexOf(all[a].role) - roles.indexOf(all[b].role) || a - b,
-    );
-  }
-  const rows = session.textOrder.map((index, place) => line(session, index, `text ${place + 1}`));
-  return [
-    rows.length > 0 && sheet("Texts", [["Text"], ["Role"], ["Note"]], rows),
-    newText(session),
-  ];
+function light(session, id) {
+  if (session.lit === id) return;
+  session.lit = id;
+  session.redraw();
 }
 
-function line(session, index, name) {
-  const { length, [index]: text } = session.layout.texts;
-  const check = () => requireUnmoved(session.layout.texts.length === length);
-  const change = (key) => ({ target: { value } }) => {
-    const body = () => (check(), { [key]: value });
-    const typed = key === "text" ? value : undefined;
-    return session.change("PATCH", `/texts/${index}`, { ...MEASURED, body, typed });
+function likelyRole({ layout }, box) {
+  const [x, y] = middle(box);
+  const [left, top, , bottom] = plotAt(layout, [x, y])?.box ?? [];
+  return y > bottom ? "x_tick" : x < left ? "y_tick" : y < top ? "title" : "value_label";
+}
+
+export const textsTool = {
+  label: "Texts",
+  fits: ({ figure }) => figure.kind !== "other" && !figure.words_only,
+  help: () => "Click a text to correct it, or drag a box around one that was missed.",
+  click(_, __, target) {
+    const input = document.getElementById(target.dataset.text);
+    input?.focus();
+    input?.select();
+  },
+  grab: (session, start) => ({
+    ghost: (point) => rectangle(boxBetween(start, point), 0, { class: "region" }),
+    drop(point) {
+      const box = boxBetween(start, point);
+      formOf(session).set({ ...Object.fromEntries(SIDES.map((side, index) => [side, box[index]])), role: likelyRole(session, box) });
+      document.getElementById("text-words").focus();
+    },
+  }),
+  layer(session, unit) {
+    const drawn = SIDES.map((side) => parseFloat(formOf(session).values[side]));
+    const outline = (text) => {
+      const look = ["text", session.lit === textId(text) && "chosen", isDoubtful(text) && "doubtful"];
+      return rectangle(text.box, 3 * unit, { class: look.filter(Boolean).join(" "), "data-text": textId(text) });
+    };
+    return [session.layout.texts.map(outline), drawn[2] >= drawn[0] && drawn[3] >= drawn[1] && rectangle(drawn, 0, { class: "region" })];
+  },
+  card(session) {
+    const inOrder = session.layout.texts.toSorted((a, b) => a.box[3] - b.box[3] || a.box[0] - b.box[0]);
+    const lines = inOrder.map((text, index) => line(session, text, `text ${index + 1}`));
+    return [h("ul", { class: "plain texts", "aria-label": "Texts" }, lines), newText(session)];
+  },
+};
+
+const isDoubtful = (text) => !text.edited && text.confidence < DOUBTFUL;
+
+function line(session, text, name) {
+  const id = textId(text);
+  const change = (method, body, typed) =>
+    session.change(method, "/texts/", body, { textBox: text.box, strict: true, measures: true, typed });
+  const onfocus = () => light(session, id);
+  const save = (typed) => change("PATCH", { text: typed }, typed);
+  const onchange = ({ target }) => change("PATCH", { role: target.value });
+  const remove = async () => {
+    await change("DELETE");
+    if (document.activeElement === document.body) document.getElementById("stage").focus();
   };
-  const role = { "aria-label": `Role of ${name}`, value: text.role, onchange: change("role") };
-  const words = { "aria-label": `Words of ${name}`, value: text.text, onchange: change("text") };
-  const cells = [
-    h("td", null, h("input", words)),
-    h("td", null, select(role, Object.entries(ROLES))),
-    h("td", { class: "quiet" }, text.edited ? "corrected" : text.confidence < DOUBTFUL && "doubtful"),
-  ];
-  const remove = () => session.change("DELETE", `/texts/${index}`, { ...MEASURED, body: check });
-  return sheetRow(session, textId(index), name, cells, remove);
+  return h(
+    "li",
+    { id: `line-${id}`, class: session.lit === id && "chosen" },
+    savedField(session, id, { value: text.text, save, onfocus, "aria-label": `Words of ${name}` }),
+    select({ "aria-label": `Role of ${name}`, value: text.role, onchange, onfocus }, Object.entries(ROLES)),
+    h("span", { class: "quiet" }, text.edited ? "corrected" : isDoubtful(text) && "doubtful"),
+    button("×", remove, { class: "remove", "aria-label": `Delete ${name}`, onfocus }),
+  );
 }
 
 function newText(session) {
-  const draft = (session.draft.text ??= { role: "y_tick" });
-  const add = async (sent) => {
-    const { text, role, ...box } = draft;
-    const body = () => ({ text, role, box: SIDES.map((side) => parseNumber(box[side])) });
-    if (!(await session.change("POST", "/texts", { ...MEASURED, body }))) return;
-    session.draft.text = { role };
-    sent.reset();
-    session.redraw();
+  const form = formOf(session);
+  const send = ({ words, role, ...box }) => {
+    const body = { text: words, role, box: SIDES.map((side) => parseNumber(box[side])) };
+    return session.change("POST", "/texts", body, { strict: true, measures: true });
   };
-  const onchange = ({ target }) => (draft.role = target.value);
-  const sides = SIDES.map((side) =>
-    field(side, draftInput(draft, side, { required: true, onchange: session.redraw }), "narrow"),
-  );
-  const fields = form(
-    add,
-    h("p", { class: "quiet" }, "Drag a box around it in the image, click two corners, or type its pixels."),
+  const onchange = ({ target }) => form.set({ role: target.value });
+  const fields = form.draw(
+    send,
+    "Add and measure",
     h(
       "div",
       { class: "row" },
-      field("Words", draftInput(draft, "text", { id: "new-text", required: true }), "grow"),
-      field("Role", select({ value: draft.role, onchange }, Object.entries(ROLES))),
+      field("Words", form.input("words"), "grow"),
+      field("Role", select({ value: form.values.role, onchange }, Object.entries(ROLES))),
     ),
-    h("div", { class: "row" }, sides, h("button", null, "Add and measure")),
+    h("div", { class: "row" }, SIDES.map((side) => field(side, form.input(side), "narrow"))),
   );
-  return h("details", { id: "add-text" }, h("summary", null, "Add a text that was missed"), fields);
+  return h("details", { id: "add-text", open: !!session.work.drafts.text }, h("summary", null, "Add a text that was missed"), fields);
 }

@@ -3,144 +3,138 @@
 import { queryString } from "../api.js";
 import { h, render, select } from "../dom.js";
 import { nameThePage } from "../notices.js";
-import { KINDS, figureName, figurePlace, statusBadge } from "../words.js";
-import { axis } from "./axis.js";
+import { KINDS, confidenceBadge, figureName, figurePlace, statusBadge } from "../words.js";
+import { button } from "./controls.js";
+import { Cursor } from "./cursor.js";
+import { placeInput } from "./grid.js";
 import { listenForKeys, moves } from "./moves.js";
-import { historyCard, reasons } from "./notes.js";
-import { stage } from "./overlay.js";
-import { Session } from "./session.js";
-import { hasNumbers, tables } from "./table.js";
-import { MEASURED, texts } from "./texts.js";
+import { historyCard, keysCard, reasons } from "./notes.js";
+import { sessionFor } from "./session.js";
+import { stageCard } from "./stage.js";
+import { hasNumbers, hasTable, tableCard } from "./table.js";
+import { toolOf } from "./tools.js";
+import { nextStep } from "./undo.js";
 import { wording } from "./wording.js";
 
-const TOOLS = {
-  table: { label: "Table", draw: tables, fits: () => true },
-  texts: { label: "Texts", draw: texts, fits: ({ layout, figure }) => layout && figure.kind !== "other" },
-  axis: {
-    label: "Axis",
-    draw: axis,
-    fits: ({ layout, figure }) => layout && hasNumbers(figure) && !["pie", "radar"].includes(figure.kind),
-  },
-};
-
 export async function showReview({ root, id, query, signal }) {
-  const session = new Session(id, signal, draw);
-  const actions = moves(session, query);
+  const session = sessionFor(id);
+  const actions = moves(session, query, signal);
+  let [drawing, again] = [false, false];
 
+  /** Drawing can blur a field, whose saving asks for another drawing. */
   function draw() {
-    if (signal.aborted) return;
-    const { figure } = session;
-    if (!TOOLS[session.tab].fits(session)) session.tab = "table";
+    again = true;
+    if (drawing || signal.aborted) return;
+    drawing = true;
+    try {
+      while (again) {
+        again = false;
+        drawOnce();
+      }
+    } finally {
+      drawing = false;
+    }
+  }
+
+  function drawOnce() {
+    const { figure, saver } = session;
+    const cursor = hasTable(figure) ? new Cursor(session) : null;
+    const tool = toolOf(session);
     nameThePage(figureName(figure));
     render(
       root,
       heading(session, actions, query),
       h(
         "div",
-        { class: "review", "aria-busy": session.pending > 0 },
-        h("div", { class: "card stack" }, stage(session), aboutTheImage(session)),
+        { class: "review", "aria-busy": saver.outbox.length > 0 },
+        h("div", { class: "card picture" }, stageCard(session, cursor), aboutTheImage(session)),
         h(
           "div",
-          { class: "stack" },
+          { class: "stack beside" },
           reasons(session),
-          hasTools(figure) && tools(session),
-          figure.image_hash || figure.location ? wording(session) : null,
+          tool.card && h("section", { id: `tool-${tool.label}`, class: "card stack", "aria-label": tool.label }, tool.card(session)),
+          hasNumbers(figure) && tableCard(session, cursor),
+          (figure.image_hash || figure.location) && wording(session),
           historyCard(figure),
-          h("p", { class: "quiet" }, keysHelp()),
+          keysCard(),
         ),
       ),
     );
+    if (cursor) placeInput(session, cursor);
+    session.reveal = false;
+    const frame = document.getElementById("frame");
+    if (frame) sizes.observe(frame);
   }
 
+  const sizes = new ResizeObserver(([{ contentRect: { width, height } }]) => {
+    if (!width || String(session.stageSize) === String([width, height])) return;
+    session.stageSize = [width, height];
+    requestAnimationFrame(draw);
+  });
+  signal.addEventListener("abort", () => sizes.disconnect());
+  root.className = "reviewing";
   await session.load();
+  if (signal.aborted) return;
+  session.redraw = draw;
   draw();
-  listenForKeys(actions, signal);
-  addEventListener("beforeunload", (event) => session.pending && event.preventDefault(), { signal });
-  if (query.queue === "undescribed") document.getElementById("alt_text")?.focus();
-  session.loadLayout().then(draw);
+  listenForKeys(session, actions, signal);
+  const [unsent] = Object.keys(session.work.drafts);
+  document.getElementById(unsent ?? (query.queue === "undescribed" && "alt_text"))?.focus();
+  session.saver.loadLayout().then(draw);
 }
 
-const hasTools = (figure) => figure.kind != null && figure.kind !== "other";
-
-function heading({ figure }, actions, query) {
-  const button = (text, onclick, keys, more) =>
-    h("button", { onclick, "aria-keyshortcuts": keys, ...more }, text);
+function heading({ figure, saver }, actions, query) {
+  const keyed = (text, action, keys, more) => button(text, action, { "aria-keyshortcuts": keys, ...more });
+  const back = (text, way, keys) => {
+    const deed = nextStep(way)?.deed;
+    return h("button", { onclick: actions[way], title: deed && `${text}: ${deed}`, "aria-keyshortcuts": keys, "aria-disabled": !deed }, text);
+  };
   const redesign = `#/figures/${figure.id}/redesigns${queryString(query)}`;
   const hint = h("kbd", { "aria-hidden": true }, "Ctrl ↵");
+  const waiting = saver.stalled && saver.outbox.length > 0;
   return h(
     "div",
     { class: "heading" },
     h(
       "div",
       { class: "grow" },
-      h("div", { class: "row" }, h("h1", { tabindex: -1 }, figureName(figure)), statusBadge(figure)),
-      h("p", { class: "quiet" }, `Figure ${figure.id} · ${figurePlace(figure)}`),
+      h("h1", { tabindex: -1 }, figureName(figure)),
+      h(
+        "div",
+        { class: "row tight" },
+        statusBadge(figure),
+        confidenceBadge(figure),
+        h("span", { role: "status" }, waiting && h("span", { class: "badge bad" }, "Not saved yet: the server does not answer")),
+        h("span", { class: "quiet path" }, `Figure ${figure.id} · ${figurePlace(figure)}`),
+      ),
     ),
-    button("Previous", actions.previous, "Control+,"),
-    button("Next", actions.next, "Control+."),
-    button("Undo", actions.undo, "Control+Z", { "aria-disabled": !figure.can_undo }),
+    h("div", { class: "joined" }, back("Undo", "undo", "Control+Z"), back("Redo", "redo", "Control+Shift+Z")),
+    h("div", { class: "joined" }, keyed("Previous", actions.previous, "Control+,"), keyed("Next", actions.next, "Control+.")),
     figure.charts.some((chart) => chart.rows.length) &&
       h("a", { class: "button", href: redesign, onclick: actions.follow }, "Redesign"),
     figure.approved
       ? button("Withdraw approval", actions.withdraw)
-      : button(["Approve and next", hint], actions.approve, "Control+Enter", { class: "primary" }),
+      : keyed(["Approve and next", hint], actions.approve, "Control+Enter", { class: "primary" }),
   );
 }
 
 function aboutTheImage(session) {
   const { kind, caption } = session.figure;
   // A button, because the arrow keys change a list's value at each step.
-  const chosen = session.draft.kind ?? kind;
-  const onchange = ({ target }) => session.show({ draft: { ...session.draft, kind: target.value } });
-  const onclick = async () => {
-    if (chosen === kind) return;
-    await session.change("PUT", "/kind", { ...MEASURED, body: () => ({ kind: chosen }) });
-    session.show({ draft: {} });
+  const chosen = session.work.kind ?? kind;
+  const onchange = ({ target }) => session.show({ kind: target.value });
+  const change = async () => {
+    await session.flush();
+    await session.change("PUT", "/kind", { kind: chosen }, { strict: true, measures: true });
+    session.show({ kind: null, cursor: null, blanks: {} });
   };
   return h(
     "div",
-    { class: "row level" },
+    { id: "about", class: "row tight" },
     h("p", { class: "quiet grow" }, caption),
     kind && [
-      select({ "aria-label": "Kind", value: chosen, onchange }, Object.entries(KINDS)),
-      h("button", { onclick, "aria-disabled": chosen === kind }, "Change kind"),
+      select({ class: "small", "aria-label": "Kind", value: chosen, onchange }, Object.entries(KINDS)),
+      button("Read as this kind", change, { class: "small", "aria-disabled": chosen === kind }),
     ],
   );
-}
-
-function tools(session) {
-  const names = Object.keys(TOOLS).filter((name) => TOOLS[name].fits(session));
-  const open = (tab) => session.show({ tab, chosen: null, corner: null });
-  const onkeydown = ({ key }) => {
-    const step = { ArrowLeft: names.length - 1, ArrowRight: 1 }[key];
-    if (!step) return;
-    open(names[(names.indexOf(session.tab) + step) % names.length]);
-    document.getElementById(`tab-${session.tab}`).focus();
-  };
-  const tab = (name) => {
-    const current = name === session.tab;
-    const state = { "aria-selected": current, "aria-controls": "tool", tabindex: current ? 0 : -1 };
-    return h("button", { id: `tab-${name}`, role: "tab", onclick: () => open(name), ...state }, TOOLS[name].label);
-  };
-  return h(
-    "div",
-    { class: "card stack" },
-    h("div", { class: "tabs", role: "tablist", "aria-label": "What to correct", onkeydown }, names.map(tab)),
-    h(
-      "div",
-      { id: "tool", role: "tabpanel", tabindex: -1, "aria-labelledby": `tab-${session.tab}` },
-      h("div", { id: `tool-${session.tab}`, class: "stack" }, TOOLS[session.tab].draw(session)),
-    ),
-  );
-}
-
-function keysHelp() {
-  const key = (keys, does) => [h("kbd", null, keys), ` ${does}`];
-  return [
-    "Changes are saved as you leave a field. ",
-    key("Ctrl+Enter", "approves and moves on, "),
-    key("Ctrl+.", "skips, "),
-    key("Ctrl+,", "goes back, "),
-    key("Ctrl+Z", "undoes."),
-  ];
 }
