@@ -137,7 +137,9 @@ def boxes(table: Table) -> Json:
     """A row for each of the original's boxes."""
     rows = []
     for rank, record in enumerate(table.records):
-        name = ", ".join(filter(None, [record["label"], table.series > 1 and record["series"]]))
+        name = ", ".join(
+            filter(None, [record["label"], record["series"] if table.series > 1 else ""])
+        )
         rows.append(record | {"label_lines": wrapped(name, NAME_ROOM), "rank": rank})
     table = replace(table, records=tuple(rows))
     drawn = _box(table, {"y": _list(table)}, series_colour(table, legend=False))

@@ -3,7 +3,7 @@
 import { field, h, render, save, select } from "./dom.js";
 
 const ORDERS = {
-  original: { label: "As in the original, with time running forwards" },
+  original: { label: "As printed, or by date" },
   value: { label: "By value, largest first" },
 };
 const PNG_SCALE = 2;
