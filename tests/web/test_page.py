@@ -79,7 +79,7 @@ def test_a_book_is_uploaded_corrected_approved_redesigned_and_downloaded(
     page.get_by_label("Palette").select_option("tol-muted")
     assert 'fill="#332288"' in downloaded(page, "SVG of Bar chart").read_text()
     assert Image.open(downloaded(page, "PNG of Bar chart")).format == "PNG"
-    [rows] = json.loads(downloaded(page, "Vega-Lite of Bar chart").read_text())["datasets"].values()
+    rows = json.loads(downloaded(page, "Vega-Lite of Bar chart").read_text())["data"]["values"]
     assert {row["label"]: row["value"] for row in rows} == values
     assert f",Dogs,,,,{values['Dogs']:g}," in downloaded(page, "as CSV").read_text()
 
