@@ -100,6 +100,9 @@ def _is_furniture(blot: Blot, shapes: Sequence[Blot], texts: Texts, em: float) -
     ):  # those may be any text, if a framed plot has its own
         return is_frame and has_plot
     ruled = sum(hole.area for hole in blot.holes) > MOST * box.area
+    lengths = {round(hole.width / em * 4) for hole in blot.holes}
+    if not (ruled or has_plot) and len(lengths) >= max(MIN_DOTS, len(blot.holes) / 2):
+        return False  # bars with their values written on them; a table's cells line up
     cells = [word for word in words if any(hole.contains(word.centre) for hole in blot.holes)]
     wordy = len(cells) >= MIN_CELLS or any(word.width > MIN_PROSE_WIDTH * em for word in cells)
     return (

@@ -31,6 +31,7 @@ REACH = np.array([4, 2])  # across, for a legend, and down
 TITLE_REACH = 3.5  # down, for a text that is centred on the figure
 MAX_GROWTH = np.array([25, 12])  # beyond the core
 PADDING = 0.6
+MAX_HANDWRITING = 7
 MIN_SIDE, MIN_LABELS = 10, 2  # a logo, a signature or an ornament falls short of one
 
 
@@ -55,7 +56,9 @@ def find_regions(survey: Survey) -> list[Region]:
     blots = find_blots(page, hidden, scanned=scanned)
     em = _em(max(page.shape), [b.box for b in blots] if scanned else [line.box for line in lines])
     texts = sort_lines(_all_lines(blots, lines, em, scanned=scanned), em, survey.tagged_captions)
-    drawn = [clipped(box, whole) for box in _drawings(blots, pictures, texts, tags, em)]
+    drawn = [
+        clipped(b, whole) for b in _drawings(blots, pictures, texts, tags, em, scanned=scanned)
+    ]
     if _is_one_figure(page, drawn, texts, em, survey.scan_side):
         return [Region(whole, tag=tag_of(whole, tags))]
     alone = [p for p in pictures if not any(share_inside(p, box) > 0.8 for box in drawn)]
@@ -65,7 +68,13 @@ def find_regions(survey: Survey) -> list[Region]:
 
 
 def _drawings(
-    blots: Sequence[Blot], pictures: Sequence[Box], texts: Texts, tags: Sequence[Tagged], em: float
+    blots: Sequence[Blot],
+    pictures: Sequence[Box],
+    texts: Texts,
+    tags: Sequence[Tagged],
+    em: float,
+    *,
+    scanned: bool,
 ) -> list[Box]:
     plots = [picture for picture in pictures if has_tick_labels(picture, texts.labels, em)]
     cores, loose = find_cores(blots, plots, texts, em)
@@ -73,7 +82,7 @@ def _drawings(
     cores = [core for core in cores if sum(share_inside(core.box, p) for p in photos) < 0.6]
     cores = cores_as_tagged(cores, [*texts.labels, *loose, *pictures], tags, em)
     boxes = zip(cores, _with_labels(cores, loose, texts, em), strict=True)
-    return [box for core, box in boxes if _is_figure(core, box, texts, em)]
+    return [box for core, box in boxes if _is_figure(core, box, texts, em, scanned=scanned)]
 
 
 def _is_ornament(region: Region, page: Box) -> bool:
@@ -99,9 +108,11 @@ def _is_one_figure(
     return large_type or scan_side < MIN_SCAN_SIDE or not on_paper
 
 
-def _is_figure(core: Core, box: Box, texts: Texts, em: float) -> bool:
+def _is_figure(core: Core, box: Box, texts: Texts, em: float, *, scanned: bool) -> bool:
     if core.tagged or caption_of(box, texts, em) or has_tick_labels(core.box, texts.labels, em):
         return True
+    if scanned and core.box.height < MAX_HANDWRITING * em:
+        return False
     labels = sum(box.contains(label.centre) for label in texts.labels)
     return labels >= MIN_LABELS and min(box.width, box.height) >= MIN_SIDE * em
 
