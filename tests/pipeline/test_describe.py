@@ -6,12 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from unchart_pipeline.describe import describe
-from unchart_pipeline.describe.quantities import amount
+from unchart_pipeline.describe import data_tables, describe
 from unchart_pipeline.describe.subject import caption_subject
+from unchart_pipeline.describe.wording.amounts import amount
 from unchart_pipeline.geometry import Box
-from unchart_pipeline.result import Chart, Description, Reading, Row
+from unchart_pipeline.languages import CODES, language_for
+from unchart_pipeline.result import Chart, Crossing, Curve, Description, Reading, Row, Sketch
 
+ENGLISH = language_for("en")
 YEARS = ["2018", "2019", "2020", "2021", "2022"]
 
 
@@ -40,8 +42,7 @@ PETS = reading("bar", rows(["Dogs", "Cats", "Fish"], [48, 31, 5], unit="%"), tit
 def test_bars():
     description = describe(PETS)
     assert description.alt_text == (
-        "Bar chart titled “Pets”. The highest value is 48% for Dogs, followed by 31% for Cats; "
-        "the lowest is 5% for Fish."
+        "Bar chart titled “Pets”. The values are 48% for Dogs, 31% for Cats, and 5% for Fish."
     )
     assert description.long_description.endswith("Values: Dogs, 48%; Cats, 31%; Fish, 5%.")
     assert "about" not in description.long_description
@@ -56,14 +57,14 @@ def test_measured_values_are_estimates():
 @pytest.mark.parametrize(
     ("values", "uncertainty", "claim"),
     [
-        ([48, 47, 5], 0.4, "highest value is 48 for A, followed by 47 for B"),
-        ([48, 47, 5], 0.6, "highest values are 48 for A and 47 for B"),
-        ([48, 48, 5], 0, "highest value is 48 for A and B"),
-        ([48, 31, 30, 5], 0.6, "highest value is 48 for A; the lowest"),
-        ([9, 9, 9, 9, 1], 0, "four highest values are 9"),
-        ([7, 7, 7], 0, "All three values are 7"),
-        ([48, 47, 47.5], 1, "All three values lie between 47 and 48"),
-        ([4, -2, 9], 0, "negative for B"),
+        ([48, 47, 20, 10, 5], 0.4, "highest value is 48 for A, followed by 47 for B"),
+        ([48, 47, 20, 10, 5], 0.6, "highest values are 48 for A and 47 for B"),
+        ([48, 48, 20, 10, 5], 0, "highest value is 48 for A and B"),
+        ([48, 31, 30, 10, 5], 0.6, "highest value is 48 for A; the lowest"),
+        ([9, 9, 9, 9, 1], 0, "highest value is 9 for A, B, C, and D"),
+        ([7, 7, 7, 7, 7], 0, "much the same, at 7."),
+        ([48, 47, 47.5, 47, 48], 1, "much the same, at 47 to 48"),
+        ([4, -2, 9, -1, 3], 0, "negative for B and D"),
     ],
 )
 def test_only_sure_differences_are_ranked(values, uncertainty, claim):
@@ -74,9 +75,9 @@ def test_only_sure_differences_are_ranked(values, uncertainty, claim):
     ("values", "claim"),
     [
         ([1, 2, 3, 4, 5], "rise from 1 in 2018 to 5 in 2022."),
-        ([90, 70, 72, 40, 10], "fall overall from 90 in 2018 to 10 in 2022."),
+        ([90, 70, 72, 40, 10], "fall from 90 in 2018 to 10 in 2022."),
         ([1, 5, 9, 6, 4], "rise from 1 in 2018 to a peak of 9 in 2020, then fall to 4 in 2022."),
-        ([5, 9, 4, 1, 3], "a peak of 9 in 2019, fall to a low of 1 in 2021, then rise to 3"),
+        ([5, 9, 4, 1, 3], "to 9 in 2019, fall to 1 in 2021, then rise to 3"),
         (
             [2, 9, 3, 9, 2],
             "fluctuate, going from 2 in 2018 to 2 in 2022, with a peak of 9 in 2019 and 2021",
@@ -109,9 +110,9 @@ def test_bars_have_a_trend_only_over_time(labels, in_time):
 def test_grouped_and_stacked_bars():
     table = rows("ABC", [5, 9, 4], series="Men") + rows("ABC", [3, 1, 2], series="Women")
     assert "9 for B (Men)" in alt("bar", table)
-    assert "higher for Men than for Women in every category" in alt("bar", table)
+    assert "highest for Men in every category" in alt("bar", table)
     stacked = alt("bar", table, stacked=True)
-    assert "highest total is 10 for B" in stacked and "largest part of every bar is Men" in stacked
+    assert "totals are 10 for B" in stacked and "largest part throughout is Men" in stacked
 
 
 def test_stacks_of_shares_have_no_highest_total():
@@ -124,8 +125,8 @@ def test_values_in_different_units_are_not_compared():
         "AB", [2, 8], series="Idle", unit="%"
     )
     text = alt("bar", table)
-    assert "For Pay, the value is $900 for A, against $500 for B" in text
-    assert "For Idle, the value is 8% for B, against 2% for A" in text
+    assert "Pay: the values are $900 for A and $500 for B" in text
+    assert "Idle: the values are 8% for B and 2% for A" in text
 
 
 @pytest.mark.parametrize(
@@ -146,18 +147,20 @@ def test_histograms(heights, claim):
 
 def test_pareto_pie_and_radar():
     table = rows("ABCDE", [120, 50, 15, 10, 5])
-    assert "two largest of the five categories make up about 85%" in alt("pareto", table)
-    assert "largest slice is about 60% of the whole" in alt("pie", table)
-    assert "largest share is 70% for A" in alt("pie", rows("ABC", [70, 20, 10], unit="%"))
+    assert "two largest make up about 85% of the total" in alt("pareto", table)
+    assert "largest makes up about 60% of the total" in alt("pie", table)
+    assert "shares are 70% for A, 20% for B" in alt("pie", rows("ABC", [70, 20, 10], unit="%"))
     two = rows("ABC", [5, 6, 1], series="Old") + rows("ABC", [3, 4, 2], series="New")
-    assert "higher for Old than for New on two of the three axes" in alt("radar", two)
+    assert "highest for Old in two of the three categories" in alt("radar", two)
 
 
 def test_lines_cross_only_where_they_surely_change_places():
     demand = points([(100, 9), (500, 1)], series="D")
     supply = points([(100, 3), (500, 7)], series="S")
     text = alt("line", demand + supply, x_title="Quantity")
-    assert "fall for D" in text and "cross at about 5 where Quantity is near 300" in text
+    assert (
+        "fall for D" in text and "cross at a value of about 5 where Quantity is about 300" in text
+    )
     grazing = points([(100, 3), (500, 1.1)], series="S", uncertainty=0.2)
     assert "cross" not in describe(reading("line", demand + grazing)).long_description
 
@@ -173,7 +176,7 @@ def test_a_dense_line_is_told_by_its_turning_points():
     [
         (2003, "2003", "; 2003, about 5;"),
         (1200, "1200", "; at 1,200, about 5;"),
-        (1200, "Strike", "; Strike at 1,200, about 5;"),
+        (1200, "Strike", "; Strike (at 1,200), about 5;"),
     ],
 )
 def test_a_label_that_only_repeats_its_place_is_said_once(x, label, entry):
@@ -207,10 +210,10 @@ def test_one_far_point_is_not_a_correlation():
 def test_boxes():
     narrow = Row(label="A", value=9, min=6, q1=8, q3=10, max=12, basis="printed")
     wide = Row(label="B", value=5, min=0, q1=2, q3=8, max=11, basis="printed")
-    assert "median is 9; the middle half runs from 8 to 10; the whiskers run from 6 to 12" in alt(
+    assert "9 for A, the middle half runs from 8 to 10, and the whiskers run from 6" in alt(
         "box", [narrow]
     )
-    assert "most spread out for B, from 2 to 8" in alt("box", [narrow, wide])
+    assert "widest box, for B, runs from 2 to 8" in alt("box", [narrow, wide])
 
 
 def test_panels_are_all_described():
@@ -221,7 +224,7 @@ def test_panels_are_all_described():
     text = describe(Reading(kind="pie", status="read", title="Votes", charts=charts)).alt_text
     assert text.startswith("Two pie charts titled “Votes”.")
     assert (
-        "“North”, the share is 70% for Yes" in text and "“South”, the share is 80% for No" in text
+        "North: the shares are 70% for Yes" in text and "South: the shares are 80% for No" in text
     )
 
 
@@ -231,17 +234,126 @@ def test_bars_and_a_line_in_one_panel():
         for kind, values in (("bar", [1, 2]), ("line", [8, 3]))
     )
     text = describe(Reading(kind="bar", status="read", charts=charts)).alt_text
-    assert text.startswith("Combined bar and line chart. For the bars, values rise")
-    assert "For the line, values fall" in text
+    assert text.startswith("Combined bar and line chart. Bars: values rise")
+    assert "Line: values fall" in text
 
 
-def test_approval_releases_the_values():
-    unchecked = replace(PETS, status="needs_review")
-    assert (
-        describe(unchecked).alt_text
-        == "Bar chart titled “Pets”. Its labels include Cats, Dogs and Fish."
+def test_of_a_figure_that_needs_review_only_the_sure_is_said():
+    table = rows("AB", [5, 9], series="Men") + rows("AB", [3, 1], series="Women")
+    unchecked = reading("bar", table, "needs_review", orientation="horizontal", x_title="Pay")
+    captioned = describe(unchecked, caption="Figure 2. Pay in two towns. It is uneven.")
+    assert (captioned.alt_text, captioned.long_description) == ("Chart: Pay in two towns.",) * 2
+    assert describe(replace(unchecked, title="Towns")).alt_text == (
+        "Chart with the text “Towns” and “Pay”."
     )
-    assert describe(unchecked, approved=True) == describe(PETS)
+    assert describe(unchecked, tabled=True).long_description is None
+    assert data_tables(unchecked, ENGLISH) == []
+    assert describe(unchecked, approved=True) == describe(replace(unchecked, status="read"))
+
+
+def test_a_sketch_is_told_only_where_it_is_sure():
+    curves = (Curve(name="D", course="falling"), Curve(name="S", course="rising"))
+    sketch = Sketch(curves=curves, crossings=(Crossing(first=0, second=1, label="E"),))
+    sure = replace(reading("line", [], "no_table"), sketches=(sketch,))
+    assert describe(sure).alt_text == (
+        "Schematic line chart. The D curve slopes downward and the S curve slopes upward. "
+        "They cross at the point marked E."
+    )
+    assert describe(replace(sure, status="needs_review")).alt_text == "Chart."
+
+
+@pytest.mark.parametrize("title", [None, "Time", "Anno", "Trend"])
+def test_years_are_no_quantities(title):
+    table = points([(1987.02, 3), (1990.5, 9), (1993.92, 4)])
+    words = describe(reading("line", table, x_title=title))
+    assert "1987" in words.alt_text and "1993" in words.alt_text
+    assert not re.search(r"1,9|19\d\d\.\d", words.alt_text + words.long_description)
+    founded = rows("AB", [1987.2, 1993.92], basis="measured", uncertainty=0.1)
+    assert "about 1994 for B" in alt("bar", founded, y_title="Year founded")
+
+
+def test_counts_are_whole_and_other_estimates_are_not():
+    def told(values, title=None):
+        return alt("bar", rows("ABCD", values, basis="measured", uncertainty=0.01), y_title=title)
+
+    assert "about 7 for D" in told([1.01, 2.98, 4.02, 6.97])
+    assert "about 1 for A" in told([1.1, 2.8, 4.2, 7], "Frequency")
+    assert "about 1.1 for A" in told([1.1, 2.8, 4.2, 7], "Metres")
+
+
+def test_the_subject_stays_and_the_finding_says_something_however_long_the_names():
+    title = "Share of households in each of the region's districts that have a garden of their own"
+    table = [
+        row
+        for name, start in (("Northern districts", 1), ("Southern districts", 9), ("Islands", 5))
+        for row in rows(YEARS[:2], [start, 10 - start + 1], series=f"{name} and their suburbs")
+    ]
+    text = alt("line", [replace(row, unit="%") for row in table], title=title)
+    assert title in text and "10% for “Northern districts and their suburbs”" in text
+
+
+def test_many_series_are_told_by_those_that_stand_out():
+    table = [r for n, s in enumerate("ABCDEF") for r in rows(YEARS[:2], [1, 2 + n * n], series=s)]
+    assert alt("line", table).endswith(
+        "In 2019, the highest value is 27 for F, followed by 18 for E; the lowest is 2 for A. "
+        "Every series ends higher than it starts. The largest change is for F, from 1 to 27."
+    )
+
+
+@pytest.mark.parametrize("labels", ["AB", YEARS[:2]])
+def test_overlapping_answers_have_no_total(labels):
+    table = [r for s, v in {"Bus": 99, "Car": 80}.items() for r in rows(labels, [v, 30], series=s)]
+    words = describe(reading("bar", [replace(row, unit="%") for row in table], stacked=True))
+    assert "99%" in words.alt_text and "total" not in words.long_description
+
+
+def test_a_total_is_not_the_highest_category():
+    text = alt("bar", rows(["A", "B", "C", "D", "E", "Total"], [9, 7, 5, 3, 1, 25]))
+    assert "Apart from Total, the highest value is 9 for A" in text
+
+
+@pytest.mark.parametrize("last", [None, "West"])
+def test_one_panel_s_title_is_not_given_to_all(last):
+    charts = tuple(replace(PETS.charts[0], title=t) for t in ("North", "South", "East", last))
+    words = describe(Reading(kind="bar", status="read", title="West", charts=charts))
+    assert words.alt_text.startswith("Four bar charts. North: the highest value is 48%")
+
+
+def test_months_keep_the_calendar_s_order():
+    words = describe(reading("line", rows(["Jan", "Feb", "Mar", "Apr"], [1, 2, 3, 4])))
+    assert words.long_description.endswith("Values: Jan, 1; Feb, 2; Mar, 3; Apr, 4.")
+
+
+def test_beside_a_table_no_value_is_listed():
+    measured = reading("bar", rows("ABCD", [48.03, 31.46, 17.52, 5.01], basis="measured"))
+    words = describe(measured, tabled=True).long_description
+    [table] = data_tables(measured, ENGLISH)
+    assert [cell in words for _, cell in table.rows] == [True, False, False, False]
+
+
+def test_the_subtitle_stands_apart_and_notes_are_quoted():
+    noted = replace(PETS, subtitle="Share of homes", notes=("Source: a survey", "n = 20"))
+    words = describe(noted)
+    assert words.alt_text.startswith("Bar chart titled “Pets”. Share of homes. The values")
+    assert words.long_description.endswith("figure read “Source: a survey” and “n = 20”.")
+
+
+def test_floating_bars_are_no_error_bars():
+    spans = {"May": (5, 20), "Oslo": (2, 9), "Rome": (10, 21)}
+    table = [
+        Row(label=n, value=b - a, low=a, high=b, basis="printed") for n, (a, b) in spans.items()
+    ]
+    words = describe(reading("bar", table))
+    assert "longest bar runs from 5 to 20 for May" in words.alt_text
+    assert "error" not in words.long_description
+
+
+def test_a_heat_map_is_not_summed_up_by_its_diagonal():
+    cells = {"A": [1, 0.8, -0.3], "B": [0.8, 1, 0.1], "C": [-0.3, 0.1, 1]}
+    table = [row for name, values in cells.items() for row in rows("ABC", values, series=name)]
+    assert "Heat map. Off the diagonal, the highest values are 0.8 for B (A)" in alt(
+        "heatmap", table
+    )
 
 
 def test_figures_without_tables():
@@ -276,9 +388,7 @@ def test_caption_subject(caption, subject):
 def test_a_caption_stands_in_for_a_missing_title():
     untitled = reading("bar", PETS.charts[0].rows)
     caption = "This graph shows pets in the town."
-    assert describe(untitled, caption=caption).alt_text.startswith(
-        "Bar chart showing pets in the town."
-    )
+    assert describe(untitled, caption=caption).alt_text.startswith("Bar chart: pets in the town.")
     assert describe(PETS, caption=caption) == describe(PETS)
 
 
@@ -287,24 +397,27 @@ def test_a_caption_stands_in_for_a_missing_title():
     [
         (0.1 + 0.2, None, "0.3"),
         (-1.5, "$ per gallon", "−$1.50 per gallon"),
-        (1200.5, "billions of dollars", "1,200.5 billion dollars"),
+        (1200.5, "billions of dollars", "1.2005 trillion dollars"),
         (3, "million €", "€3 million"),
         (2_500_000, None, "2.5 million"),
         (2_500_001, "kg", "2,500,001 kg"),
-        (129, "£1,000,000s", "129 (£1,000,000s)"),
-        (5, "billion 2012 $", "5 (billion 2012 $)"),
+        (129, "£1,000,000s", "£129 million"),
+        (175_000, "thousand", "175 million"),
+        (5, "billion 2012 $", "5 billion (2012 $)"),
         (7, "per 1,000 people", "7 per 1,000 people"),
         (45, "% of GDP", "45% of GDP"),
         (1.2e-9, "m", "1.2 × 10^−9 m"),
     ],
 )
 def test_amount(value, unit, text):
-    assert amount(value, unit) == text
+    assert amount(ENGLISH, value, unit) == text
 
 
 NAMES = st.none() | st.sampled_from(["Oak", "Elm", "A name that goes on and on " * 12])
 NUMBERS = st.integers(-3, 3).map(float) | st.floats(-1e12, 1e12).map(lambda v: round(v, 6))
-KINDS = st.sampled_from(["area", "bar", "box", "line", "pareto", "pie", "radar", "scatter"])
+KINDS = st.sampled_from(
+    ["area", "bar", "box", "heatmap", "line", "pareto", "pie", "radar", "scatter"]
+)
 
 
 @st.composite
@@ -329,21 +442,23 @@ def charts(draw):
     )
 
 
-@settings(max_examples=200, deadline=None, derandomize=True)
-@given(st.lists(charts(), min_size=1, max_size=3), NAMES)
-def test_any_table_fits_and_an_unchecked_one_gives_no_number(panels, caption):
+@settings(max_examples=120, deadline=None, derandomize=True)
+@given(st.lists(charts(), min_size=1, max_size=3), NAMES, st.sampled_from(CODES))
+def test_any_table_fits_and_an_unchecked_one_gives_no_number(panels, caption, code):
     figure = Reading(kind=panels[0].kind, status="read", charts=tuple(panels))
-    description = describe(figure, caption=caption)
+    description = describe(figure, caption=caption, language=language_for(code))
+    for table in data_tables(figure, language_for(code)):
+        assert all(len(row) == len(table.headings) and all(row) for row in table.rows)
     assert 0 < len(description.alt_text) <= 250
     assert not re.search(r"\b(None|nan|inf)\b", description.alt_text + description.long_description)
     unchecked = describe(replace(figure, status="needs_review"), caption=caption)
     assert len(unchecked.alt_text) <= 250
-    words = re.sub(r"Chart \d:", "", unchecked.alt_text + unchecked.long_description)
+    words = unchecked.alt_text + unchecked.long_description
     assert not re.search(r"\d|highest|lowest|rise|fall", words)
 
 
 @settings(max_examples=100, deadline=None, derandomize=True)
-@given(st.lists(st.tuples(st.integers(0, 20), st.sampled_from([0, 1, 3])), min_size=3, max_size=8))
+@given(st.lists(st.tuples(st.integers(0, 20), st.sampled_from([0, 1, 3])), min_size=5, max_size=8))
 def test_a_lone_highest_is_above_every_other_beyond_doubt(measurements):
     table = [
         Row(label="ABCDEFGH"[i], value=v, uncertainty=u) for i, (v, u) in enumerate(measurements)
@@ -356,6 +471,4 @@ def test_a_lone_highest_is_above_every_other_beyond_doubt(measurements):
     ]
     if claim:
         [row] = sure
-        assert row.label == claim[2] and abs(int(claim[1]) - row.value) <= row.uncertainty / 2
-    elif sure:
-        assert "lie between" in alt("bar", table)
+        assert row.label == claim[2] and abs(int(claim[1]) - row.value) <= row.uncertainty

@@ -63,9 +63,11 @@ def _names(charts: Sequence[Chart], language: Language) -> list[str]:
         [c.y_title for c in charts],
         [c.x_title for c in charts],
     ):
-        if len(unique(titles)) == len(charts):
-            return list(unique(titles))
-    return [say("Chart {number}", number=number) for number in range(1, len(charts) + 1)]
+        if 1 < len(unique(titles)) == len(charts) - titles.count(None):
+            break
+    else:
+        titles = [None] * len(charts)
+    return [title or say("Chart {number}", number=n) for n, title in enumerate(titles, start=1)]
 
 
 def _tops(charts: Sequence[Chart], names: Sequence[str], language: Language) -> list[str]:

@@ -87,7 +87,7 @@ def _rounded(row: Row, extent: float, whole: bool, chart: Chart) -> Row:
     """What rounding adds is added to the uncertainty, so that no comparison comes out false."""
 
     def said(value: float) -> float:
-        if whole and row.uncertainty < 1:
+        if exact:
             return round(value) + 0.0
         if abs(value) <= min(row.uncertainty, UNSEEN * extent) and not has_body:
             return 0.0
@@ -98,10 +98,11 @@ def _rounded(row: Row, extent: float, whole: bool, chart: Chart) -> Row:
         shorter = (significant(value, digits) for digits in range(1, _digits(short)))
         return next((near for near in shorter if abs(near - value) <= slack), short)
 
+    exact = whole and row.uncertainty < 1
     has_body = chart.kind in ("bar", "pareto", "pie")  # which is not nothing, however thin
     names = NUMBERS if row.basis == "measured" else ("low", "high")
     numbers: dict[str, Any] = {
         name: said(value) for name in names if (value := getattr(row, name)) is not None
     }
     moved = abs(numbers.get("value", row.value) - row.value)
-    return replace(row, **numbers, uncertainty=row.uncertainty + (0 if whole else moved))
+    return replace(row, **numbers, uncertainty=row.uncertainty + (0 if exact else moved))

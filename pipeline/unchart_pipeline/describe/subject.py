@@ -91,6 +91,7 @@ def openings(
     # Without a unit, only the axis says what the numbers are.
     unmeasured = 9 if not subject else 0.5 if general and has_units else 2 if has_units else 5
     shown = {_shown(measure, across, charts, language): 0.0} | {measure: 1.0, None: unmeasured}
+    shown = shown if measure else {None: 0}
     found = [
         Opening(_opening(name, subject, bool(title), content, language), loss + more)
         for name, loss in zip(names, (0, 0.5), strict=True)

@@ -41,10 +41,11 @@ class Language:
         words = self.say("two three four five six seven eight nine").split()
         return words[number - 2] if 2 <= number <= 9 else self.number(Decimal(number))
 
-    def listed(self, items: Sequence[str]) -> str:
-        """`a and b`; with semicolons between items that are lists or clauses themselves."""
+    def listed(self, items: Sequence[str], *, apart: bool = False) -> str:
+        """`a and b`; with semicolons if `apart`, or between items that are lists themselves."""
         joint = lists.format_list(["", ""], locale=self.locale)
-        if len(items) > 2 and any(", " in item or joint in item for item in items):
+        nested = len(items) > 2 and any(", " in item or joint in item for item in items)
+        if nested or (apart and len(items) > 1):
             # Translators: a list whose items hold commas.
             return self.say("{items}; and {last}", items="; ".join(items[:-1]), last=items[-1])
         return lists.format_list(items, locale=self.locale)
@@ -108,6 +109,6 @@ def _catalogue(code: str) -> NullTranslations:
         return NullTranslations()
     compiled = io.BytesIO()
     with (FOLDER / f"{code}.po").open("rb") as file:
-        write_mo(compiled, read_po(file))
+        write_mo(compiled, read_po(file, abort_invalid=True))
     compiled.seek(0)
     return GNUTranslations(compiled)

@@ -8,8 +8,8 @@ from unchart_pipeline.languages.language import CODES, language_for
 
 UNKNOWN = "und"
 WELL_FORMED = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8})*")
-MIN_WORDS = 20  # fewer are no evidence against what a book declares
-MIN_WORDS_TO_DENY = 100  # and fewer than these may lack every common word by chance
+MIN_COMMON = 3  # different common words; fewer are no evidence against what a book declares
+MIN_WORDS_TO_DENY = 100  # a shorter sample may lack every common word by chance
 PLAINLY = 0.05  # share of common words from which a text is in their language; prose has 0.1 to 0.2
 POSSIBLY = 0.015  # and below which it is not
 
@@ -19,12 +19,12 @@ def real_language(text: str, declared: str | None) -> str | None:
     declared = declared and declared.strip().replace("_", "-")
     declared = declared if declared and WELL_FORMED.fullmatch(declared) else None
     words, code = _words(text), (declared or "").partition("-")[0].lower()
-    if len(words) < MIN_WORDS:
-        return declared
     shares = {known: _share(words, known) for known in CODES}
     best = max(shares, key=shares.__getitem__)
-    if shares[best] >= PLAINLY:
-        return declared if best == code else best
+    if shares[best] >= PLAINLY and len(_common(best) & set(words)) >= MIN_COMMON:
+        # A kindred language shares common words, so its declaration yields only to English.
+        stands = best == code or (code not in (*CODES, "", UNKNOWN) and best != "en")
+        return declared if stands else best
     denied = len(words) >= MIN_WORDS_TO_DENY and shares.get(code, 1) < POSSIBLY
     return UNKNOWN if denied else declared
 
@@ -40,9 +40,13 @@ def _words(text: str) -> list[str]:
 
 
 def _share(words: Sequence[str], tag: str) -> float:
+    common = _common(tag)
+    return sum(word in common for word in words) / max(len(words), 1)
+
+
+def _common(tag: str) -> set[str]:
     language = language_for(tag)
-    if not words or language.locale.language != tag.partition("-")[0].lower():
-        return 0
+    if language.locale.language != tag.partition("-")[0].lower():
+        return set()
     # Translators: no translation, but your language's commonest words that its neighbours lack.
-    common = set(language.say("the of and that with this are from which it be by to you").split())
-    return sum(word in common for word in words) / len(words)
+    return set(language.say("the of and that with this are from which it be by to you").split())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
+from itertools import dropwhile, takewhile
 from typing import Literal, TypeVar
 
 from unchart_pipeline.describe.spoken import EXACT_DIGITS, significant
@@ -99,3 +100,10 @@ def have_totals(stacks: Sequence[Sequence[Row]]) -> bool:
     in_percent = any("%" in (row.unit or "") for row in rows)
     overlapping = in_percent and any(total(stack).value > 100 for stack in stacks)
     return not (overlapping or are_shares(stacks) or any(row.value < 0 for row in rows))
+
+
+def middle_of(rows: Sequence[Row], row: Row) -> Row:
+    """The middle of the run of equal values that begins with this row, as on a rounded peak."""
+    after = dropwhile(lambda other: other is not row, rows)
+    run = list(takewhile(lambda other: other.value == row.value, after))
+    return run[len(run) // 2]

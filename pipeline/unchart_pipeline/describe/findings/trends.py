@@ -28,6 +28,7 @@ from unchart_pipeline.describe.findings.compare import (
     extremes,
     have_totals,
     leader,
+    middle_of,
     total,
     turning_points,
 )
@@ -163,5 +164,10 @@ def _peak(series: Series) -> list[Finding]:
     for stop in _stops(series[name]):
         rivals = [*ends, *(row for other in series if other != name for row in series[other])]
         if stop.sign > 0 and all(direction(row, stop.extreme) > 0 for row in rivals):
-            return [Ranking("value", [stop.extreme] if stop.side_by_side else stop.tied)]
+            return [
+                Ranking(
+                    "value",
+                    [middle_of(stop.tied, stop.extreme)] if stop.side_by_side else stop.tied,
+                )
+            ]
     return []

@@ -155,7 +155,8 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
         alike = by_verb.setdefault(course.heading.partition("_")[0], [])
         series = speaker.set_off(name)
         alike.append(_clause(course, series, speaker, finding.with_values, again=bool(alike)))
-    clauses = language.listed([language.listed(alike) for alike in by_verb.values()])
+    groups = [language.listed(alike) for alike in by_verb.values()]
+    clauses = language.listed(groups, apart=len(groups) < len(finding.by_series))
     # Translators: the clauses are those that begin with a verb, such as "rise for {series}".
     text = language.say("values {clauses}", clauses=clauses)
     course = next(iter(finding.by_series.values()))

@@ -23,7 +23,8 @@ def figure_names(reading: Reading, language: Language) -> tuple[str, str]:
         sorts = set(map(_sort, charts))
         full = brief = _named(sorts.pop() if len(sorts) == 1 else "other", len(charts), language)
     if reading.status == "no_table" and reading.kind not in ("map", "table", "venn"):
-        full = brief = language.say("{kind} without a scale", kind=brief)
+        several = language.say("{kind} (schematic)", kind=brief)
+        full = brief = several if len(charts) > 1 else language.say("schematic {kind}", kind=brief)
     return full, brief
 
 

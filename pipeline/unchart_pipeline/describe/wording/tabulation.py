@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from unchart_pipeline.describe.findings.compare import bounds, by_series, turning_points
+from unchart_pipeline.describe.findings.compare import bounds, by_series, middle_of, turning_points
 from unchart_pipeline.describe.spoken import are_floating, significant, spoken_charts
 from unchart_pipeline.describe.wording.amounts import number
 from unchart_pipeline.describe.wording.speaker import Speaker
@@ -81,7 +81,12 @@ def _told_rows(speaker: Speaker) -> list[Row]:
 def _outline(rows: Sequence[Row]) -> list[Row]:
     ever_fewer = (turning_points(rows, least) for least in (0.05, 0.1, 0.2, 0.4, 1))
     turns = next(turns for turns in ever_fewer if len(turns) <= MAX_TURNS)
-    kept = set(map(id, [rows[0], *turns, *bounds(rows), rows[-1]]))
+    between = [
+        row
+        for row in (*turns, *bounds(rows))
+        if row.value not in (rows[0].value, rows[-1].value) or row in turns
+    ]
+    kept = set(map(id, [rows[0], *(middle_of(rows, row) for row in between), rows[-1]]))
     return [row for row in rows if id(row) in kept]
 
 
