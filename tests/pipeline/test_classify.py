@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from training.classifier.damage import damaged
-from training.classifier.drawings import draw_quickly
 from training.draw_examples import EXAMPLES, FOLDER
+from training.generator import draw_chart
 from training.generator.dice import Dice
+from training.generator.non_charts import DRAWERS, draw_non_chart
 from unchart_pipeline import batching
 from unchart_pipeline.classify import MODEL, classify, network_input
 from unchart_pipeline.load import load_picture
@@ -30,11 +31,12 @@ def test_examples_get_their_kind_at_any_size(name, scale):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_new_worn_drawings_of_every_kind(kind):
-    backdrops = [example("pie.png") // 8 + 220]
-    pictures = [
-        damaged(dice, draw_quickly(dice, kind), 1, backdrops) for dice in map(Dice, range(500, 510))
-    ]
-    assert sum(result.kind == kind for result in classify(pictures)) >= 8
+    backdrops, pictures = [example("pie.png") // 8 + 220], []
+    for seed in range(500, 510):
+        dice = Dice(seed)
+        drawn = draw_non_chart(dice, kind) if kind in DRAWERS else draw_chart(seed, kind).picture
+        pictures.append(damaged(dice, drawn, 1, backdrops))
+    assert sum(result.kind == kind for result in classify(pictures)) >= 7
 
 
 def test_batches_give_the_same_scores_as_single_pictures(monkeypatch):

@@ -10,7 +10,7 @@ from training.classifier import onnx_file
 from training.classifier.books import Figures, load_books
 from training.classifier.fit import fit
 from training.classifier.network import build_network, load_imagenet_weights
-from training.classifier.samples import draw_sample
+from training.classifier.samples import Sources, draw_sample, list_pool
 from unchart_pipeline.classify import MODEL, network_input
 from unchart_pipeline.result import KINDS
 
@@ -21,6 +21,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m training.classifier", description=__doc__)
     add = parser.add_argument
     add("books", type=Path, help="textbook figures: a folder for each kind, and credits.csv")
+    add("pool", type=Path, help="a folder that `python -m training.generator` has drawn into")
     add("--resume", type=Path, nargs="?", const=MODEL, metavar="ONNX",
         help="start from this file, or the shipped one, and not from ImageNet weights")  # fmt: skip
     add("--output", type=Path, default=MODEL, help="default: the shipped file")
@@ -31,6 +32,8 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if not (arguments.books / "credits.csv").is_file():
         parser.error(f"{arguments.books} has no credits.csv; see docs/classifier.md")
+    if not any(arguments.pool.glob("*.pickle")):
+        parser.error(f"{arguments.pool} has no drawings; see docs/classifier.md")
     return arguments
 
 
@@ -46,6 +49,7 @@ def main() -> None:
     arguments = parse_arguments()
     keras.utils.set_random_seed(arguments.seed)
     learned, left_out = load_books(arguments.books)
+    sources = Sources(learned, list_pool(arguments.pool))
     network = build_network()
     if arguments.resume:
         onnx_file.load_weights(network, arguments.resume)
@@ -53,13 +57,13 @@ def main() -> None:
         load_imagenet_weights(network)
     fit(
         network,
-        learned,
+        sources,
         samples=arguments.samples,
         frozen_blocks=arguments.frozen_blocks,
         rate=arguments.rate,
         seed=arguments.seed,
     )
-    trial = np.stack([draw_sample(seed, learned).picture for seed in range(TRIAL_PICTURES)])
+    trial = np.stack([draw_sample(seed, sources).picture for seed in range(TRIAL_PICTURES)])
     onnx_file.save(network, arguments.output, trial)
     report(network, left_out)
 

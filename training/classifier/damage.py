@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from training.classifier.drawings.canvas import WHITE, Canvas, mix, pale, part_of, vivid
-from training.classifier.drawings.screens import draw_toolbar
-from training.classifier.drawings.tables import draw_cells
 from training.generator.dice import Dice
+from training.generator.non_charts.canvas import WHITE, Canvas, mix, pale, part_of, vivid
+from training.generator.non_charts.screens import draw_toolbar
+from training.generator.non_charts.tables import draw_cells
 from unchart_pipeline.geometry import Box, Picture
 
 WORKING_SIDE = 520  # pixels; the network sees less than half of this

@@ -1,4 +1,4 @@
-"""Fine-tuning. Every sample is drawn afresh and seen once."""
+"""Fine-tuning. Every sample is worn in its own way, and seen once."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -8,9 +8,8 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
-from training.classifier.books import Figures
 from training.classifier.network import BLOCKS, HEAD, convolutions
-from training.classifier.samples import draw_sample
+from training.classifier.samples import Sources, draw_sample
 from unchart_pipeline.result import KINDS
 
 BATCH_SIZE = 16
@@ -44,7 +43,7 @@ class RelativeAdam(keras.optimizers.Adam):  # type: ignore[misc]
 
 def fit(
     network: keras.Model,
-    books: Figures,
+    sources: Sources,
     *,
     samples: int,
     frozen_blocks: int,
@@ -65,16 +64,16 @@ def fit(
         keras.losses.BinaryCrossentropy(from_logits=True, label_smoothing=SMOOTHING),
         metrics=["categorical_accuracy"],
     )
-    batches = _batches(books, first_seed=seed << 32)
+    batches = _batches(sources, first_seed=seed << 32)
     network.fit(batches, epochs=reports, steps_per_epoch=STEPS_PER_REPORT, shuffle=False, verbose=2)
 
 
 def _batches(
-    books: Figures, first_seed: int
+    sources: Sources, first_seed: int
 ) -> Iterator[tuple[NDArray[np.float32], NDArray[np.float32]]]:
     seeds = count(first_seed)
     while True:
-        batch = [draw_sample(next(seeds), books) for _ in range(BATCH_SIZE)]
+        batch = [draw_sample(next(seeds), sources) for _ in range(BATCH_SIZE)]
         targets = [[sample.targets.get(kind, 0) for kind in KINDS] for sample in batch]
         pictures = [sample.picture for sample in batch]
         yield np.array(pictures, np.float32), np.array(targets, np.float32)

@@ -125,12 +125,17 @@ def save(network: keras.Model, path: Path, trial: NDArray[np.uint8]) -> None:
 
 
 def load_weights(network: keras.Model, path: Path) -> None:
+    """The scores of kinds that the file does not know are left to be learned."""
+    model = onnx.load(path)
     stored = {
         weight.name: numpy_helper.to_array(weight).astype(np.float32)
-        for weight in onnx.load(path).graph.initializer
+        for weight in model.graph.initializer
     }
     for layer in convolutions(network):
         kernel = stored[f"{layer.name}.kernel"].transpose(kernel_axes(layer))
         layer.set_weights([kernel, stored[f"{layer.name}.bias"]])
-    kernel = stored[f"{HEAD}.kernel"][..., 0, 0].T
-    network.get_layer(HEAD).set_weights([kernel, stored[f"{HEAD}.bias"]])
+    [kinds] = (entry.value.split() for entry in model.metadata_props if entry.key == "kinds")
+    known = [KINDS.index(kind) for kind in kinds]
+    kernel, bias = network.get_layer(HEAD).get_weights()
+    kernel[:, known], bias[known] = stored[f"{HEAD}.kernel"][..., 0, 0].T, stored[f"{HEAD}.bias"]
+    network.get_layer(HEAD).set_weights([kernel, bias])

@@ -73,7 +73,7 @@ def draw_axes(
     if panel.facet and not panel.facet.x_labelled:
         x = replace(x, labels=(), groups=(), titled=False)
     if panel.facet and not panel.facet.y_labelled:
-        y = replace(y, labels=(), titled=False)
+        y = replace(y, labels=(), groups=(), titled=False)
     _level_axis(panel.in_step(3), x, bottom)
     _side_axis(panel.in_step(4), y, left, look.font)
     if right:
@@ -212,6 +212,10 @@ def _side_axis(panel: Panel, ticks: Ticks, side: Side, font: Font) -> None:
     if ticks.numeric and labels and dice.chance(0.04):
         factor = dice.one_of("1e6", "1e7", "1e−3", "×10^{4}", "x 10^{−3}", "+1e5", "+2.01e3")
         scene.text(factor, (side.place, -0.4 * look.em), font, "other", (0, 1), if_free=True)
+    beside, upended = scene.bounds.left - 0.8 * look.em, dice.chance(0.5)
+    for position, text in ticks.groups:
+        at, anchor = (beside, panel.at(0, position)[1]), (0.5, 1) if upended else (1, 0.5)
+        scene.text(text, at, look.strong, "group_label", anchor, angle=90 * upended, if_free=True)
     if ticks.titled and dice.chance(0.7 if ticks.numeric else 0.25):
         _side_title(panel, side, replace(look.strong, colour=font.colour))
 

@@ -1,11 +1,21 @@
 """What is written or drawn on bars: values, the names of segments, and error bars."""
 
 from collections.abc import Callable
-from dataclasses import replace
+
+import numpy as np
 
 from training.generator import words
 from training.generator.lettering import text_width
-from training.generator.look import BLACK, WHITE, Marker, Paint, Stroke, lettering_on, resized
+from training.generator.look import (
+    BLACK,
+    WHITE,
+    Marker,
+    Paint,
+    Stroke,
+    lettering_on,
+    resized,
+    tinted,
+)
 from training.generator.panel import Bar, Layout
 from training.generator.truth import Ties
 
@@ -62,29 +72,36 @@ def _totals(layout: Layout, bars: list[Bar], gap: float, show: Callable[[float],
         )  # fmt: skip
 
 
-def name_segments(layout: Layout, bars: list[Bar]) -> None:
-    """The names of the series, beside the last stack or over the top one."""
+def name_upright_bars(layout: Layout, bars: list[Bar], names: list[str]) -> None:
+    """The categories' names run upwards in their bars, or over those that are too short."""
+    look, scene = layout.panel.look, layout.panel.scene
+    for bar in bars:
+        box, name = layout.box(bar), names[bar.ties.category or 0].replace("\n", " ")
+        inside = text_width(name, look.font) + look.em < box.height and box.width > look.em
+        font = lettering_on(bar.paint.colour, look.font) if inside else look.font
+        at = (box.centre[0], (box.bottom if inside else box.top) - look.em / 2)
+        ties = Ties(category=bar.ties.category)
+        scene.text(name, at, font, "x_tick", (0, 0.5), ties=ties, angle=90)
+
+
+def name_segments(layout: Layout, bars: list[Bar], way: int = 1) -> None:
+    """The series' names, by the last stack, or with `way` -1 by the first."""
     dice, look, scene = layout.panel.dice, layout.panel.look, layout.panel.scene
-    edge = max((bar.middle for bar in bars), default=0)
-    last = [bar for bar in bars if bar.middle == edge]
-    tinted, led = dice.chance(0.5), dice.chance(0.25)
-    for bar, name in zip(last, words.names(dice, len(last), 2), strict=True):
-        box, ties = layout.box(bar), Ties(series=bar.ties.series)
-        solid = tinted and bar.paint.colour not in (look.plot, WHITE)
-        font = replace(look.font, colour=bar.paint.colour or look.ink) if solid else look.font
-        gap = look.em * (1.8 if led else 0.5)
-        if layout.upright:
-            foot, at, anchor = (
-                (box.right, box.centre[1]),
-                (box.right + gap, box.centre[1]),
-                (0, 0.5),
-            )
-        else:
-            foot, at, anchor = (box.centre[0], box.top), (box.centre[0], box.top - gap), (0.5, 1)
+    edge = max((way * bar.middle for bar in bars), default=0)
+    outermost = [bar for bar in bars if way * bar.middle == edge]
+    coloured, led = dice.chance(0.5), dice.chance(0.25)
+    out = np.array((way, 0) if layout.upright else (0, -way))
+    across, down = 0.5 - out / 2
+    for bar, name in zip(outermost, words.names(dice, len(outermost), 2), strict=True):
+        foot = np.array(layout.at(bar.middle + way * bar.width / 2, (bar.start + bar.end) / 2))
+        font = tinted(look.font, bar.paint.colour, look) if coloured else look.font
+        (x, y), ties = foot + out * look.em * (1.8 if led else 0.5), Ties(series=bar.ties.series)
         text = words.wrapped(name, 18 if layout.upright else 10)
-        if scene.text(text, at, font, "series_label", anchor, ties=ties, if_free=True) and led:
-            end = (at[0] - 3, at[1]) if layout.upright else (at[0], at[1] + 4)
-            scene.stroke([end, foot], Stroke(look.ink, 0.8), "leader", ties)
+        named = scene.text(
+            text, (x, y), font, "series_label", (across, down), ties=ties, if_free=True
+        )
+        if named and led:
+            scene.stroke(np.array([(x, y) - 4 * out, foot]), Stroke(look.ink, 0.8), "leader", ties)
 
 
 def error_bars(layout: Layout, bars: list[Bar]) -> None:

@@ -7,16 +7,24 @@ import numpy as np
 
 from training.generator import words
 from training.generator.axes import draw_axes
-from training.generator.bar_labels import error_bars, name_segments, print_values
+from training.generator.bar_labels import error_bars, name_segments, name_upright_bars, print_values
 from training.generator.ground import draw_ground
 from training.generator.legend import draw_data_table, draw_legend, fits_data_table
-from training.generator.lines import draw_series
-from training.generator.look import BLACK, WHITE, Paint, Pen, Stroke, mix, paints, pens
+from training.generator.lines import draw_series, print_point_values
+from training.generator.look import BLACK, Paint, Pen, Stroke, paints, pens
 from training.generator.notes import callout, draw_remarks
 from training.generator.ornaments import rounded
 from training.generator.panel import Bar, Layout, Panel, category_keys, series_keys
 from training.generator.scene import look_of
-from training.generator.ticks import Ticks, category_ticks, edge_ticks, number_ticks, year_ticks
+from training.generator.solids import SOLIDS, paint_solid
+from training.generator.ticks import (
+    Ticks,
+    category_ticks,
+    edge_ticks,
+    number_ticks,
+    percent_ticks,
+    year_ticks,
+)
 from training.generator.truth import Ties
 from unchart_pipeline.geometry import Floats, Point
 
@@ -37,6 +45,9 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     binned, piled = form.endswith("bins"), form in ("stacked", "diverging")
     upright = {"diverging": 0.15, "floating": 0.4, "bins": 0.96, "overlaid bins": 1}.get(form, 0.66)
     layout = Layout(panel, pareto or dice.chance(upright))
+    if not layout.upright and not panel.facet and panel.look.em < 15 and dice.chance(0.3):
+        panel = replace(panel, height=min(panel.height * 1.6, 560))  # a long list
+        layout = Layout(panel, upright=False)
     series = dice.choice(SERIES.get(form, (1,)))
     centres, categories = _categories(layout, form, series, least=4 if pareto else 1)
     negative = 0.14 if form in ("plain", "grouped", "stacked") and not pareto else 0
@@ -46,16 +57,22 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     tabled = layout.upright and not binned and dice.chance(0.09)
     tabled = tabled and fits_data_table(panel, len(centres), series)
     categories = replace(categories, titled=False, groups=()) if tabled else categories
+    standing = form == "plain" and layout.upright and not (pareto or tabled or values.zero)
+    standing = standing and panel.width / len(centres) > 1.3 * panel.look.em and dice.chance(0.05)
+    names = [name for _, name in categories.labels]
+    categories = Ticks(titled=False) if standing else categories
     x, y = layout.ordered(categories, Ticks(zero=values.zero) if unscaled else values)
     fills = paints(dice, panel.look, series, 0.7 if binned else 0.3)
+    if series > 7 and dice.chance(0.15):  # a palette that has run out, and starts again
+        fills = [fills[i % 6] for i in range(series)]
     if form == "overlaid bins":
         fills[1] = replace(fills[1], alpha=dice.uniform(0.4, 0.7))
     own = _own_paints(panel, len(centres), fills[0]) if form in ("plain", "bins") else None
     solid = not binned and len(centres) < 14 and panel.look.manner != "engraved"
-    depth = _depth(layout, centres, series, form) if solid and dice.chance(0.08) else None
+    depth = _depth(layout, centres, series, form) if solid and dice.chance(0.1) else None
     lengths = _lengths(panel, len(centres), series, form, values.zero)
     if pareto:
-        lengths = -np.sort(-(lengths ** dice.uniform(1, 2.5)), axis=0) * dice.uniform(0.4, 1)
+        lengths = -np.sort(-(lengths ** dice.uniform(1, 2.5)), axis=0) * dice.uniform(0.3, 1)
     bars = _arrange(panel.in_step(5), centres, lengths, form, values.zero, fills)
     bars = [replace(b, paint=own[b.ties.category or 0]) for b in bars] if own else bars
     shown = [bar for bar in bars if abs(bar.end - bar.start) * layout.reach > THINNEST]
@@ -70,8 +87,11 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     if pareto or (layout.upright and not binned and not depth and dice.chance(0.08)):
         styles.append(_overlay_line(panel, centres, lengths[:, 0] if pareto else None, series))
         right = number_ticks(dice, panel.room(False), 0) if dice.chance(0.8) else None
+        right = percent_ticks(dice) if pareto and right and dice.chance(0.8) else right
     if form == "bins" and dice.chance(0.15):
         _fitted_curve(layout, centres, lengths[:, 0])
+    if standing:
+        name_upright_bars(layout, shown, names)
     if unscaled or (len(centres) < 30 and dice.chance(0.36)):
         print_values(layout, bars, piled)
     elif form in ("plain", "grouped") and len(bars) < 40 and not pareto and dice.chance(0.3):
@@ -178,6 +198,7 @@ def _arrange(
     dice = panel.dice
     pitch = centres[1] - centres[0] if len(centres) > 1 else 0.6
     width = pitch * dice.one_of(dice.uniform(0.15, 0.95), dice.uniform(0.55, 0.9))
+    width = pitch * dice.one_of(1, 0.97) if dice.chance(0.06) else width
     if form.endswith("bins"):
         width = pitch * dice.one_of(1, 1, 1, 0.94, dice.uniform(0.3, 0.9))
     apart, narrowing = dice.one_of(1, 1, dice.uniform(0.7, 0.95)), dice.one_of(1, 0.45, 0.6)
@@ -226,7 +247,6 @@ def _waterfall(panel: Panel, centres: list[float], width: float) -> list[Bar]:
 def paint_bars(
     layout: Layout, bars: list[Bar], depth: Point | None = None, may_round: bool = False
 ) -> None:
-    """The truth of a solid bar is its front face."""
     dice, scene = layout.panel.dice, layout.panel.scene
     shadowed = not depth and dice.chance(0.2 if layout.panel.look.manner == "illustrated" else 0.03)
     offset, blur = dice.uniform(2, 5), dice.one_of(0, dice.uniform(0.8, 2))
@@ -237,18 +257,20 @@ def paint_bars(
         scene.fill(cast.corners, Paint(BLACK, alpha=0.35, blur=blur))
         seen = cast._replace(left=max(box.right, cast.left))
         scene.note("decoration", [*seen.corners, seen.corners[0]])
+    solid = dice.weighted(SOLIDS)
+    solid = "block" if solid == "pyramid" and not may_round else solid
     if depth:  # from the bottom left, so that each hides the faces that it stands against
         bars = sorted(bars, key=lambda bar: (bar.middle, bar.start + bar.end))
     for bar in bars:
         box = layout.box(bar)
-        corners = np.array(box.corners)
-        for (a, b), towards in ((corners[:2], WHITE), (corners[1:3], BLACK)) if depth else ():
-            face = Paint(mix(bar.paint.colour or WHITE, towards, 0.3), bar.paint.edge)
-            scene.fill(np.array([a, b, b + depth, a + depth]), face)
         thin = min(box.width, box.height) < 3
         edged = bar.paint.edge and not (thin and bar.paint.edge.colour == layout.panel.look.plot)
-        scene.fill(rounded(box, radius), bar.paint if edged else replace(bar.paint, edge=None))
-        scene.note("bar", corners, look_of(bar.paint), bar.ties)
+        paint = bar.paint if edged else replace(bar.paint, edge=None)
+        if depth:
+            paint_solid(scene, solid, box, paint, depth, layout.upright)
+        else:
+            scene.fill(rounded(box, radius), paint)
+        scene.note("bar", box.corners, look_of(bar.paint), bar.ties)
 
 
 def _connectors(layout: Layout, bars: list[Bar]) -> None:
@@ -271,7 +293,10 @@ def _overlay_line(panel: Panel, centres: list[float], shares: Floats | None, ser
     heights = np.clip(0.6 + walk - walk.mean(), 0.05, 0.97)
     if shares is not None:
         heights = np.cumsum(shares) / shares.sum() * dice.uniform(0.83, 1)
-    draw_series(panel, panel.path(np.array(centres), heights), pen, series)
+    points = panel.path(np.array(centres), heights)
+    draw_series(panel, points, pen, series)
+    if len(points) < 14 and dice.chance(0.25):
+        print_point_values(panel, points, series, panel.look.ink)
     return pen
 
 

@@ -39,6 +39,7 @@ def draw_boxes(panel: Panel) -> None:
     cap, outliers = dice.one_of(0, 0.15, 0.25, 0.25, 0.5), dice.one_of(0, 0, 2, 6, 30)
     dot = Marker(dice.choice("oo+*"), dice.uniform(3, 7), Paint(dice.one_of(None, look.ink), edge))
     reach, means = dice.spread(0.12, 0.45), dice.chance(0.15)
+    samples = dice.randint(6, 20) * (len(centres) * series < 10 and dice.chance(0.2))
     skew = (0.2, 0.5, 1, 2) if dice.chance(0.3) else (1, 1, 1, 1)  # counts crowd the floor
     for i, centre in enumerate(centres):
         for j in range(series):
@@ -58,6 +59,9 @@ def draw_boxes(panel: Panel) -> None:
             ]
             for value in strays + [dice.uniform(q1, q3)] * means:
                 panel.scene.marker(layout.at(middle, value), dot)
+            for value in dice.arrays.normal(q2, (high - low) / 4, samples).clip(0, 1):
+                at = layout.at(middle + dice.gauss(0, width / 7), value)
+                panel.scene.marker(at, replace(dot, shape="o", size=3.5))
     draw_axes(panel, x, y)
     draw_remarks(panel)
     if series > 1:

@@ -9,9 +9,8 @@ import msgspec
 import numpy as np
 from PIL import Image
 
-from training.generator import Drawing, draw_chart
-
-CACHE = Path("build/drawings")
+from training.generator import Drawing
+from unchart_pipeline.result import Kind
 
 
 def save(drawing: Drawing, path: Path) -> None:
@@ -35,10 +34,6 @@ def load(path: Path) -> Drawing:
     return replace(packed, picture=np.asarray(picture, np.uint8))
 
 
-def cached_chart(seed: int, folder: Path = CACHE) -> Drawing:
-    """`draw_chart(seed)`, drawn once. Empty the folder after changing the generator."""
-    path = folder / f"own-{seed}.pickle"
-    if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        save(draw_chart(seed), path)
-    return load(path)
+def kind_of(path: Path) -> Kind:
+    packed: Drawing = pickle.loads(path.read_bytes())
+    return packed.kind

@@ -15,7 +15,7 @@ from training.generator.dots import draw_dots
 from training.generator.heatmaps import draw_heatmap
 from training.generator.infographics import draw_bar_list, draw_divided_bars, draw_pyramid
 from training.generator.legend import draw_legend
-from training.generator.lines import draw_lines, draw_slopes, draw_steps
+from training.generator.lines import draw_lines, draw_slopes, draw_steps, draw_trail
 from training.generator.look import Look, Paint, mix, random_look
 from training.generator.painter import paint_scene, unsteady
 from training.generator.panel import Facet, Panel
@@ -37,7 +37,7 @@ DRAWERS: dict[Kind, dict[Drawer, float]] = {
     "bar": {draw_bars: 16, draw_bar_list: 1.8, draw_divided_bars: 1.2, draw_pyramid: 0.9},
     "box": {draw_boxes: 1},
     "heatmap": {draw_heatmap: 1},
-    "line": {draw_lines: 8, draw_sketch: 1.2, draw_steps: 0.5, draw_slopes: 0.35},
+    "line": {draw_lines: 8, draw_sketch: 1.2, draw_steps: 0.5, draw_slopes: 0.35, draw_trail: 0.12},
     "pareto": {partial(draw_bars, pareto=True): 1},
     "pie": {draw_pie: 1},
     "radar": {draw_radar: 1},
@@ -57,8 +57,11 @@ def draw_figure(dice: Dice, kind: Kind) -> Drawing:
     words.choose_language(dice)
     look, drawer = random_look(dice), dice.weighted(DRAWERS[kind])
     columns, rows = (1, 1) if look.em > 16 or kind == "table" else dice.weighted(GRIDS)
-    width = dice.uniform(max(220, 15 * look.em), 640) / columns**0.7
-    height = min(max(width * dice.uniform(0.4, 1), 9 * look.em), 430 / rows**0.75)
+    widest = dice.one_of(600, 600, 860)
+    width = dice.uniform(max(240, 17 * look.em), widest) / columns**0.7
+    height = min(
+        max(width * dice.uniform(0.4, 0.95), 9 * look.em), 0.62 * (widest + 80) / rows**0.75
+    )
     if columns * rows == 1 and dice.chance(0.06):
         width, height = max(0.8 * height, 14 * look.em), max(height, min(width, 480))
     blank = Panel(dice, look, Scene(dice.one_of(1.2, dice.uniform(1.05, 1.55))), width, height)

@@ -61,7 +61,7 @@ def draw_heatmap(panel: Panel) -> None:
                 show(value), cell.centre, lettering_on(colour, font), "value_label", ties=ties
             )
     x, y = (category_ticks(dice, [(i + 0.5) / n for i in range(n)], 2) for n in (columns, rows))
-    draw_axes(panel, replace(x, groups=()), y)
+    draw_axes(panel, replace(x, groups=()), replace(y, groups=()))
     scene.texts = [  # a column is a series
         replace(t, ties=Ties(series=t.ties.category)) if t.role == "x_tick" else t
         for t in scene.texts

@@ -115,7 +115,7 @@ def draw_divided_bars(panel: Panel) -> None:
     else:
         print_values(layout, bars, stacked=True)
     if naming == "beside":
-        name_segments(layout, bars)
+        name_segments(layout, bars, dice.one_of(1, -1))
     for i, name in enumerate(words.names(dice, count) if count > 1 or dice.chance(0.4) else []):
         (x, y), ties, text = (
             layout.at((i + 0.5) / count, 0),
@@ -154,7 +154,7 @@ def _label_parts(layout: Layout, bars: list[Bar]) -> None:
 def draw_pyramid(panel: Panel) -> None:
     """Two series back to back, with their categories at one side or between them."""
     dice, look, scene = panel.dice, panel.look, panel.scene
-    count = max(4, min(dice.one_of(6, 9, 17, 21), int(panel.height / (0.9 * look.em))))
+    count = max(4, min(dice.one_of(6, 9, 17, 21), int(panel.height / max(0.8 * look.em, 9))))
     centres, step = [(i + 0.5) / count for i in range(count)], 5 if count > 10 else 10
     names = [f"{i * step}-{(i + 1) * step - 1}" for i in range(count)]
     names = names if count > 9 or dice.chance(0.6) else words.names(dice, count, 2)
@@ -164,7 +164,7 @@ def draw_pyramid(panel: Panel) -> None:
     layout, fills = Layout(panel, upright=False), paints(dice, look, 2, 0.5)
     rows = paints(dice, look, dice.randint(3, 6)) if dice.chance(0.15) else None
     profile = np.linspace(1, dice.uniform(0.02, 0.6), count) ** dice.uniform(0.4, 1.5)
-    profile *= np.exp(np.cumsum(dice.arrays.normal(0, 0.1, count)))
+    profile *= np.exp(np.cumsum(dice.arrays.normal(0, dice.one_of(0.08, 0.25), count)))
     lengths = profile[:, None] * dice.arrays.uniform(dice.one_of(0.9, 0.5), 1, (count, 2))
     lengths *= (0.5 - gutter) * dice.uniform(0.75, 0.98) / lengths.max()
     width, bars = dice.one_of(1, 0.9, 0.75) / count, []

@@ -7,7 +7,7 @@ import numpy as np
 
 from training.generator import words
 from training.generator.lettering import text_width
-from training.generator.look import Colour, Marker, Paint, Pen, Stroke, mix, resized
+from training.generator.look import Colour, Marker, Paint, Pen, Stroke, mix, resized, tinted
 from training.generator.ornaments import covers_end_of_mark, drop_shadow, rounded
 from training.generator.panel import Key, Panel
 from training.generator.scene import Scene, evenly_along, look_of
@@ -96,7 +96,8 @@ def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
         key_height = key_width = pitch - 2
     round_keys, after = dice.chance(0.2), not in_rows and dice.chance(0.08)
     column = max(text_width(name, font) for name in names) if dice.chance(0.3) else 0
-    tinted = look.manner != "engraved" and dice.chance(0.07)
+    coloured = look.manner != "engraved" and dice.chance(0.07)
+    keyless = coloured and dice.chance(0.35)  # the names' own colours are the key
     centred, backed = dice.chance(0.4), dice.chance(0.06)
     if dice.chance(0.25):
         heading, strong = words.phrase(dice, 1, 2), dice.one_of(font, look.strong)
@@ -111,13 +112,14 @@ def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
             x, y = 0, y + pitch + tallest
         middle = y + (tallest if in_rows else more) / 2 * centred
         box = Box(x, middle - key_height / 2, x + key_width, middle + key_height / 2)
-        if backed and isinstance(style, Pen):
+        if backed and not keyless and isinstance(style, Pen):
             tile = Box(box.left, middle - pitch / 2 + 1, box.right, middle + pitch / 2 - 1)
             scene.fill(tile.corners, Paint(mix(look.paper, look.ink, 0.07)))
-        draw_key(scene, (style, ties), box, round_keys)
+        if not keyless:
+            draw_key(scene, (style, ties), box, round_keys)
         at = (x - gap if after else box.right + gap, middle - more / 2 * centred - 0.36 * em)
-        ink = mix(colour_of(style) or look.ink, look.ink, 0.2) if tinted else font.colour
-        scene.text(name, at, replace(font, colour=ink), "legend_entry", (after, 0), ties=ties)
+        ink = tinted(font, colour_of(style), look) if coloured else font
+        scene.text(name, at, ink, "legend_entry", (after, 0), ties=ties)
         if in_rows:
             x += key_width + gap + max(width, column) + space
         else:
@@ -145,6 +147,20 @@ def draw_key(scene: Scene, key: Key, box: Box, round_keys: bool = False) -> None
         reach = box.width / 2 if style.stroke else half
         box = Box(x - reach, y - half, x + reach, y + half)
     scene.note("swatch", box.corners, look_of(style), ties)
+
+
+def draw_size_legend(panel: Panel, largest: float) -> None:
+    """Circles that say what a bubble's size means. They are keys to no series."""
+    dice, look, scene = panel.dice, panel.look, panel.scene
+    x, y = scene.bounds.right + look.em + largest / 2, panel.height * dice.uniform(0.1, 0.5)
+    scene.text(words.phrase(dice, 1, 1), (x - largest / 2, y - look.em), look.font, "other", (0, 1))
+    paint = dice.one_of(Paint(mix(look.ink, look.paper, 0.3)), Paint(None, look.axis))
+    for step in range(1, 4):
+        size = largest * step / 3
+        scene.marker((x, y + size / 2), Marker("o", size, paint), decoration=True)
+        at = (x + largest / 2 + look.em / 2, y + size / 2)
+        scene.text(str(10 * step**2), at, look.font, "other", (0, 0.5))
+        y += max(size, look.em) + look.em / 2
 
 
 def fits_data_table(panel: Panel, categories: int, series: int) -> bool:

@@ -11,10 +11,23 @@ from training.generator.dice import Dice
 from training.generator.ground import draw_ground
 from training.generator.legend import draw_data_table, draw_legend, fits_data_table
 from training.generator.lettering import text_width
-from training.generator.look import BLACK, Colour, Paint, Pen, Stroke, any_colour, pens, resized
+from training.generator.look import (
+    BLACK,
+    MARKERS,
+    Colour,
+    Marker,
+    Paint,
+    Pen,
+    Stroke,
+    any_colour,
+    pens,
+    resized,
+    tinted,
+)
 from training.generator.notes import callout, draw_remarks, guide_stroke
 from training.generator.panel import Layout, Panel, series_keys
 from training.generator.scene import look_of
+from training.generator.solids import paint_ribbon
 from training.generator.ticks import Ticks, category_ticks, number_ticks, year_ticks
 from training.generator.truth import Ties
 from unchart_pipeline.geometry import Floats
@@ -23,6 +36,7 @@ SHAPES = {
     "walk": 7, "straight": 0.7, "bend": 1.6, "step": 0.8, "wave": 0.8, "peaks": 1.5,
     "saturating": 1.2, "jagged": 1.5, "growth": 2,
 }  # fmt: skip
+HABITS = {"whole": 20.0, "forecast": 1, "gap": 0.7, "last dot": 1, "some markers": 1.2}
 DENSE_SHAPES = {"spectrum": 1.5, "seasons": 1.5}
 
 
@@ -50,7 +64,7 @@ def name_line(panel: Panel, path: Floats, pen: Pen, series: int, name: str, plac
     """Write a line's name at its `end`, `beside` or `along` it, or as a `callout`."""
     dice, font, ties = panel.dice, panel.look.font, Ties(series=series)
     if pen.stroke and (panel.look.manner == "editorial" or dice.chance(0.4)):
-        font = replace(font, colour=pen.stroke.colour)
+        font = tinted(font, pen.stroke.colour, panel.look)
     name, gap = words.wrapped(name, 18), font.size * dice.uniform(0.4, 0.9)
     for attempt in range(12):
         (x, y), way = path[int(len(path) * dice.uniform(0.2, 0.9))], dice.one_of(-1, 1)
@@ -73,6 +87,9 @@ def name_line(panel: Panel, path: Floats, pen: Pen, series: int, name: str, plac
         if panel.scene.text(
             name, at, font, "series_label", anchor, ties=ties, angle=angle, if_free=True
         ):
+            if place == "end" and attempt > 2:
+                ends = [(at[0] - 2, at[1]), (path[-1][0] + 2, path[-1][1])]
+                panel.scene.stroke(ends, Stroke(font.colour, 0.7), "leader", ties)
             return
 
 
@@ -143,7 +160,7 @@ def _levels(dice: Dice, xs: Floats, count: int, dense: bool) -> list[Floats]:
             level = (i + 0.1 + 1.3 * own) / (count + 0.5)
         elif relation == "dwarfed" and i:
             level = 0.01 + own * dice.uniform(0.03, 0.2)
-        levels.append(level)
+        levels.append(np.full(len(xs), level.mean()) if i and dice.chance(0.025) else level)
     low, high = min(np.min(levels) - 0.02, 0), max(np.max(levels) + 0.02, 1)
     return [(level - low) / (high - low) for level in levels]
 
@@ -164,15 +181,20 @@ def draw_lines(panel: Panel) -> None:
     if dense:
         thinner = dice.uniform(0.55, 1)
         styles = [Pen(p.stroke and _thinned(p.stroke, thinner), None) for p in styles]
+    elif count > 1 and dice.chance(0.1):  # some with markers and some without
+        styles = [replace(pen, marker=None) if dice.chance(0.5) else pen for pen in styles]
     curved, errors = len(xs) < 30 and dice.chance(0.18), len(xs) < 20 and dice.chance(0.2)
     direct = 4 if look.manner in ("editorial", "engraved") else 1
     along_share = 1.5 if look.manner == "engraved" else 0.1
     places = {"end": 1.2 * direct, "beside": direct, "callout": 1, "along": along_share}
     naming = dice.weighted({"legend": 7, "none": 0.4} | (places if layout.upright else {}))
     naming = naming if (count > 1 or dice.chance(0.25)) and not tabled else "none"
-    banded, shaded, shadowed = dice.chance(0.09), dice.chance(0.04), dice.chance(0.03)
-    draw_ground(panel, x, y)
-    paths = []
+    banded, shaded, shadowed = dice.chance(0.09), dice.chance(0.07), dice.chance(0.03)
+    habit = dice.weighted(HABITS) if len(xs) > 7 and not (printed or tabled or errors) else "whole"
+    deep = dice.uniform(8, 18) * (layout.upright and len(xs) < 20 and dice.chance(0.025))
+    depth = (deep, -0.6 * deep) if deep else None
+    draw_ground(panel, x, y, depth)
+    paths: list[Floats] = []
     for i, (pen, level) in enumerate(zip(styles, _levels(dice, xs, count, dense), strict=True)):
         points, stroke = layout.path(xs, level), pen.stroke or look.axis
         if dice.chance(0.12) and len(xs) > 5 and not tabled:
@@ -186,25 +208,71 @@ def draw_lines(panel: Panel) -> None:
             and (banded or (shaded and count == 1))
         ):
             _band(panel, path, stroke.colour, banded)
+        if shaded and count == 2 and paths and layout.upright:  # the gap between two lines
+            gap = np.concatenate([paths[0], path[::-1]])
+            scene.fill(gap, Paint(stroke.colour, alpha=dice.uniform(0.1, 0.35)), "decoration")
         if shadowed:
             scene.stroke(path + 2.5, Stroke(BLACK, stroke.width + 1, alpha=0.2), "decoration")
         if errors and layout.upright:
             draw_errors(panel, points, dice.one_of(stroke.colour, look.ink), i)
-        draw_series(panel, points, pen, i, path)
+        if depth:
+            paint_ribbon(scene, path, stroke.colour, depth)
+        _draw_line(panel, points, path, pen, i, habit if layout.upright else "whole")
         paths.append(path)
         if printed:
-            _print_values(panel, points, i, stroke.colour)
+            print_point_values(panel, points, i, stroke.colour)
         if layout.upright:
             _remark_on(panel, points, trend=count < 3)
     for i, name in enumerate(words.names(dice, count) if naming in places else []):
         name_line(panel, paths[i], styles[i], i, name, naming)
     twin = count > 1 and layout.upright and naming != "end" and dice.chance(0.3 / count)
-    draw_axes(panel, x, y, number_ticks(dice, panel.room(False)) if twin else None)
+    draw_axes(panel, x, y, number_ticks(dice, panel.room(False)) if twin else None, bool(depth))
     if tabled:
         draw_data_table(panel, series_keys(styles), list(xs))
     draw_remarks(panel)
     if naming == "legend":
         draw_legend(panel, series_keys(styles), inside=0.45)
+
+
+def _draw_line(
+    panel: Panel, points: Floats, path: Floats, pen: Pen, series: int, habit: str
+) -> None:
+    """One series: whole, dashed from some point on, with a gap, or with few of its markers."""
+    dice, scene, stroke = panel.dice, panel.scene, pen.stroke or panel.look.axis
+    bare, turn = Pen(stroke, None), int(len(path) * 0.7)
+    if habit == "forecast" and not pen.marker and not stroke.dashes:
+        scene.stroke(path[: turn + 1], stroke)
+        scene.stroke(path[turn:], replace(stroke, dashes=(3, 2)))
+        scene.note("line", path, look_of(pen), Ties(series=series))
+    elif habit == "gap" and not pen.marker and dice.chance(0.6):
+        turn = dice.randint(2, len(path) - 4 - len(path) // 12)
+        for piece in (path[:turn], path[turn + 1 + len(path) // 12 :]):
+            draw_series(panel, piece, bare, series)
+    elif habit in ("last dot", "some markers") and not pen.marker:
+        draw_series(panel, path, bare, series)
+        shape = "o" if habit == "last dot" else MARKERS[series % 5]
+        marker = Marker(shape, 4 + 2 * stroke.width, Paint(stroke.colour))
+        stride = len(points) if habit == "last dot" else len(points) // 8 + 1
+        for i in range(len(points) - 1, -1, -stride):
+            (x, y), ties = points[i], Ties(None, series, i)
+            scene.marker((x, y), marker)
+            scene.note("marker", [(x, y)], look_of(pen), ties, marker.size)
+    else:
+        draw_series(panel, points, pen, series, path)
+
+
+def draw_trail(panel: Panel) -> None:
+    """One path through two measures, which may turn back and cross itself."""
+    dice, look = panel.dice, panel.look
+    x, y = number_ticks(dice, panel.room(True)), number_ticks(dice, panel.room(False))
+    draw_ground(panel, x, y)
+    walk = np.cumsum(dice.arrays.normal(size=(dice.randint(6, 16), 2)), axis=0)
+    points = panel.path(*(0.1 + 0.8 * (walk - walk.min(axis=0)) / np.ptp(walk, axis=0)).T)
+    [pen] = pens(dice, look, 1, lines=True, markers=dice.chance(0.6))
+    draw_series(panel, points, pen, 0, dice.one_of(points, smoothed(points)))
+    for (px, py), date in list(zip(points, words.dates(dice, len(points)), strict=True))[::3]:
+        callout(panel, (px, py), date, "other")
+    draw_axes(panel, x, y)
 
 
 def _thinned(stroke: Stroke, factor: float) -> Stroke:
@@ -265,7 +333,7 @@ def draw_slopes(panel: Panel) -> None:
     for j, (pen, name) in enumerate(zip(styles, words.names(dice, count, 2), strict=True)):
         points = panel.path(xs, levels[j])
         draw_series(panel, points, pen, j)
-        font = replace(look.font, colour=(pen.stroke or look.axis).colour)
+        font = tinted(look.font, (pen.stroke or look.axis).colour, look)
         for end, way in ((0, -1), (-1, 1)):
             (x, y), anchor, text = points[end], (way < 0, 0.5), show(levels[j, end])
             x += way * (0.5 * look.em + (pen.marker.size / 2 if pen.marker else 0))
@@ -325,10 +393,10 @@ def mark_point(panel: Panel, point: Floats) -> None:
         panel.scene.text(text, (x + 6, y - 5), panel.look.font, "other", (0, 1), if_free=True)
 
 
-def _print_values(panel: Panel, points: Floats, series: int, colour: Colour) -> None:
+def print_point_values(panel: Panel, points: Floats, series: int, colour: Colour) -> None:
     dice, look = panel.dice, panel.look
     font = resized(dice.one_of(look.font, look.strong), dice.uniform(0.8, 1))
-    font = replace(font, colour=colour) if look.manner == "editorial" else font
+    font = tinted(font, colour, look) if look.manner == "editorial" else font
     radius = panel.scene.shapes[-1].size / 2
     show, gap = words.value_format(dice), radius + font.size * dice.uniform(0.3, 0.8)
     halo, under = look.plot if dice.chance(0.3) else None, dice.one_of(0, 0, 0.3, 1)

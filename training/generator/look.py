@@ -211,10 +211,24 @@ def palette(dice: Dice, count: int) -> list[Colour]:
     return (start_with + [any_colour(dice) for _ in range(count)])[:count]
 
 
-def visible(colour: Colour, look: Look, least: float = 0.11) -> Colour:
+def visible(colour: Colour, look: Look) -> Colour:
     """The colour, moved towards the ink where it would vanish on the plot."""
-    faint = max(abs(a - b) for a, b in zip(colour, look.plot, strict=True)) < least
+    faint = max(abs(a - b) for a, b in zip(colour, look.plot, strict=True)) < 0.11
     return mix(colour, look.ink, 0.4) if faint else colour
+
+
+def standing_out(colour: Colour, look: Look, least: float) -> Colour:
+    """The colour, moved towards the ink until its lightness differs from the plot's by `least`.
+
+    Thin strokes that differ by hue alone do not survive JPEG or a grey print.
+    """
+    shades = (mix(colour, look.ink, share) for share in (0, 0.2, 0.4, 0.6))
+    return next((s for s in shades if abs(lightness(s) - lightness(look.plot)) > least), look.ink)
+
+
+def tinted(font: Font, colour: Colour | None, look: Look) -> Font:
+    """The font in a series' colour, as far as it stays legible."""
+    return replace(font, colour=standing_out(colour or look.ink, look, 0.25))
 
 
 def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Paint]:
@@ -259,7 +273,7 @@ def _engraved_paints(dice: Dice, look: Look, count: int) -> list[Paint]:
 
 def pens(dice: Dice, look: Look, count: int, lines: bool, markers: bool) -> list[Pen]:
     """Strokes and markers for series that differ by colour, dash, shape or not at all."""
-    colours = [visible(colour, look, 0.22) for colour in palette(dice, count)]
+    colours = [standing_out(colour, look, 0.13) for colour in palette(dice, count)]
     one_colour = look.manner == "engraved" or dice.chance(0.15)
     if one_colour:
         inked = look.manner == "engraved" or dice.chance(0.65)

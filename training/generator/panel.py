@@ -89,7 +89,7 @@ class Layout:
         return Box.around([self.at(low, bar.start), self.at(high, bar.end)])
 
     def ordered(self, categories: Ticks, values: Ticks) -> tuple[Ticks, Ticks]:
-        return (categories, values) if self.upright else (values, replace(categories, groups=()))
+        return (categories, values) if self.upright else (values, categories)
 
     @property
     def length(self) -> float:

@@ -18,10 +18,10 @@ from training.generator.look import (
     paints,
     resized,
 )
-from training.generator.ornaments import drop_shadow, ellipse
+from training.generator.ornaments import drop_shadow, ellipse, pictogram
 from training.generator.panel import Panel, category_keys
 from training.generator.truth import Ties
-from unchart_pipeline.geometry import Floats
+from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.layers import Role
 
 
@@ -33,6 +33,8 @@ class Wedge:
     end: float
     paint: Paint
     index: int
+    depth: float = 0
+    """The height of a solid pie's wall."""
 
     @property
     def middle(self) -> float:
@@ -44,6 +46,10 @@ class Wedge:
 
     def at(self, turn: Floats | float, reach: float) -> Floats:
         return np.asarray(self.apex + np.array([np.cos(turn), np.sin(turn)]).T * self.radii * reach)
+
+    def beyond(self, turn: float, reach: float) -> Floats:
+        """A place for a label, clear of the wall."""
+        return self.at(turn, reach) + np.array([0, self.depth * (np.sin(turn) > 0.2)])
 
     def outline(self, hole: float) -> Floats:
         turns = np.linspace(self.start, self.end, 3 + int(90 * self.share))
@@ -64,7 +70,9 @@ def draw_pie(panel: Panel) -> None:
     bare = dice.chance(0.55 if look.manner == "engraved" else 0.02) and form == "flat"
     wedges = _wedges(panel, bare, dice.chance(0.5 if form == "solid" else 0.2))
     if form == "solid":
-        _walls(panel, wedges, hole, radius * dice.uniform(0.08, 0.3))
+        depth = radius * dice.uniform(0.08, 0.3)
+        wedges = [replace(wedge, depth=depth) for wedge in wedges]
+        _walls(panel, wedges, hole, depth)
     elif not bare and not hole and dice.chance(0.12):
         drop_shadow(dice, scene, ellipse(panel.plot), radius * dice.uniform(0.03, 0.07))
     for wedge in wedges:
@@ -78,6 +86,11 @@ def draw_pie(panel: Panel) -> None:
     naming = dice.weighted({"inside": 3, "leader": 1} if bare else namings)
     numbers = dice.weighted({"none": 1.5, "inside": 4, "outside": 2 if naming == "legend" else 5})
     _label(panel, wedges, hole, naming, numbers)
+    for wedge in wedges if len(wedges) < 6 and naming != "legend" and dice.chance(0.06) else []:
+        x, y = wedge.at(wedge.middle + 0.25, 1.7)
+        icon = Box(x, y, x, y).grown(0.2 * radius)
+        if scene.is_free(icon):
+            pictogram(dice, scene, icon)
     if naming == "legend":
         draw_legend(panel, category_keys([wedge.paint for wedge in wedges]), inside=0)
 
@@ -118,6 +131,7 @@ def _label(panel: Panel, wedges: list[Wedge], hole: float, naming: str, numbers:
     font = resized(dice.one_of(look.font, look.strong), dice.uniform(0.85, 1.1))
     percent = dice.one_of("{:.0f}%", "{:.1f}%", "{:.1f}%", "{:.2f}%", "{:.0f} %", "{:.0f}")
     amount = words.value_format(dice) if dice.chance(0.2) else None
+    doubled = bool(amount) and dice.chance(0.4)
     joint = dice.one_of("{}\n{}", "{}\n{}", "{}\n({})", "{} {}", "{}, {}", "{}: {}", "{} ({})")
     reach, fold = max(dice.uniform(0.55, 0.78), (1 + hole) / 2 * bool(hole)), dice.uniform(10, 26)
     colour = mix(look.ink, look.paper, dice.one_of(0, 0.5))
@@ -130,8 +144,10 @@ def _label(panel: Panel, wedges: list[Wedge], hole: float, naming: str, numbers:
         wedges, words.names(dice, len(wedges), 2 if naming == "inside" else 4), strict=True
     ):
         number = amount(wedge.share) if amount else percent.format(100 * wedge.share)
+        number += f" ({wedge.share:.0%})" * (doubled and naming != "inside")
         needed = 0.5 if naming != "inside" else 0.75 if radial else 1.6
         roomy = wedge.share * wedge.radii[0] > needed * font.size
+        roomy = roomy and (not hole or text_width(number, font) < (1.15 - hole) * wedge.radii[0])
         texts: dict[bool, tuple[str, Role]] = {}  # by whether they lie inside
         if numbers != "none":
             texts[roomy and "inside" in (numbers, naming)] = number, "value_label"
@@ -174,7 +190,7 @@ def _in_column(
     """Set a label in a column far to one side, at the end of a long line or standing on it."""
     scene, font, ties = panel.scene, panel.look.font, _ties(wedge, text[1])
     way = 1 if np.cos(wedge.middle) > 0 else -1
-    foot, knee = wedge.at(wedge.middle, 0.97), wedge.at(wedge.middle, 1.12)
+    foot, knee = wedge.at(wedge.middle, 0.97), wedge.beyond(wedge.middle, 1.12)
     x, underlined = panel.width / 2 * (1 + way * (distance + 0.1)), distance > 1.25
     for step in range(14):
         y = knee[1] + (step + 1) // 2 * (-1) ** step * 0.8 * font.size
@@ -199,7 +215,7 @@ def _outside(
     for attempt in range(8 if leader else 1):
         turn = wedge.middle + dice.gauss(0, 0.09 * attempt)
         way = np.array([np.cos(turn), np.sin(turn)])
-        knee = wedge.at(turn, distance + 0.07 * attempt if leader else 1.08)
+        knee = wedge.beyond(turn, distance + 0.07 * attempt if leader else 1.08)
         sideways = np.array([np.sign(way[0]), 0])
         end = knee + sideways * elbow if leader else knee
         way = sideways if leader and elbow else way

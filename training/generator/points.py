@@ -8,7 +8,7 @@ from training.generator import words
 from training.generator.axes import draw_axes
 from training.generator.dice import Dice
 from training.generator.ground import draw_ground
-from training.generator.legend import draw_legend
+from training.generator.legend import colour_of, draw_legend, draw_size_legend
 from training.generator.lines import draw_errors, draw_series
 from training.generator.look import (
     Colour,
@@ -21,11 +21,12 @@ from training.generator.look import (
     resized,
 )
 from training.generator.notes import draw_remarks, guide_stroke
+from training.generator.ornaments import ellipse
 from training.generator.panel import Panel, series_keys
 from training.generator.scene import look_of
 from training.generator.ticks import Ticks, category_ticks, number_ticks
 from training.generator.truth import Ties
-from unchart_pipeline.geometry import Floats
+from unchart_pipeline.geometry import Box, Floats
 
 
 def _cloud(dice: Dice, count: int, shape: str) -> tuple[Floats, Floats]:
@@ -55,72 +56,83 @@ def draw_points(panel: Panel) -> None:
     strips = [(i + 0.5) / 4 for i in range(4)]
     x = category_ticks(dice, strips) if shape == "strips" else x
     styles = pens(dice, look, dice.one_of(1, 1, 1, 2, 2, 3, 3, 4, 6, 9), lines=False, markers=True)
-    draw_ground(panel, x, y)
     most = {"even": 30, "curve": 60}.get(shape, 170 / len(styles))
     count = round(dice.spread(20 if shape == "curve" else 5, most))
-    bubbles, fitted, errors = (
-        count * len(styles) < 36 and dice.chance(0.3),
-        dice.chance(0.3),
-        dice.chance(0.08),
-    )
-    levels = dice.randint(3, 9) * dice.chance(0.12)
-    named = count * len(styles) < 20 and dice.chance(0.3)
-    dropped = guide_stroke(panel) if len(styles) == 1 and dice.chance(0.3) else None
+    if shape in ("free", "cluster") and not panel.facet and dice.chance(0.12):  # a swarm of dots
+        count, size = round(dice.spread(150, 700) / len(styles)), dice.uniform(2.5, 5)
+        styles = [Pen(None, pen.marker and replace(pen.marker, size=size)) for pen in styles]
+    bubble = dice.uniform(16, 64) * (count * len(styles) < 36 and dice.chance(0.3))
+    fitted, errors = dice.chance(0.33), count < 30 and dice.chance(0.08)
+    levels = dice.randint(3, 9) * (shape == "free" and dice.chance(0.12))
+    named = count * len(styles) < 24 and dice.chance(0.3)
+    dropped = count < 7 and len(styles) == 1 and dice.chance(0.3)
     ringed = shape == "cluster" and dice.chance(0.15)
+    draw_ground(panel, x, y)
     for series, pen in enumerate(styles):
         xs, ys = _cloud(dice, count, shape)
         if shape == "strips":
             xs = dice.arrays.choice(strips, count) + dice.arrays.normal(0, 0.02, count)
-        elif shape == "free" and levels:  # whole numbers, which fall in rows
-            ys = (np.floor(ys * levels) + 0.5) / (levels + 0.5)
+        elif levels:  # whole numbers, which fall in rows
+            ys = (np.floor(ys * levels) + 0.5) / (levels + 0.6)
         points = panel.path(xs, ys)
-        if ringed and pen.marker:
-            turns = np.linspace(0, 2 * np.pi, 40)
-            ring = np.column_stack([np.cos(turns), np.sin(turns)]) * 2 * (points.std(axis=0) + 5)
-            tint = Paint(pen.marker.paint.colour, Stroke(look.ink, 0.7, alpha=0.5), alpha=0.2)
-            panel.scene.fill(
-                np.clip(points.mean(axis=0) + ring, 0, panel.plot[2:]), tint, "decoration"
-            )
-        if errors and count < 30:
+        if ringed:
+            _ring(panel, points, colour_of(pen))
+        for px, py in points if dropped else []:
+            guide = Stroke(look.ink, 0.8, (4, 3))
+            panel.scene.stroke([(0, py), (px, py), (px, panel.height)], guide, "decoration")
+        if errors:
             draw_errors(panel, points, look.ink, series)
-        if bubbles:
-            _bubbles(panel, points, pen, series)
+        if bubble:
+            _bubbles(panel, points, pen, series, bubble)
         else:
             draw_series(panel, points, pen, series)
         if fitted:
-            ends = np.array([xs.min(), xs.max()])
-            line = panel.path(ends, np.clip(np.polyval(np.polyfit(xs, ys, 1), ends), 0, 1))
-            colour = dice.one_of(look.ink, any_colour(dice))
-            stroke = Stroke(colour, dice.uniform(0.7, 2), dice.one_of((), (), (4, 2)))
-            panel.scene.stroke(line, stroke, "decoration")
-            if dice.chance(0.3):
-                _confidence_band(panel, line, colour)
-        for i, name in enumerate(words.names(dice, count, 1) if named else []):
-            (px, py), font, ties = points[i], resized(look.font, 0.85), Ties(None, series, i)
-            at, anchor = dice.one_of(((px + 7, py), (0.0, 0.8)), ((px, py - 7), (0.5, 1.0)))
-            panel.scene.text(name, at, font, "other", anchor, ties=ties, if_free=True)
-        for px, py in points if count < 7 and dropped else []:
-            panel.scene.stroke([(0, py), (px, py), (px, panel.height)], dropped, "decoration")
+            _fit(panel, xs, ys, colour_of(pen))
+        if named:
+            _name_points(panel, points, series)
     if dice.chance(0.05):
         panel.scene.stroke([panel.at(0, 0), panel.at(1, 1)], guide_stroke(panel), "decoration")
     draw_axes(panel, x, y)
     draw_remarks(panel)
+    if bubble and not panel.facet and dice.chance(0.35):
+        draw_size_legend(panel, min(bubble, 36))
     if dice.chance(0.9 if len(styles) > 1 else 0.08):
         draw_legend(panel, series_keys(styles), inside=0.55)
 
 
-def _confidence_band(panel: Panel, line: Floats, colour: Colour) -> None:
-    along = np.linspace(0, 1, 20)[:, None]
-    middle = line[0] + along * (line[1] - line[0])
-    half = np.hypot(along - 0.5, 0.25) * (0, panel.height * panel.dice.uniform(0.08, 0.25))
-    outline = np.concatenate([middle - half, (middle + half)[::-1]]).clip(0, panel.plot[2:])
-    panel.scene.fill(outline, Paint(colour, alpha=0.2), "decoration")
+def _ring(panel: Panel, points: Floats, colour: Colour | None) -> None:
+    middle, reach = points.mean(axis=0), 2 * (points.std(axis=0) + 5)
+    outline = ellipse(Box(*(middle - reach), *(middle + reach))).clip(0, panel.plot[2:])
+    edge = Stroke(panel.look.ink, 0.7, alpha=0.5)
+    panel.scene.fill(outline, Paint(colour, edge, alpha=0.2), "decoration")
 
 
-def _bubbles(panel: Panel, points: Floats, pen: Pen, series: int) -> None:
+def _fit(panel: Panel, xs: Floats, ys: Floats, own: Colour | None) -> None:
+    dice, along = panel.dice, np.linspace(xs.min(), xs.max(), 24)
+    fit = np.polynomial.Polynomial.fit(xs, ys, dice.one_of(1, 1, 1, 2))
+    line, ink = panel.path(along, np.clip(fit(along), 0, 1)), panel.look.ink
+    colour = dice.one_of(ink, any_colour(dice), own if own and own != panel.look.plot else ink)
+    stroke = Stroke(colour, dice.uniform(0.7, 2), dice.one_of((), (), (4, 2), (1, 1.5)))
+    panel.scene.stroke(line, stroke, "decoration")
+    if dice.chance(0.25):
+        flare = np.hypot(np.linspace(-0.5, 0.5, len(line)), 0.25)[:, None]
+        half = flare * (0, panel.height * dice.uniform(0.08, 0.25))
+        band = np.concatenate([line - half, (line + half)[::-1]]).clip(0, panel.plot[2:])
+        panel.scene.fill(band, Paint(colour, alpha=0.2), "decoration")
+
+
+def _name_points(panel: Panel, points: Floats, series: int) -> None:
+    font = resized(panel.look.font, 0.85)
+    for i, name in enumerate(words.names(panel.dice, len(points), 1)):
+        (x, y), ties = points[i], Ties(None, series, i)
+        at, anchor = panel.dice.one_of(((x + 7, y), (0.0, 0.8)), ((x, y - 7), (0.5, 1.0)))
+        panel.scene.text(name, at, font, "other", anchor, ties=ties, if_free=True)
+
+
+def _bubbles(panel: Panel, points: Floats, pen: Pen, series: int, largest: float) -> None:
     if not pen.marker:
         return
-    largest, paint = panel.dice.uniform(16, 64), replace(pen.marker.paint, alpha=0.75)
+    paint = replace(pen.marker.paint, alpha=0.75)
     numbered, font = panel.dice.chance(0.25), lettering_on(paint.colour, panel.look.font)
     sizes = sorted((panel.dice.spread(6, largest) for _ in points), reverse=True)
     for i, ((x, y), size) in enumerate(

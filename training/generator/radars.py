@@ -5,7 +5,7 @@ import numpy as np
 from training.generator import words
 from training.generator.legend import draw_legend
 from training.generator.lines import draw_series
-from training.generator.look import Paint, Stroke, mix, pens, resized
+from training.generator.look import Paint, Stroke, any_colour, mix, pens, resized
 from training.generator.panel import Panel, series_keys
 from training.generator.truth import Ties
 from unchart_pipeline.geometry import Floats
@@ -16,7 +16,7 @@ def draw_radar(panel: Panel) -> None:
     radius = min(panel.width, panel.height) / 2
     centre = np.array(panel.plot.centre)
     count, start = (
-        dice.one_of(3, 5, 5, 6, 6, 7, 8, 8, 10, 12, 16),
+        dice.one_of(3, 4, 5, 5, 5, 6, 6, 6, 7, 8, 8, 10, 12, 12, 16, 20),
         dice.one_of(-0.25, -0.25, -0.25, 0),
     )
     turns = 2 * np.pi * (start + np.arange(count + 1) / count)
@@ -26,17 +26,20 @@ def draw_radar(panel: Panel) -> None:
         return np.asarray(centre + (np.array([np.cos(angles), np.sin(angles)]) * reach * radius).T)
 
     grid = Stroke(mix(look.plot, look.ink, dice.spread(0.12, 0.9)), dice.uniform(0.6, 1.3))
-    scene.fill(ring(rim, 1), Paint(look.plot, grid))
+    ringed, banded = dice.chance(0.88), dice.chance(0.18)
+    scene.fill(ring(rim, 1), Paint(look.plot, grid if ringed else None))
     scene.note("plot", ring(rim, 1))
-    rings, step = dice.randint(3, 7), words.round_step(dice)
-    for i in range(1, rings) if dice.chance(0.92) else []:
-        scene.stroke(ring(rim, i / rings), grid)
-    for tip in ring(turns, 1) if dice.chance(0.85) else []:
+    rings, step = dice.one_of(3, 4, 5, 5, 6, 7, 10), words.round_step(dice)
+    bands = (look.plot, mix(look.plot, any_colour(dice), 0.25)) if banded else (None, None)
+    for i in range(rings - 1, 0, -1) if ringed else []:
+        scene.fill(ring(rim, i / rings), Paint(bands[i % 2], grid))
+    for tip in ring(turns, 1) if not ringed or dice.chance(0.8) else []:
         scene.stroke(np.array([centre, tip]), grid)
     styles = pens(dice, look, dice.one_of(1, 1, 2, 2, 3, 4), lines=True, markers=dice.chance(0.4))
-    alpha = dice.one_of(0, 0, dice.uniform(0.1, 0.4), dice.uniform(0.3, 0.9))
+    alpha = dice.one_of(0, 0, dice.uniform(0.1, 0.4), dice.uniform(0.3, 1))
+    least, nested = dice.uniform(0.05, 0.8), dice.one_of(0, 0, 0.17)
     for series, pen in enumerate(styles):
-        reach = dice.arrays.uniform(dice.uniform(0.1, 0.6), 1, count)
+        reach = dice.arrays.uniform(least, 1, count) * (1 - nested * series)
         corners = ring(turns, np.append(reach, reach[0]))
         if alpha and pen.stroke:
             scene.fill(corners, Paint(pen.stroke.colour, alpha=alpha))

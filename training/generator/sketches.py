@@ -63,9 +63,20 @@ def _curves(panel: Panel) -> None:
             tip = (px + way * dice.uniform(25, 60), py)
             panel.scene.arrow((px + way * 8, py), tip, Stroke(panel.look.ink, 1), "decoration")
     if dice.chance(0.2):
+        _shade(panel)
+    if dice.chance(0.2):
         draw_brace(panel)
     draw_axes(panel, x, y)
     draw_remarks(panel)
+
+
+def _shade(panel: Panel) -> None:
+    """A surplus or a loss: the region between a stretch of a line and a level."""
+    dice = panel.dice
+    path = next(shape.points for shape in panel.scene.shapes if shape.layer == "line")
+    stretch = path[: int(len(path) * dice.uniform(0.35, 0.7))]
+    outline = np.concatenate([stretch, [(stretch[0, 0], stretch[-1, 1])]])
+    panel.scene.fill(outline, Paint(any_colour(dice), alpha=dice.uniform(0.25, 0.6)), "decoration")
 
 
 def _distribution(panel: Panel) -> None:

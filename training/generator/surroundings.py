@@ -75,6 +75,8 @@ def draw_surroundings(dice: Dice, look: Look, scene: Scene) -> None:
         text = dice.one_of("Source: ", "Note: ", "* ", "Figure 2. ", "") + words.phrase(dice, 2, 22)
         at = (around.left, scene.bounds.bottom + em * dice.uniform(0.7, 2.5))
         scene.text(words.wrapped(text, 1.9 * around.width / small.size), at, small, "other", (0, 0))
+    if dice.chance(0.04):
+        _running_text(dice, look, scene)
     if modern and dice.chance(0.3 if editorial else 0.07):
         side = dice.one_of(0, 1, 1)
         logo(dice, look, scene, (around.span(0)[side], scene.bounds.bottom + em * 0.6), side)
@@ -103,6 +105,14 @@ def _inset_table(dice: Dice, look: Look, scene: Scene) -> None:
         (around.centre[0] - box.width / 2, around.bottom + look.em),
     )
     scene.add(table, at)
+
+
+def _running_text(dice: Dice, look: Look, scene: Scene) -> None:
+    """Part of the page's own text, cut out along with the figure."""
+    around, font = scene.bounds.grown(look.em * 1.2), resized(look.font, dice.uniform(0.9, 1.2))
+    for side in dice.one_of([0], [1], [0, 1]):
+        text = words.wrapped(words.phrase(dice, 12, 40), 2 * around.width / font.size)
+        scene.text(text, (around.left, around.span(1)[side]), font, "other", (0, 1 - side))
 
 
 def _credits(dice: Dice, look: Look, scene: Scene) -> None:
@@ -161,7 +171,8 @@ def _frame(dice: Dice, look: Look, scene: Scene) -> None:
         card.fill(box.grown(dice.uniform(8, 30)).corners, Paint(page))
     if not engraved and dice.chance(0.45):
         drop_shadow(dice, card, outline, dice.spread(3, 9))
-    card.fill(outline, Paint(look.paper))
+    graded = None if engraved else dice.one_of(None, None, None, "along", "across")
+    card.fill(outline, Paint(look.paper, None, graded, mix(look.paper, any_colour(dice), 0.3)))
     card.stroke(closed(outline), look.axis if engraved else border, "decoration")
     if engraved and dice.chance(0.3):
         outer = closed(np.array(box.grown(dice.uniform(3, 7)).corners))

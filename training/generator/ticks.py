@@ -82,12 +82,20 @@ def category_ticks(dice: Dice, centres: list[float], longest: int = 3) -> Ticks:
     half = (centres[1] - centres[0]) / 2 if len(centres) > 1 else 0.5
     between = tuple(min(max(m, 0), 1) for m in [centres[0] - half, *(c + half for c in centres)])
     groups: tuple[tuple[float, str], ...] = ()
-    if len(centres) in (4, 6, 8, 9, 12) and dice.chance(0.12):
-        size = 3 if len(centres) % 3 == 0 else 2
+    sizes = [size for size in (2, 3, 4, 6, 12) if len(centres) / size in (2, 3, 4, 5)]
+    if sizes and dice.chance(0.14):
+        size = dice.choice(sizes)
+        names = names[:size] * (len(centres) // size) if dice.chance(0.7) else names
         middles = [sum(centres[i : i + size]) / size for i in range(0, len(centres), size)]
         groups = tuple(zip(middles, words.names(dice, len(middles), 1), strict=True))
     labels = tuple(zip(centres, names, strict=True))
     return Ticks(labels, dice.one_of(tuple(centres), between), groups=groups)
+
+
+def percent_ticks(dice: Dice) -> Ticks:
+    steps, top = dice.one_of((5, 100), (10, 100), (6, 120), (4, 100))
+    marks = tuple(i / steps for i in range(steps + 1))
+    return Ticks(tuple((mark, f"{mark * top:.0f}%") for mark in marks), marks, numeric=True)
 
 
 def year_ticks(dice: Dice, centres: list[float]) -> Ticks:

@@ -4,8 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from training.classifier.drawings.canvas import Canvas, Colour, arc, mix, part_of
-from training.classifier.drawings.screens import draw_dialog
+from training.generator.non_charts.canvas import Canvas, Colour, arc, mix, part_of
 from unchart_pipeline.geometry import Box, Floats
 
 
@@ -17,7 +16,6 @@ def draw_diagram(canvas: Canvas) -> None:
         _prose: 2,
         _pyramid: 0.5,
         _formula: 1.2,
-        draw_dialog: 3.5,
         _blank: 0.2,
     }
     canvas.dice.weighted(drawers)(canvas)

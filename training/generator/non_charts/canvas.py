@@ -98,13 +98,6 @@ class Canvas:
             self.pixels, [_fixed(points)], closed, colour, width, cv2.LINE_AA, SUBPIXEL_BITS
         )
 
-    def dashes(self, points: Floats, colour: Colour, width: int) -> None:
-        reach = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
-        steps = np.arange(0, reach[-1], self.dice.uniform(3, 7))
-        ends = np.c_[np.interp(steps, reach, points[:, 0]), np.interp(steps, reach, points[:, 1])]
-        strokes = list(_fixed(ends[: len(ends) // 2 * 2].reshape(-1, 2, 2)))
-        cv2.polylines(self.pixels, strokes, False, colour, width, cv2.LINE_AA, SUBPIXEL_BITS)
-
     def arrow(self, start: Floats, end: Floats, width: int = 1) -> None:
         along = (end - start) / (np.linalg.norm(end - start) + 1e-9) * (5 + 2 * width)
         side = along[::-1] * (0.45, -0.45)

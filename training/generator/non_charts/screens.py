@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from training.classifier.drawings.canvas import WHITE, Canvas, mix, pale, part_of, vivid
+from training.generator.non_charts.canvas import WHITE, Canvas, mix, pale, part_of, vivid
 from unchart_pipeline.geometry import Box
 
 
@@ -60,3 +60,42 @@ def draw_dialog(canvas: Canvas) -> None:
         x, y = canvas.width - em * (4 + 7 * index), canvas.height - 2 * em
         canvas.rectangle(Box(x - 3 * em, y - em, x + 3 * em, y + em), (225, 225, 225), canvas.faint)
         canvas.text(canvas.words(1)[:7], (x, y))
+
+
+def draw_questionnaire(canvas: Canvas) -> None:
+    """Questions with round buttons or boxes to tick, in lists or in a grid, or lines to fill in."""
+    dice = canvas.dice
+    canvas.rectangle(canvas.box, dice.one_of(canvas.paper, mix(canvas.paper, canvas.ink, 0.07)))
+    room, em = canvas.heading(0.3), canvas.em
+    form = dice.weighted({"list": 4, "grid": 3, "blanks": 2})
+    sides, count = dice.one_of(16, 16, 4), dice.randint(3, 7)
+    turns = np.pi / 4 + np.arange(sides) * 2 * np.pi / sides
+    button, rim = (
+        np.c_[np.cos(turns), np.sin(turns)] * 0.55 * em,
+        dice.one_of(canvas.ink, canvas.faint),
+    )
+    pitch, indent = em * dice.uniform(1.6, 2.8), room.width * dice.one_of(0.05, 0.05, 0.6)
+    columns = room.left + room.width * np.linspace(0.5, 0.93, count)
+    rows = np.arange(room.top + em, room.bottom - 3 * em, pitch)[: dice.one_of(count + 1, 40)]
+    for row, y in enumerate(rows):
+        question = canvas.words(5)[: int(0.75 * room.width / em)]
+        if form == "blanks":
+            canvas.text(question[:14] + ":", (room.left, y), 0)
+            canvas.line([(room.left + 9 * em, y + em / 2), (room.right, y + em / 2)], rim)
+        elif form == "grid":
+            canvas.text(question * bool(row), (room.left, y), 0)
+            for x in columns:
+                if row:
+                    canvas.shape(button + np.array([x, y]), canvas.paper, rim)
+                else:
+                    canvas.text(canvas.words(1)[:4], (x, y))
+        elif row % (count + 1):
+            at = np.array([room.left + indent, y])
+            canvas.shape(button + at, canvas.ink if dice.chance(0.1) else canvas.paper, rim)
+            canvas.text(canvas.words(3), (at[0] + 1.2 * em, y), 0)
+        else:
+            canvas.text(question + "?", (room.left, y), 0)
+    if dice.chance(0.5):
+        x, y = room.centre[0], room.bottom - em
+        canvas.rectangle(Box(x - 4 * em, y - em, x + 4 * em, y + em), pale(dice), rim)
+        canvas.text(canvas.words(1)[:8], (x, y), colour=(30, 30, 30))

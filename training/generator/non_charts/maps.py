@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from training.classifier.drawings.canvas import WHITE, Canvas, hsv, mix, pale, vivid
 from training.generator.dice import Dice
+from training.generator.non_charts.canvas import WHITE, Canvas, hsv, mix, pale, vivid
 from unchart_pipeline.geometry import Box, Floats
 
 

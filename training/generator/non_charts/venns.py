@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from training.classifier.drawings.canvas import WHITE, Canvas, arc, mix, pale, vivid
+from training.generator.non_charts.canvas import WHITE, Canvas, arc, mix, pale, vivid
 from unchart_pipeline.geometry import Floats
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from training.classifier.drawings.canvas import WHITE, Canvas, mix, part_of, vivid
+from training.generator.non_charts.canvas import WHITE, Canvas, mix, part_of, vivid
 from unchart_pipeline.geometry import Box
 
 
