@@ -25,6 +25,12 @@ class Stage(StrEnum):
     EXTRACT = "extract"
 
 
+QUEUES = {  # later stages first, so that results come soon and work does not pile up half done
+    "gpu": (Stage.DETECT, Stage.CLASSIFY),
+    "cpu": (Stage.EXTRACT, Stage.LIST, Stage.UNPACK, Stage.FETCH),
+}
+
+
 def address(job_name: str, name: str, source: str) -> str:
     """A file's absolute path or URL, whichever job found it and however that was spelt."""
     return source if job_name.startswith(BUCKET) else f"{job_name}/{name}".rstrip("/")

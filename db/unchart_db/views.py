@@ -5,7 +5,10 @@ New columns go last, or PostgreSQL could not replace a view and keep its grants.
 
 from sqlalchemy import Connection
 
+from unchart_db.records import QUEUES
+
 TO_REVIEW = "a.status = 'needs_review' AND a.approved = false AND a.decorative = false"
+ON_GPU = ", ".join(f"'{stage}'" for stage in QUEUES["gpu"])
 
 VIEWS = {
     "job_progress": f"""
@@ -25,9 +28,9 @@ VIEWS = {
                 WHERE a.job_id = j.id AND {TO_REVIEW}) AS needs_review
         FROM jobs j
     """,
-    "backlog": """
+    "backlog": f"""
         SELECT t.job_id, t.stage,
-            CASE WHEN t.stage IN ('classify', 'detect') THEN 'gpu' ELSE 'cpu' END AS queue
+            CASE WHEN t.stage IN ({ON_GPU}) THEN 'gpu' ELSE 'cpu' END AS queue
         FROM tasks t JOIN jobs j ON j.id = t.job_id
         WHERE j.cancelled_at IS NULL AND t.stage NOT IN ('walk', 'upload')
     """,

@@ -13,6 +13,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from tests.support import first_release
 from tests.support.books import png, zipped
 from tests.support.site import FAULTY, wait_for
 from tests.support.states import sql
@@ -174,10 +175,14 @@ def test_a_read_only_home_can_be_asked_but_not_changed(site):
         return done.returncode, done.stdout + done.stderr
 
     seed(home := site.folder / "home")
+    with closing(Database(f"sqlite:///{site.folder}/old/unchart.db")) as old:
+        first_release.load(old)
+    (site.folder / "old" / "unchart.db").chmod(0o400)
     (home / "unchart.db").chmod(0o400)
     home.chmod(0o500)
     try:
-        assert run("sql", "select count(*) as n from figures", "--format", "csv") == (0, "n\n8\n")
+        counted = run("sql", "select count(*) as n from figures", "--format", "csv", home="old")
+        assert counted == (0, f"n\n{len(first_release.EXPORTED)}\n")
         assert run("export", "-o", "out.xlsx")[0] == 0
         assert run("status", home="home/cannot-be-made")[0] == 0
         status, said = run("cancel", "1")
@@ -196,3 +201,13 @@ def test_deleting_in_one_database_leaves_the_images_of_another(site):
     assert list(site.folder.glob("home/images/*/*/*")) == [copy]
     private = [site.folder / name for name in ("home", "home/unchart.db", "other.db")]
     assert [path.stat().st_mode & 0o077 for path in private] == [0, 0, 0]
+
+
+def test_the_copies_of_the_first_release_are_erased_only_on_request(site):
+    with closing(Database(f"sqlite:///{site.folder}/home/unchart.db")) as database:
+        first_release.load(database)
+        [(name,)] = sql(database, "select min(image_hash) from holds")
+    (storage := FolderStorage(site.folder / "home" / "images")).put(name, b"image")
+    assert "--old-copies" in site.run("delete", 1, status=2).stderr
+    site.run("delete", 1, "--yes", "--old-copies")
+    assert storage.get(name) is None

@@ -8,12 +8,12 @@ import pytest
 from tests.support.states import LAPSED, list_job, reading_of, sql
 from unchart_db import leases
 from unchart_db.errors import UnavailableError
-from unchart_db.records import Stage
+from unchart_db.records import QUEUES, Stage
 from unchart_db.roster import Worker
 from unchart_pipeline.errors import SetupError
 from unchart_pipeline.progress import Progress
 from unchart_workers.reader import StoppedError
-from unchart_workers.runner import QUEUES, Runner
+from unchart_workers.runner import Runner
 from unchart_workers.services import Services
 from unchart_workers.settings import Settings
 from unchart_workers.storage import FolderStorage

@@ -16,10 +16,9 @@ from unchart.formats import json_line
 from unchart.terminal import Exit, count, inert
 from unchart_db import progress, roster
 from unchart_db.progress import JobStatus
-from unchart_db.records import Stage
+from unchart_db.records import QUEUES, Stage
 from unchart_db.roster import Worker
 from unchart_pipeline.unread import advice
-from unchart_workers.runner import QUEUES
 from unchart_workers.settings import Settings
 
 WATCH_SECONDS = 2

@@ -5,10 +5,10 @@ from argparse import Namespace
 from unchart.commands.connect import open_services
 from unchart.terminal import Exit
 from unchart_db.errors import RequestError
+from unchart_db.records import QUEUES
 from unchart_pipeline.errors import SetupError
 from unchart_workers.broker import Broker
 from unchart_workers.cluster import ClusterWorker
-from unchart_workers.runner import QUEUES
 from unchart_workers.settings import usable_cores
 from unchart_workers.storage import check_storage
 

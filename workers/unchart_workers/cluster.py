@@ -8,13 +8,13 @@ from contextlib import suppress
 from celery import signals
 
 from unchart_db.errors import UnavailableError
-from unchart_db.records import Stage
+from unchart_db.records import QUEUES, Stage
 from unchart_db.roster import Worker
 from unchart_pipeline.options import Options
 from unchart_workers.broker import Broker, task_name
 from unchart_workers.metrics import Metrics
 from unchart_workers.reader import Readers
-from unchart_workers.runner import GPU_BATCH, QUEUES, Runner
+from unchart_workers.runner import GPU_BATCH, Runner
 from unchart_workers.services import Services
 from unchart_workers.sweeper import Sweeper, worker_name
 

@@ -6,15 +6,16 @@ from collections.abc import Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from unchart_db.records import Stage
+from unchart_db.records import QUEUES, Stage
 from unchart_db.roster import Worker
 from unchart_pipeline.errors import SetupError
 from unchart_workers.reader import Readers
-from unchart_workers.runner import PUT_OFF_SECONDS, QUEUES, Runner
+from unchart_workers.runner import PUT_OFF_SECONDS, Runner
 from unchart_workers.services import Services
 from unchart_workers.sweeper import Sweeper, worker_name
 
-STAGES = tuple(stage for stage in reversed(Stage) if stage not in (Stage.WALK, Stage.LIST))
+QUEUED = {stage for stages in QUEUES.values() for stage in stages}
+STAGES = tuple(stage for stage in reversed(Stage) if stage in QUEUED and stage != Stage.LIST)
 """Later ones first, as in `QUEUES`. The command itself does the listing."""
 IDLE_SECONDS = 0.1
 STANDBY_SECONDS = 0.5  # a pool for all jobs is idle for hours

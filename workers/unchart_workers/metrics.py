@@ -10,9 +10,10 @@ from prometheus_client.registry import Collector
 from unchart_db import progress
 from unchart_db.engine import Database
 from unchart_db.errors import UnavailableError
+from unchart_db.records import QUEUES
 from unchart_pipeline.errors import SetupError
 from unchart_workers.broker import Broker
-from unchart_workers.runner import QUEUES, Report
+from unchart_workers.runner import Report
 
 BUCKETS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
 

@@ -20,10 +20,6 @@ from unchart_workers import compute, listing, unpacking
 from unchart_workers.reader import Reader, ReaderDiedError, Readers, StoppedError
 from unchart_workers.services import Services
 
-QUEUES = {  # later stages first, so that results come soon and work does not pile up half done
-    "gpu": (Stage.DETECT, Stage.CLASSIFY),
-    "cpu": (Stage.EXTRACT, Stage.LIST, Stage.UNPACK, Stage.FETCH),
-}
 BATCH = {  # a few seconds of work: less costs round trips, more idles cores at the end of a job
     Stage.LIST: 1,
     Stage.FETCH: 16,
