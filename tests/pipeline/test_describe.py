@@ -307,6 +307,24 @@ def test_overlapping_answers_have_no_total(labels):
     assert "99%" in words.alt_text and "total" not in words.long_description
 
 
+def test_a_whole_that_never_changes_is_told_by_its_parts():
+    table = rows(YEARS[:2], [415, 325], series="Men") + rows(YEARS[:2], [20, 110], series="Women")
+    assert "rise from 20 to 110 for Women" in alt("bar", table, stacked=True)
+
+
+def test_a_vertical_line_neither_rises_nor_falls_and_a_wave_has_no_one_peak():
+    table = points([(1, 9), (9, 1)], series="AD") + points([(5, 0), (5, 9)], series="LRAS")
+    assert "form a vertical line at about 5 for LRAS" in alt("line", table)
+    wave = points(enumerate([1, -1] * 5 + [1]))
+    assert "fluctuate between about −1 and 1 as x goes" in alt("line", wave)
+
+
+def test_a_long_caption_makes_way_and_is_never_cut():
+    caption = "Pets, " + "as counted in the homes of the town and around it, " * 4 + "in May."
+    text = describe(reading("bar", PETS.charts[0].rows), caption=caption).alt_text
+    assert text == "Bar chart. The values are 48% for Dogs, 31% for Cats, and 5% for Fish."
+
+
 def test_a_total_is_not_the_highest_category():
     text = alt("bar", rows(["A", "B", "C", "D", "E", "Total"], [9, 7, 5, 3, 1, 25]))
     assert "Apart from Total, the highest value is 9 for A" in text

@@ -16,7 +16,7 @@ from unchart_pipeline.result import Chart, Reading, Row
 PROSE = {
     "en": "The mean of the sample is not that of the town, and it varies with each draw.",
     "de": "Wir sehen, dass der Mittelwert mit jeder Stichprobe etwas von dem der Stadt abweicht.",
-    "fr": "La moyenne des tirages est proche de celle du village, et nous la notons dans le tableau.",
+    "fr": "La moyenne des tirages est proche de celle du village, et nous la notons ici.",
     "es": "La media de las muestras y el valor de los pueblos son parecidos, pero no iguales.",
     "it": "La media dei campioni non è quella della città, anche se gli scarti sono piccoli.",
     "pt": "A média das amostras não é a mesma da cidade, mas os desvios são pequenos em um ano.",

@@ -48,7 +48,7 @@ def describe(
         return Description(alt_text=alt_text, long_description=more, written_in=language.tag)
 
     reading = replace(reading, status="read") if has_rows else reading
-    charts, title = spoken_charts(reading), figure_title(reading)
+    charts, title = spoken_charts(reading, language), figure_title(reading)
     starts = openings(figure_names(reading, language), reading, charts, caption, language)
     if has_rows:
         main, body = _of_values(charts, title, language, tabled)

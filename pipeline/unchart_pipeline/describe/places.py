@@ -7,7 +7,7 @@ from typing import Literal
 
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.tables import Dimension, dimension_of
-from unchart_pipeline.tables.labels import ANY_YEARS
+from unchart_pipeline.tables.labels import LIKELY_YEARS
 
 SAME_PLACE = 0.01  # of the axis; lines that end nearer to each other end together
 X_SLACK = 0.004  # of the axis: about what a chart's pixels tell apart
@@ -41,7 +41,8 @@ class Places:
             scale = "numbers" if numeric and chart.kind in ("line", "area") else "categories"
         continuous = scale != "categories" and len(xs) == len(chart.rows)
         extent = max(xs) - min(xs) if continuous else 0
-        years = all(ANY_YEARS[0] <= x <= ANY_YEARS[1] for x in xs)
+        years = 2 * sum(LIKELY_YEARS[0] <= x <= LIKELY_YEARS[1] for x in xs) > len(xs)
+        years = years and min(xs) >= LIKELY_YEARS[0]
         yearly = extent > 1 and all(abs(x - round(x)) <= YEAR_SLACK for x in xs)
         by_year = yearly or dimension.period == "year" or extent > MAX_YEARS_BY_MONTH
         small = {x for x in xs if 0 < x <= 5 * X_SLACK * extent}

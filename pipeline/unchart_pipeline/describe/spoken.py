@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.rounding import roundest
 from unchart_pipeline.tables import Measure, completed, measures_of
@@ -21,11 +22,12 @@ COUNTED = re.compile(
     r"^(?:#|(?:frequency|counts?|number|no\.? of|haufigkeit|anzahl|nombre|effectifs?|numero"
     r"|frecuencia|frequen[zc]i?[ae]|conteggio|contagem|recuento)\b)"
 )
+UNNAMED = re.compile(r"Series (\d+)")
 NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
 
 
-def spoken_charts(reading: Reading) -> list[Chart]:
-    return [_spoken(chart) for chart in completed(reading).charts]
+def spoken_charts(reading: Reading, language: Language) -> list[Chart]:
+    return [_named(_spoken(chart), language) for chart in completed(reading).charts]
 
 
 def significant(value: float, digits: int = 3) -> float:
@@ -52,6 +54,19 @@ def are_floating(chart: Chart) -> bool:
         )
         for row in chart.rows
     )
+
+
+def _named(chart: Chart, language: Language) -> Chart:
+    """The reader's name for a series that has none is English."""
+    names = {
+        name: language.say("Series {number}", number=found[1])
+        for name in {row.series for row in chart.rows}
+        if (found := UNNAMED.fullmatch(name or ""))
+    }
+    rows = (
+        replace(row, series=names[row.series]) if row.series in names else row for row in chart.rows
+    )
+    return replace(chart, rows=tuple(rows))
 
 
 def _spoken(chart: Chart) -> Chart:

@@ -10,6 +10,7 @@ from unchart_pipeline.describe.spoken import is_count
 from unchart_pipeline.describe.wording.kinds import is_combined
 from unchart_pipeline.describe.wording.speaker import is_unit, without_unit
 from unchart_pipeline.describe.words import closed, sentence, shortened, unique
+from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading
 from unchart_pipeline.tables import measures_of, place_title, value_title
@@ -37,7 +38,7 @@ ANNOUNCEMENT = re.compile(
 # A full stop after an initial or a common abbreviation ends no sentence.
 SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\bvs)(?<!\b[DMS][rt])(?<!\bNo)(?<!\b[a-z])(?<!\bMio)(?<!\bMrd)(?<!\bbzw)"
-    r"\.(?= [A-ZÀ-Ü(“\"]|$)| — "
+    r"\.(?= [A-ZÀ-Ü(“\"]|$)|(?<=[a-z]{5})\.(?= \d)| — "
 )
 
 
@@ -45,6 +46,11 @@ class Opening(NamedTuple):
     text: str
     loss: float
     """How much it leaves out: 1 is a detail, and from 5 up it is part of the subject."""
+
+
+class Axes(NamedTuple):
+    measure: str | None
+    across: str | None
 
 
 def figure_title(reading: Reading) -> str | None:
@@ -75,35 +81,24 @@ def openings(
     language: Language,
 ) -> list[Opening]:
     """The subject is the title or else the caption, with such axis titles as add to it."""
-    measure, across = _axes(charts, language)
-    title, general = figure_title(reading), not measure or _is_general(measure)
-    subject = title or caption_subject(caption)
-    if subject and not (title or general) and _explains(subject, caption or "", bool(across)):
-        subject = None
-    units = {row.unit for chart in charts for row in chart.rows}
-    if (subject or not across) and any(is_unit(measure or "", unit) for unit in units):
-        measure = None  # "Percent", which every value will say
-    if subject:
-        measure, across = (None if _is_within(t, subject) else t for t in (measure, across))
-    elif across and not measure:
-        return [Opening(_by(names[0], across, charts, language), 0), Opening(sentence(names[1]), 5)]
-    has_units = all(units)
-    # Without a unit, only the axis says what the numbers are.
-    unmeasured = 9 if not subject else 0.5 if general and has_units else 2 if has_units else 5
-    shown = {_shown(measure, across, charts, language): 0.0} | {measure: 1.0, None: unmeasured}
-    shown = shown if measure else {None: 0}
-    found = [
-        Opening(_opening(name, subject, bool(title), content, language), loss + more)
-        for name, loss in zip(names, (0, 0.5), strict=True)
-        for content, more in shown.items()
-    ]
-    if title and reading.subtitle and general:  # it then says what is measured
-        bare = [_opening(name, title, True, None, language) for name in names]
-        found += [Opening(f"{text} {closed(reading.subtitle)}", -2) for text in bare]
-    cut, cut_measure = (text and shortened(text, MAX_SUBJECT) for text in (subject, measure))
-    found.append(
-        Opening(_opening(names[1], cut, bool(title), None if cut else cut_measure, language), 8)
-    )
+    axes, title = _axes(charts, language), figure_title(reading)
+    general = not axes.measure or _is_general(axes.measure)
+    if title:
+        found = _openings(names, title, True, axes, charts, language)
+        found.append(
+            Opening(_opening(names[1], shortened(title, MAX_SUBJECT), True, None, language), 8)
+        )
+        if reading.subtitle and general:  # it then says what is measured
+            bare = (_opening(name, title, True, None, language) for name in names)
+            found += [Opening(f"{text} {closed(reading.subtitle)}", -2) for text in bare]
+        return sorted(found, key=lambda opening: opening.loss)
+    found = _openings(names, None, False, axes, charts, language)
+    subject = caption_subject(caption)
+    if subject and (general or not _explains(subject, caption or "", bool(axes.across))):
+        # The caption is read out anyway, so a long one makes way for the finding, and is never cut.
+        loss = 1.5 if len(subject) > 2 * MAX_CAPTION and not general else 7
+        found = [Opening(text, own + loss) for text, own in found]
+        found += _openings(names, subject, False, axes, charts, language)
     return sorted(found, key=lambda opening: opening.loss)
 
 
@@ -111,26 +106,47 @@ def unsure_opening(reading: Reading, caption: str | None, language: Language) ->
     """For a figure that nobody has checked. The caption is sure. Of the texts in the picture it is
     sure that they are there, and not what they stand for."""
     name = language.say_count("chart", "{count} charts", 1)
-    if reading.kind in ("map", "table", "venn"):
+    if reading.kind in WITHOUT_NUMBERS:
         name = language.say("figure")
     axes = [title for chart in reading.charts[:1] for title in (chart.y_title, chart.x_title)]
-    texts = [text for text in unique([reading.title, *axes]) if WORD.search(text)]
-    if subject := caption_subject(caption):
-        wordings = [
-            _opening(name, text, False, None, language)
-            for text in (subject, shortened(subject, 2 * MAX_SUBJECT))
-        ]
-    else:
-        quoted = [language.quoted(shortened(text, 2 * MAX_SUBJECT - 20)) for text in texts]
-        wordings = [
-            sentence(
-                language.say(
-                    "{kind} with the text {texts}", kind=name, texts=language.listed(quoted[:count])
-                )
-            )
-            for count in range(len(quoted), 0, -1)
-        ]
+    texts = [language.quoted(text) for text in unique([reading.title, *axes]) if WORD.search(text)]
+    subject = caption_subject(caption)
+    wordings = [_opening(name, subject, False, None, language)] if subject else []
+    for count in range(len(texts), 0, -1):
+        listed = language.listed(texts[:count])
+        wordings.append(
+            sentence(language.say("{kind} with the text {texts}", kind=name, texts=listed))
+        )
     return [Opening(text, loss) for loss, text in enumerate([*wordings, sentence(name)])]
+
+
+def _openings(
+    names: tuple[str, str],
+    subject: str | None,
+    titled: bool,
+    axes: Axes,
+    charts: Sequence[Chart],
+    language: Language,
+) -> list[Opening]:
+    measure, across = (None if subject and _is_within(text, subject) else text for text in axes)
+    units = {row.unit for chart in charts for row in chart.rows}
+    if (subject or not across) and any(is_unit(measure or "", unit) for unit in units):
+        measure = None  # "Percent", which every value will say
+    if subject and len(measure or "") == 1:
+        measure = None
+    if across and not (subject or measure):
+        return [Opening(_by(names[0], across, charts, language), 0), Opening(sentence(names[1]), 5)]
+    shown: dict[str | None, float] = {None: 0}
+    if measure:
+        # Without a unit, only the axis says what the numbers are.
+        unmeasured = 5 if not all(units) else 0.5 if _is_general(measure) else 2
+        shown = {None: unmeasured if subject else 9, measure: 1}
+        shown[_shown(measure, across, charts, language)] = 0
+    return [
+        Opening(_opening(name, subject, titled, content, language), loss + more)
+        for name, loss in zip(names, (0, 0.5), strict=True)
+        for content, more in shown.items()
+    ]
 
 
 def _opening(
@@ -174,7 +190,7 @@ def _shown(
     return language.say("{measure} by {across}", measure=measure, across=across)
 
 
-def _axes(charts: Sequence[Chart], language: Language) -> tuple[str | None, str | None]:
+def _axes(charts: Sequence[Chart], language: Language) -> Axes:
     """What all the charts measure and what across, without the units that the findings give."""
     measures = unique(title for chart in charts for title in _measures(chart))
     if len({_measures(chart) for chart in charts}) > 1 and not is_combined(charts):
@@ -182,8 +198,8 @@ def _axes(charts: Sequence[Chart], language: Language) -> tuple[str | None, str 
     places = {_across(chart) for chart in charts}
     across = places.pop() if len(places) == 1 else None
     if across and all(chart.histogram for chart in charts) and all(map(_is_tally, measures)):
-        return across, None
-    return language.listed(measures) if measures else None, across
+        return Axes(across, None)
+    return Axes(language.listed(measures) if measures else None, across)
 
 
 def _measures(chart: Chart) -> tuple[str, ...]:

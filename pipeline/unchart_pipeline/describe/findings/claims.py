@@ -8,7 +8,7 @@ from unchart_pipeline.result import Row
 
 Rows = Sequence[Row]
 Measure = Literal["value", "total", "median", "share"]
-Heading = Literal["rise", "fall", "rise_unevenly", "fall_unevenly", "fluctuate", "level"]
+Heading = Literal["rise", "fall", "rise_unevenly", "fall_unevenly", "fluctuate", "level", "upright"]
 
 MAX_NAMED = 3  # of rows that tie; a listener loses track of more
 

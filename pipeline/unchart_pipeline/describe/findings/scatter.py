@@ -46,7 +46,7 @@ def findings(chart: Chart) -> list[Finding]:
         return trends.findings(chart)
     steps = {0 if places.same(a, b) else direction(a, b) for a, b in pairwise(rows)}
     if len(series) == 1 and len(rows) < MIN_POINTS and steps in ({1}, {-1}):
-        return [trends.story(rows)]
+        return [trends.story(rows, places)]
     relations = {name: _relation(points) for name, points in series.items()}
     kinds = set(relations.values())
     found: list[Finding] = [OfSeries(n, r) for n, r in relations.items() if n and r]

@@ -51,43 +51,54 @@ def findings(chart: Chart) -> list[Finding]:
     if places.labelled and any(len(by_position(rows)) < len(rows) for rows in series.values()):
         return [ranking(chart.rows)]  # several lines under one name have no one course
     if len(series) == 1:
-        return [story(*series.values())]
+        return [story(places.ordered(chart.rows), places)]
     stacks = by_position(places.ordered(chart.rows))
     complete = chart.kind == "bar" or all(len(stack) == len(series) for stack in stacks)
     if chart.stacked and complete and have_totals(stacks):
-        totals = OfTotals(story([total(stack) for stack in stacks]))
-        return [totals, *(largest_part(chart.rows) or _standing(series, places))]
+        totals = [total(stack) for stack in stacks]
+        if direction(*bounds(totals)):  # else it is a chart of the parts of one whole
+            return [
+                OfTotals(story(totals, places)),
+                *(largest_part(chart.rows) or _standing(series, places)),
+            ]
+    each = {name: course(rows, places) for name, rows in series.items() if name and len(rows) > 1}
+    standing, many = _standing(series, places), len(series) > MAX_COURSES
+    if len(each) < len(series) or (many and (standing or places.in_time)):
+        main = standing or [ranking(chart.rows)]
+        peak = _peak(series) if standing else []
+        return [*main, *_common_heading(series), *_largest_change(series), *peak]
+    ends = [(course.first, course.last) for course in each.values()]
+    together = all(all(map(places.same, pair, ends[0])) for pair in ends)
+    headings = Courses(each, together, with_values=False)
     met = crossings(series, places) if chart.kind == "line" else []
-    named = {name: rows for name, rows in series.items() if name and len(rows) > 1}
-    standing = _standing(series, places) or [ranking(chart.rows)]
-    if len(named) < len(series) or len(series) > MAX_COURSES:
-        return [*standing, *_common_heading(series), *_largest_change(series), *_peak(series)]
-    each = {name: course(rows) for name, rows in named.items()}
-    first = next(iter(named.values()))
-    together = all(places.same(rows[end], first[end]) for rows in named.values() for end in (0, -1))
     # Supply and demand, say, are drawn for the sake of the point where they meet.
     if len(series) == 2 and len(met) == 1 and met[0].point:
-        return [Courses(each, together, with_values=False), *met]
-    overview = Either([Courses(each, together), *standing])
-    return [overview, *_peak(series), *met[: len(met) == 1]]
+        return [headings, *met]
+    full = [] if many else [Courses(each, together)]
+    briefer = [*standing, headings] if places.in_time else [headings, *standing]
+    return [Either([*full, *briefer, ranking(chart.rows)]), *_peak(series), *met[: len(met) == 1]]
 
 
-def story(rows: Sequence[Row]) -> Finding:
+def story(rows: Sequence[Row], places: Places) -> Finding:
     """One series, by the shape that tells it best."""
     if len(rows) == 1:
         return ranking(rows)
-    whole, turns = course(rows), turning_points(rows)
+    whole, turns = course(rows, places), turning_points(rows)
     stops = whole.stops
+    if whole.heading == "upright":
+        return whole
     if stops and len(turns) <= len(stops) and all(stop.side_by_side for stop in stops):
         return Journey(rows[0], rows[-1], stops)
     return (not turns and not stops and _pause(rows)) or whole
 
 
-def course(rows: Sequence[Row]) -> Course:
+def course(rows: Sequence[Row], places: Places) -> Course:
     first, last = rows[0], rows[-1]
     low, high = bounds(rows)
     if not direction(low, high):
         return Course("level", first, last, low, high)
+    if all(places.same(first, row) for row in rows):
+        return Course("upright", first, last, low, high)
     net, stops = direction(first, last), _stops(rows)
     heading: Heading = "fluctuate"
     if net and not turning_points(rows):
@@ -122,7 +133,7 @@ def _pause(rows: Sequence[Row]) -> Pause | None:
     until = list(takewhile(lambda row: not direction(first, row), rows))[-1]
     since = list(takewhile(lambda row: not direction(row, last), rows[::-1]))[-1]
     if abs((until.x or 0) - first.x) > long:
-        return Pause(first, until, last, at_start=True)
+        return Pause(first, until, since, at_start=True)
     return (
         Pause(first, since, last, at_start=False) if abs(last.x - (since.x or 0)) > long else None
     )

@@ -6,16 +6,19 @@ from decimal import Decimal
 from unchart_pipeline.describe.spoken import EXACT_DIGITS
 from unchart_pipeline.languages import Language
 from unchart_pipeline.tables import split_unit
-from unchart_pipeline.tables.stated import KNOWN
+from unchart_pipeline.tables.stated import KNOWN, PERCENT
 from unchart_pipeline.tables.units import SIGN
 
 PLAIN_RANGE = (1e-6, 1e15)  # beyond it, a power of ten is shorter than the zeros
 IN_WORDS_FROM = 1e6
-MAX_DIGITS_IN_WORDS = 4  # "2.543 million"; two more where the chart itself counts in millions
+MAX_DIGITS_IN_WORDS = (
+    4  # "2.543 million"; two more where the chart itself counts in thousands or more
+)
 
 CURRENCY = re.compile(rf"^({SIGN})|(?<= )({SIGN})$")
 NUMBER_FIRST = re.compile(rf"(?:{SIGN})?[ '’×]*\d")
 PLURAL_NOUN = re.compile(r"[A-Z][a-z]{2,}s(?: [Pp]er [A-Z]?[a-z]+)?")  # English, from a title
+IN_PERCENT = re.compile(rf"^(?:as (?:a )?)?{PERCENT.pattern}", re.IGNORECASE)
 ATTACHED = ("‰", "°", "/")  # units written with no space after the number
 
 
@@ -32,13 +35,13 @@ def number(language: Language, value: float, decimals: int = 0) -> str:
 def amount(language: Language, value: float, unit: str | None, *, bare: bool = False) -> str:
     """`45%`, `−$1.50 per gallon`, `12 million arrivals`; if `bare`, without a unit in words."""
     parts = split_unit(unit)
-    size, words, symbol = abs(parts.full(value)), parts.base or "", ""
+    size, words, symbol = abs(parts.full(value)), IN_PERCENT.sub("%", parts.base or ""), ""
     if currency := not NUMBER_FIRST.match(words) and CURRENCY.search(words):
         symbol, words = currency[0], CURRENCY.sub("", words, count=1).strip(" ,")
     if PLURAL_NOUN.fullmatch(words) and KNOWN.fullmatch(words):
         words = words.lower()
     digits = len(_decimal(size).as_tuple().digits)
-    most = MAX_DIGITS_IN_WORDS + 2 * (parts.full(1) >= IN_WORDS_FROM)
+    most = MAX_DIGITS_IN_WORDS + 2 * bool(parts.exponent)
     large = IN_WORDS_FROM <= size < PLAIN_RANGE[1] and digits <= most
     text = (
         language.large_number(_decimal(size)) if large else number(language, size, 2 * bool(symbol))

@@ -56,9 +56,13 @@ def _course(course: Course, speaker: Speaker) -> list[str]:
     if course.heading == "level":
         level = _level(course, speaker)
         return [speaker.joined(language.say("values stay at {level}", level=level), over)]
-    if speaker.places.continuous and first.x == last.x:
+    if course.heading == "upright":
         ends = speaker.ends(course.low, course.high)
         return [speaker.joined(language.say("values run from {start} to {end}", **ends), over)]
+    extent = speaker.ends(course.low, course.high)
+    waving = language.say("values fluctuate between {start} and {end}", **extent)
+    if course.heading == "fluctuate" and _is_wave(course):
+        return [speaker.joined(waving, over), waving]
     brief = _heading(language, course.heading, speaker.ends(first, last))
     full = speaker.joined(brief, over)
     if speaker.places.scale != "numbers":
@@ -68,7 +72,13 @@ def _course(course: Course, speaker: Speaker) -> list[str]:
     stops = language.listed([_stop(stop, speaker) for stop in course.stops])
     top = _stop(max(course.stops, key=lambda stop: stop.sign), speaker)
     pairs = (full, stops), (full, top), (brief, stops), (brief, top)
-    return [language.say("{course}, with {stops}", course=c, stops=s) for c, s in pairs] + [full]
+    told = [language.say("{course}, with {stops}", course=c, stops=s) for c, s in pairs]
+    return [*told, waving] if course.heading == "fluctuate" else [*told, full, brief]
+
+
+def _is_wave(course: Course) -> bool:
+    """Whether it comes back to its extremes so often that where they are says nothing."""
+    return any(len(stop.tied) > MAX_NAMED and not stop.side_by_side for stop in course.stops)
 
 
 def _heading(language: Language, heading: Heading, ends: dict[str, str]) -> str:
@@ -171,13 +181,16 @@ def _clause(
     say, rising = speaker.language.say, course.heading.startswith("rise")
     if course.heading == "level":
         return say("stay at {level} for {series}", level=_level(course, speaker), series=series)
+    if course.heading == "upright":
+        place = replace(speaker, terse=True).at(course.first)
+        return say("form a vertical line {place} for {series}", place=place, series=series)
     if course.heading == "fluctuate":
         ends = speaker.ends(course.low, course.high)
         if again:
             return say("between {start} and {end} for {series}", series=series, **ends)
         return say("vary between {start} and {end} for {series}", series=series, **ends)
     if not with_values and again:
-        return say("for {name}", name=series)
+        return series
     if not with_values:
         return (
             say("rise for {series}", series=series)

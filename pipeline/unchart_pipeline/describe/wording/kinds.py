@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from unchart_pipeline.describe.findings.compare import by_position, by_series
 from unchart_pipeline.geometry import Box
+from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading
 
@@ -11,7 +12,7 @@ from unchart_pipeline.result import Chart, Reading
 def figure_names(reading: Reading, language: Language) -> tuple[str, str]:
     """In full, and briefly."""
     charts = reading.charts
-    if reading.kind in ("map", "table", "venn") or not charts:
+    if reading.kind in WITHOUT_NUMBERS or not charts:
         full = brief = _named(reading.kind, 1, language)
     elif len(charts) == 1:
         full, brief = chart_name(charts[0], language), _named(_sort(charts[0]), 1, language)
@@ -22,7 +23,7 @@ def figure_names(reading: Reading, language: Language) -> tuple[str, str]:
     else:
         sorts = set(map(_sort, charts))
         full = brief = _named(sorts.pop() if len(sorts) == 1 else "other", len(charts), language)
-    if reading.status == "no_table" and reading.kind not in ("map", "table", "venn"):
+    if reading.status == "no_table" and reading.kind not in WITHOUT_NUMBERS:
         several = language.say("{kind} (schematic)", kind=brief)
         full = brief = several if len(charts) > 1 else language.say("schematic {kind}", kind=brief)
     return full, brief

@@ -127,14 +127,14 @@ class Speaker:
         if self._by_name:
             numeric = all(NUMERIC.fullmatch(row.label or "") for row in rows)
             if numeric and self.axis and not (self.terse or self.by_label):
-                return say("where {axis} is {number}", axis=self._axis_title, number=text)
+                return say("for {name}", name=f"{self._axis_title} {text}")
             return self._for(names)
         if self.places.scale == "numbers":
             names = (*names[:-1], self._x(rows[-1].x or 0, unit=True))
             text = self._roughly(self.language.listed(names))
             if self._needs_no_axis:
                 return say("at {number}", number=text)
-            return say("where {axis} is {number}", axis=self.axis, number=text)
+            return say("where {axis} is {number}", axis=self.axis or "x", number=text)
         text = self.language.listed(
             [self.language.quoted(n) if SPAN.search(n) else n for n in names]
         )
@@ -159,7 +159,7 @@ class Speaker:
             if self._needs_no_axis:
                 return say("between {start} and {end}", **self.x_ends(first, last))
             ends = self.x_ends(first, last)
-            return say("where {axis} is between {start} and {end}", axis=self.axis, **ends)
+            return say("where {axis} is between {start} and {end}", axis=self.axis or "x", **ends)
         if YEAR.fullmatch(start) and YEAR.fullmatch(end):
             return say("between {year} and {later_year}", year=start, later_year=end)
         return say("between {start} and {end}", start=start, end=end)
@@ -192,7 +192,7 @@ class Speaker:
 
     @property
     def _needs_no_axis(self) -> bool:
-        return self.terse or not self.axis or 0 < len(self._x_unit or "") <= MAX_UNIT_ALONE
+        return self.terse or 0 < len(self._x_unit or "") <= MAX_UNIT_ALONE
 
     @property
     def _by_name(self) -> bool:

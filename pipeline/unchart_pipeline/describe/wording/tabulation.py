@@ -33,7 +33,7 @@ class DataTable:
 
 def data_tables(reading: Reading, language: Language, *, approved: bool = False) -> list[DataTable]:
     """One for each chart with values that can be trusted."""
-    charts = spoken_charts(reading) if approved or reading.status == "read" else []
+    charts = spoken_charts(reading, language) if approved or reading.status == "read" else []
     tables = []
     for count, chart in enumerate(charts, start=1):
         speaker = Speaker.of(chart, language) if chart.rows else None
