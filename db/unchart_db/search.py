@@ -7,7 +7,8 @@ otherwise tell a title's word from another without reading each match.
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, cast, column, delete, func, select, table
@@ -23,7 +24,9 @@ MAX_LETTERS = 24  # of a word; the rest is not compared
 MAX_INDEXED = 250_000  # bytes of a tier, which keeps a tsvector under PostgreSQL's megabyte
 MIN_PREFIX = 3  # letters; a shorter word must match whole
 RANKED = 1200  # figures: more than a page and the thousand that are counted beyond it
-NEWEST = 10_000  # figures that PostgreSQL reads one by one before it turns to the index
+SAMPLE = 200  # of the newest figures, which show what words are common
+COMMON = 0.1  # of the figures
+NEWEST = 15_000  # figures that PostgreSQL reads in turn for common words, before it asks the index
 
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
@@ -168,14 +171,22 @@ def _unranked(
 
 def _score(entry: str, words: Sequence[str]) -> Score:
     """By the worst tier that a word is in, then all their tiers, whole words, and a short title."""
-    entry = " " + entry.replace("'", "") + " "  # PostgreSQL quotes each word
-    tiers = [sum(f" {t}{word}{_end(t + word)}" in entry for t in TIERS) for word in words]
-    whole = sum(f" {tier}{word} " in entry for tier in TIERS for word in words)
+    entry = _spaced(entry)
+    tiers = [sum([_needle(tier + word) in entry for tier in TIERS]) for word in words]
+    whole = sum([f" {tier}{word} " in entry for tier in TIERS for word in words])
     return min(tiers), sum(tiers), whole, -entry.count(f" {HEADING}")
 
 
-def _end(term: str) -> str:
-    return "" if len(term) > MIN_PREFIX else " "
+def _spaced(entry: str) -> str:
+    return " " + entry.replace("'", "") + " "  # PostgreSQL quotes each word
+
+
+def _needle(term: str) -> str:
+    return f" {term}" if _is_prefix(term) else f" {term} "
+
+
+def _is_prefix(term: str) -> bool:
+    return len(term) > MIN_PREFIX  # with its tier's digit
 
 
 def _having(
@@ -183,51 +194,59 @@ def _having(
 ) -> tuple[Select[Any], ColumnElement[int]]:
     """Also the column of ids whose order the index gives. Terms hold only letters and digits."""
     if connection.dialect.name == "sqlite":
-        wanted = " ".join(f'"{term}"' + ("" if _end(term) else "*") for term in terms)
+        wanted = " ".join(f'"{term}"' + "*" * _is_prefix(term) for term in terms)
         # With `+ 0`, SQLite cannot start from a job's figures and ask the index about each.
         chosen = among.join(fts, appearances.c.id == fts.c.rowid + 0)
         return chosen.where(fts.c.figure_index.match(wanted)), fts.c.rowid
-    wanted = " & ".join(f"'{term}'" + ("" if _end(term) else ":*") for term in terms)
     chosen = among.join(figure_words, indexed.figure_id == appearances.c.id)
-    return chosen.where(indexed.words.bool_op("@@")(cast(wanted, TSQUERY))), indexed.figure_id
+    return chosen.where(indexed.words.bool_op("@@")(_tsquery(terms))), indexed.figure_id
+
+
+def _tsquery(terms: Sequence[str]) -> ColumnElement[str]:
+    return cast(" & ".join(f"'{term}'" + ":*" * _is_prefix(term) for term in terms), TSQUERY)
 
 
 def _some(
     connection: Connection, terms: Sequence[str], among: Select[Any], limit: int
 ) -> dict[int, str]:
+    """Matches with their entries, the newest where there is a choice."""
+    if connection.dialect.name == "postgresql":
+        return _some_from_postgres(connection, terms, among, limit)
     chosen, key = _having(connection, terms, among)
-    if connection.dialect.name == "sqlite":
-        ids = connection.scalars(chosen.order_by(key.desc()).limit(limit)).all()
-    else:
-        ids = _some_from_postgres(connection, chosen, limit)
-    entries = select(indexed.figure_id, indexed.words).where(indexed.figure_id.in_(ids))
-    return dict(connection.execute(entries).all()) if ids else {}
+    chosen = chosen.join(figure_words, indexed.figure_id == key + 0).add_columns(indexed.words)
+    return dict(connection.execute(chosen.order_by(key.desc()).limit(limit)).all())
 
 
-def _some_from_postgres(connection: Connection, chosen: Select[Any], limit: int) -> Sequence[int]:
-    """GIN gathers every match before it gives one, which is slow for a common word, and the
-    planner may hope to meet a rare word by reading everything. So each gets its own way."""
+def _some_from_postgres(
+    connection: Connection, terms: Sequence[str], among: Select[Any], limit: int
+) -> dict[int, str]:
+    """GIN gathers every figure that has a word before it gives one, and the planner may hope to
+    meet a rare word by reading everything. So a sample says which words the index is asked for,
+    and where all are common the newest figures are read in turn."""
     key = indexed.figure_id
-    last = connection.scalar(select(func.max(key))) or 0
-    _plan(connection, by_index=False)
-    newest = chosen.where(key > last - NEWEST).order_by(key.desc()).limit(limit)
-    ids = connection.scalars(newest).all()
-    if len(ids) < limit and last > NEWEST:
-        _plan(connection, by_index=True)
-        older = chosen.where(key + 0 <= last - NEWEST).limit(limit - len(ids))
-        ids = [*ids, *connection.scalars(older)]
-    _plan(connection, by_index=None)
-    return ids
+    sample = connection.execute(select(key, indexed.words).order_by(key.desc()).limit(SAMPLE)).all()
+    entries = [_spaced(entry) for _, entry in sample]
+    rare = [t for t in terms if sum(_needle(t) in entry for entry in entries) < COMMON * SAMPLE]
+    chosen, _ = _having(connection, rare or terms, among)
+    chosen = chosen.add_columns(indexed.words)
+    chosen = chosen.where(func.ts_match_vq(indexed.words, _tsquery(terms)))  # which no index serves
+    found: dict[int, str] = {}
+    if not rare:
+        first = sample[0].figure_id - NEWEST
+        with _without(connection, "enable_bitmapscan"):
+            newest = chosen.where(key > first).order_by(key.desc()).limit(limit)
+            found.update(connection.execute(newest).all())
+        chosen = chosen.where(key + 0 <= first)
+    if len(found) < limit:
+        with _without(connection):
+            found.update(connection.execute(chosen.limit(limit - len(found))).all())
+    return found
 
 
-def _plan(connection: Connection, by_index: bool | None) -> None:
-    def switch(on: bool) -> str:
-        return "DEFAULT" if on or by_index is None else "off"
-
-    connection.exec_driver_sql(
-        f"SET LOCAL enable_bitmapscan = {switch(bool(by_index))};"
-        + "".join(
-            f"SET LOCAL {name} = {switch(False)};"
-            for name in ("enable_seqscan", "enable_mergejoin", "enable_hashjoin", "jit")
-        )
-    )
+@contextmanager
+def _without(connection: Connection, *plans: str) -> Iterator[None]:
+    """Keeps PostgreSQL from these plans, and from all that read a whole table."""
+    names = (*plans, "enable_seqscan", "enable_mergejoin", "enable_hashjoin", "jit")
+    connection.exec_driver_sql("".join(f"SET LOCAL {name} = off;" for name in names))
+    yield
+    connection.exec_driver_sql("".join(f"SET LOCAL {name} = DEFAULT;" for name in names))

@@ -58,6 +58,7 @@ def test_the_index_follows_corrections_and_deletions(database):
 def test_pages_give_every_match_once_though_only_some_are_ranked(database, monkeypatch):
     monkeypatch.setattr(search, "RANKED", 4)
     monkeypatch.setattr(search, "NEWEST", 3)
+    monkeypatch.setattr(search, "SAMPLE", 2)
     names = "abcdefghi"
     store(database, {n: chart("Oak" if n in "be" else "Trees", label="Oak") for n in names})
     everything = found(database, "oak")

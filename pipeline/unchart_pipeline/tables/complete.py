@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.tables.calendar import Time
+from unchart_pipeline.tables.dimensions import dimension_of
 from unchart_pipeline.tables.labels import years_under
 from unchart_pipeline.tables.measures import place_title, value_title, value_titles
 from unchart_pipeline.tables.stated import (
@@ -29,14 +30,17 @@ def understood(
 
     `multiplied` has the indexes of the charts whose numbers were printed as `5M` or under `×10⁶`,
     so that a title's "millions" would count twice. Without it, large values are taken to be such.
-    `remarks` are the picture's texts that have no other role.
+    `remarks` are the picture's texts that may have found no place in the table.
     """
+    used = _texts_of(reading.charts)
+    loose = [text for text in (*remarks, *reading.notes) if not any(text in own for own in used)]
     charts = []
     for index, chart in enumerate(reading.charts):
         stated = [heading_unit(chart.title)] if _is_first(chart, reading.charts) else []
         if _is_alone(chart, reading.charts):
             stated = [heading_unit(reading.subtitle), *stated, heading_unit(reading.title)]
-            stated.append(remarked_unit([*remarks, *reading.notes]))
+            if dimension_of(chart).scale != "numbers":  # or a remark may be about x
+                stated.append(remarked_unit(loose, titled=bool(value_title(chart))))
         large = any(abs(row.value) >= LARGE for row in chart.rows)
         charts.append(
             _with_units(chart, stated, large if multiplied is None else index in multiplied)
@@ -72,6 +76,13 @@ def _restated(unit: str | None, old: str | None, new: str | None) -> str | None:
     parts = split_unit(unit)
     from_title = parts.exponent and parts.exponent == split_unit(old).exponent
     return joined(None if unit == old else parts.base if from_title else unit, new)
+
+
+def _texts_of(charts: Sequence[Chart]) -> set[str]:
+    titles = {text for c in charts for text in (c.title, c.x_title, c.y_title)}
+    rows = (row for chart in charts for row in chart.rows)
+    names = {text for row in rows for text in (row.series, row.label, row.group, row.value_title)}
+    return {text for text in titles | names if text}
 
 
 def _is_alone(chart: Chart, charts: Sequence[Chart]) -> bool:

@@ -24,7 +24,7 @@ KNOWN = re.compile(
     r"|(?:kilo|centi|milli)?(?:met(?:re|er)s|grams)|(?:kilo|mega|giga|tera)watts?(?:[ -]hours)?"
     r"|(?:milli)?seconds|minutes|hours|days|years|sekunden|minuten|stunden|tagen|secondes|feet"
     r"|heures|jours|segundos|minutos|horas|d[ií]as|secondi|minuti|giorni|units)(?!\w)"
-    r"(?:(?: per | ?/ ?).*)?",
+    r"(?:(?: per | ?/ ?).*)?|per 10?0?,000 [\w -]{1,30}",
     re.IGNORECASE,
 )
 BRACKETED = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]")
@@ -49,6 +49,10 @@ BROKEN = re.compile(
     re.IGNORECASE,
 )
 BARE = re.compile(r"\w*[^s\W]\.?|[\d,.' ]+")
+LOOSE_PERCENT = re.compile(rf"\(?(?:in |en |em |w )?{_PERCENT}\)?(?: of .*)?", re.IGNORECASE)
+AS_PERCENT = re.compile(rf"\bas (?:an? )?(?={_PERCENT})", re.IGNORECASE)
+CAPITAL_I = re.compile(r"(?<=\b[Mm])I(?=[nd]\b)|(?<=\b[Mm])i(?=[nd]/?[$€£])")  # for the l of Mln
+SPACED_GROUP = re.compile(r"(?<=\d)(?<!\d{4}), (?=\d{3})")  # "50, 000" is one number
 ENGLISH = re.compile(r"(thousand|million|billion|trillion)s?", re.IGNORECASE)
 
 
@@ -76,12 +80,14 @@ def legend_unit(series: str | None) -> str | None:
     return None if unit == _tidy(series) and KNOWN.fullmatch(unit or "") else unit
 
 
-def remarked_unit(remarks: Iterable[str]) -> str | None:
+def remarked_unit(remarks: Iterable[str], titled: bool) -> str | None:
     """The multiplier that loose texts agree on, such as "£ millions" in a corner. A bare "million"
-    is more likely the second line of an amount."""
-    units = [heading_unit(text) for text in remarks if not BARE.fullmatch(_tidy(text))]
-    multiplied = [unit for unit in units if split_unit(unit).exponent]
-    return multiplied[0] if len({split_unit(unit).exponent for unit in multiplied}) == 1 else None
+    is more likely the second line of an amount. An axis that is not `titled` may have a loose "%"."""
+    texts = list(map(_tidy, remarks))
+    units = [heading_unit(text) for text in texts if not BARE.fullmatch(text)]
+    if multiplied := [unit for unit in units if split_unit(unit).exponent]:
+        return multiplied[0] if len({split_unit(u).exponent for u in multiplied}) == 1 else None
+    return "%" if not titled and any(map(LOOSE_PERCENT.fullmatch, texts)) else None
 
 
 def joined(first: str | None, second: str | None, multiplied: bool = False) -> str | None:
@@ -103,6 +109,7 @@ def joined(first: str | None, second: str | None, multiplied: bool = False) -> s
 
 def _tidy(text: str | None) -> str:
     text = " ".join((text or "").split())[: 2 * MAX_LENGTH]
+    text = SPACED_GROUP.sub(",", CAPITAL_I.sub("l", text))
     return BROKEN.sub(lambda m: f"{m[1] + ' ' if m[1] else ''}{m[2].replace(' ', '')}", text)
 
 
@@ -116,6 +123,7 @@ def _candidates(text: str, of_axis: bool) -> Iterator[str]:
         or text[: match.start()].rstrip()[-4:].isdigit()
     )
     yield from CLAUSE_START.split(text)
+    yield from AS_PERCENT.split(text)[1:]
     if match := re.search(rf"(?<![\d\s])\s+({SIGN} ?[^\d\s]{{0,9}}|%)$", text):
         yield match[1]
     if of_axis and (match := MULTIPLIER.search(text)) and split_unit(text).exponent:
@@ -147,6 +155,13 @@ def _unit(candidate: str, any_base: bool) -> str | None:
     before, base = clause[: clause.index(unit.multiplier)].strip(), unit.base or ""
     if before and not (KNOWN.fullmatch(before) or IN.fullmatch(before + " ")):
         return None
+    if not any_base and not lead and re.match(r"10* ", unit.multiplier):
+        return None  # "10 million" is an amount
+    if sign := re.match(rf"{SIGN}(?= [A-Z][a-z])", base):  # the next line of a heading follows
+        clause, base = (
+            clause[: clause.index(base) + sign.end()] if base in clause else clause,
+            sign[0],
+        )
     if unit.multiplier[0].isdigit() and lead and OF_A_RATE.search(base):
         return None  # "deaths in 1,000 births"
     if base and not KNOWN.fullmatch(base) and not (any_base and len(base.split()) <= MAX_WORDS):
