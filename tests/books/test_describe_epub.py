@@ -86,9 +86,7 @@ def test_all_other_content_stays_byte_for_byte():
 
 def test_values_go_in_only_once_they_are_trusted_and_come_out_again():
     copy, report = described(PLAIN, UNCHECKED)
-    assert "48" not in re.sub(
-        "unchart-\\S+", "", text_of(copy, CHAPTER) + text_of(copy, DESCRIPTIONS)
-    )
+    assert "48" not in alt_texts(copy)[0] and DESCRIPTIONS not in entries_of(copy)
     assert (report.outcomes[0].to_do, report.claims) == (TO_REVIEW, [])
     approval = wording(pets(50, "needs_review"), approved=True, reviewed=True)
     approved, report = described(copy, approval)
@@ -98,7 +96,7 @@ def test_values_go_in_only_once_they_are_trusted_and_come_out_again():
     )
     assert (text_of(approved, CHAPTER).count("<a "), len(report.claims)) == (1, 2)
     withdrawn, _ = described(approved, replace(UNCHECKED, reviewed=True))
-    assert text_of(withdrawn, DESCRIPTIONS) == text_of(copy, DESCRIPTIONS)
+    assert (alt_texts(withdrawn), DESCRIPTIONS in entries_of(withdrawn)) == (alt_texts(copy), False)
     assert "alternativeText" not in text_of(withdrawn, "book/package.opf")
 
 

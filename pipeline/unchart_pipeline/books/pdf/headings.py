@@ -18,6 +18,7 @@ HEAD = 0.25  # of a figure's height, in which its own title stands
 STANDS_OUT = 1.05  # times the prominence of the figure's labels
 AS_PROMINENT, BOLD = 0.75, 1.35
 MAX_LINES = 4
+TYPEWRITER = re.compile(rb"(?i)mon[ol](?!t)|courier|consol|menlo|[mf]tt\d")  # code, as a rule
 WORD = re.compile(r"[^\W\d]{3}")
 
 
@@ -48,13 +49,15 @@ class Headings:
             for block in _blocks(level)
             if len(block) <= MAX_LINES and not any(line.box in self._body for line in block)
             if WORD.search((heading := as_one(block, lines)).text)
+            and not (heading.style and TYPEWRITER.search(heading.style.font))
             and not heading.text.endswith((".", ":"))
             and not any(heading.box.shared_area(caption.box) for caption in texts.captions)
         ]
 
     def of(self, figure: Box, others: Sequence[Box]) -> Line | None:
         labels = [_prominence(line.style) for line in self._lines if _holds(figure, line)]
-        least = STANDS_OUT * median(labels) if len(labels) > MAX_LINES else 0
+        usual = labels if len(labels) > MAX_LINES else [_prominence(x.style) for x in self._lines]
+        least = STANDS_OUT * median(usual or [0])
         free = [
             heading
             for heading in self._headings
