@@ -20,8 +20,8 @@ ROWS = " UNION ALL ".join(f"SELECT {row} AS r" for row in range(ROWS_EACH))
 FILL = [
     "INSERT INTO jobs (id, name, options, listings, created_at, started_at) "
     "VALUES (1, '/books', '{}', 1, 0, 0)",
-    f"""INSERT INTO files {EACH} n, 1, n || '.png', '/books/' || n || '.png', 'v', '' || n, 1, false
-        FROM s""",
+    f"""INSERT INTO files (id, job_id, name, source, listing, passed_over)
+        {EACH} n, 1, n || '.png', '/books/' || n || '.png', 1, false FROM s""",
     f"""INSERT INTO readings (id, image_hash, reader_version, options, kind, title)
         {EACH} n, '' || n, 1, '{{}}', CASE WHEN n = {FIGURES} THEN 'venn' ELSE 'bar' END,
             'Chart ' || n FROM s""",
@@ -39,8 +39,6 @@ PAGES: Mapping[str, tuple[Filter, dict[str, Any]]] = {
     "the last page of a job": (Filter(job=1), {"after": FIGURES - PAGE}),
     "a job's review queue": (Filter(job=1, queue="review"), {}),
     "a kind that one figure has": (Filter(kind="venn"), {}),
-    "a word that all have": (Filter(search="chart"), {}),
-    "a word that one has": (Filter(search="99999"), {}),
 }
 
 

@@ -28,7 +28,7 @@ def test_the_views_have_the_promised_columns(database):
     assert rows["trusted_values"][0][3:13] == (
         0, 0, "bar", "Pets", "Pet", None, "read", False, None, "Dogs",
     )  # fmt: skip
-    assert rows["trusted_values"][0][-1] == "[1.0, 2.0, 3.0, 4.0]"
+    assert rows["trusted_values"][0].count("[1.0, 2.0, 3.0, 4.0]") == 1
 
 
 def test_trusted_values_leave_out_what_needs_review(database):

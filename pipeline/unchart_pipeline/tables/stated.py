@@ -82,7 +82,7 @@ def legend_unit(series: str | None) -> str | None:
 
 def remarked_unit(remarks: Iterable[str], titled: bool) -> str | None:
     """The multiplier that loose texts agree on, such as "£ millions" in a corner. A bare "million"
-    is more likely the second line of an amount. An axis that is not `titled` may have a loose "%"."""
+    is more likely the second line of an amount. An axis not `titled` may have a loose "%"."""
     texts = list(map(_tidy, remarks))
     units = [heading_unit(text) for text in texts if not BARE.fullmatch(text)]
     if multiplied := [unit for unit in units if split_unit(unit).exponent]:
