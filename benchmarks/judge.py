@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from benchmarks.regress import RUN, Outcome, load_run
+from benchmarks.regress import RUN, Scored, load_run
 from unchart_pipeline.extract.judge import WEIGHTS
 from unchart_pipeline.geometry import Floats
 
@@ -22,7 +22,7 @@ FULL_SHARE = 60  # images; a maker with more counts as this many, since corpora 
 THRESHOLDS = (0.5, 0.7, 0.8, 0.85, 0.9, 0.95)
 
 
-def is_right(outcome: Outcome) -> bool | None:
+def is_right(outcome: Scored) -> bool | None:
     """None where the truth cannot tell: it has no table, though the chart has numbers."""
     scores = outcome.scores
     if "whole" in scores:

@@ -43,14 +43,14 @@ Scores = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Scored:
     scores: Scores
     evidence: Evidence
     maker: str
 
 
-def load_run(saved: Path) -> dict[str, Outcome]:
-    return msgspec.json.decode(saved.read_bytes(), type=dict[str, Outcome])
+def load_run(saved: Path) -> dict[str, Scored]:
+    return msgspec.json.decode(saved.read_bytes(), type=dict[str, Scored])
 
 
 @dataclass(frozen=True)
@@ -117,8 +117,8 @@ def compare(found: Iterator[Case], saved: Path, save: bool) -> None:
     for case in found:
         unjudged, evidence = examine(case.picture, case.detection)
         reading, truth = judged(unjudged, evidence), case.example.truth
-        maker = truth.get("maker") or truth.get("book") or case.name.split("/")[0]
-        after[case.name] = Outcome(case.scores(reading), evidence, maker)
+        maker = truth.get("maker") or truth.get("origin", "").split(":")[0]
+        after[case.name] = Scored(case.scores(reading), evidence, maker)
         old, new = before.get(case.name, after[case.name]).scores, after[case.name].scores
         if words := movement(old, new):
             gain = merit(new) - merit(old)

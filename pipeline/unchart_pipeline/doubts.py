@@ -34,6 +34,10 @@ class Code(Enum):
 
     # Texts
     ILLEGIBLE = "Check the spelling of {names}, which is hard to read."
+    OTHER_SCRIPT = (
+        "Texts such as {names} may be in a script that the default OCR cannot read, such as "
+        "Cyrillic. That needs --ocr tesseract --language CODE."
+    )
     LOST_SUBSCRIPT = "The name {names} may have lost a subscript."
     REPEATED_LABEL = "More than one value has the label {names}."
     UNLABELLED = "No label was found for {0} of the {1} {2}."
@@ -73,6 +77,7 @@ class Code(Enum):
     LOOSE_LINE = "Parts of a line could not be joined to any series."
     LOOSE_MARKERS = "Some marked points lie on no line."
     BROKEN_LINE = "A line is hidden or broken for a stretch."
+    DOWNWARDS = "The lines seem to run down the page: check that each was followed to its end."
     UNEVEN_FILLS = "The fills are uneven, so check that each edge was followed to its end."
     STACKED_AREAS = "The areas were read as stacked: check that they do not overlap."
     OVERLAID_AREAS = "The areas overlap, so parts of them may be hidden."
@@ -83,7 +88,9 @@ class Code(Enum):
     BUBBLES = "Bubbles can hide one another: check that none is missing."
     COUNTED_DOTS = "The values are counts of the dots in each pile: check them."
 
-    # Pies and radar charts
+    # Pies, radar charts and heat maps
+    OFF_THE_BAR = "The colour of a cell under {names} does not match the colour bar."
+    BY_LABELS = "The slices could not be told apart, so the table rests on the labels alone."
     ANGLES_AND_AREAS = "The slices' angles and areas give different shares."
     TWO_PERCENTAGES = "Two different percentages point at {names}."
     ONE_SLICE = "Only one slice was found."

@@ -9,7 +9,7 @@ from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.scales import fit_scale
 from unchart_pipeline.extract.bars.edges import edge_near
-from unchart_pipeline.extract.layout.families import in_family
+from unchart_pipeline.extract.layout.lookalikes import spelt_like_their_fellows
 from unchart_pipeline.extract.lines.traces import corners
 from unchart_pipeline.extract.peaks import find_peaks
 from unchart_pipeline.geometry import Box
@@ -153,4 +153,4 @@ def test_peaks_are_those_that_scipy_finds():
 )
 def test_a_label_is_spelt_like_its_fellows(read, meant):
     labels = [Text(text, "x_tick", Box(0, 0, 9, 9), 9) for text in read]
-    assert [label.text for label in in_family(labels)] == meant
+    assert [label.text for label in spelt_like_their_fellows(labels)] == meant

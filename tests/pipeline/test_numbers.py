@@ -3,10 +3,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from unchart_pipeline.extract.axes.dates import date_readings, decimal_year, iso_date
-from unchart_pipeline.extract.axes.numbers import axis_factor, parse_number
-from unchart_pipeline.extract.axes.units import unit_of
+from unchart_pipeline.extract.axes.numbers import AxisNote, axis_note, parse_number
 from unchart_pipeline.rounding import rounded, rounded_up, roundest
+from unchart_pipeline.tables.calendar import day_at, decimal_year
 
 
 @pytest.mark.parametrize(
@@ -62,10 +61,19 @@ def test_no_text_makes_the_parser_fail_or_overflow():
 
 
 @pytest.mark.parametrize(
-    ("text", "factor"), [("1e6", 1e6), ("×10⁻³", 1e-3), ("100", None), ("x", None)]
+    ("text", "note"),
+    [
+        ("1e6", AxisNote(1e6)),
+        ("×10⁻³", AxisNote(1e-3)),
+        ("+5.2e4", AxisNote(1, 52000)),
+        ("1e−3+1e5", AxisNote(1e-3, 1e5)),
+        ("100", None),
+        ("-5", None),
+        ("x", None),
+    ],
 )
-def test_axis_factors(text, factor):
-    assert axis_factor(text) == factor
+def test_notes_on_an_axis(text, note):
+    assert axis_note(text) == note
 
 
 def test_a_rounded_value_stays_near_the_measured_one():
@@ -82,28 +90,4 @@ def test_a_day_survives_being_a_decimal_year():
     dice = random.Random(4)
     for _ in range(1000):
         day = date(1700, 1, 1) + timedelta(dice.randrange(150_000))
-        assert iso_date(round(decimal_year(day), 3)) == day.isoformat()
-
-
-def test_an_axis_of_dates_is_read_in_one_form():
-    [years] = date_readings(["Jan 2019", "Jul 2019", "Jan 2020"])
-    assert years == [2019, pytest.approx(2019.496, abs=0.001), 2020]
-    assert date_readings(["Mar 15", "Apr 15", "May 15"]) == []
-    assert date_readings(["2010", "2011"]) == []
-
-
-@pytest.mark.parametrize(
-    ("symbol", "axis_title", "unit"),
-    [
-        ("%", "Share of pupils", "%"),
-        (None, "Share of pupils (percent)", "%"),
-        (None, "Speed (m/s)", "m/s"),
-        ("$", "Revenue (millions)", "million $"),
-        (None, "Millions of arrivals", "million arrivals"),
-        (None, "Revenue in billion U.S. dollars", "billion U.S. dollars"),
-        (None, "f(x)", None),
-        (None, "Patients (n = 40)", None),
-    ],
-)
-def test_units(symbol, axis_title, unit):
-    assert unit_of(symbol, axis_title) == unit
+        assert day_at(round(decimal_year(day), 3)) == day

@@ -14,28 +14,40 @@ from unchart_pipeline.detect.squares import with_square_keys
 from unchart_pipeline.detect.strands import find_strands
 from unchart_pipeline.detect.text_lines import TextLine, clear_of_keys, find_lines
 from unchart_pipeline.detect.texts import as_texts, read_all
+from unchart_pipeline.detect.typeset import typeset_lines
 from unchart_pipeline.geometry import Box, Picture
 from unchart_pipeline.kinds import FILLED
 from unchart_pipeline.layers import Layer
 from unchart_pipeline.options import Options
+from unchart_pipeline.runs import Runs
 from unchart_pipeline.straighten import find_skew, straightened
 
 STENCILS: tuple[Layer, ...] = ("pie", "cut", "leader", "area", "whisker", "line")
 
 
 def detect(
-    pictures: Sequence[Picture], classifications: Sequence[Classification], options: Options
+    pictures: Sequence[Picture],
+    classifications: Sequence[Classification],
+    options: Options,
+    runs: Sequence[Runs] = (),
 ) -> list[Detection]:
-    """Each network sees the pictures together, so that a GPU can be filled."""
+    """Each network sees the pictures together, so that a GPU can be filled.
+
+    `runs` has for each the text that its file sets over it.
+    """
     skews = [find_skew(picture) for picture in pictures]
     straight = [straightened(*pair) for pair in zip(pictures, skews, strict=True)]
     marked = {
         i: _marks(straight[i], maps, Detection(classifications[i], skews[i], maps.pixel))
         for i, maps in segment(straight, [segmenter_scale(picture) for picture in straight])
     }
-    reads = read_all(straight, [marked[i][1] for i in range(len(pictures))], options)
+    sorted_lines = [
+        typeset_lines(marked[i][1], () if skews[i] else own, len(straight[i]) / len(pictures[i]))
+        for i, own in enumerate(runs or [()] * len(pictures))
+    ]
+    reads = read_all(straight, [unknown for _, unknown in sorted_lines], options)
     return [
-        replace(found, texts=as_texts(straight[i], reads[i], found.swatches))
+        replace(found, texts=as_texts(straight[i], sorted_lines[i][0] + reads[i], found.swatches))
         for i, (found, _) in sorted(marked.items())
     ]
 

@@ -119,7 +119,7 @@ def _without_hatching(patches: list[Patch], pixel: float) -> list[Patch]:
     )
     touching &= gaps.max(axis=2) < 4 * pixel
     np.fill_diagonal(touching, False)
-    twins = (touching & (np.abs(sizes[:, None] - sizes).max(axis=2) <= 2)).sum(axis=1) >= 2
-    hatched = twins | (touching @ twins)
+    repeats = (touching & (np.abs(sizes[:, None] - sizes).max(axis=2) <= 2)).sum(axis=1) >= 2
+    hatched = repeats | (touching @ repeats)
     hatched |= touching @ hatched
     return [patch for patch, dropped in zip(patches, hatched, strict=True) if not dropped]

@@ -9,14 +9,15 @@ from unchart_pipeline.detect.maps import blobs, bounds
 from unchart_pipeline.detect.text_lines import TextLine, cut_out
 from unchart_pipeline.geometry import Box, Picture
 
-POWER = re.compile(r"(.*10)\^?\s?([-−–]?\d{1,2})")
+POWER = re.compile(r"(.*10|2|e)\^?\s?([-−–]?\d{1,2})")
 SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
 RAISED = 0.22  # of the height of a number, by which an exponent's foot clears the baseline
 SMALL_LIKE_CAPITAL = re.compile(r"[cosuvwxz][a-z ]*[bdfhkl]")
 CAPITAL = 0.87  # of the height of a line's tall letters; small ones reach three quarters
 LOOKALIKES = (
-    (re.compile(r"(?<![\w.,])0(?=[a-z]{4}|ct\b|il\b|ld\b|[A-Z]{3})"), "O"),
-    (re.compile(r"\bl(?=[cdmnrstvz][a-z]{2})|(?<=[A-Z]{2})l(?=[A-Z])"), "I"),
+    (re.compile(r"(?<![\w.,])0(?=[a-z]{4}|[A-Z]{3})"), "O"),
+    (re.compile(r"^O(?= ?[€$%]$)"), "0"),
+    (re.compile(r"\bl(?=[cdmnrstvz][a-z]{2}|owa|ll[a-z])|(?<=[A-Z]{2})l(?=[A-Z])"), "I"),
     (re.compile("°?℃"), "°C"),
     (re.compile("Ⅱ"), "II"),
     (re.compile("Ⅲ"), "III"),

@@ -12,6 +12,7 @@ from unchart_pipeline.detect.ocr import Read, read_lines
 from unchart_pipeline.detect.record import Mark, Text
 from unchart_pipeline.detect.spelling import respelled
 from unchart_pipeline.detect.text_lines import TextLine, cut_out
+from unchart_pipeline.detect.typeset import TYPESET
 from unchart_pipeline.geometry import Box, Picture
 from unchart_pipeline.layers import ROLES
 from unchart_pipeline.options import Options
@@ -63,7 +64,8 @@ def as_texts(
         ):
             continue
         if text and (len(text) > 1 or confidence >= LEAST_CONFIDENCE):
-            blocks[line.block].append((line, (respelled(picture, line, text), confidence)))
+            spelt = text if confidence == TYPESET else respelled(picture, line, text)
+            blocks[line.block].append((line, (spelt, confidence)))
     texts = [
         _joined(entry)
         for block in blocks.values()

@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from unchart_pipeline.detect.record import Detection
+from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.doubts import Code, Doubt
+from unchart_pipeline.extract.axes.reading import SUFFIXED
 from unchart_pipeline.extract.cells import find_cells
 from unchart_pipeline.extract.judge import Evidence, evidence_for, judged
 from unchart_pipeline.extract.kinds import read_panel
 from unchart_pipeline.extract.layout.panel_axes import with_axes
 from unchart_pipeline.extract.layout.panels import Panel, heading, split_panels
-from unchart_pipeline.extract.layout.plots import find_plots, settle_kind
+from unchart_pipeline.extract.layout.plots import find_plots, kind_of_plot, settle_kind
 from unchart_pipeline.extract.notes import find_notes
 from unchart_pipeline.extract.outcome import LEGIBLE, Outcome
+from unchart_pipeline.extract.printed import printed_values
+from unchart_pipeline.extract.scripts import other_script
 from unchart_pipeline.extract.sketches import find_sketch
 from unchart_pipeline.geometry import Box, Picture
 from unchart_pipeline.kinds import WITHOUT_AXES, WITHOUT_NUMBERS
 from unchart_pipeline.result import Chart, Kind, Reading
 from unchart_pipeline.straighten import box_in_original, straightened
+from unchart_pipeline.tables import understood
 
 MAX_LABELS = 40
 
@@ -28,7 +32,7 @@ def lay_out(picture: Picture, detection: Detection) -> tuple[Kind, list[Panel], 
     if kind == "other":
         return kind, [], None
     panels, title = split_panels(straight, detection, find_plots(straight, detection, kind))
-    return kind, panels if kind in WITHOUT_AXES else with_axes(panels), title
+    return kind, panels if kind in WITHOUT_AXES and len(panels) == 1 else with_axes(panels), title
 
 
 def extract_one(picture: Picture, detection: Detection) -> Reading:
@@ -44,9 +48,16 @@ def examine(picture: Picture, detection: Detection) -> tuple[Reading, Evidence]:
     elif kind in WITHOUT_NUMBERS:
         reading = _texts_alone(detection, kind)
     else:
-        outcomes = [read_panel(panel, kind) for panel in panels]
+        kinds = [kind_of_plot(p.plot, detection, kind) if len(panels) > 1 else kind for p in panels]
+        outcomes = list(map(read_panel, panels, kinds))
+        if len(panels) == 1 and outcomes[0][0].chart.kind == "scatter":
+            kind = "scatter"  # a dot plot, whose intervals look like lines
+        reading = _of_charts(
+            kind, panels, [o.chart for own in outcomes for o in own], title, detection.texts
+        )
         doubts = _doubts(panels, outcomes)
-        reading = _of_charts(kind, panels, [o.chart for own in outcomes for o in own], title)
+        if reading.status == "read":
+            doubts = [("", doubt) for doubt in other_script(detection.texts)] + doubts
         if doubts:
             spots = {f"{prefix}{doubt}": doubt.box for prefix, doubt in doubts}
             reading = replace(reading, status="needs_review", sketches=())
@@ -56,7 +67,11 @@ def examine(picture: Picture, detection: Detection) -> tuple[Reading, Evidence]:
 
 
 def _of_charts(
-    kind: Kind, panels: Sequence[Panel], charts: Sequence[Chart], title: str | None
+    kind: Kind,
+    panels: Sequence[Panel],
+    charts: Sequence[Chart],
+    title: str | None,
+    texts: Sequence[Text],
 ) -> Reading:
     alone = len(panels) == 1
     reading = Reading(
@@ -68,7 +83,11 @@ def _of_charts(
         charts=tuple(charts),
     )
     if any(chart.rows for chart in charts):
-        return reading
+        axes = [axis for panel in panels for axis in (panel.x, panel.y, panel.second_y)]
+        printed = (v.text.text for panel in panels for v in printed_values(panel.found.texts))
+        remarks = [t.text for t in texts if t.role in ("other", "title", "x_tick", "y_tick")]
+        multiplied = any(axis.multiplied for axis in axes) or any(map(SUFFIXED.search, printed))
+        return understood(reading, range(len(charts) * multiplied), remarks)
     names = (t.text for panel in panels for t in panel.texts("series_label", "legend_entry"))
     return replace(
         reading,

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart_pipeline.detect.record import Look, Text
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.geometry import Box, Floats, Picture
 
 COLOUR_STEP = 14.0  # CIELAB distance at which two fills are plainly different
@@ -133,7 +133,9 @@ def ink_of(pixels: Picture, paper: Floats, look: Look | None) -> Appearance:
     contrast = np.linalg.norm(colours - paper, axis=1)
     strong = colours[contrast >= 0.8 * _quantile(np.sort(contrast), 0.92)]
     ink = _quantile(np.sort(strong, axis=0), 0.5)
-    return Appearance(np.append(ink * (0.75, 1, 1), 0) / INK_STEP, np.array(look) if look else None)
+    return Appearance(
+        np.append(ink * (0.75, 1, 1), [0.0]) / INK_STEP, np.array(look) if look else None
+    )
 
 
 def lab_of_ink(ink: Appearance) -> Floats:

@@ -27,11 +27,14 @@ class Axis:
     """Whether the scale rests on tick marks or grid lines."""
     crisp: bool = False
     """Whether those lines each fill one whole pixel, as a screen renderer draws them."""
+    mirrored: bool = False
+    """Whether its numbers rise on both sides of zero. The scale makes the left ones negative."""
     dated: bool = False
     decimal: DecimalMark = "."
     symbol: str | None = None
     """The unit printed on the labels themselves."""
-    factor: float = 1
+    multiplied: bool = False
+    """Whether its numbers were printed as `5M`, or under a factor."""
     title: str | None = None
     doubts: tuple[Doubt, ...] = ()
     """What is uncertain about the scale."""

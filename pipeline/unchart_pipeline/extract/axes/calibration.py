@@ -7,13 +7,14 @@ import numpy as np
 
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis
+from unchart_pipeline.extract.axes.grid import grid_lines, snapped, tick_marks
 from unchart_pipeline.extract.axes.numbers import RAISED
-from unchart_pipeline.extract.axes.rules import grid_lines, snapped, tick_marks
 from unchart_pipeline.extract.axes.scales import Fit, Scale, fit_scale
 from unchart_pipeline.geometry import Box, Floats, Picture
 
 SNAP_REACH = 0.9  # text heights from a label's middle to its tick mark
 MINOR_REACH = 0.4  # the same among minor ticks, of which a further one is not the label's
+STANDING = 1.0  # text heights down to its grid line, for a label that stands on it
 RULED_ERROR = 0.35  # pixels; a scale fitted to tick marks or grid lines
 UNRULED_ERROR = 0.12  # text heights; a scale fitted to the labels alone
 
@@ -27,12 +28,13 @@ def calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float)
         agrees, np.copysign(printed, np.where(printed > 0, expected, printed)), np.nan
     )
     reach = min(SNAP_REACH * height, 0.45 * float(np.median(np.diff(positions))))
-    ruled_fits, crisp = [], False
-    for lines in (
-        tick_marks(picture, _tick_strip(axis, plot, height), axis.dimension, height),
-        grid_lines(picture, plot, axis.dimension, height),
-    ):
-        places = snapped(positions, _major(lines, fit.scale), reach)
+    ruled_fits, crisp = list[Fit](), False
+    ticks = tick_marks(picture, _tick_strip(axis, plot, height), axis.dimension, height)
+    grid = grid_lines(picture, plot, axis.dimension, height)
+    for lines, drop in ((ticks, 0), (grid, 0), (grid, STANDING * height)):
+        if drop and (ruled_fits or not axis.dimension or np.diff(positions).min() < 3 * drop):
+            break
+        places = snapped(positions + drop, _major(lines, fit.scale), reach)
         found = np.isfinite(places) & agrees
         shift = abs(np.median((places - positions)[found])) if found.any() else 0
         minor = len(lines) > 1.7 * len(positions) and shift > MINOR_REACH * height
@@ -55,7 +57,7 @@ def calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float)
         scale = replace(ruled.scale, error=RULED_ERROR + ruled.scatter)
     else:
         scale = replace(fit.scale, error=UNRULED_ERROR * height + fit.scatter)
-    scale, doubts = _with_strays(axis, scale, agrees)
+    scale, doubts = _with_breaks(axis, scale, agrees)
     inner = positions[agrees]
     broken = len(scale.positions) == 3 and len(inner) > 3
     even = (inner[0] - height, inner[-1] + height) if broken else None
@@ -64,10 +66,14 @@ def calibrated(picture: Picture, plot: Box, axis: Axis, fit: Fit, height: float)
 
 def _major(lines: Floats, scale: Scale) -> Floats:
     """On a logarithmic axis, the ticks for 8 and 9 crowd that for 10, after which there is room."""
-    decade = abs(scale.position(10) - scale.position(1)) if scale.logarithmic else 0
+    decade = (
+        abs(scale.position(10 * scale.sign) - scale.position(scale.sign))
+        if scale.logarithmic
+        else 0
+    )
     if len(lines) < 8 or not decade:
         return lines
-    ordered = lines[:: 1 if scale.rises else -1]
+    ordered = lines[:: 1 if scale.rises == (scale.sign > 0) else -1]
     roomy = ordered[np.abs(np.diff(ordered, append=np.inf)) > 0.22 * decade]
     return (
         np.sort(roomy)
@@ -103,7 +109,7 @@ def _tick_strip(axis: Axis, plot: Box, height: float) -> Box:
     return strip.with_span(along, axis.positions[0] - 2 * height, axis.positions[-1] + 2 * height)
 
 
-def _with_strays(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple[Doubt, ...]]:
+def _with_breaks(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple[Doubt, ...]]:
     """Labels beyond the ends of the scale that carry on in order show a broken axis. Others are
     outvoted."""
     if agrees.sum() < 3 and not scale.logarithmic:

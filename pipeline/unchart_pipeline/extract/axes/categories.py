@@ -9,6 +9,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis, pointing_at
+from unchart_pipeline.extract.axes.sequences import counter_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import illegible
 from unchart_pipeline.extract.printed import nearest_pairs
@@ -152,7 +153,12 @@ def _counts(axis: Axis) -> bool:
 def _between(axis: Axis, place: float, pitch: float) -> str | None:
     """The number of an unlabelled place on an axis that labels only every few."""
     if not axis.scale or not _counts(axis):
-        return None
+        if not (counter := counter_of(axis)):
+            return None
+        step = abs(counter.scale.value(place + pitch) - counter.scale.value(place))
+        number = counter.scale.value(place)
+        whole = max(round(step), 1) if step < 5 else 5
+        return counter.name(whole * round(number / whole)) if step > 0.8 else None
     step = abs(axis.scale.value(place + pitch) - axis.scale.value(place))
     in_step = abs((np.median(np.diff(axis.positions)) / pitch + 0.5) % 1 - 0.5) < 0.2
     slack = 0.35 * step if in_step else axis.scale.uncertainty(place, 1)
@@ -163,8 +169,9 @@ def _mended(axis: Axis, index: int, pitch: float) -> str:
     """A badly read number in a run of numbers is outvoted."""
     label = axis.labels[index]
     stray = (len(label.text) == 1 and axis.values[index] is None) or label.text.endswith("%")
-    if (label.confidence < 0.85 or stray) and not on_scale(axis, index):
-        return _between(axis, axis.positions[index], pitch) or label.text
+    if (label.confidence < 0.85 or stray) and not on_scale(axis, index) and _counts(axis):
+        between = _between(axis, axis.positions[index], pitch)
+        return between if between and ("." in between) <= ("." in label.text) else label.text
     return "0" if label.text in "Oo" and on_scale(axis, index) else label.text
 
 

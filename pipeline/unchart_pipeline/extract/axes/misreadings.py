@@ -9,18 +9,19 @@ from itertools import pairwise
 from unchart_pipeline.detect.spelling import SUPERSCRIPTS
 from unchart_pipeline.extract.axes.numbers import RAISED, parse_number
 
-POWER_OF_TEN = re.compile("10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D{2,40})")
+POWER = re.compile(r"[-−–]?([1-9]\d?|e)⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D.{1,39})")
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 YEAR = re.compile(r"(?:['’‘]|19|20)?(\d\d)")
 
 
-def without_shared_words(texts: list[str]) -> tuple[list[str], str | None]:
-    """`3 new cases` as `3`, where most labels end in the same words; and those words."""
+def without_shared_words(texts: list[str], upright: bool) -> tuple[list[str], str | None]:
+    """`3 cases` as `3`, where most labels or the topmost alone end in words; and those words."""
     parts = [NUMBER_AND_WORDS.fullmatch(text) for text in texts]
     tails = Counter(part[2] for part in parts if part and not parse_number(part[0]))
     tail, count = tails.most_common(1)[0] if tails else (None, 0)
-    if count < max(3, 0.6 * len(texts)):
+    first = len(texts) > 3 and upright and all(map(parse_number, texts[1:])) and count == 1
+    if count < max(3, 0.6 * len(texts)) and not first:
         return texts, None
     return [part[1] if part else text for part, text in zip(parts, texts, strict=True)], tail
 
@@ -28,18 +29,22 @@ def without_shared_words(texts: list[str]) -> tuple[list[str], str | None]:
 def with_exponents(texts: list[str]) -> list[str]:
     """Beside `10²`, `103` is a power too, and a bare `10` one whose exponent was lost.
     Among plain numbers, digits only seemed raised."""
-    if 2 * sum(text.startswith("10") or bool(RAISED.search(text)) for text in texts) < len(texts):
+    bases = [power[1] for text in texts if (power := POWER.fullmatch(text))]
+    base = max(bases, key=bases.count, default="10")
+    powered = sum(t.lstrip("-−–").startswith(base) or bool(RAISED.search(t)) for t in texts)
+    if 2 * powered < len(texts) or (base != "10" and 3 * len(bases) < len(texts)):
         return [
             text.translate(LOWERED) if parse_number(text.translate(LOWERED)) else text
             for text in texts
         ]
-    flat = [re.fullmatch(r"10([-−–]?\d{0,2})['’]?", text.replace("°", "0")) for text in texts]
-    if not any(map(POWER_OF_TEN.fullmatch, texts)) or any(
-        m and m[1].startswith("0") and m[1] != "0" for m in flat
-    ):
+    flat = [
+        re.fullmatch(rf"([-−–]?{base})([-−–]?\d{{0,2}})['’]?", text.replace("°", "0"))
+        for text in texts
+    ]
+    if not bases or any(m and m[2].startswith("0") and m[2] != "0" for m in flat):
         return texts
     return [
-        "10" + (match[1] or "1").translate(SUPERSCRIPTS) if match else text
+        match[1] + (match[2] or "1").translate(SUPERSCRIPTS) if match else text
         for match, text in zip(flat, texts, strict=True)
     ]
 
@@ -77,11 +82,11 @@ def with_centuries(texts: list[str]) -> Iterator[list[str]]:
 
 def with_minus_signs(texts: list[str], dimension: int) -> Iterator[list[str]]:
     """Signs drown in a grid, so that numbers fall to zero and rise again. Along the foot of a
-    population pyramid they really do."""
+    population pyramid they really do, and signs let one scale fit both sides."""
     sizes = [abs(number.value) if (number := parse_number(text)) else math.inf for text in texts]
     signed = [text.startswith(("-", "−", "–")) for text in texts]
     least = sizes.index(min(sizes))
-    if 1 < least < len(texts) - 2 and (dimension or any(signed)):
+    if dimension < least < len(texts) - 1 - dimension:
         for turn in (least, least + 1):
             yield [
                 "-" + text if (i >= turn) == bool(dimension) and not signed[i] else text

@@ -16,9 +16,13 @@ NUMBER = re.compile(
     r"(?P<digits>\d(?:[\d.,' ]*\d)?|[.,]\d+)\.?"
     r"(?:\s?[eE](?P<exponent>[-+]?\d{1,2})|\s?[x×*·]\s?10\^(?P<power>-?\d{1,2}))?"
     rf"\s?(?P<suffix>(?:{'|'.join(SUFFIXES)})(?![A-Za-z]))?"
-    r"\s?(?P<unit>[%‰$€£¥°]C?|[A-Za-zµμ][A-Za-z/]{0,7})?"
+    r"\s?(?P<unit>[%‰$€£¥°]C?|[A-Za-zµμ][A-Za-z/]{0,7}(?: ?[$€£])?)?"
 )
-BARE_POWER = re.compile(r"[x×*·]?\s?10\^(-?\d{1,2})")
+BARE_POWER = re.compile(r"[x×*·]?\s?(-?)([1-9]\d?|e)\^(-?\d{1,2})")
+NOTE = re.compile(
+    r"(?:(?:[1lI]e|[xX×*]?10\^|[xX×]10)(?P<power>[-+]?\d{1,2}))?"
+    r"(?P<offset>[-+]\d(?:\.\d+)?(?:e|[x×]10\^)[-+]?\d{1,2}|\+\d+(?:\.\d+)?)?"
+)
 FRACTION = re.compile(r"(-?\d{1,4})/([1-9]\d{0,3})")
 RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
 PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–—‐’\u00a0\u2009", "0123456789-----'  ")
@@ -34,15 +38,27 @@ class Number:
     """What one in the last printed digit is worth."""
 
 
+@dataclass(frozen=True)
+class AxisNote:
+    factor: float = 1
+    offset: float = 0
+
+
+NO_NOTE = AxisNote()
+
+
 @lru_cache(maxsize=1024)  # a chart's labels are parsed many times over
-def parse_number(text: str, decimal: DecimalMark = ".") -> Number | None:
-    if len(text) > MAX_LENGTH:
+def parse_number(printed: str, decimal: DecimalMark = ".") -> Number | None:
+    if len(printed) > MAX_LENGTH:
         return None
-    text = RAISED.sub(r"^\g<0>", text).translate(PLAIN).strip(" *†").lstrip("≈~ ").rstrip("-_ ")
+    text = RAISED.sub(r"^\g<0>", printed).translate(PLAIN).strip(" *†").lstrip("≈~ ").rstrip("-_ ")
     if re.fullmatch(r"[-$\d.,%Oo]*\d[\d.,%OoIl]*|[Oo]%?", text):
         text = text.translate(LOOKALIKES)
     if power := BARE_POWER.fullmatch(text):
-        return Number(10.0 ** int(power[1]), step=10.0 ** int(power[1]))
+        size = (math.e if power[2] == "e" else float(power[2])) ** int(power[3])
+        return Number(-size if power[1] else size, step=size)
+    if re.fullmatch(CURRENCY, text) and text != printed.strip():  # an accountant's zero: `$ -`
+        return Number(0, text)
     if fraction := FRACTION.fullmatch(text):
         return Number(int(fraction[1]) / int(fraction[2]), step=1 / int(fraction[2]))
     bracketed = re.fullmatch(rf"({CURRENCY})?\((.+)\)", text)  # an accountant's negative
@@ -73,8 +89,10 @@ def readings_of(text: str) -> list[Number]:
     return list(dict.fromkeys(number for number in numbers if number))
 
 
-def axis_factor(text: str) -> float | None:
-    """The factor that a note such as `1e6` or `×10⁻³` puts on an axis."""
+def axis_note(text: str) -> AxisNote | None:
+    """What a note such as `1e6`, `×10⁻³` or `1e-3+5.2e4` does to an axis's numbers."""
     plain = RAISED.sub(r"^\g<0>", text).translate(PLAIN).replace(" ", "")
-    match = re.fullmatch(r"(?:[1lI]e|[xX×*]?10\^|[xX×]10)([-+]?\d{1,2})", plain)
-    return 10.0 ** int(match[1]) if match else None
+    if not plain or not (match := NOTE.fullmatch(plain)):
+        return None
+    offset = float(re.sub(r"[x×]10\^", "e", match["offset"] or "0"))
+    return AxisNote(10.0 ** int(match["power"] or 0), offset)

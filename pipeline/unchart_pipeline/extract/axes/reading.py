@@ -11,9 +11,9 @@ from unchart_pipeline.detect.record import Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis, pointing_at
 from unchart_pipeline.extract.axes.calibration import calibrated
-from unchart_pipeline.extract.axes.dates import date_readings
+from unchart_pipeline.extract.axes.grid import grid_lines, tick_marks
 from unchart_pipeline.extract.axes.misreadings import (
-    POWER_OF_TEN,
+    POWER,
     with_centuries,
     with_exponents,
     with_minus_signs,
@@ -21,11 +21,19 @@ from unchart_pipeline.extract.axes.misreadings import (
     without_shared_words,
     without_tick_marks,
 )
-from unchart_pipeline.extract.axes.numbers import DECIMAL_MARKS, DecimalMark, parse_number
-from unchart_pipeline.extract.axes.rules import grid_lines, tick_marks
+from unchart_pipeline.extract.axes.numbers import (
+    DECIMAL_MARKS,
+    NO_NOTE,
+    SUFFIXES,
+    AxisNote,
+    DecimalMark,
+    parse_number,
+)
 from unchart_pipeline.extract.axes.scales import Fit, fit_scale
 from unchart_pipeline.geometry import Box, Floats, Picture
+from unchart_pipeline.tables.labels import times_of
 
+SUFFIXED = re.compile(rf"\d ?(?:{'|'.join(SUFFIXES)})(?![A-Za-z])")
 LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
 
 
@@ -46,7 +54,7 @@ def read_axis(
     plot: Box,
     labels: Sequence[Text],
     dimension: int,
-    factor: float = 1,
+    note: AxisNote = NO_NOTE,
     marks: Sequence[float] = (),
 ) -> Axis:
     """`marks` are places where data stand, which show how slanted labels hang."""
@@ -56,28 +64,32 @@ def read_axis(
     labels = sorted(labels, key=lambda label: pointing_at(label, dimension, by_end))
     positions = np.array([pointing_at(label, dimension, by_end) for label in labels])
     height = float(np.median([label.height for label in labels]))
-    texts, words = without_shared_words([label.text for label in labels])
+    texts, words = without_shared_words([label.text for label in labels], upright=bool(dimension))
     texts = with_exponents(texts)
     if dimension and labels[0].box.centre[0] > plot.right:
         texts = without_tick_marks(texts)
-    best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, factor)
+    best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, note)
+    mirrored = False
     for signed in with_minus_signs(texts, dimension):
-        other = _best_reading(signed, positions, LABEL_TOLERANCE * height, factor)[0]
-        if other.support[0] > best.support[0] + 1:
-            best, ambiguous = other, Doubt(Code.LOST_SIGNS, box=Box.union(t.box for t in labels))
+        other = _best_reading(signed, positions, LABEL_TOLERANCE * height, note)[0]
+        unsigned = not dimension and not any(text.startswith(("-", "−", "–")) for text in texts)
+        if other.support[0] > best.support[0] + (not unsigned or other.support[0] < len(texts)):
+            lost = Doubt(Code.LOST_SIGNS, box=Box.union(label.box for label in labels))
+            best, ambiguous, mirrored = other, None if unsigned else lost, unsigned
     symbols = Counter(n.unit for text in texts if (n := parse_number(text, best.decimal)))
     axis = Axis(
         dimension,
         tuple(labels),
         tuple(positions.tolist()),
         tuple(None if np.isnan(value) else value for value in best.values.tolist()),
+        mirrored=mirrored,
         dated=best.dated,
         decimal=best.decimal,
         symbol=next(
             (unit for unit, count in symbols.most_common() if unit and 2 * count >= len(texts)),
             words,
         ),
-        factor=factor,
+        multiplied=note.factor != 1 or any(map(SUFFIXED.search, texts)),
     )
     fit = best.fit and _with_lost_signs(best.fit, positions, best.values, height)
     if fit and sum(fit.agrees) >= 3 and not dimension:
@@ -98,14 +110,14 @@ def _points_by_end(
     ticks = tick_marks(
         picture, Box(plot.left - height, top - 2 * height, plot.right + height, top - 1), 0, height
     )
-    rules = max(ticks, grid_lines(picture, plot, 0, height), key=len)
+    lines = max(ticks, grid_lines(picture, plot, 0, height), key=len)
     misfits = []
     for by_end in (True, False):
         places = np.sort([pointing_at(label, 0, by_end) for label in labels])
         misfit = np.abs(np.diff(places, 2)).mean()
         misfit += 0.05 * min(abs((places[0] + places[-1]) / 2 - plot.centre[0]), 3 * height)
-        if len(rules) >= 0.7 * len(places):
-            misfit += 0.2 * min(np.median(np.abs(places[:, None] - rules).min(axis=1)), height)
+        if len(lines) >= 0.7 * len(places):
+            misfit += 0.2 * min(np.median(np.abs(places[:, None] - lines).min(axis=1)), height)
         if len(marks):
             misfit += 0.3 * min(np.abs(places[:, None] - marks).min(axis=0).mean(), 2 * height)
         misfits.append(misfit)
@@ -113,22 +125,28 @@ def _points_by_end(
 
 
 def _best_reading(
-    texts: list[str], positions: Floats, tolerance: float, factor: float
+    texts: list[str], positions: Floats, tolerance: float, note: AxisNote
 ) -> tuple[_Proposal, Doubt | None]:
     """The decimal mark is decided once for the axis, by which one makes a scale."""
     proposals = []
     for decimal in DECIMAL_MARKS:
         numbers = [parse_number(text, decimal) for text in texts]
-        values = np.array([n.value * factor if n else np.nan for n in numbers])
-        powers = all(POWER_OF_TEN.fullmatch(text) for text in texts)
+        values = np.array([n.value * note.factor + note.offset if n else np.nan for n in numbers])
+        powers = all(POWER.fullmatch(text) for text in texts)
         proposals.append(
             _Proposal(values, fit_scale(positions, values, tolerance, powers), decimal)
         )
     for pointed in (*with_other_points(texts), *with_centuries(texts)):
-        values = np.array([n.value * factor if n else np.nan for n in map(parse_number, pointed)])
+        values = np.array(
+            [
+                n.value * note.factor + note.offset if n else np.nan
+                for n in map(parse_number, pointed)
+            ]
+        )
         proposals.append(_Proposal(values, fit_scale(positions, values, tolerance)))
-    for years in date_readings(texts):
-        values = np.array(years, float)
+    times = times_of(texts)
+    if any(time and time.period in ("quarter", "month", "day") for time in times):
+        values = np.array([time.position if time else np.nan for time in times])
         proposals.append(_Proposal(values, fit_scale(positions, values, tolerance), dated=True))
     point, comma = proposals[:2]
     dotted = [text for text in texts if re.search(r"\d\.\d", text)]
@@ -162,6 +180,5 @@ def _with_lost_signs(fit: Fit, positions: Floats, values: Floats, height: float)
         bool(value > 0 and abs(fit.scale.position(-value) - position) < LABEL_TOLERANCE * height)
         for position, value in zip(positions, values, strict=True)
     ]
-    if sum(mirrored) > 1 and not any(value < 0 for value in values):
-        return fit  # the two sides of a population pyramid
+
     return replace(fit, agrees=tuple(a or b for a, b in zip(fit.agrees, mirrored, strict=True)))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -23,13 +23,15 @@ class Scale:
     logarithmic: bool = False
     error: float = 0.5
     """How far off a position may be, in pixels."""
+    sign: int = 1
+    """-1 for a logarithmic axis of negative numbers."""
 
     def value(self, position: float) -> float:
         level = _through(position, self.positions, self.levels)
-        return float(10 ** np.clip(level, -99, 99)) if self.logarithmic else level
+        return self.sign * float(10 ** np.clip(level, -99, 99)) if self.logarithmic else level
 
     def position(self, value: float) -> float:
-        level = float(np.log10(max(value, 1e-99))) if self.logarithmic else value
+        level = float(np.log10(max(self.sign * value, 1e-99))) if self.logarithmic else value
         step = 1 if self.levels[-1] > self.levels[0] else -1
         return _through(level, self.levels[::step], self.positions[::step])
 
@@ -40,12 +42,12 @@ class Scale:
 
     def shifted(self, pixels: float) -> "Scale":
         moved = tuple(position + pixels for position in self.positions)
-        return Scale(moved, self.levels, self.logarithmic, self.error)
+        return replace(self, positions=moved)
 
     @property
     def rises(self) -> bool:
         """Whether values grow to the right, or downwards."""
-        return self.levels[-1] > self.levels[0]
+        return (self.levels[-1] > self.levels[0]) == (self.sign > 0)
 
 
 def _through(x: float, xs: Sequence[float], ys: Sequence[float]) -> float:
@@ -63,17 +65,20 @@ class Fit:
 
 
 def fit_scale(
-    positions: Floats, values: Floats, tolerance: float, powers: bool = False
+    positions: Floats, values: Floats, tolerance: float, powers: bool = False, evenly: bool = True
 ) -> Fit | None:
     """The linear or logarithmic scale that most labels agree with. A value is NaN where unread.
-    `powers` settles it for a logarithmic one, which two labels alone cannot show."""
-    if len(positions) > 1:
+    `powers` settles it for a logarithmic one, which two labels alone cannot show. `evenly` is
+    for labels along an axis, which must not be taken for their neighbours."""
+    if len(positions) > 1 and evenly:
         tolerance = min(
             tolerance, SPACING_TOLERANCE * float(np.median(np.diff(np.sort(positions))))
         )
     linear = _fit_line(positions, values, tolerance, logarithmic=False)
-    logarithms = np.log10(np.where(values > 0, values, np.nan))
+    sign = -1 if (values < 0).sum() > 2 * (values >= 0).sum() else 1
+    logarithms = np.log10(np.where(sign * values > 0, sign * values, np.nan))
     log = _fit_line(positions, logarithms, tolerance, logarithmic=True)
+    log = log and replace(log, scale=replace(log.scale, sign=sign))
     if powers and log:
         return log
     if not linear or not log or np.ptp(logarithms[list(log.agrees)]) < 0.5:

@@ -7,7 +7,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import lab
 from unchart_pipeline.extract.axes.categories import label_places
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.edges import edge_near
 from unchart_pipeline.extract.bars.pieces import SLIVER, TOUCHING
 from unchart_pipeline.extract.layout.panels import Panel

@@ -209,7 +209,7 @@ def _one_bar(panel: Panel, first: Segment, second: Segment, box: Box, dimension:
     usual = np.median(colours[0], axis=0)
     return all(
         (np.linalg.norm(own - usual, axis=1) < 7).mean() > 0.75 for own in colours
-    ) and not is_blank(panel, Appearance(np.append(usual / COLOUR_STEP, 0)))
+    ) and not is_blank(panel, Appearance(np.append(usual / COLOUR_STEP, [0.0])))
 
 
 def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) -> Column:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unchart_pipeline.extract.axes.rules import hill, window
+from unchart_pipeline.extract.axes.grid import hill, window
 from unchart_pipeline.extract.peaks import find_peaks
 from unchart_pipeline.geometry import Box, Floats, Picture
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_in
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.edges import edge_near
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box
@@ -95,7 +95,7 @@ def _is_under_the_axis(
 
 
 def is_blank(panel: Panel, fill: Appearance) -> bool:
-    return bool(np.linalg.norm(fill.colour - np.append(panel.paper / COLOUR_STEP, 0)) < 0.35)
+    return bool(np.linalg.norm(fill.colour - np.append(panel.paper / COLOUR_STEP, [0.0])) < 0.35)
 
 
 def between_outlines(panel: Panel, mark: Mark, dimension: int) -> list[Mark]:

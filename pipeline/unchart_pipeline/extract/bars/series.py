@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from unchart_pipeline.detect.record import Mark
+from unchart_pipeline.detect.record import Mark, Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import Appearance, distances, fill_in, typical
 from unchart_pipeline.extract.bars.columns import Column
@@ -93,47 +93,45 @@ def _matched(costs: Floats, order: list[int]) -> list[int]:
 
 
 def direct_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
-    """Names written over the first of some lying stacks, or beside the last of upright ones.
-    Each has its own segment for a key."""
-    column = columns[-1 if dimension else 0]
+    """Names written beside the first or the last of some stacks, or over the two sides of a
+    pyramid. Each has its own segment for a key."""
     fullest = max(
         columns, key=lambda c: (len(c.segments), sum(abs(s.end - s.start) for s in c.segments))
     )
-    model = (
-        column
-        if len(column.segments) == len(fullest.segments)
-        and column.box(column.segments[0], dimension).area > 4 * panel.text_height**2
-        else fullest
-    )
-    boxes = [model.box(segment, dimension) for segment in model.segments]
-    across = 1 - dimension
-    texts = [
-        part
-        for text in panel.found.texts
-        for part in (text.lines[-1:] if text.role == "title" and text.lines else (text,))
-        if NAME.search(part.text)
-        and not part.angle
-        and 0
-        < (part.box.left - column.span[1] if dimension else column.span[0] - part.box.bottom)
-        < NAME_REACH * part.height
-    ]
-    costs = np.array(
-        [
+    for column, way in ((columns[-1], 1), (columns[0], -1))[:: 1 if dimension else -1]:
+        roomy = column.box(column.segments[0], dimension).area > 4 * panel.text_height**2
+        model = column if len(column.segments) == len(fullest.segments) and roomy else fullest
+        boxes = [model.box(segment, dimension) for segment in model.segments]
+        texts = _names_beside(panel, column, 1 - dimension, way)
+        costs = [
             [
                 (
-                    max(-box.overlap(t.box, dimension), 0)
-                    + 0.1 * abs(box.centre[dimension] - t.box.centre[dimension])
-                    - 0.3 * column.box(column.segments[0], dimension).overlap(t.box, across)
+                    max(-box.overlap(text.box, dimension), 0)
+                    + 0.1 * abs(box.centre[dimension] - text.box.centre[dimension])
+                    + 0.3 * max(gap, 0)
                 )
-                / t.height
-                for t in texts
+                / text.height
+                for text, gap in texts
             ]
             for box in boxes
         ]
-    )
-    pairs = nearest_pairs(costs, NAME_REACH)
-    return (
-        [Key(texts[j], Mark(boxes[i], (), 0)) for i, j in pairs]
-        if len(pairs) == len(boxes) > 1
-        else []
-    )
+        pairs = nearest_pairs(np.array(costs), NAME_REACH)
+        if len(pairs) == len(boxes) > 1:
+            return [Key(texts[j][0], Mark(boxes[i], (), 0)) for i, j in pairs]
+    return []
+
+
+def _names_beside(panel: Panel, column: Column, across: int, way: int) -> list[tuple[Text, float]]:
+    """Each with its distance from the column's side."""
+    scaled = [label for axis in (panel.x, panel.y) if axis.scale for label in axis.labels]
+    names = [
+        part
+        for text in panel.found.texts
+        if text not in scaled and text.role not in ("x_tick", "axis_title")
+        for part in (text.lines[-1:] if text.role == "title" and text.lines else (text,))
+        if NAME.search(part.text) and not part.angle
+    ]
+    gaps = [(name.box.span(across)[way < 0] - column.span[way > 0]) * way for name in names]
+    reach = NAME_REACH * (1 + (not across) + panel.axis(1 - across).mirrored)
+    least = -2 * panel.axis(1 - across).mirrored
+    return [(n, gap) for n, gap in zip(names, gaps, strict=True) if least < gap / n.height < reach]

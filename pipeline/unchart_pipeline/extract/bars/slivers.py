@@ -7,7 +7,6 @@ import numpy as np
 
 from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, lab
 from unchart_pipeline.extract.axes.categories import label_places
-from unchart_pipeline.extract.axes.rules import window
 from unchart_pipeline.extract.bars.columns import Column, Segment
 from unchart_pipeline.extract.bars.edges import profile
 from unchart_pipeline.extract.layout.panels import Panel
@@ -16,7 +15,6 @@ from unchart_pipeline.geometry import Box, Point
 
 LONGEST = 6  # segmenter pixels; the network finds longer bars
 LEAST_LENGTH = 0.3  # pixels of ink
-BARE = 6  # CIELAB distance from the paper
 
 
 def with_slivers(
@@ -33,11 +31,7 @@ def with_slivers(
         length *= any(
             (s.end - baseline) * length > 0 for column in columns for s in column.segments
         )
-        if (
-            length
-            or _has_printed_value(panel, span, dimension, baseline)
-            or _is_plainly_zero(panel, columns, span, dimension, baseline)
-        ):
+        if length or _has_printed_value(panel, span, dimension, baseline):
             found.append(
                 Column(
                     span,
@@ -111,31 +105,6 @@ def _has_printed_value(panel: Panel, span: Point, dimension: int, baseline: floa
         and value.text.box.gap(foot) < 1.5 * panel.text_height
         for value in printed_values(panel.found.texts)
     )
-
-
-def _is_plainly_zero(
-    panel: Panel, columns: Sequence[Column], span: Point, dimension: int, baseline: float
-) -> bool:
-    """A bare place among a lone series' bars, which rise from zero over evenly spaced labels."""
-    scale, steps = panel.axis(dimension).scale, np.diff(panel.axis(1 - dimension).positions)
-    if not scale or scale.logarithmic or abs(scale.position(0) - baseline) > 2 * panel.found.pixel:
-        return False
-    if (
-        len(panel.keys) > 1
-        or len(columns) < 0.7 * len(steps)
-        or np.ptp(steps) > 0.15 * steps.mean()
-    ):
-        return False
-    if len(panel.texts("value_label")) > len(columns) / 2:
-        return False  # a zero would be printed too, so this one is missing
-    inset = 0.2 * (span[1] - span[0])
-    reach = panel.plot.grown(-3 * panel.found.pixel).span(dimension)
-    pixels = window(panel.picture, _strip((span[0] + inset, span[1] - inset), reach, dimension))[0]
-    if not pixels.size:
-        return False
-    inked = np.linalg.norm(lab(pixels) - panel.paper, axis=2).max(axis=dimension) > BARE
-    runs = np.diff(np.flatnonzero(np.diff(inked, prepend=False, append=False)))[::2]
-    return bool(runs.max(initial=0) < 3.5 * panel.found.pixel and inked.mean() < 0.2)  # grid lines
 
 
 def _touch(columns: Sequence[Column], panel: Panel) -> bool:

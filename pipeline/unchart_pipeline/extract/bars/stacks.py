@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, distances, lab, typical
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.columns import Column, Segment
 from unchart_pipeline.extract.bars.edges import edge_near
 from unchart_pipeline.extract.bars.series import in_legend_order, key_fills

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from unchart_pipeline.extract.appearance import lab
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.columns import EDGE_REACH, Column
 from unchart_pipeline.extract.bars.edges import edge_near
 from unchart_pipeline.extract.bars.pieces import HATCHED

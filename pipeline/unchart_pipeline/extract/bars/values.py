@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from unchart_pipeline.extract.axes.axis import Axis
-from unchart_pipeline.extract.axes.rules import grid_lines
+from unchart_pipeline.extract.axes.grid import grid_lines
 from unchart_pipeline.extract.axes.scales import Scale
-from unchart_pipeline.extract.axes.units import unit_of
 from unchart_pipeline.extract.bars.columns import Segment
 from unchart_pipeline.extract.bars.edges import profile
 from unchart_pipeline.extract.bars.names import Bar
@@ -139,7 +138,7 @@ def with_own_scales(
         )
         if on_own >= max(3, 0.8 * len(own)) and on_axis < 0.3 * on_own:
             for i, row in zip(own, other, strict=True):
-                rows[i] = replace(row, unit=unit_of(panel.second_y.symbol, panel.second_y.title))
+                rows[i] = replace(row, unit=panel.second_y.symbol, value_title=panel.second_y.title)
     return rows
 
 

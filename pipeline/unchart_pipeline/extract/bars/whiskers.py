@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart_pipeline.extract.appearance import sampled
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Floats, Point
 

@@ -3,7 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from unchart_pipeline.extract.kinds import areas, bars, boxes, lines, pies, points, radars
+from unchart_pipeline.extract.kinds import (
+    areas,
+    bars,
+    boxes,
+    dots,
+    heatmaps,
+    lines,
+    pies,
+    points,
+    radars,
+)
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import Outcome
 from unchart_pipeline.result import Kind
@@ -12,6 +22,7 @@ READERS: dict[Kind, Callable[[Panel], Outcome]] = {
     "area": areas.read,
     "bar": bars.read,
     "box": boxes.read,
+    "heatmap": heatmaps.read,
     "line": lines.read,
     "pareto": bars.read,
     "pie": pies.read,
@@ -22,6 +33,8 @@ READERS: dict[Kind, Callable[[Panel], Outcome]] = {
 
 def read_panel(panel: Panel, kind: Kind) -> list[Outcome]:
     """The panel's chart, and a second one where a line runs over its bars."""
+    if kind in ("line", "scatter") and dots.has_named_rows(panel):
+        return [dots.read(panel)]
     mixed = kind in ("bar", "line") and lines.runs_over_bars(panel)
     outcome = READERS["bar" if mixed else kind](panel)
     if not mixed:

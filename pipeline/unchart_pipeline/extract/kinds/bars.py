@@ -7,14 +7,14 @@ from itertools import combinations, compress, pairwise
 import numpy as np
 
 from unchart_pipeline.doubts import Code, Doubt, doubt_of
-from unchart_pipeline.extract.axes.units import unit_of
 from unchart_pipeline.extract.bars.baseline import value_dimension
 from unchart_pipeline.extract.bars.columns import Column, find_columns
+from unchart_pipeline.extract.bars.floating import are_ranges, as_range, as_waterfall
+from unchart_pipeline.extract.bars.missed import missed_bars
 from unchart_pipeline.extract.bars.names import Bar, named_bars
 from unchart_pipeline.extract.bars.pieces import TOUCHING, fill_of_mark, is_drawn
 from unchart_pipeline.extract.bars.slivers import with_slivers
 from unchart_pipeline.extract.bars.stacks import restacked
-from unchart_pipeline.extract.bars.strays import stray_bars
 from unchart_pipeline.extract.bars.tips import to_its_tip
 from unchart_pipeline.extract.bars.values import (
     anchored_scale,
@@ -50,13 +50,15 @@ def read(panel: Panel) -> Outcome:
     columns, baseline = find_columns(panel, dimension)
     if not columns:
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("bars",)),))
-    if strays := stray_bars(panel, columns, dimension):
-        panel = replace(panel, found=replace(panel.found, bars=(*panel.found.bars, *strays)))
+    if missed := missed_bars(panel, columns, dimension):
+        panel = replace(panel, found=replace(panel.found, bars=(*panel.found.bars, *missed)))
         columns, baseline = find_columns(panel, dimension)
     columns = with_slivers(
         panel, restacked(panel, columns, dimension, baseline), dimension, baseline
     )
     columns = [to_its_tip(panel, column, dimension) for column in columns]
+    waterfall = as_waterfall(columns, baseline, panel.found.pixel)
+    columns, ranges = waterfall or columns, not waterfall and are_ranges(columns, baseline)
     chart = replace(
         chart,
         orientation="vertical" if dimension else "horizontal",
@@ -71,6 +73,12 @@ def read(panel: Panel) -> Outcome:
     if scale:
         rows = [measured_row(panel, bar, scale, dimension, baseline) for bar in bars]
         doubts += axis.doubts
+        if axis.mirrored:
+            rows = [replace(row, value=abs(row.value)) for row in rows]
+        if ranges:
+            ends = [(bar.segment.start, bar.segment.end) for bar in bars]
+            rows = [as_range(*pair, scale, 1) for pair in zip(rows, ends, strict=True)]
+            printed, gaps = [], gaps[:, :0]  # they are the ends, not the lengths
     else:
         rows = unscaled_rows(panel, bars, printed, gaps, dimension, baseline)
     if not rows:
@@ -86,12 +94,16 @@ def read(panel: Panel) -> Outcome:
         for c in columns
         if len(c.segments) > 1
     ]
-    unit = unit_of(axis.symbol, axis.title, panel.title)
+    unit = axis.symbol
     rows, printed_doubts = with_printed(
         [replace(row, unit=row.unit or unit) for row in rows], printed, gaps, totals
     )
-    doubts += printed_doubts + repeated(rows) + _doubts(panel, bars, rows, dimension, baseline)
-    if scale and not chart.stacked:
+    doubts += printed_doubts + repeated(rows) + _doubts(panel, bars, rows, dimension)
+    if not (waterfall or (ranges and scale)):
+        starts = [[baseline, *(segment.end for segment in bar.column.segments)] for bar in bars]
+        floating = (bar.segment.start not in own for bar, own in zip(bars, starts, strict=True))
+        doubts += doubt_of_rows(Code.FLOATING_BAR, compress(rows, floating))
+    if scale and not (chart.stacked or ranges or waterfall or axis.mirrored):
         rows = with_error_bars(panel, bars, rows, scale, dimension)
     return Outcome(
         replace(
@@ -113,20 +125,14 @@ def _is_histogram(panel: Panel, columns: Sequence[Column]) -> bool:
     return bool(alike and (spans[1:, 0] - spans[:-1, 1] < slack).mean() >= 0.5)
 
 
-def _doubts(
-    panel: Panel, bars: Sequence[Bar], rows: Sequence[Row], dimension: int, baseline: float
-) -> list[Doubt]:
+def _doubts(panel: Panel, bars: Sequence[Bar], rows: Sequence[Row], dimension: int) -> list[Doubt]:
     measured = [row.basis == "measured" for row in rows]
     largest = max(abs(row.value) for row in rows)
-    floating = [
-        b.segment.start not in [baseline, *(s.end for s in b.column.segments)] for b in bars
-    ]
-    doubts = doubt_of_rows(Code.FLOATING_BAR, compress(rows, floating))
     vague = [
         m and (not b.segment.sharp or r.uncertainty > COARSEST * largest)
         for m, b, r in zip(measured, bars, rows, strict=True)
     ]
-    doubts += doubt_of_rows(Code.VAGUE_END, compress(rows, vague))
+    doubts = doubt_of_rows(Code.VAGUE_END, compress(rows, vague))
     if not panel.axis(dimension).scale:
         doubts += doubt_of_rows(Code.UNPRINTED, compress(rows, measured))
     if panel.second_y.scale and dimension and not runs_over_bars(panel):

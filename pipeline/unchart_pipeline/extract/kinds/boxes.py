@@ -11,9 +11,8 @@ from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import fill_in, lab
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.categories import Category, name_categories
-from unchart_pipeline.extract.axes.rules import hill, window
+from unchart_pipeline.extract.axes.grid import hill, window
 from unchart_pipeline.extract.axes.scales import Scale
-from unchart_pipeline.extract.axes.units import unit_of
 from unchart_pipeline.extract.bars.bodies import find_bodies
 from unchart_pipeline.extract.bars.edges import profile
 from unchart_pipeline.extract.bars.grouping import side_by_side
@@ -80,7 +79,7 @@ def read(panel: Panel) -> Outcome:
                 Row(
                     series=name, label=category.label, group=category.group, value=median,
                     min=low, q1=q1, median=median, q3=q3, max=high,
-                    unit=unit_of(axis.symbol, axis.title, panel.title),
+                    unit=axis.symbol,
                     uncertainty=measure(axis.scale, places[2], panel.found.pixel)[1],
                     box=bodies[i].box.with_span(dimension, places[0], places[-1]),
                 )

@@ -9,8 +9,10 @@ from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.bars.pieces import fill_of_mark, is_blank
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.downwards import runs_downwards, turned_over
 from unchart_pipeline.extract.lines.knots import find_knots, fitted_to
 from unchart_pipeline.extract.lines.names import ink_in
+from unchart_pipeline.extract.lines.printed_scale import with_printed_scale
 from unchart_pipeline.extract.lines.rows import (
     is_continuous,
     point_rows,
@@ -32,8 +34,11 @@ BENDS = 0.04  # of the plot's height, by which a line may stray from its points'
 
 def read(panel: Panel) -> Outcome:
     chart = Chart(kind="line", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    panel = with_printed_scale(panel)
     if outcome := unscaled(panel, chart):
         return outcome
+    if runs_downwards(panel):
+        return _downwards(panel, chart)
     series, doubts = find_series(panel)
     if not series:
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("lines",)),))
@@ -57,6 +62,16 @@ def read(panel: Panel) -> Outcome:
     rows, more = _with_printed(panel, rows)
     doubts += more + _doubts(panel, rows)
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
+
+
+def _downwards(panel: Panel, chart: Chart) -> Outcome:
+    """The rows keep the order in which the line runs."""
+    turned = turned_over(panel)
+    series, rows = find_series(turned)[0], []
+    for one, points in zip(series, _points(turned, series), strict=True):
+        rows += point_rows(panel, one.name, points[:, ::-1], panel.y)[0]
+    unlabelled = tuple(replace(row, label=None) for row in rows)
+    return Outcome(replace(chart, rows=unlabelled), (Doubt(Code.DOWNWARDS),))
 
 
 def _points(panel: Panel, series: Sequence[Series]) -> Iterator[Floats]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from unchart_pipeline.doubts import Code, Doubt, doubt_of
-from unchart_pipeline.extract.axes.units import unit_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import (
     Outcome,
@@ -17,11 +16,13 @@ from unchart_pipeline.extract.outcome import (
 )
 from unchart_pipeline.extract.pies.discs import TURN, Disc, fit_disc
 from unchart_pipeline.extract.pies.labels import (
+    HIDDEN_SHARE,
     Label,
     are_bullets,
     assigned_labels,
     find_labels,
     keyed_labels,
+    slices_by_labels,
 )
 from unchart_pipeline.extract.pies.slices import Slice, find_slices
 from unchart_pipeline.extract.pies.wedges import find_wedges
@@ -29,7 +30,6 @@ from unchart_pipeline.geometry import Box
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, rounded_up, shown
 
-HIDDEN_SHARE = 1.2  # percent; a slice this small may not show at all
 DRAWING_ERROR = 1.2  # percentage points by which an illustrator's slice may miss its number
 
 
@@ -51,9 +51,12 @@ def read(panel: Panel) -> Outcome:
     labels = find_labels(
         panel, disc, [t for t in panel.found.texts if t not in in_hole], len(slices)
     )
+    if outvoted := slices_by_labels(labels, slices):
+        slices, wedges = outvoted, None
     names, spare_names = assigned_labels([label for label in labels if label.name], slices)
     numbers, spare_numbers = assigned_labels([label for label in labels if not label.name], slices)
     keyed, doubts = keyed_labels(panel, slices, names)
+    doubts += [Doubt(Code.BY_LABELS)] * bool(outvoted)
     if (
         wedges
         and len(wedges) == len(slices)
@@ -140,7 +143,6 @@ def _checked(rows: Sequence[Row], disc: Disc, panel: Panel) -> tuple[list[Row], 
             if len(printed) == len(rows)
             else float(np.median(drawn or [1]))
         )
-        unit = unit_of(unit, None, panel.title)
     slack = error + DRAWING_ERROR * (
         1 if disc.radii.min() > 0.9 * disc.radii.max() and disc.whole else 2.5
     )

@@ -8,22 +8,15 @@ import numpy as np
 
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import (
-    Appearance,
-    clusters,
-    distances,
-    fill_in,
     lab,
     sampled,
-    typical,
 )
-from unchart_pipeline.extract.axes.scales import Scale
-from unchart_pipeline.extract.axes.units import unit_of
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.bubbles import with_bubbles
-from unchart_pipeline.extract.lines.impostors import without_dotted_lines
-from unchart_pipeline.extract.lines.knobs import with_knobs
+from unchart_pipeline.extract.lines.false_marks import without_dotted_lines
 from unchart_pipeline.extract.lines.leftovers import has_loose_points
-from unchart_pipeline.extract.lines.markers import marker_inks
+from unchart_pipeline.extract.lines.point_names import point_series
 from unchart_pipeline.extract.lines.rows import (
     Place,
     is_continuous,
@@ -33,16 +26,14 @@ from unchart_pipeline.extract.lines.rows import (
     unscaled,
     with_error_bars,
 )
-from unchart_pipeline.extract.lines.shapes import key_costs, stamps, unlikeness
-from unchart_pipeline.extract.lines.twins import with_twins
-from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, illegible, measure
+from unchart_pipeline.extract.lines.shapes import stamps, unlikeness
+from unchart_pipeline.extract.lines.solid_markers import with_solid_markers
+from unchart_pipeline.extract.outcome import Outcome
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import roundest, shown
 
 ODD = 0.07  # unlikeness to the usual marker of a series
-CLEAR_WIN = 0.04  # unlikeness by which a marker must be nearer one key than any other
-APART = 2.0  # appearance distance between series that have no legend
 BUBBLES = 1.7  # the ratio of large to small radii from which size is a value
 MAX_RADIUS = 40  # segmenter pixels
 SPECK = 0.12  # of a usual marker's ink
@@ -53,7 +44,7 @@ def read(panel: Panel) -> Outcome:
     chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
     panel = with_bubbles(_without_specks(panel))
     if not any(marker.box.width for marker in panel.found.markers):
-        panel = without_dotted_lines(with_twins(with_knobs(panel, apart=0.75)))
+        panel = without_dotted_lines(with_alike_markers(with_solid_markers(panel, apart=0.75)))
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     bare = all(CROSS.fullmatch(label.text) for label in panel.y.labels)
     if bare and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, _dots(panel, centres))):
@@ -61,18 +52,11 @@ def read(panel: Panel) -> Outcome:
             replace(chart, rows=piles),
             (Doubt(Code.COUNTED_DOTS),),
         )
-    if (
-        panel.x.scale
-        and not panel.y.scale
-        and numbered(panel.y) < len(panel.y.labels) > 1
-        and len(centres)
-    ):
-        return _lying_strips(panel, chart, centres, panel.x.scale)
     if outcome := unscaled(panel, chart):
         return outcome
     if not len(centres):
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("points",)),))
-    names, doubts = _series(panel, centres)
+    names, doubts = point_series(panel, centres)
     rims = np.array([marker.box.width / 2 for marker in panel.found.markers])
     radii = np.where(rims > 0, rims, _radii(panel, centres))
     sized = (
@@ -139,46 +123,6 @@ def _rows(panel: Panel, name: str | None, points: Floats) -> tuple[list[Row], li
     ], doubts
 
 
-def _series(panel: Panel, centres: Floats) -> tuple[list[str | None], list[Doubt]]:
-    if not panel.keys:
-        return _unnamed_series(marker_inks(panel))
-    keys = panel.keys
-    costs = key_costs(panel, centres, keys)
-    if any(marker.box.width for marker in panel.found.markers):  # bubbles differ by colour alone
-        fills = [
-            Appearance(
-                fill_in(panel.picture, Box.around([k.swatch.box.centre]).grown(3), None).colour
-            )
-            for k in keys
-        ]
-        found = [
-            Appearance(fill_in(panel.picture, m.box.grown(3 * (not m.box.width)), None).colour)
-            for m in panel.found.markers
-        ]
-        costs = 0.1 * distances(found, fills)
-    chosen = costs.argmin(axis=1)
-    doubts = illegible(key.text for key in keys)
-    doubts += doubt_of_texts(
-        Code.UNUSED_KEY, (key.text for k, key in enumerate(keys) if k not in chosen)
-    )
-    if len(keys) > 1 and np.diff(np.sort(costs, axis=1)[:, :2]).min() < CLEAR_WIN:
-        doubts.append(Doubt(Code.SHARED_POINTS))
-    return [keys[k].text.text for k in chosen], doubts
-
-
-def _unnamed_series(inks: Sequence[Appearance]) -> tuple[list[str | None], list[Doubt]]:
-    numbers = clusters(inks, APART)
-    real = [n for n in set(numbers) if numbers.count(n) >= max(3, 0.1 * len(inks))]
-    if len(real) < 2:
-        return [None] * len(inks), []
-    models = [
-        typical([ink for ink, n in zip(inks, numbers, strict=True) if n == number])
-        for number in real
-    ]
-    names: list[str | None] = [f"Series {i + 1}" for i in distances(inks, models).argmin(axis=1)]
-    return names, [Doubt(Code.UNNAMED_SERIES, size=len(real))]
-
-
 def _radii(panel: Panel, centres: Floats) -> Floats:
     """How far each marker's own colour reaches in most directions."""
     turns, steps = (
@@ -190,19 +134,6 @@ def _radii(panel: Panel, centres: Floats) -> Floats:
     changed = np.linalg.norm(colours - colours[:, :, :1], axis=3) > 18
     changed[..., -1] = True
     return np.asarray(np.percentile(steps[changed.argmax(axis=2)], 35, axis=1))
-
-
-def _lying_strips(panel: Panel, chart: Chart, centres: Floats, scale: Scale) -> Outcome:
-    """Points in a row for each label of the vertical axis."""
-    rows, unit = [], unit_of(panel.x.symbol, panel.x.title, panel.title)
-    homes = np.abs(centres[:, 1:] - panel.y.positions).argmin(axis=1)
-    for i in np.lexsort((centres[:, 0], homes)):
-        value, uncertainty = measure(scale, centres[i, 0], panel.found.pixel)
-        box = Box.around([centres[i]]).grown(3 * panel.found.pixel)
-        label = panel.y.labels[homes[i]].text
-        rows.append(Row(label=label, value=value, uncertainty=uncertainty, unit=unit, box=box))
-    doubt = panel.y.doubt(Code.NEAREST_LABEL)
-    return Outcome(replace(chart, orientation="horizontal", rows=tuple(rows)), (doubt,))
 
 
 def _dots(panel: Panel, centres: Floats) -> Floats:

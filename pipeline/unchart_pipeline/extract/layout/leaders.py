@@ -8,7 +8,7 @@ import numpy as np
 from unchart_pipeline.detect.maps import blobs
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.appearance import lab, sampled
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box, Floats, Point

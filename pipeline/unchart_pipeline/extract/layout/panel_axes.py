@@ -9,7 +9,7 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.axis import Axis
-from unchart_pipeline.extract.axes.numbers import axis_factor
+from unchart_pipeline.extract.axes.numbers import NO_NOTE, axis_note
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.scales import Scale
 from unchart_pipeline.extract.layout.panels import Panel
@@ -17,6 +17,8 @@ from unchart_pipeline.extract.layout.ticks import tick_labels
 from unchart_pipeline.geometry import Box
 
 SHARED_AXIS = 0.85  # of their length, by which two plots must line up to share an axis
+POWERED = re.compile(r"\d[eE][-+−]?\d|[⁰¹²³⁴⁵⁶⁷⁸⁹]")
+SIGNED = re.compile(r"^[-+−]")
 PANEL_NAME = re.compile(r"\([a-h]\)( |$)")
 
 
@@ -79,28 +81,33 @@ def _with_own_axes(panel: Panel) -> Panel:
     for labels, dimension, corner, title in zip(
         (under, left, right), (0, 1, 1), corners, titles, strict=True
     ):
-        notes = [
-            t
-            for t in panel.found.texts
-            if t.box.gap(Box(*corner, *corner)) < 4 * height
-            and (t not in labels or not t.text.startswith("10"))
-        ]
-        factors = {
-            t: f
-            for t in notes
-            if (f := axis_factor(t.text))
-            and (t.role != "x_tick" or not dimension or t.box.top < plot.centre[1])
-            and (
-                t.role not in ("x_tick", "y_tick")
-                or not any(axis_factor(o.text) for o in labels if o is not t)
-            )
+        near = (t for t in panel.found.texts if t.box.gap(Box(*corner, *corner)) < 4 * height)
+        notes = {
+            text: note
+            for text in near
+            if (note := axis_note(text.text))
+            and (text.role != "x_tick" or not dimension or text.box.top < plot.centre[1])
+            and not _is_a_label(text, (under, left, right))
+            and (not note.offset or not plot.contains(text.box.centre))
         }
-        kept = [label for label in labels if label not in factors]
+        kept = [label for label in labels if label not in notes]
         axis = read_axis(
-            panel.picture, plot, kept, dimension, next(iter(factors.values()), 1), starts
+            panel.picture, plot, kept, dimension, next(iter(notes.values()), NO_NOTE), starts
         )
         axes.append(replace(axis, title=title))
     return replace(panel, x=axes[0], y=axes[1], second_y=axes[2])
+
+
+def _is_a_label(text: Text, axes: Sequence[Sequence[Text]]) -> bool:
+    """`1e+05` is a note beside plain numbers, and one more label among its like."""
+    fellows = [label for axis in axes if text in axis for label in axis]
+    like = (
+        SIGNED
+        if text.text.startswith(("+", "-", "−")) and not POWERED.search(text.text)
+        else POWERED
+    )
+    alike = any(t is not text and like.search(t.text) for t in fellows)
+    return bool(fellows) and (alike or text.text.startswith("10"))
 
 
 def _axis_titles(panel: Panel, two_sides: bool) -> list[str | None]:

@@ -6,7 +6,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from unchart_pipeline.detect.record import Detection
+from unchart_pipeline.detect.record import Detection, Mark
 from unchart_pipeline.extract.appearance import sampled
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.pies.discs import find_pies
@@ -109,9 +109,18 @@ def _traced(detection: Detection) -> float:
 
 def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
     """At least one, unless the kind is `pie`."""
-    if kind == "pie":
-        return find_pies(detection)
     plots = [plot for plot in detection.plots if _has_marks(plot, detection)]
+    if kind == "pie":
+        pies = find_pies(detection)
+        apart = [
+            plot for plot in plots if all(plot.shared_area(pie) < 0.1 * pie.area for pie in pies)
+        ]
+        return pies + [plot for plot in apart if pies and _kinds_in(plot, detection)]
+    pies = [
+        pie
+        for pie in find_pies(detection, round_only=True)
+        if plots and all(pie.shared_area(plot) < 0.1 * pie.area for plot in plots)
+    ]
     plots = plots or list(detection.plots[:1]) or [Box(0, 0, picture.shape[1], picture.shape[0])]
     page = Box(0, 0, picture.shape[1], picture.shape[0]).grown(-2 * detection.pixel)
     marks = [
@@ -123,7 +132,31 @@ def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
     plots = [_along_its_labels(plot, detection) if len(plots) == 1 else plot for plot in plots]
     while pair := next((p for p in combinations(plots, 2) if _one_plot(*p, detection)), None):
         plots = [plot for plot in plots if plot not in pair] + [Box.union(pair)]
-    return plots
+    return plots + pies
+
+
+def kind_of_plot(plot: Box, detection: Detection, kind: Kind) -> Kind:
+    """Among several panels, the figure's kind unless this one has only marks of another."""
+    if plot in find_pies(detection):
+        return "pie"
+    shown = _kinds_in(plot, detection)
+    mixable = kind in ("bar", "line", "pie", "scatter") and not detection.kind_fixed
+    return shown[0] if shown and kind not in shown and (mixable or kind == "pie") else kind
+
+
+def _kinds_in(plot: Box, detection: Detection) -> list[Kind]:
+    def sure(marks: Sequence[Mark]) -> list[Box]:
+        return [m.box for m in marks if m.confidence > 0.75 and plot.contains(m.box.centre)]
+
+    strands = [s.points for s in detection.strands if plot.contains(s.points[0])]
+    shown: dict[Kind, bool] = {
+        "box": len(sure(detection.boxes)) > 1,
+        "bar": len(bars := sure(detection.bars)) > 1
+        and sum(b.area for b in bars) > 0.03 * plot.area,
+        "line": sum(points[-1][0] - points[0][0] for points in strands) > 0.5 * plot.width,
+        "scatter": len(sure(detection.markers)) > 4,
+    }
+    return [kind for kind, there in shown.items() if there]
 
 
 def _along_its_labels(plot: Box, detection: Detection) -> Box:

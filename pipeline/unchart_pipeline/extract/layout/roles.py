@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Text
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
-from unchart_pipeline.extract.axes.rules import window
 from unchart_pipeline.extract.layout.legends import IN_LINE, Key
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.layers import Role
@@ -108,19 +108,13 @@ def _under(text: Text, plot: Box, reach: float = 4) -> bool:
 
 
 def _by_its_words(text: Text) -> Text:
-    """A number without a key is no legend's entry, `(a) Costs` is a title, and `LRAS` is none."""
+    """A number without a key is no legend's entry, and `(a) Costs` is a title."""
     if text.edited:
         return text
     if text.role == "legend_entry" and readings_of(text.text):
         return replace(text, role="other", runner_up="value_label")
     if text.role in ("other", "axis_title", "slice_label") and PANEL_CAPTION.match(text.text):
         return replace(text, role="title")
-    if (
-        text.role == "title"
-        and text.runner_up in ("series_label", "other")
-        and re.fullmatch(r"[A-Z]{1,5}.?", text.text)
-    ):
-        return replace(text, role="series_label")
     return text
 
 

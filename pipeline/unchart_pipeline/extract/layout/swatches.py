@@ -7,7 +7,7 @@ import numpy as np
 
 from unchart_pipeline.detect.maps import blobs, bounds
 from unchart_pipeline.detect.record import Text
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.geometry import Box, Picture
 
 KEY_REACH = 4.0  # text heights from a key to its name

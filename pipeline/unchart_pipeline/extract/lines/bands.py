@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
 from unchart_pipeline.extract.appearance import fill_of, sampled
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.traces import Trace
 from unchart_pipeline.geometry import Box, Floats, Picture

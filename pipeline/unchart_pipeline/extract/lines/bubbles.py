@@ -7,9 +7,9 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import lab, sampled
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.lines.knobs import FOUND_IN_INK, is_free
+from unchart_pipeline.extract.lines.solid_markers import FOUND_IN_INK, is_free
 from unchart_pipeline.geometry import Box, Floats
 
 LEAST_RADIUS = 6  # segmenter pixels; smaller discs are plain markers

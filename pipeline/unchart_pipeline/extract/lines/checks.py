@@ -26,13 +26,13 @@ def _is_an_arrow(panel: Panel, strand: Trace, lines: Sequence[Trace]) -> bool:
 
 
 def unexplained(
-    panel: Panel, lines: Sequence[Trace], strands: Sequence[Trace], rules: Sequence[Trace]
+    panel: Panel, lines: Sequence[Trace], strands: Sequence[Trace], on_grid: Sequence[Trace]
 ) -> list[Doubt]:
-    """`rules` are lines as they were traced on along an axis or a grid line."""
+    """`on_grid` are lines as they were traced on along an axis or a grid line."""
     pixel, doubts = panel.found.pixel, []
 
     def gaps(points: Floats) -> Floats:
-        drawn = [*lines, *rules]
+        drawn = [*lines, *on_grid]
         return np.asarray(np.min([line.distance_to(points) for line in drawn], axis=0) / pixel)
 
     total = sum(strand.length for strand in strands)

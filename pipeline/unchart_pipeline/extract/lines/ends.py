@@ -23,7 +23,7 @@ def to_its_ends(panel: Panel, line: Trace) -> Trace:
     return Trace(points, line.ink)
 
 
-def off_the_rules(panel: Panel, line: Trace) -> Trace:
+def off_the_grid(panel: Panel, line: Trace) -> Trace:
     """The network may follow an axis or a grid line on from where a line ends on it."""
     first, last = (_ruled_points(panel, line, line.points[::way]) for way in (1, -1))
     kept = line.points[first : len(line.points) - last]

@@ -13,7 +13,7 @@ from unchart_pipeline.extract.appearance import (
     sampled,
 )
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.lines.knobs import is_free
+from unchart_pipeline.extract.lines.solid_markers import is_free
 from unchart_pipeline.extract.lines.traces import Trace
 from unchart_pipeline.extract.lines.vertices import ON_LINE
 from unchart_pipeline.extract.peaks import find_peaks

@@ -9,7 +9,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import Appearance, distances, ink_of, paper_colour
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.series import NARROW_WIN, UNLIKE, in_legend_order, keys_alike
 from unchart_pipeline.extract.layout.leaders import leader_tips
 from unchart_pipeline.extract.layout.legends import NAME

@@ -8,19 +8,19 @@ import numpy as np
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.categories import name_categories, on_scale
-from unchart_pipeline.extract.axes.dates import iso_date
 from unchart_pipeline.extract.axes.scales import Scale
-from unchart_pipeline.extract.axes.units import unit_of
 from unchart_pipeline.extract.bars.whiskers import error_bars
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, measure
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, roundest
+from unchart_pipeline.tables.calendar import day_at
 
 POINT_ERROR = 1.15  # segmenter pixels
 AT_LABEL = 2.5  # segmenter pixels within which a point stands at a label
 STEEPEST = 3.0  # a steeper stroke makes a point no less certain, since its tip still shows
+YEARS = (1500, 2200)
 FINEST = 0.02  # of the data's span; a table less certain than this is not published unseen
 
 
@@ -83,14 +83,10 @@ def _counts_unevenly(axis: Axis, scale: Scale) -> bool:
 def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[Doubt]]:
     axis, pixel = panel.x, panel.found.pixel
     if not axis.scale or not is_continuous(axis):
-        categories, doubts, _ = name_categories(panel, axis, [(x, x) for x in xs])
-        numbers = dict(zip((label.text for label in axis.labels), axis.values, strict=True))
-        return [
-            Place(
-                c.label, numbers.get(c.label or "") if numbered(axis) == len(axis.labels) else None
-            )
-            for c in categories
-        ], doubts
+        return _among_categories(panel, xs)
+    if years := _whole_years(axis, axis.scale, xs):
+        texts = dict(zip(axis.values, (label.text for label in axis.labels), strict=True))
+        return [Place(texts.get(year), year) for year in years], axis.doubts_at(xs)
     found, paired = [], _pair_off(axis, xs, pixel)
     for i, x in enumerate(xs):
         slack = axis.scale.uncertainty(x, 1.2 * POINT_ERROR * pixel)
@@ -116,7 +112,7 @@ def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[Doubt]]:
             Place(
                 axis.labels[i].text if paired else at[0][0] if at else None,
                 round(number, 3) if dated else number,
-                iso_date(number) if dated else None,
+                day_at(number).isoformat() if dated else None,
             )
         )
     slanted = not axis.ruled and any(label.angle % 90 for label in axis.labels)
@@ -126,6 +122,38 @@ def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[Doubt]]:
     odd = (label for j, label in enumerate(axis.labels) if paired and not on_scale(axis, j))
     doubts = axis.doubts_at(xs) + doubt_of_texts(Code.TICK_OUT_OF_STEP, odd)
     return found, doubts + [axis.doubt(Code.SLANTED_LABELS)] * loose
+
+
+def _among_categories(panel: Panel, xs: Floats) -> tuple[list[Place], list[Doubt]]:
+    """Numbers in uneven steps are categories where each point has one. Else they are a scale."""
+    axis = panel.x
+    numbers = np.array(axis.values, float)
+    if len(numbers) > 2 and (np.diff(numbers) > 0).all():
+        off = np.abs(xs[:, None] - axis.positions).min(axis=1)
+        if (off > 0.2 * np.diff(axis.positions).min()).mean() > 0.3:
+            scale = Scale(axis.positions, tuple(numbers.tolist()))
+            found = [Place(x=measure(scale, x, panel.found.pixel)[0]) for x in xs]
+            return found, [axis.doubt(Code.BROKEN_AXIS)]
+    categories, doubts, _ = name_categories(panel, axis, [(x, x) for x in xs])
+    values = dict(zip((label.text for label in axis.labels), axis.values, strict=True))
+    known = values if numbered(axis) == len(axis.labels) else {}
+    return [Place(c.label, known.get(c.label or "")) for c in categories], doubts
+
+
+def counts_years(axis: Axis) -> bool:
+    values = [value for value in axis.values if value is not None]
+    whole = [value % 1 == 0 and YEARS[0] <= value <= YEARS[1] for value in values]
+    return sum(whole) > 0.7 * len(values) and not axis.dated
+
+
+def _whole_years(axis: Axis, scale: Scale, xs: Floats) -> list[float]:
+    """Points a year apart stand for their years, also where each is drawn in mid-year."""
+    years = np.array([scale.value(x) for x in xs])
+    if len(xs) < 4 or not counts_years(axis) or abs(np.median(np.diff(years)) - 1) > 0.15:
+        return []
+    turn = np.exp(2j * np.pi * years).mean()
+    whole = np.round(years - ((np.angle(turn) / (2 * np.pi) + 0.3) % 1 - 0.3))
+    return whole.tolist() if abs(turn) > 0.7 and np.diff(whole).all() else []
 
 
 def _pair_off(axis: Axis, xs: Floats, pixel: float) -> bool:
@@ -146,7 +174,7 @@ def point_rows(
     if not axis.scale or not len(points):
         return [], []
     spots, doubts = places(panel, points[:, 0])
-    unit, half = unit_of(axis.symbol, axis.title, panel.title), 3 * panel.found.pixel
+    unit, half = axis.symbol, 3 * panel.found.pixel
     rows = []
     steps = np.abs(np.diff(points, axis=0))
     slopes = np.pad(np.minimum(steps[:, 1] / np.maximum(steps[:, 0], 0.1), STEEPEST), 1)
@@ -164,6 +192,7 @@ def point_rows(
                 date=spot.date,
                 value=value,
                 unit=unit,
+                value_title=axis.title,
                 uncertainty=uncertainty,
                 box=box,
             )

@@ -9,16 +9,17 @@ import numpy as np
 
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.chains import marker_chains
 from unchart_pipeline.extract.lines.checks import SURE_MARKER, unexplained
-from unchart_pipeline.extract.lines.ends import off_the_rules, to_its_ends
+from unchart_pipeline.extract.lines.ends import off_the_grid, to_its_ends
+from unchart_pipeline.extract.lines.false_marks import without_dots, without_edges
 from unchart_pipeline.extract.lines.guides import guides_to_texts, is_guide, parted_from_guides
-from unchart_pipeline.extract.lines.impostors import without_dots, without_edges
-from unchart_pipeline.extract.lines.knobs import with_knobs
 from unchart_pipeline.extract.lines.links import linked_lines
 from unchart_pipeline.extract.lines.markers import marker_inks, markers_by_line, with_bumps
 from unchart_pipeline.extract.lines.names import key_inks, line_names, whole_lines
 from unchart_pipeline.extract.lines.pieces import joined_by_key, spikes_joined, through_the_markers
+from unchart_pipeline.extract.lines.solid_markers import with_solid_markers
 from unchart_pipeline.extract.lines.spikes import with_spikes
 from unchart_pipeline.extract.lines.traces import (
     Trace,
@@ -27,7 +28,6 @@ from unchart_pipeline.extract.lines.traces import (
     polyline,
     trace_lines,
 )
-from unchart_pipeline.extract.lines.twins import with_twins
 from unchart_pipeline.extract.lines.vertices import ON_LINE
 from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.geometry import Floats
@@ -44,7 +44,7 @@ class Series(NamedTuple):
 
 
 def find_series(panel: Panel) -> tuple[list[Series], list[Doubt]]:
-    panel = with_twins(with_knobs(without_dots(panel), apart=1.4), on_lines=True)
+    panel = with_alike_markers(with_solid_markers(without_dots(panel), apart=1.4), on_lines=True)
     strands, guides = parted_from_guides(panel, without_edges(panel, inked_strands(panel)))
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
     lines = with_spikes(panel, lines)
@@ -59,8 +59,8 @@ def find_series(panel: Panel) -> tuple[list[Series], list[Doubt]]:
     lines, notes = _parted_from_notes(panel, _with_linked(panel, lines, linked))
     lines = lines if len(panel.keys) > 1 else through_the_markers(panel, lines)
     longest = [to_its_ends(panel, line) for line in lines]
-    lines = [off_the_rules(panel, line) for line in longest]
-    rules = [
+    lines = [off_the_grid(panel, line) for line in longest]
+    on_grid = [
         whole for whole, line in zip(longest, lines, strict=True) if whole.length > line.length
     ]
     strands = [
@@ -94,7 +94,7 @@ def find_series(panel: Panel) -> tuple[list[Series], list[Doubt]]:
         missing = (key.text for key in panel.keys if key.text.text not in named)
         doubts += doubt_of_texts(Code.UNUSED_KEY, missing)
     lines = [one.line for one in series]
-    return series, doubts + (unexplained(panel, lines, strands, rules) if lines else [])
+    return series, doubts + (unexplained(panel, lines, strands, on_grid) if lines else [])
 
 
 def _on_an_axis(panel: Panel, strand: Trace) -> bool:
@@ -160,10 +160,10 @@ def _traced(
         doubts.append(Doubt(Code.UNNAMED_SERIES, size=len(unnamed)))
         chosen |= {i: f"Series {number}" for number, i in enumerate(unnamed, 1)}
     for i, name in chosen.items():
-        twins = [k for k in names if names[k] == name]
-        if i in twins[1:]:
+        namesakes = [k for k in names if names[k] == name]
+        if i in namesakes[1:]:
             doubts.append(Doubt(Code.REPEATED_NAME, (names[i],)))
-            chosen[i] = f"{name} ({twins.index(i) + 1})"
+            chosen[i] = f"{name} ({namesakes.index(i) + 1})"
     markers = [*markers_by_line(panel, lines), *(np.zeros((0, 2)) for _ in guides)]
     return [Series(name, (lines + guides)[i], markers[i]) for i, name in chosen.items()], doubts
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart_pipeline.extract.appearance import lab, lab_of_ink, sampled
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.traces import Trace
 from unchart_pipeline.extract.peaks import find_peaks

@@ -6,8 +6,15 @@ import numpy as np
 
 from unchart_pipeline.extract.axes.categories import label_places
 from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.extract.axes.sequences import counter_of
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.lines.rows import AT_LABEL, is_continuous
+from unchart_pipeline.extract.lines.rows import (
+    AT_LABEL,
+    YEARS,
+    counts_years,
+    is_continuous,
+    numbered,
+)
 from unchart_pipeline.extract.lines.traces import Trace, corners
 from unchart_pipeline.geometry import Box, Floats
 
@@ -31,7 +38,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
             m[np.abs(m[:, 0] - x).argmin()] if len(m) else _vertex(exact, x, pixel)
             for x, m in zip(xs, near, strict=True)
         ]
-        return np.array(at_labels).reshape(-1, 2)
+        return _between_labels(panel, exact, markers, np.array(at_labels).reshape(-1, 2))
     if len(markers) >= 2:
         nearest = [int(np.linalg.norm(line.points - marker, axis=1).argmin()) for marker in markers]
         # Where the line strays far from the markers' own polygon, they mark only some points.
@@ -53,14 +60,37 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
             )
             return _without_gaps(panel, line, points[np.argsort(points[:, 0], kind="stable")])
     points = sharpened(line.points, corners(line.points, REDRAW * pixel), pixel)
-    ticks = np.array(
-        [panel.x.scale.position(v) for v in panel.x.values if v is not None and panel.x.scale]
-    )
+    exact, scale = Trace(points, line.ink), panel.x.scale
+    assert scale
+    ticks = np.array([scale.position(v) for v in panel.x.values if v is not None])
     bends = points[corners(points, 2 * REDRAW * pixel), 0]
-    if len(bends) > 2 and (np.abs(bends[:, None] - ticks).min(axis=1) < 2 * slack).all():
-        ticks = ticks[(ticks > first[0] - 2 * slack) & (ticks < last[0] + 2 * slack)]
-        return np.array([_vertex(Trace(points, line.ink), x, pixel) for x in ticks])
+    low, high = first[0] - 2 * slack, last[0] + 2 * slack
+    steps = [ticks]
+    if counts_years(panel.x) and abs(scale.position(2001) - scale.position(2000)) > 2 * slack:
+        steps.append(np.array([scale.position(year) for year in range(*YEARS)]))
+    for xs in (xs[(xs > low) & (xs < high)] for xs in steps):
+        reach = min(2 * slack, 0.25 * float(np.abs(np.diff(xs)).min(initial=np.inf)))
+        if len(bends) > 2 and len(xs) and (np.abs(bends[:, None] - xs).min(axis=1) < reach).all():
+            return np.array([_vertex(exact, x, pixel) for x in xs])
     return points
+
+
+def _between_labels(panel: Panel, line: Trace, markers: Floats, at_labels: Floats) -> Floats:
+    """An axis may label only every few of its categories. Markers and bends show the others."""
+    pixel, counter = panel.found.pixel, counter_of(panel.x)
+    if len(at_labels) < 2:
+        return at_labels
+    if len(markers) > 3 and (counter or numbered(panel.x) == len(panel.x.labels)):
+        off = np.abs(markers[:, :1] - at_labels[:, 0]).min(axis=1) > 2 * AT_LABEL * pixel
+        aside = np.abs(markers[:, :1] - panel.x.positions).min(axis=1)
+        apart = aside > 0.2 * np.diff(panel.x.positions).min()
+        if off.mean() > 0.3 or (not counter and apart.mean() > 0.3):
+            return markers
+    if counter and Trace(at_labels, line.ink).distance_to(line.points).max() > 3 * ON_LINE * pixel:
+        xs = counter.places(line.points[0, 0] - 3 * pixel, line.points[-1, 0] + 3 * pixel)
+        if len(at_labels) < len(xs) < np.ptp(line.points[:, 0]) / (3 * pixel):
+            return np.array([_vertex(line, x, pixel) for x in xs])
+    return at_labels
 
 
 def sharpened(points: Floats, kept: list[int], pixel: float) -> Floats:

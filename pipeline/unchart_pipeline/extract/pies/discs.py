@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from unchart_pipeline.detect.maps import blobs, bounds
 from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.extract.appearance import lab, sampled
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Floats, Picture, Point
 
@@ -43,10 +43,11 @@ class Disc:
         return np.arctan2(y, x) % TURN, np.hypot(x, y)
 
 
-def find_pies(detection: Detection) -> list[Box]:
+def find_pies(detection: Detection, round_only: bool = False) -> list[Box]:
     """The box of each pie, with its pulled-out slices."""
     stencil = detection.stencil("pie")
     parts = blobs(cv2.morphologyEx(stencil, cv2.MORPH_OPEN, np.ones((3, 3))), 60)
+    parts = [part for part in parts if not round_only or _is_round(part)]
     pies: list[tuple[Box, int]] = []
     for part in sorted(parts, key=lambda part: -len(part[0])):
         box, area = bounds(part, detection.pixel), len(part[0])

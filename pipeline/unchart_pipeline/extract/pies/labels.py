@@ -21,7 +21,7 @@ from unchart_pipeline.extract.bars.series import (
 from unchart_pipeline.extract.layout.leaders import leader_tips
 from unchart_pipeline.extract.layout.panels import PANEL_LETTER, Panel
 from unchart_pipeline.extract.outcome import doubt_of_texts
-from unchart_pipeline.extract.pies.discs import Disc
+from unchart_pipeline.extract.pies.discs import TURN, Disc
 from unchart_pipeline.extract.pies.slices import Slice
 from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box
@@ -31,9 +31,12 @@ LAST_AMOUNT = re.compile(
     r"(?:^|(?<=[\s(:])|(?<=[a-z]{3})(?=\d+\.\d))"
     r"([$€£]? ?\d[\d.,]*\s?[kKMB]?)( (?:thousand|million|billion|trillion))?\)?$"
 )
+EARLIER_SHARE = re.compile(r"(?<=\d) ?\([\d.,]+\) ?%")  # 34.5 (33.8)%
+AMOUNT_LINE = re.compile(r"\(?\d{1,3}([., ]?\d{3})*([.,]\d+)? ?([$€£]|[^\W\d]{2,10})\)?")
+HIDDEN_SHARE = 1.2  # percent; a slice this small may not show at all
 LABEL_COST = 2.2  # radians and the like; a dearer pairing is no pairing
 WRAPPED_GAP = 1.5  # text heights between the lines of one label
-STRAY_REACH = 1.45  # radii within which a text of another role may be a slice's label
+UNSURE_REACH = 1.45  # radii within which a text of another role may be a slice's label
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,10 @@ class Label:
 
 def split_label(text: Text, numbered: bool = True) -> Label:
     """`Wheat, 120 (30%)` as its name and numbers. Without `numbered`, a last number is a name's."""
-    rest, percent, amount = text.text, None, None
+    rest, percent, amount = re.sub(EARLIER_SHARE, "%", text.text), None, None
+    below = text.lines[-1].text if numbered and text.lines else ""
+    if AMOUNT_LINE.fullmatch(below) and not PERCENTAGE.search(below) and re.search(r"\d{3}", below):
+        rest = rest if LAST_AMOUNT.search(rest) else rest.removesuffix(below)
     if matches := list(PERCENTAGE.finditer(rest)):
         percent = (
             replace(readings_of(matches[-1][1])[0], unit="%")
@@ -93,7 +99,7 @@ def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> 
         if has_leader
         or text.role in ("slice_label", "value_label", *["legend_entry"] * (not panel.keys))
     ]
-    strays = [
+    unsure = [
         t
         for t in texts
         if t not in sure
@@ -103,11 +109,11 @@ def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> 
             or PERCENTAGE.search(t.text)
         )
         and (
-            disc.polar(np.clip(disc.centre, t.box[:2], t.box[2:]))[1] < STRAY_REACH
+            disc.polar(np.clip(disc.centre, t.box[:2], t.box[2:]))[1] < UNSURE_REACH
             or PERCENTAGE.search(t.text)
         )
     ]
-    near = sure + strays
+    near = sure + unsure
     near += [t for t in texts if t not in near and any(_in_one_block(t, n) for n in near)]
     chosen = _rejoined(near, count)
     ending = sum(bool(split_label(t).amount and split_label(t).name) for t in chosen)
@@ -170,6 +176,21 @@ def _rejoined(texts: list[Text], count: int) -> list[Text]:
         )
         texts.remove(second)
     return texts
+
+
+def slices_by_labels(labels: Sequence[Label], slices: Sequence[Slice]) -> list[Slice] | None:
+    """Printed shares that make 100% outvote slices that do not match them: walls and shadows are
+    taken for slices, and thin ones are missed."""
+    shares = [(label.turn, label.percent) for label in labels if label.percent]
+    total, slack = sum(n.value for _, n in shares), sum(n.step for _, n in shares) / 2
+    shown = sum(n.value > HIDDEN_SHARE for _, n in shares)
+    if len(shares) < 2 or abs(total - 100) > slack + 0.11 or shown <= len(slices) <= len(shares):
+        return None
+    made = []
+    for turn, share in sorted(shares, key=lambda pair: (pair[0] + TURN / 4) % TURN):
+        sweep, under = TURN * share.value / 100, min(slices, key=lambda s: s.turn_from(turn))
+        made.append(Slice(turn - sweep / 2, sweep, share.value, under.fill))
+    return made
 
 
 def assigned_labels(

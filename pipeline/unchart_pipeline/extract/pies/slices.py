@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
 from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_of, lab, sampled
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.peaks import find_peaks
 from unchart_pipeline.extract.pies.discs import TURN, Disc, colours_at, paper_around, pie_mask

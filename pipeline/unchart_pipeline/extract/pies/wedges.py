@@ -6,7 +6,7 @@ import numpy as np
 from unchart_pipeline.detect.maps import blobs
 from unchart_pipeline.detect.patches import colour_steps
 from unchart_pipeline.extract.appearance import fill_of, lab, sampled
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.pies.discs import TURN, Disc, paper_around
 from unchart_pipeline.extract.pies.slices import Slice

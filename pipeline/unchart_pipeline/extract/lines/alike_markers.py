@@ -9,18 +9,18 @@ from unchart_pipeline.detect.maps import blobs
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import lab, sampled
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.lines.knobs import FOUND_IN_INK
 from unchart_pipeline.extract.lines.leftovers import INK, inks_in, lettering
 from unchart_pipeline.extract.lines.shapes import stamps, unlikeness
+from unchart_pipeline.extract.lines.solid_markers import FOUND_IN_INK
 from unchart_pipeline.geometry import Box, Floats
 
-TWIN = 0.11  # unlikeness, from 0 to 1
+SAME_STAMP = 0.11  # unlikeness, from 0 to 1
 MAX_MODELS = 6
 MAX_MARKERS = 400
 RADII = (3, 12)  # segmenter pixels
 
 
-def with_twins(panel: Panel, on_lines: bool = False) -> Panel:
+def with_alike_markers(panel: Panel, on_lines: bool = False) -> Panel:
     """Open markers that touch, and those that look like letters, often escape the network.
     Any stretch of a line is much like its solid markers, so those must be over or under others."""
     markers, pixel = list(panel.found.markers), panel.found.pixel
@@ -42,20 +42,20 @@ def with_twins(panel: Panel, on_lines: bool = False) -> Panel:
     for model in models:
         spot = (model - corner) / pixel
         radius, anywhere = _radius(inks, spot), not on_lines or _is_open(panel, model)
-        for twin in _matches(inks, spot, radius) * pixel + corner:
-            apart = np.linalg.norm(centres - twin, axis=1).min() > max(0.6 * radius, 2.5) * pixel
-            in_column = np.abs(centres[:, 0] - twin[0]).min() < 1.5 * pixel
-            free = inside.contains(twin) and not any(box.contains(twin) for box in lettered)
+        for match in _matches(inks, spot, radius) * pixel + corner:
+            apart = np.linalg.norm(centres - match, axis=1).min() > max(0.6 * radius, 2.5) * pixel
+            in_column = np.abs(centres[:, 0] - match[0]).min() < 1.5 * pixel
+            free = inside.contains(match) and not any(box.contains(match) for box in lettered)
             if apart and (anywhere or in_column) and free:
-                markers.append(Mark(Box.around([twin]), (), FOUND_IN_INK))
-                centres = np.vstack([centres, twin])
+                markers.append(Mark(Box.around([match]), (), FOUND_IN_INK))
+                centres = np.vstack([centres, match])
     return replace(panel, found=replace(panel.found, markers=tuple(markers)))
 
 
 def _models(panel: Panel, centres: Floats) -> list[Floats]:
     """The centre of one marker of each look: the most usual, which no other overlaps."""
     found = stamps(panel, centres, 6 * panel.found.pixel)
-    alike = unlikeness(found, found) < TWIN
+    alike = unlikeness(found, found) < SAME_STAMP
     sure = np.array([marker.confidence for marker in panel.found.markers])
     votes, models = (alike.sum(axis=1) + sure) * (sure > 0.55), list[Floats]()
     while len(models) < MAX_MODELS and votes.max() > (2 if models else 0):
@@ -88,6 +88,6 @@ def _matches(inks: Floats, spot: Floats, radius: int) -> Floats:
     energy = cv2.matchTemplate(np.einsum("ijk,ijk->ij", inks, inks), disc, cv2.TM_CCORR)
     likeness = 2 * shared / (energy + (model**2).sum() + 1)
     best = cv2.dilate(likeness, np.ones((5, 5)))
-    peaks = [np.array(b)[::-1, 0] for b in blobs((likeness >= best) & (likeness > 1 - TWIN))]
+    peaks = [np.array(b)[::-1, 0] for b in blobs((likeness >= best) & (likeness > 1 - SAME_STAMP))]
     peaks.sort(key=lambda peak: -likeness[peak[1], peak[0]])
     return np.reshape(peaks[:MAX_MARKERS], (-1, 2)) + radius + 0.5

@@ -8,7 +8,7 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Strand
 from unchart_pipeline.extract.appearance import distances, lab, sampled, typical
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.legends import Key
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.markers import marker_inks

@@ -8,7 +8,7 @@ import numpy as np
 from unchart_pipeline.detect.maps import blobs, bounds
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import COLOUR_STEP, clusters, lab
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.columns import Column
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box
@@ -19,7 +19,7 @@ THINNEST = 3  # segmenter pixels; thinner ink is a line
 SEARCH_PIXELS = 400_000
 
 
-def stray_bars(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Mark]:
+def missed_bars(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Mark]:
     """Solid rectangles as wide as a bar, in a bar's colour, that no column or key covers."""
     fills = [s.fill for column in columns for s in column.segments if s.fill.colour[3] < EVEN]
     numbers = clusters(fills, 0.4)

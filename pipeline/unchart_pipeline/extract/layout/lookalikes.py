@@ -6,8 +6,9 @@ from dataclasses import replace
 from operator import eq
 
 from unchart_pipeline.detect.record import Text
-from unchart_pipeline.extract.axes.dates import MONTHS
+from unchart_pipeline.tables.calendar import month_of, plain
 
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 ROMAN = re.compile("[IVX]+")
 AS_ROMAN = str.maketrans("1l|Ⅰv", "IIIIV")
 LOOKALIKES = {"O": "0", "o": "0", "l": "1", "I": "1"}
@@ -15,7 +16,7 @@ NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
 STROKES = re.compile("[I1l|mHNVvXxⅠ]{1,4}")
 
 
-def in_family(texts: Sequence[Text]) -> list[Text]:
+def spelt_like_their_fellows(texts: Sequence[Text]) -> list[Text]:
     """`Oh` beside `24h` is `0h`, `1` beside `II` is `I`, and `lowa` among capitals is `Iowa`."""
     texts = _counted_in_roman(texts)
     return [
@@ -47,13 +48,10 @@ def _like(name: str, fellows: Sequence[str]) -> str:
         return name.translate(AS_ROMAN)
     if sum(other[:3].lower() in MONTHS for other in fellows) >= max(3, len(fellows) / 2):
         near = [month for month in MONTHS if sum(map(eq, month.title(), name)) >= 2]
-        if len(near) == 1 and re.match(r"\w{3}\b", name):
+        if len(near) == 1 and not month_of(plain(name[:3])) and re.match(r"\w{3}\b", name):
             return near[0].title() + name[3:]
     if re.fullmatch(r"[Oo] \w+", name) and sum(other[0].isdigit() for other in fellows) >= 2:
         return "0" + name[1:]
-    capitals = sum(other[0].isupper() for other in fellows)
-    if re.match("l[a-z]", name) and capitals >= max(3, 0.8 * len(fellows)):
-        return "I" + name[1:]
     if name[0] in LOOKALIKES and len(name) > 1:
         numbered = re.compile(r"[\d.]+ ?" + re.escape(name[1:].strip()) + "s?")
         if any(numbered.fullmatch(other) for other in fellows) and not name[1].isdigit():

@@ -9,7 +9,7 @@ import numpy as np
 from unchart_pipeline.detect.maps import blobs
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import lab, sampled
-from unchart_pipeline.extract.axes.rules import window
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Floats
 
@@ -19,10 +19,10 @@ THICKER = 1.45  # times the lines' half width; where two cross it is 1.4
 SIZES = (0.78, 1.3)  # times the radius of the markers that the network found
 
 FOUND_IN_INK = 0.65  # the confidence of such a marker
-MAX_KNOBS = 1500
+MAX_PEAKS = 1500
 
 
-def with_knobs(panel: Panel, apart: float) -> Panel:
+def with_solid_markers(panel: Panel, apart: float) -> Panel:
     """The panel with the solid markers that the network missed, which must be like the others
     and at least `apart` radii from them."""
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
@@ -56,9 +56,9 @@ def with_knobs(panel: Panel, apart: float) -> Panel:
     if radius < low:
         return panel
     peaks = blobs((depth >= deepest - 0.03) & (depth > low) & (depth < SIZES[1] * radius))[
-        :MAX_KNOBS
+        :MAX_PEAKS
     ]
-    knobs = [
+    thick = [
         corner + (np.mean(peak[::-1], axis=1) + 0.5) * step
         for peak in peaks
         if np.ptp(peak, axis=1).max() < 2 * radius
@@ -68,17 +68,18 @@ def with_knobs(panel: Panel, apart: float) -> Panel:
         usual = np.concatenate(
             [np.full(len(own), np.median(own) * (len(own) > 12)) for own in on_lines]
         )
-        knobs = [
-            knob
-            for knob in knobs
-            if sampled(deepest, (knob - corner) / step)
-            > 1.25 * usual[np.linalg.norm(points - knob, axis=1) < 2 * radius * step].max(initial=0)
+        thick = [
+            place
+            for place in thick
+            if sampled(deepest, (place - corner) / step)
+            > 1.25
+            * usual[np.linalg.norm(points - place, axis=1) < 2 * radius * step].max(initial=0)
         ]
     marks = list(panel.found.markers)
-    for knob in knobs:
-        gaps = np.linalg.norm(np.array([mark.box.centre for mark in marks]) - knob, axis=1)
-        if gaps.min() > max(apart * radius * step, 2 * panel.found.pixel) and is_free(panel, knob):
-            marks.append(Mark(Box.around([knob]), (), FOUND_IN_INK))
+    for place in thick:
+        gaps = np.linalg.norm(np.array([mark.box.centre for mark in marks]) - place, axis=1)
+        if gaps.min() > max(apart * radius * step, 2 * panel.found.pixel) and is_free(panel, place):
+            marks.append(Mark(Box.around([place]), (), FOUND_IN_INK))
     return replace(panel, found=replace(panel.found, markers=tuple(marks)))
 
 

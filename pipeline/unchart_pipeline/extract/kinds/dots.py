@@ -1,0 +1,49 @@
+"""Reads dot, dumbbell and forest plots: points in a row for each name of the vertical axis."""
+
+import numpy as np
+
+from unchart_pipeline.doubts import Code
+from unchart_pipeline.extract.bars.whiskers import error_bars
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.point_names import point_series
+from unchart_pipeline.extract.lines.rows import numbered
+from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, illegible, measure, repeated
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.result import Chart, Row
+
+IN_ROW = 0.3  # of the distance between names, within which a point stands on its row
+
+
+def has_named_rows(panel: Panel) -> bool:
+    names = not panel.y.scale and numbered(panel.y) < len(panel.y.labels) > 1
+    return bool(panel.x.scale and names and len(panel.found.markers) >= len(panel.y.labels) / 2)
+
+
+def read(panel: Panel) -> Outcome:
+    scale, labels, pixel = panel.x.scale, panel.y.labels, panel.found.pixel
+    assert scale
+    centres = np.array([marker.box.centre for marker in panel.found.markers])
+    series, doubts = point_series(panel, centres)
+    offsets = np.abs(centres[:, 1:] - panel.y.positions)
+    homes, spans = offsets.argmin(axis=1), error_bars(panel, centres.tolist(), 0)
+    order, rows = list(dict.fromkeys(series)), []
+    for i in np.lexsort((centres[:, 0], homes, np.array([order.index(name) for name in series]))):
+        value, uncertainty = measure(scale, centres[i, 0], pixel)
+        ends = sorted(measure(scale, end, pixel)[0] for end in spans[i])
+        low, high = ends if len(ends) == 2 else (None, None)
+        rows.append(
+            Row(
+                series=series[i], label=labels[homes[i]].text, value=value, unit=panel.x.symbol,
+                uncertainty=uncertainty, low=low, high=high,
+                box=Box.around([centres[i]]).grown(3 * pixel),
+            )
+        )  # fmt: skip
+    if offsets.min(axis=1).max() > IN_ROW * np.median(np.diff(panel.y.positions)):
+        doubts.append(panel.y.doubt(Code.NEAREST_LABEL))
+    unused = (label for i, label in enumerate(labels) if i not in homes)
+    doubts += [*doubt_of_texts(Code.UNUSED_LABEL, unused), *illegible(labels), *repeated(rows)]
+    chart = Chart(
+        kind="scatter", orientation="horizontal", title=panel.title, x_title=panel.x.title,
+        y_title=panel.y.title, rows=tuple(rows),
+    )  # fmt: skip
+    return Outcome(chart, (*doubts, *panel.x.doubts))

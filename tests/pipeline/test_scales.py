@@ -1,0 +1,107 @@
+"""Axes whose numbers are not plain, each drawn from a known table."""
+
+from datetime import date
+
+import pytest
+from matplotlib.dates import DateFormatter, MonthLocator
+from matplotlib.ticker import FormatStrFormatter
+
+from tests.support.drawn import drawn, read
+
+VALUES = [42, 67, 23, 55, 81, 35, 60, 48, 74]
+
+
+def line(xs, ys, finish=lambda axes: None, style="s-"):
+    def draw(axes):
+        axes.plot(xs, ys, style)
+        finish(axes)
+
+    return read(drawn(draw)).charts[0].rows
+
+
+def test_ticks_with_exponents_are_no_factor():
+    values = [1240 * value for value in VALUES]
+    ticks = FormatStrFormatter("%.0e")
+    rows = line(range(9), values, lambda axes: axes.yaxis.set_major_formatter(ticks))
+    assert [row.value for row in rows] == pytest.approx(values, rel=0.02)
+
+
+def test_an_offset_is_added():
+    values = [52_000 + value / 100 for value in VALUES]
+    assert [row.value for row in line(range(9), values)] == pytest.approx(values, abs=0.01)
+
+
+def test_powers_of_two():
+    xs = [2**power for power in range(2, 11)]
+    rows = line(xs, VALUES, lambda axes: axes.set_xscale("log", base=2))
+    assert [row.x for row in rows] == xs
+
+
+def test_a_logarithmic_axis_of_negative_numbers():
+    sizes = [1.5 * 2.9**power for power in range(9)]
+
+    def negative(axes):
+        axes.set_xscale("log")
+        axes.set_xticks([10**n for n in range(5)], [f"−{10**n}" for n in range(5)])
+
+    rows = line(sizes, VALUES, negative)
+    assert [-row.x for row in rows] == pytest.approx(sizes, rel=0.05)
+
+
+def test_an_axis_that_changes_its_step():
+    ticks = [0, 5, 10, 15, 20, 25, 30, 50, 70]
+    rows = line([0.5, 2.5, 4.5, 6.5, 7.5], VALUES[:5], lambda a: a.set_xticks(range(9), ticks))
+    assert [row.x for row in rows] == pytest.approx([2.5, 12.5, 22.5, 40, 60], abs=0.6)
+
+
+@pytest.mark.parametrize(
+    ("names", "style"),
+    [
+        ([f"{(44 + n) // 2 % 24:02}:{n % 2 * 30:02}" for n in range(9)], "s-"),
+        ([f"Week {n}" for n in range(1, 10)], "-"),
+        (["Sep", "Oct", "Nov", "Dec", "Jan", "Feb", "Mar", "Apr", "May"], "s-"),
+    ],
+)
+def test_points_between_labels_that_count_are_named(names, style):
+    rows = line(range(9), VALUES, lambda axes: axes.set_xticks(range(0, 9, 2), names[::2]), style)
+    assert [row.label for row in rows] == names
+    assert [row.value for row in rows] == pytest.approx(VALUES, abs=1.2)
+
+
+def test_months_as_spreadsheets_write_them():
+    days = [date(1993, month, 1) for month in range(1, 10)]
+
+    def dated(axes):
+        axes.xaxis.set_major_locator(MonthLocator([1, 3, 5, 7, 9]))
+        axes.xaxis.set_major_formatter(DateFormatter("%b-%y"))
+
+    assert [row.date for row in line(days, VALUES, dated)] == [day.isoformat() for day in days]
+
+
+@pytest.mark.parametrize(("shift", "style"), [(0.5, "s-"), (0, "-")])
+def test_a_yearly_series_has_one_row_a_year(shift, style):
+    years = list(range(2000, 2011))
+    values = [10, 20, 30, 40, 15, 25, 35, 20, 5, 30, 22]
+    rows = line(
+        [y + shift for y in years], values, lambda a: a.set_xticks([2000, 2005, 2010]), style
+    )
+    assert [row.x for row in rows] == years
+
+
+def test_labels_that_stand_on_their_grid_lines():
+    def above(axes):
+        axes.set_ylim(0, 90)
+        axes.set_yticks(range(0, 90, 20))
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="y")
+        for label in axes.get_yticklabels():
+            label.set_verticalalignment("bottom")
+
+    assert [row.value for row in line(range(9), VALUES, above)] == pytest.approx(VALUES, abs=0.7)
+
+
+def test_cyrillic_names_are_not_passed_as_latin_ones():
+    names = ["Томск", "Казань", "Самара", "Пермь", "Омск"]
+    reading = read(drawn(lambda axes: axes.bar(names, VALUES[:5])))
+    assert reading.status == "needs_review"
+    assert "--ocr tesseract" in reading.reasons[0]
