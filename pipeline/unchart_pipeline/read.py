@@ -13,13 +13,13 @@ from unchart_pipeline.classify import MODEL
 from unchart_pipeline.errors import SetupError
 from unchart_pipeline.failures import Failure, failure_of
 from unchart_pipeline.geometry import Picture
-from unchart_pipeline.load import load_picture
+from unchart_pipeline.load import load_picture, load_runs
 from unchart_pipeline.options import Options
 from unchart_pipeline.overlay import draw_overlay
 from unchart_pipeline.progress import Progress, StageName, decode_reading, encode, encode_reading
 from unchart_pipeline.result import Reading
 
-Step = Callable[[Sequence[Picture], Sequence[Progress], Options], list[Progress]]
+Step = Callable[[Sequence[Picture], Sequence[Progress], Options, Sequence[bytes]], list[Progress]]
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,14 @@ class Findings:
         return decode_reading(self.progress.reading or b"")
 
 
-def read(picture: Picture, options: Options) -> Findings:
-    return Findings(_run_until(lambda progress: progress.reading, picture, options))
+def read(picture: Picture, options: Options, file: bytes = b"") -> Findings:
+    """`file` is what the picture was loaded from, which may know its texts."""
+    return Findings(_run_until(lambda progress: progress.reading, picture, options, file))
 
 
-def detection_of(picture: Picture, options: Options) -> stages.Detection:
+def detection_of(picture: Picture, options: Options, file: bytes = b"") -> stages.Detection:
     """What the detector finds, even in a picture that the classifier takes for no chart."""
-    found = _run_until(lambda progress: progress.detection, picture, options)
+    found = _run_until(lambda progress: progress.detection, picture, options, file)
     return stages.decode_detection(found.detection or b"")
 
 
@@ -60,7 +61,7 @@ def read_file(
     prepare(options)
     try:
         picture = load_picture(image)
-        reading = read(picture, options).reading
+        reading = read(picture, options, image).reading
         wanted = with_overlay and reading.status != "not_a_chart"
         return reading, draw_overlay(picture, reading) if wanted else None
     except SetupError:
@@ -70,10 +71,13 @@ def read_file(
 
 
 def advance(
-    pictures: Sequence[Picture], before: Sequence[Progress], options: Options
+    pictures: Sequence[Picture],
+    before: Sequence[Progress],
+    options: Options,
+    files: Sequence[bytes],
 ) -> list[Progress]:
     """Take pictures that have got equally far through their next stage."""
-    return STEPS[before[0].next_stage](pictures, before, options)
+    return STEPS[before[0].next_stage](pictures, before, options, files)
 
 
 def prepare(options: Options) -> str:
@@ -89,16 +93,16 @@ def prepare(options: Options) -> str:
 
 
 def _run_until(
-    output: Callable[[Progress], object], picture: Picture, options: Options
+    output: Callable[[Progress], object], picture: Picture, options: Options, file: bytes
 ) -> Progress:
     prepare(options)
     progress = Progress()
     while not output(progress):
-        [progress] = advance([picture], [progress], options)
+        [progress] = advance([picture], [progress], options, [file])
     return progress
 
 
-def _classify(pictures: Sequence[Picture], _: Sequence[Progress], __: Options) -> list[Progress]:
+def _classify(pictures: Sequence[Picture], *_: object) -> list[Progress]:
     found = stages.classify(pictures)
     finished = map(stages.dismiss, pictures, found)
     return [
@@ -108,16 +112,21 @@ def _classify(pictures: Sequence[Picture], _: Sequence[Progress], __: Options) -
 
 
 def _detect(
-    pictures: Sequence[Picture], before: Sequence[Progress], options: Options
+    pictures: Sequence[Picture],
+    before: Sequence[Progress],
+    options: Options,
+    files: Sequence[bytes],
 ) -> list[Progress]:
-    detections = stages.detect(pictures, [_classification(b) for b in before], options)
+    detections = stages.detect(
+        pictures, [_classification(b) for b in before], options, [*map(load_runs, files)]
+    )
     return [
         replace(progress, detection=stages.encode_detection(detection))
         for progress, detection in zip(before, detections, strict=True)
     ]
 
 
-def _extract(pictures: Sequence[Picture], before: Sequence[Progress], _: Options) -> list[Progress]:
+def _extract(pictures: Sequence[Picture], before: Sequence[Progress], *_: object) -> list[Progress]:
     detections = [stages.decode_detection(b.detection or b"") for b in before]
     return [
         replace(progress, reading=encode_reading(reading))

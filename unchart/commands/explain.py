@@ -24,10 +24,10 @@ def run(arguments: Namespace) -> Exit:
     options = options_for(arguments.ocr or "ppocr", arguments.language)
     try:
         with image.open("rb") as file:
-            picture = load_picture(read_image(image.stat().st_size, file.read))
+            picture = load_picture(data := read_image(image.stat().st_size, file.read))
     except UnreadableImageError as error:
         raise RequestError(f"{image}: {error}") from None
-    found = read(picture, options)
+    found = read(picture, options, data)
     drawn = draw_explanation(picture, found.classification, found.detection, found.reading)
     with whole_file(output) as partial:
         partial.write_bytes(drawn)

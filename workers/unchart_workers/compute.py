@@ -54,7 +54,8 @@ def run_stage(
         prepare(options)
         batches = ahead(batches)
     for batch in batches:
-        made = _advance([*batch.values()], [before[index] for index in batch], options)
+        files = [images[index] for index in batch]
+        made = _advance([*batch.values()], [before[index] for index in batch], options, files)
         outcomes.update(zip(batch, made, strict=True))
         batch.clear()
     return [outcomes[index] for index in range(len(images))]
@@ -88,15 +89,19 @@ def _remember(image: bytes) -> Failure | None:
 
 
 def _advance(
-    pictures: Sequence[Picture], before: Sequence[Progress], options: Options
+    pictures: Sequence[Picture],
+    before: Sequence[Progress],
+    options: Options,
+    files: Sequence[bytes],
 ) -> Sequence[Progress | Failure]:
     from unchart_pipeline.read import advance
 
     try:
-        return advance(pictures, before, options)
+        return advance(pictures, before, options, files)
     except SetupError:
         raise
     except Exception as error:
         if len(pictures) == 1:
             return [unexpected(error)]
-    return [_advance([p], [b], options)[0] for p, b in zip(pictures, before, strict=True)]
+    each = zip(pictures, before, files, strict=True)
+    return [_advance([picture], [done], options, [file])[0] for picture, done, file in each]

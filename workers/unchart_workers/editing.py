@@ -51,7 +51,9 @@ def measure(
 
     try:
         picture = _picture(image)
-        detection = stages.decode_detection(record) if record else detection_of(picture, options)
+        detection = (
+            stages.decode_detection(record) if record else detection_of(picture, options, image)
+        )
         reading, mended = measured_again(picture, detection, shown, fix, edited=edited)
         return reading, stages.encode_detection(mended)
     except Exception as error:
