@@ -196,6 +196,7 @@ def test_dates():
         ([9, 8, 6, 6, 5, 2, 3, 1], "strong negative correlation"),
         ([5, 1, 9, 3, 8, 2, 7, 4], "no clear upward or downward trend"),
         ([1, 5, 8, 9, 9, 8, 5, 1], "rises, then falls"),
+        ([1, 1, 2, 3, 6, 12, 22, 40], "rise along a curve"),
     ],
 )
 def test_scatter(values, claim):
@@ -296,7 +297,8 @@ def test_many_series_are_told_by_those_that_stand_out():
     table = [r for n, s in enumerate("ABCDEF") for r in rows(YEARS[:2], [1, 2 + n * n], series=s)]
     assert alt("line", table).endswith(
         "In 2019, the highest value is 27 for F, followed by 18 for E; the lowest is 2 for A. "
-        "Every series ends higher than it starts. The largest change is for F, from 1 to 27."
+        "The largest change is for F, from 1 to 27 between 2018 and 2019. "
+        "Every series ends higher than it starts."
     )
 
 
@@ -317,6 +319,11 @@ def test_a_vertical_line_neither_rises_nor_falls_and_a_wave_has_no_one_peak():
     assert "form a vertical line at about 5 for LRAS" in alt("line", table)
     wave = points(enumerate([1, -1] * 5 + [1]))
     assert "fluctuate between about −1 and 1 as x goes" in alt("line", wave)
+
+
+def test_a_series_that_turns_is_not_told_by_its_ends_alone():
+    table = rows(YEARS[:3], [1, 2, 3], series="Cost") + rows(YEARS[:3], [4, 9, 1], series="Profit")
+    assert "rise to 9, then fall to 1 for Profit" in alt("line", table)
 
 
 def test_a_long_caption_makes_way_and_is_never_cut():

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unchart_pipeline.describe.findings import findings
-from unchart_pipeline.describe.findings.claims import Ranking
+from unchart_pipeline.describe.findings.claims import Course, Journey, Pause, Ranking
 from unchart_pipeline.describe.findings.compare import leader
 from unchart_pipeline.describe.wording import worded
+from unchart_pipeline.describe.wording.changes import shape_of
 from unchart_pipeline.describe.wording.comparisons import highest_of
 from unchart_pipeline.describe.wording.kinds import chart_name, is_combined
 from unchart_pipeline.describe.wording.speaker import Speaker, led
@@ -23,8 +24,11 @@ def panel_findings(
 ) -> list[Wordings]:
     """The main finding of each; where those do not fit, the panels' titles or the highest value."""
     names, mains = _names(charts, language), []
-    for name, own in zip(names, found, strict=True):
-        mains += [[closed(led(name, text, language)) for text in own[0]]] if own else []
+    for chart, name, own in zip(charts, names, found, strict=True):
+        main = next(iter(findings(chart)), None)
+        shape = shape_of(main, language) if isinstance(main, Course | Journey | Pause) else None
+        texts = unique([*own[0], shape]) if own else ()
+        mains += [[closed(led(name, text, language)) for text in texts]] if texts else []
     depth = max(map(len, mains), default=0)
     together = [
         " ".join(main[min(level, len(main) - 1)] for main in mains) for level in range(depth)
@@ -58,16 +62,12 @@ def _names(charts: Sequence[Chart], language: Language) -> list[str]:
         return [
             marks.get(chart.kind) or capitalised(chart_name(chart, language)) for chart in charts
         ]
-    for titles in (
-        [c.title for c in charts],
-        [c.y_title for c in charts],
-        [c.x_title for c in charts],
-    ):
-        if 1 < len(unique(titles)) == len(charts) - titles.count(None):
-            break
-    else:
-        titles = [None] * len(charts)
-    return [title or say("Chart {number}", number=n) for n, title in enumerate(titles, start=1)]
+    sorts = zip(*((chart.title, chart.y_title, chart.x_title) for chart in charts), strict=True)
+    titles = next((own for own in sorts if len(unique(own)) > 1), (None,) * len(charts))
+    return [
+        title if title and titles.count(title) == 1 else say("Chart {number}", number=number)
+        for number, title in enumerate(titles, start=1)
+    ]
 
 
 def _tops(charts: Sequence[Chart], names: Sequence[str], language: Language) -> list[str]:

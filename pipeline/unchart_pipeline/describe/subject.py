@@ -54,13 +54,15 @@ class Axes(NamedTuple):
 
 
 def figure_title(reading: Reading) -> str | None:
-    """Not one that belongs to a single panel, as it does where only that panel lacks its own."""
+    """Not one that belongs to a single panel, as it does where only that panel lacks its own, or
+    another has one just like it."""
     titles = [chart.title for chart in reading.charts]
     title = reading.title
     if len(set(titles)) == 1:
         title = title or titles[0]
-    elif not is_combined(reading.charts) and (title in titles or titles.count(None) == 1):
-        return None
+    elif title and not is_combined(reading.charts):
+        alike = any(_are_alike(title, own or "") for own in titles)
+        title = None if alike or titles.count(None) == 1 else title
     return without_number(title or "") or None
 
 
@@ -239,7 +241,14 @@ def _is_general(measure: str) -> bool:
 
 
 def _is_within(text: str | None, subject: str) -> bool:
-    def stems(words: str) -> set[str]:
-        return {word.removesuffix("s")[:STEM] for word in re.findall(r"\w+", plain(words))}
+    return _stems(text or "") <= _stems(subject)
 
-    return stems(text or "") - {"of", "the", "in"} <= stems(subject)
+
+def _are_alike(one: str, other: str) -> bool:
+    first, second = _stems(one), _stems(other)
+    return 2 * len(first & second) > len(first | second)
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"\w+", plain(text))
+    return {word.removesuffix("s")[:STEM] for word in words} - {"of", "the", "in"}

@@ -78,6 +78,8 @@ class Course(NamedTuple):
     low: Row
     high: Row
     stops: Sequence[Stop] = ()
+    turns_once: bool = False
+    """Whether it goes a long way to its only stop, and a long way back."""
 
 
 class Journey(NamedTuple):
@@ -145,7 +147,7 @@ class WidestBox(NamedTuple):
 
 
 class Relation(NamedTuple):
-    name: Literal["none", "arch", "bowl", "positive", "negative"]
+    name: Literal["none", "arch", "bowl", "curving_up", "curving_down", "positive", "negative"]
     strength: Literal["strong", "moderate", "weak"] = "weak"
 
 
@@ -194,6 +196,13 @@ class Without(NamedTuple):
     finding: "Finding"
 
 
+class Both(NamedTuple):
+    """Findings that need each other, and so share the room that there is."""
+
+    first: "Finding"
+    second: "Finding"
+
+
 class Either(NamedTuple):
     """Findings that overlap, of which the first that fits is told."""
 
@@ -205,4 +214,4 @@ Change = Course | Journey | Pause | Courses | CommonHeading | LargestChange | Cr
 Spread = (
     Tallest | Shape | BinRange | Quartiles | WidestBox | Relation | Cloud | Averages | LargestBubble
 )
-Finding = Comparison | Change | Spread | OfSeries | OfTotals | AtPlace | Without | Either
+Finding = Comparison | Change | Spread | OfSeries | OfTotals | AtPlace | Without | Both | Either

@@ -23,6 +23,7 @@ from unchart_pipeline.describe.findings.compare import (
     by_series,
     direction,
     leader,
+    turning_points,
 )
 from unchart_pipeline.describe.findings.ranking import ranking
 from unchart_pipeline.describe.places import Places
@@ -32,8 +33,10 @@ from unchart_pipeline.result import Chart, Row
 MIN_POINTS = 5  # fewer line up by chance
 MIN_T = 2  # Student's t at which a correlation is unlikely to be chance, near enough
 STRONG, MODERATE, WEAK = 0.8, 0.5, 0.25  # by the size of r
-MIN_CURVE_FIT = 0.7  # share of the variance that a parabola must explain to be called the shape
-MAX_LINE_FIT = 0.4  # and the most that a straight line may, of the same points
+MIN_CURVE_FIT = 0.7  # share of the variance that a curve must explain to be called the shape
+MAX_CURVE_MISS = 0.5  # and the most that it may leave, of what a straight line leaves
+MIN_BEND = 0.02  # of the variance; a line that leaves less is straight to the eye
+MIN_CURVE_POINTS = 10  # a cubic passes near any fewer
 SIZE_DOUBT = 0.05  # of a bubble's size, which comes with no uncertainty of its own
 
 
@@ -64,11 +67,13 @@ def _relation(rows: Sequence[Row]) -> Relation | None:
         return None
     xs, ys = (xs - xs.mean()) / xs.std(), (ys - ys.mean()) / ys.std()
     linear, ranked = float(np.mean(xs * ys)), float(np.corrcoef(_ranks(xs), _ranks(ys))[0, 1])
-    if linear**2 < MAX_LINE_FIT and (bend := _bend(xs, ys)):
+    if bend := _bend(xs, ys, linear):
         return Relation(bend)
     # One far point can make either measure alone, so the claim rests on the weaker.
     r = min(abs(linear), abs(ranked)) if linear * ranked > 0 else 0
     if r < WEAK or r * math.sqrt(len(rows) - 2) < MIN_T * math.sqrt(max(1 - r * r, 0)):
+        if r >= (WEAK + MODERATE) / 2:  # too few points to say more
+            return Relation("positive" if linear > 0 else "negative")
         return Relation("none") if max(abs(linear), abs(ranked)) < MODERATE else None
     return Relation(
         "positive" if linear > 0 else "negative",
@@ -97,16 +102,22 @@ def _ranks(numbers: Floats) -> Floats:
     return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[index])
 
 
-def _bend(xs: Floats, ys: Floats) -> Literal["arch", "bowl"] | None:
-    """For standardised points that lie along an arch or a bowl, which of the two."""
-    if len(np.unique(xs)) <= MIN_POINTS:
+def _bend(
+    xs: Floats, ys: Floats, linear: float
+) -> Literal["arch", "bowl", "curving_up", "curving_down"] | None:
+    """For standardised points that lie along a curve much better than along a line, its shape."""
+    places = np.unique(xs)
+    if len(places) <= MIN_POINTS or 1 - linear**2 < MIN_BEND:
         return None
-    powers = np.vander(xs, 3)
-    terms = np.linalg.lstsq(powers, ys)[0]
-    explained = 1 - np.mean((powers @ terms - ys) ** 2)
-    if explained < MIN_CURVE_FIT or not xs.min() < -terms[1] / (2 * terms[0]) < xs.max():
+    curve = np.polynomial.Polynomial.fit(xs, ys, 3 if len(places) >= MIN_CURVE_POINTS else 2)
+    missed = np.mean((curve(xs) - ys) ** 2)
+    if 1 - missed < MIN_CURVE_FIT or missed > MAX_CURVE_MISS * (1 - linear**2):
         return None
-    return "bowl" if terms[0] > 0 else "arch"
+    fitted = [Row(value=float(y)) for y in curve(places)]
+    turns = turning_points(fitted)
+    if not turns:
+        return "curving_up" if linear > 0 else "curving_down"
+    return None if len(turns) > 1 else "arch" if turns[0].value > fitted[0].value else "bowl"
 
 
 def _largest_bubble(rows: Sequence[Row]) -> list[Finding]:

@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+import numpy as np
+
 from unchart_pipeline.describe.findings.claims import (
     AtPlace,
+    Averages,
+    Both,
     CommonHeading,
     Course,
     Courses,
@@ -14,6 +18,7 @@ from unchart_pipeline.describe.findings.claims import (
     Heading,
     Journey,
     LargestChange,
+    OfSeries,
     OfTotals,
     Pause,
     Ranking,
@@ -39,6 +44,7 @@ from unchart_pipeline.result import Chart, Row
 
 MIN_PROMINENCE = 0.05  # of the range; an extreme no further than this past an end is not news
 MIN_NET_CHANGE = 0.4  # of the range; a series that turns and ends nearer its start has no trend
+MIN_ONE_TURN = 0.25  # of the range; in a summary of several series, a smaller turn is left out
 LEVEL_STRETCH = 0.3  # of a series' length; a shorter pause is not worth telling
 MAX_COURSES = 4  # of more series, a listener keeps only those that stand out
 
@@ -64,19 +70,25 @@ def findings(chart: Chart) -> list[Finding]:
     each = {name: course(rows, places) for name, rows in series.items() if name and len(rows) > 1}
     standing, many = _standing(series, places), len(series) > MAX_COURSES
     if len(each) < len(series) or (many and (standing or places.in_time)):
-        main = standing or [ranking(chart.rows)]
-        peak = _peak(series) if standing else []
-        return [*main, *_common_heading(series), *_largest_change(series), *peak]
-    ends = [(course.first, course.last) for course in each.values()]
-    together = all(all(map(places.same, pair, ends[0])) for pair in ends)
+        main = standing[0] if standing else ranking(chart.rows)
+        changes = [*_largest_change(series), *_common_heading(series)]
+        main = Either([Both(main, changes[0]), main]) if changes else main
+        return [main, *changes[1:], *(_peak(series) if standing else [])]
+    first = next(iter(each.values()))
+    pairs = [pair for c in each.values() for pair in ((c.first, first.first), (c.last, first.last))]
+    together = all(places.same(*pair) for pair in pairs)
+    if together and first.heading in ("rise", "fall") and not any(direction(*p) for p in pairs):
+        return [OfSeries(None, first), *_averages(series, places)]  # they differ only on the way
     headings = Courses(each, together, with_values=False)
     met = crossings(series, places) if chart.kind == "line" else []
     # Supply and demand, say, are drawn for the sake of the point where they meet.
     if len(series) == 2 and len(met) == 1 and met[0].point:
         return [headings, *met]
-    full = [] if many else [Courses(each, together)]
-    briefer = [*standing, headings] if places.in_time else [headings, *standing]
-    return [Either([*full, *briefer, ranking(chart.rows)]), *_peak(series), *met[: len(met) == 1]]
+    overviews: list[Finding] = [] if many else [Courses(each, together)]
+    if places.in_time and standing:
+        overviews += [Both(headings, standing[0]), *standing]
+    overview = Either([*overviews, headings, ranking(chart.rows)])
+    return [overview, *_peak(series), *met[: len(met) == 1]]
 
 
 def story(rows: Sequence[Row], places: Places) -> Finding:
@@ -105,7 +117,8 @@ def course(rows: Sequence[Row], places: Places) -> Course:
         heading = "rise" if net > 0 else "fall"
     elif net and abs(last.value - first.value) >= MIN_NET_CHANGE * (high.value - low.value):
         heading = "rise_unevenly" if net > 0 else "fall_unevenly"
-    return Course(heading, first, last, low, high, stops)
+    once = len(stops) == 1 and len(turning_points(rows, MIN_ONE_TURN)) == 1
+    return Course(heading, first, last, low, high, stops, once and len(turning_points(rows)) == 1)
 
 
 def _stops(rows: Sequence[Row]) -> list[Stop]:
@@ -146,6 +159,22 @@ def _standing(series: Series, places: Places) -> list[Finding]:
         return []
     named = [replace(row, label=row.series, series=None, group=None) for row in ends]
     return [AtPlace(ends[0], ranking(named))]
+
+
+def _averages(series: Series, places: Places) -> list[Finding]:
+    """The lines that lie highest and lowest over the whole axis."""
+    means = []
+    for name, rows in series.items():
+        xs = [places.dimension.position(row) for row in rows]
+        mean = np.trapezoid([row.value for row in rows], xs) / (xs[-1] - xs[0] or 1)
+        doubt = max(row.uncertainty for row in rows)
+        means.append(Row(series=name, value=float(mean), uncertainty=doubt))
+    top, bottom = leader(means), leader(means, -1)
+    return (
+        [Averages(top.series, bottom.series)]
+        if top and top.series and bottom and bottom.series
+        else []
+    )
 
 
 def _common_heading(series: Series) -> list[Finding]:

@@ -1,10 +1,11 @@
 """Putting findings into a language. Every sentence is a whole message of the catalogues."""
 
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, product, zip_longest
 
 from unchart_pipeline.describe.findings.claims import (
     AtPlace,
+    Both,
     Change,
     Comparison,
     Either,
@@ -17,7 +18,7 @@ from unchart_pipeline.describe.wording.changes import change
 from unchart_pipeline.describe.wording.comparisons import comparison
 from unchart_pipeline.describe.wording.speaker import Speaker
 from unchart_pipeline.describe.wording.spreads import spread
-from unchart_pipeline.describe.words import Wordings, capitalised, unique
+from unchart_pipeline.describe.words import Wordings, capitalised, closed, unique
 
 
 def worded(finding: Finding, speaker: Speaker) -> Wordings:
@@ -37,6 +38,11 @@ def _worded(finding: Finding, speaker: Speaker) -> list[str]:
     match finding:
         case Either(findings):
             return [text for one in findings for text in _worded(one, speaker)]
+        case Both(first, second):
+            pairs = product(_worded(second, speaker), _worded(first, speaker))
+            return sorted(
+                (f"{closed(a)} {capitalised(b)}" for b, a in pairs), key=len, reverse=True
+            )
         case OfSeries(name, own):
             if name is None:
                 return [say("in every series, {finding}", **slots) for slots in inner(own, alone)]

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from unchart_pipeline.describe.spoken import EXACT_DIGITS
 from unchart_pipeline.languages import Language
-from unchart_pipeline.tables import split_unit
+from unchart_pipeline.tables import Unit, split_unit
 from unchart_pipeline.tables.stated import KNOWN, PERCENT
 from unchart_pipeline.tables.units import SIGN
 
@@ -35,6 +35,8 @@ def number(language: Language, value: float, decimals: int = 0) -> str:
 def amount(language: Language, value: float, unit: str | None, *, bare: bool = False) -> str:
     """`45%`, `−$1.50 per gallon`, `12 million arrivals`; if `bare`, without a unit in words."""
     parts = split_unit(unit)
+    if abs(parts.full(value)) >= PLAIN_RANGE[1]:  # which only the chart has a word for
+        parts = Unit(0, unit)
     size, words, symbol = abs(parts.full(value)), IN_PERCENT.sub("%", parts.base or ""), ""
     if currency := not NUMBER_FIRST.match(words) and CURRENCY.search(words):
         symbol, words = currency[0], CURRENCY.sub("", words, count=1).strip(" ,")

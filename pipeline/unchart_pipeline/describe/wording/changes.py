@@ -39,7 +39,8 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
             return [say("every series ends lower than it starts")]
         case LargestChange(first, last):
             slots = {"series": first.series, **speaker.ends(first, last)}
-            return [say("the largest change is for {series}, from {start} to {end}", **slots)]
+            text = say("the largest change is for {series}, from {start} to {end}", **slots)
+            return [speaker.joined(text, speaker.over(first, last)), text]
         case Crossing(names, before, after, point):
             place = alone.point(point) if point else speaker.between(before, after)
             if point:
@@ -48,6 +49,20 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
                 return [say("the lines cross {place}", place=place)]
             listed = speaker.language.listed(names)
             return [say("the lines for {names} cross {place}", names=listed, place=place)]
+
+
+def shape_of(finding: Course | Journey | Pause, language: Language) -> str | None:
+    """With no values, for one of several panels."""
+    if isinstance(finding, Journey):
+        if len(finding.stops) > 1:
+            return language.say("values fluctuate")
+        if finding.stops[0].sign > 0:
+            return language.say("values rise, then fall")
+        return language.say("values fall, then rise")
+    if isinstance(finding, Course) and finding.heading in ("level", "upright", "fluctuate"):
+        return language.say("values fluctuate") if finding.heading == "fluctuate" else None
+    rising = finding.last.value > finding.first.value
+    return language.say("values rise") if rising else language.say("values fall")
 
 
 def _course(course: Course, speaker: Speaker) -> list[str]:
@@ -162,15 +177,20 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
     language = speaker.language
     by_verb: dict[str, list[str]] = {}
     for name, course in finding.by_series.items():
-        alike = by_verb.setdefault(course.heading.partition("_")[0], [])
+        alike = by_verb.setdefault(name if _turn(course) else course.heading.partition("_")[0], [])
         series = speaker.set_off(name)
         alike.append(_clause(course, series, speaker, finding.with_values, again=bool(alike)))
     groups = [language.listed(alike) for alike in by_verb.values()]
     clauses = language.listed(groups, apart=len(groups) < len(finding.by_series))
     # Translators: the clauses are those that begin with a verb, such as "rise for {series}".
     text = language.say("values {clauses}", clauses=clauses)
-    course = next(iter(finding.by_series.values()))
-    place = speaker.over(course.first, course.last) if finding.together else ""
+    ends = speaker.places.ordered(
+        row for c in finding.by_series.values() for row in (c.first, c.last)
+    )
+    in_time = speaker.places.in_time
+    place = speaker.over(ends[0], ends[-1]) if finding.together or in_time else ""
+    if in_time:  # nothing else would tell the years
+        return [speaker.after(place, text), *[text] * (not finding.with_values)]
     return [speaker.after(place, text), text] if finding.with_values else [text]
 
 
@@ -184,6 +204,15 @@ def _clause(
     if course.heading == "upright":
         place = replace(speaker, terse=True).at(course.first)
         return say("form a vertical line {place} for {series}", place=place, series=series)
+    if turn := _turn(course):
+        if not with_values and turn.sign > 0:
+            return say("rise, then fall for {series}", series=series)
+        if not with_values:
+            return say("fall, then rise for {series}", series=series)
+        slots = {"series": series, **speaker.ends(turn.extreme, course.last)}
+        if turn.sign > 0:
+            return say("rise to {start}, then fall to {end} for {series}", **slots)
+        return say("fall to {start}, then rise to {end} for {series}", **slots)
     if course.heading == "fluctuate":
         ends = speaker.ends(course.low, course.high)
         if again:
@@ -203,6 +232,10 @@ def _clause(
     if rising:
         return say("rise from {start} to {end} for {series}", **slots)
     return say("fall from {start} to {end} for {series}", **slots)
+
+
+def _turn(course: Course) -> Stop | None:
+    return course.stops[0] if course.turns_once else None
 
 
 def _level(course: Course, speaker: Speaker) -> str:

@@ -127,7 +127,9 @@ class Speaker:
         if self._by_name:
             numeric = all(NUMERIC.fullmatch(row.label or "") for row in rows)
             if numeric and self.axis and not (self.terse or self.by_label):
-                return say("for {name}", name=f"{self._axis_title} {text}")
+                return say(
+                    "for {name}", name=f"{self._axis_title}{' =' * (len(self.axis) == 1)} {text}"
+                )
             return self._for(names)
         if self.places.scale == "numbers":
             names = (*names[:-1], self._x(rows[-1].x or 0, unit=True))

@@ -111,5 +111,7 @@ def _relation(relation: Relation, language: Language) -> str:
     return {
         "none": say("the points show no clear upward or downward trend"),
         "arch": say("the points follow a curve that rises, then falls"),
+        "curving_up": say("the points rise along a curve"),
+        "curving_down": say("the points fall along a curve"),
         "bowl": say("the points follow a curve that falls, then rises"),
     }[relation.name]
