@@ -1,6 +1,6 @@
 // Draws specifications as the gallery does, and finds what is wrong with the pictures.
 
-async ({ specs, column }) => {
+async ({ specs, printed, column }) => {
   const SMALLEST = 10; // pixels
   const LEADING = 0.15; // of a line's box, above and below, holds no ink
   const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
@@ -59,7 +59,7 @@ async ({ specs, column }) => {
       const times = labels.map(({ words }) => timeOf(words));
       if (times.some(Number.isNaN)) continue;
       const backwards = times.some((time, index) => time < times[index - 1]);
-      const decimal = labels.some(({ words }) => /\.\d/.test(words));
+      const decimal = labels.some(({ words }) => /\.\d/.test(words) && !printed.includes(words));
       if (backwards || decimal) yield ["time", labels.map(({ words }) => words).join(", ")];
     }
     for (const path of svg.querySelectorAll(".mark-line path")) {

@@ -37,8 +37,10 @@ class Inspector:
         self._page = page
         page.add_script_tag(content=vega_script())
 
-    def faults(self, specs: Sequence[Json]) -> list[list[Fault]]:
-        found = self._page.evaluate(SCRIPT, {"specs": json.dumps(specs), "column": COLUMN})
+    def faults(self, specs: Sequence[Json], printed: Sequence[str] = ()) -> list[list[Fault]]:
+        """A label that the original `printed`, such as 2007.6 for June, is no decimal year."""
+        given = {"specs": json.dumps(specs), "printed": printed, "column": COLUMN}
+        found = self._page.evaluate(SCRIPT, given)
         return [[(kind, words) for kind, words in own] for own in found]
 
 
@@ -76,7 +78,8 @@ def main() -> None:
                 designs = designs_of(reading, font := next(fonts))
                 bare = sum(not ranked(table) for table in tables_of(reading))
                 seen.update({"charts": 1, "designs": len(designs), "tables with no design": bare})
-                found = inspector.faults([spec for _, spec in designs])
+                printed = [row.label for c in reading.charts for row in c.rows if row.label]
+                found = inspector.faults([spec for _, spec in designs], printed)
                 for (name, _), faults in zip(designs, found, strict=True):
                     for kind, words in dict(faults).items():
                         seen[kind] += 1

@@ -75,9 +75,11 @@ def of_job(connection: Connection, job_id: int) -> list[StoredBook]:
     return _books(connection, files.c.job_id == job_id)
 
 
-def epubs(connection: Connection, job_id: int, limit: int, after: int = 0) -> list[StoredBook]:
-    """A page of the job's EPUBs, by file id."""
-    chosen = files.c.job_id == job_id, files.c.id > after, documents.c.format == "epub"
+def in_formats(
+    connection: Connection, job_id: int, formats: Sequence[Format], limit: int, after: int = 0
+) -> list[StoredBook]:
+    """A page of the job's books, by file id."""
+    chosen = files.c.job_id == job_id, files.c.id > after, documents.c.format.in_(formats)
     ids = select(files.c.id).join(documents).where(*chosen).order_by(files.c.id).limit(limit)
     found = _books(connection, files.c.id.in_(connection.scalars(ids).all()))
     return sorted(found, key=lambda book: book.file_id)

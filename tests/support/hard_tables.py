@@ -58,6 +58,7 @@ HARD = {
         "line",
         [{"x": x, "value": x - 2000} for x in (2001, 2002, 2004)] + [{"label": "2003", "value": 3}],
     ),
+    "years-as-series": grid("bar", ["2020", "2000", "2010"], TREES[:2], lambda i, j: i + j),
     "twice-round": grid("line", [None], ["Low", "Mid", "Top"] * 2, lambda i, j: j),
     "months": chart(
         "line",

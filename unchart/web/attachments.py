@@ -20,6 +20,7 @@ TYPES = {
     "html": "text/html",
     "json": "application/json",
     "jsonl": "application/jsonl",
+    "pdf": "application/pdf",
     "png": "image/png",
     "svg": "image/svg+xml",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",

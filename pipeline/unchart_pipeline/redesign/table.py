@@ -16,6 +16,7 @@ from unchart_pipeline.redesign.style import Json, Order
 from unchart_pipeline.redesign.text import number, with_symbol, wrapped
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.tables import Dimension, Measure, completed, dimension_of, measures_of
+from unchart_pipeline.tables.labels import times_of
 
 EXTRAS = ("min", "q1", "median", "q3", "max", "size", "low", "high")
 NAME_ROOM = 240  # pixels for a line of a label or a series' name
@@ -155,9 +156,17 @@ def _named(chart: Chart, dimension: Dimension) -> list[tuple[float, str, str, Ro
     return sorted(named, key=lambda each: each[0])
 
 
+def _series_in_order(chart: Chart) -> list[str | None]:
+    """As printed, unless they are times."""
+    names = list(dict.fromkeys(row.series for row in chart.rows))
+    times = zip(names, times_of([name or "" for name in names]), strict=True)
+    starts = {name: time.start for name, time in times if time and time.start}
+    return sorted(names, key=starts.__getitem__) if len(starts) == len(names) else names
+
+
 def _records(chart: Chart, dimension: Dimension) -> Iterator[Json]:
     billions = any(abs(row.value) >= 1e9 for row in chart.rows)
-    ranks = {name: rank for rank, name in enumerate(dict.fromkeys(r.series for r in chart.rows))}
+    ranks = {name: rank for rank, name in enumerate(_series_in_order(chart))}
     for index, (x, series, label, row) in enumerate(_named(chart, dimension)):
         text = with_symbol(number(row.value, billions=billions), row.unit)
         extras = {name: n for name in EXTRAS if (n := getattr(row, name)) is not None}

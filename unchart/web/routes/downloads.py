@@ -14,15 +14,18 @@ from unchart.commands.describe import report_lines
 from unchart.formats import BYTE_ORDER_MARK, EXPORT_FORMATS
 from unchart.web.attachments import documented, stem, with_notes, written
 from unchart.web.backend import MAX_ID, Backend, Id, TheBackend, TheJob
-from unchart.wordings import write_described
+from unchart.wordings import Form, write_described
 from unchart_db import books, progress
 from unchart_db.errors import NotFoundError
 from unchart_db.jobs import Job
 from unchart_db.results import stored_results
+from unchart_pipeline.books.book import Format
 from unchart_pipeline.books.wording import Choices
 from unchart_workers.direct import DirectPool
 from unchart_workers.storage import stored_book
 from unchart_workers.unpacking import NO_COPY
+
+BOOKS: list[Format] = ["epub", "pdf"]
 
 router = APIRouter(prefix="/jobs/{job_id}", tags=["Downloads"])
 
@@ -31,6 +34,7 @@ router = APIRouter(prefix="/jobs/{job_id}", tags=["Downloads"])
 class Book:
     id: int
     source: str
+    format: Format | None
 
 
 @router.get("/tables.{format}", **documented("csv", "jsonl"))
@@ -56,33 +60,35 @@ def download_workbook(backend: TheBackend, job: TheJob) -> Response:
 
 
 @router.get("/books")
-def list_epubs(
+def list_books(
     backend: TheBackend,
     job: TheJob,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
     after: Annotated[int, Query(ge=0, le=MAX_ID, description="A book's id.")] = 0,
+    pdfs: Annotated[bool, Query(description="List its PDFs too.")] = False,
 ) -> list[Book]:
     """The job's EPUBs."""
-    found = backend.database.read(books.epubs, job.id, limit, after)
-    return [Book(book.file_id, book.source) for book in found]
+    found = backend.database.read(
+        books.in_formats, job.id, BOOKS if pdfs else ["epub"], limit, after
+    )
+    return [Book(book.file_id, book.source, book.format) for book in found]
 
 
-@router.get("/books/{book_id}/described.epub", **documented("epub"))
-def download_described_epub(
+@router.get("/books/{book_id}/described.{form}", **documented("epub", "pdf", "html"))
+def download_described_book(
     backend: TheBackend,
     job: TheJob,
     book_id: Id,
+    form: Form,
     replace: bool = False,
     approved_only: bool = False,
 ) -> Response:
-    """A copy of the EPUB with alt text and tables written in, as `unchart describe` makes it."""
-    found = backend.database.read(books.epubs, job.id, 1, book_id - 1)
+    """As `unchart describe` makes it: a copy with alt text written in, or a page of its charts."""
+    found = backend.database.read(books.in_formats, job.id, BOOKS, 1, book_id - 1)
     if not found or found[0].file_id != book_id:
-        raise NotFoundError(f"Job {job.id} has no EPUB {book_id}.")
-    [book], choices = (
-        found,
-        Choices(replace=replace, approved_only=approved_only, write_in=job.write_in),
-    )
+        raise NotFoundError(f"Job {job.id} has no book {book_id}.")
+    [book] = found
+    choices = Choices(replace=replace, approved_only=approved_only, write_in=job.write_in)
     notes: list[str] = []
 
     def write(output: Path) -> None:
@@ -92,10 +98,12 @@ def download_described_epub(
         ):
             if path is None:
                 raise NotFoundError(NO_COPY)
-            report = write_described(backend.database, pool, path, book.address, output, choices)
+            report = write_described(
+                backend.database, pool, path, book.address, output, choices, form
+            )
             notes.extend(line.strip() for line in report_lines(report))
 
-    return with_notes(written(write, f"{stem(book.source)}-described", "epub"), notes)
+    return with_notes(written(write, f"{stem(book.source)}-described", form), notes)
 
 
 def _so_far(

@@ -174,9 +174,13 @@ function downloads(job, books, refresh) {
     };
     return h("button", { class: "small", onclick }, h("span", { "aria-hidden": true }, "↓"), text);
   };
-  const described = books.map(({ id, source }) =>
-    file(`Described ${books.length > 1 ? source : "EPUB"}`, `books/${id}/described.epub`),
-  );
+  const described = books.map(({ id, source, format }) => {
+    const name = books.length > 1 ? source : format.toUpperCase();
+    return [
+      file(`Described ${name}`, `books/${id}/described.${format}`),
+      format === "pdf" && file(`${name} as a web page`, `books/${id}/described.html`),
+    ];
+  });
   const note = notes.get(job.job_id) || null;
   return [
     h(
@@ -192,7 +196,7 @@ function downloads(job, books, refresh) {
       h(
         "details",
         null,
-        h("summary", null, "Described EPUBs"),
+        h("summary", null, "Described books"),
         h("div", { class: "row" }, described),
         h("p", { class: "quiet" }, `To write them all at once: unchart describe ${job.job_id} -o FOLDER`),
       ),

@@ -63,7 +63,7 @@ export async function showJobs({ root, query, signal }) {
 
   async function loadBooks(job) {
     if (isActive(job) || books.get(job.job_id)?.total === job.total) return;
-    const list = await get(`jobs/${job.job_id}/books`, { limit: BOOKS_SHOWN }, signal);
+    const list = await get(`jobs/${job.job_id}/books`, { limit: BOOKS_SHOWN, pdfs: true }, signal);
     books.set(job.job_id, { total: job.total, list });
   }
 
