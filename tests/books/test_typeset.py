@@ -54,8 +54,9 @@ def test_text_that_is_hidden_or_raised_is_not_trusted(form):
 
 
 def test_an_ocr_layer_over_a_picture_is_not_used():
-    picture = "<< /Subtype /Image /Width 2 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8 "
-    picture += "/Filter /ASCIIHexDecode /Length 5 >>\nstream\nc0ff>\nendstream"
+    picture = "<< /Subtype /Image /Width 480 /Height 320 /ColorSpace /DeviceGray "
+    picture += "/BitsPerComponent 1 /Filter /ASCIIHexDecode /Length 38401 >>\nstream\n"
+    picture += "f" * 38400 + ">\nendstream"
     content = "BT /F 12 Tf 150 450 Td (Under) Tj ET q 300 0 0 200 100 300 cm /I Do Q "
     content += "BT /F 12 Tf 150 400 Td (Seen) Tj 0 -50 Td 3 Tr (Layer) Tj ET"
     resources = "/XObject << /I 5 0 R >> /Font << /F << /Subtype /Type1 /BaseFont /Helvetica >> >>"

@@ -1,12 +1,16 @@
 """Books through the commands, with the real reader."""
 
 import json
+import os
+import subprocess
 
 import openpyxl
 import pytest
 
 import unchart
 from tests.support.books import CHAPTER, bars, entries_of, epub, images_of, page, pdf, zipped
+from tests.support.site import FAULTY
+from tests.support.tagged import chart, tagged_pdf, text
 from unchart.formats import json_line
 
 
@@ -88,3 +92,21 @@ def test_a_bad_book_leaves_no_output_and_no_input_is_overwritten(site, shelf):
     (site.folder / "same.epub").hardlink_to(shelf / "ways.epub")
     for source, output in ((shelf, shelf), (shelf / "ways.epub", "same.epub")):
         assert "overwrite" in site.run("describe", source, "-o", output, status=2).stderr
+
+
+def test_a_folders_pdfs_are_all_described_even_if_nobody_reads_the_report(site):
+    (folder := site.folder / "reports").mkdir()
+    (folder / "a.pdf").write_bytes(untagged := pdf(page(bars)[0]))
+    (folder / "b.pdf").write_bytes(tagged_pdf(("P", text()), ("Figure", chart())))
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as closed:
+        command = [*FAULTY, "describe", folder, "-o", site.folder / "out", "--workers", "1"]
+        assert subprocess.run(command, stdout=closed, env=site.env).returncode == 0
+    assert "<td>" in (site.folder / "out/a.pdf.html").read_text()
+    [figure] = images_of((site.folder / "out/b.pdf").read_bytes())
+    assert "Dogs" in figure.place.present_alt_text
+
+    refused = site.run("describe", folder / "a.pdf", "-o", "a.pdf", status=1)
+    assert ("NAME.html" in refused.stderr, (site.folder / "a.pdf").exists()) == (True, False)
+    assert (folder / "a.pdf").read_bytes() == untagged
