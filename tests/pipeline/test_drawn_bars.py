@@ -314,9 +314,9 @@ def test_square_keys_that_are_set_as_close_as_letters():
     assert table(read(drawn(draw))) == near(TWO)
 
 
-def test_a_bare_place_among_the_bars_is_zero():
+def test_a_bare_place_among_the_bars_has_no_row():
     reading = read(drawn(lambda axes: axes.bar(NAMES, [42, 67, 0, 55, 81])))
-    assert (reading.status, table(reading)[None, "Maple"]) == ("read", 0)
+    assert table(reading) == near({key: ONE[key] for key in ONE if key[1] != "Maple"})
 
 
 def test_dots_before_a_pies_labels_are_no_legend():

@@ -50,7 +50,10 @@ def with_exponents(texts: list[str]) -> list[str]:
 
 
 def with_other_points(texts: list[str]) -> Iterator[list[str]]:
-    """A point is easily taken for a comma, or missed, most of all with no zero before it."""
+    """A point is easily taken for a comma, or missed, most of all with no zero before it.
+    A dollar sign is taken for an S."""
+    if any(text.startswith("$") for text in texts):
+        yield [re.sub(r"^S(?=\d)", "$", text) for text in texts]
     if {".", ","} <= set("".join(texts)):
         yield [re.sub(r"[.,](?=\d{3}\b)", "", text) for text in texts]
         yield [text.replace(",", ".") for text in texts]

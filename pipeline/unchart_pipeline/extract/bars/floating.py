@@ -21,19 +21,17 @@ def as_waterfall(columns: Sequence[Column], baseline: float, pixel: float) -> li
     """Each floating bar turned to start where the one before it ended. None unless all do."""
     if any(len(c.segments) > 1 for c in columns) or sum(floats(c, baseline) for c in columns) < 2:
         return None
-    for ordered in (columns, columns[::-1]):
-        level, steps = baseline, []
-        for column in ordered:
-            [bar] = column.segments
-            if floats(column, baseline) and abs(bar.end - level) < abs(bar.start - level):
+    level, steps = baseline, []
+    for column in columns:
+        [bar] = column.segments
+        if floats(column, baseline):
+            if abs(bar.end - level) < abs(bar.start - level):
                 bar = replace(bar, start=bar.end, end=bar.start)
-            if floats(column, baseline) and abs(bar.start - level) > TOUCHING * pixel:
-                break
-            level = bar.end
-            steps.append(replace(column, segments=(bar,)))
-        else:
-            return sorted(steps, key=lambda column: column.middle)
-    return None
+            if abs(bar.start - level) > TOUCHING * pixel:
+                return None
+        level = bar.end
+        steps.append(replace(column, segments=(bar,)))
+    return steps
 
 
 def are_ranges(columns: Sequence[Column], baseline: float) -> bool:

@@ -127,7 +127,8 @@ def _names_beside(panel: Panel, column: Column, across: int, way: int) -> list[t
     names = [
         part
         for text in panel.found.texts
-        if text not in scaled and text.role not in ("x_tick", "axis_title")
+        if text not in (*scaled, *panel.axis(across).labels)
+        and not (across == 0 and text.role == "axis_title")
         for part in (text.lines[-1:] if text.role == "title" and text.lines else (text,))
         if NAME.search(part.text) and not part.angle
     ]

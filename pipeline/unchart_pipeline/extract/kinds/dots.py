@@ -15,7 +15,8 @@ IN_ROW = 0.3  # of the distance between names, within which a point stands on it
 
 
 def has_named_rows(panel: Panel) -> bool:
-    names = not panel.y.scale and numbered(panel.y) < len(panel.y.labels) > 1
+    distinct = len({label.text for label in panel.y.labels})
+    names = not panel.y.scale and distinct > max(2 * numbered(panel.y), 1)
     return bool(panel.x.scale and names and len(panel.found.markers) >= len(panel.y.labels) / 2)
 
 

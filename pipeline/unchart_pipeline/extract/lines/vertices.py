@@ -63,16 +63,23 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
     exact, scale = Trace(points, line.ink), panel.x.scale
     assert scale
     ticks = np.array([scale.position(v) for v in panel.x.values if v is not None])
-    bends = points[corners(points, 2 * REDRAW * pixel), 0]
     low, high = first[0] - 2 * slack, last[0] + 2 * slack
     steps = [ticks]
     if counts_years(panel.x) and abs(scale.position(2001) - scale.position(2000)) > 2 * slack:
         steps.append(np.array([scale.position(year) for year in range(*YEARS)]))
     for xs in (xs[(xs > low) & (xs < high)] for xs in steps):
-        reach = min(2 * slack, 0.25 * float(np.abs(np.diff(xs)).min(initial=np.inf)))
-        if len(bends) > 2 and len(xs) and (np.abs(bends[:, None] - xs).min(axis=1) < reach).all():
+        if _bends_at(exact, xs, pixel):
             return np.array([_vertex(exact, x, pixel) for x in xs])
     return points
+
+
+def _bends_at(line: Trace, xs: Floats, pixel: float) -> bool:
+    """Whether the line has corners, and all stand at these places."""
+    bends = line.points[corners(line.points, 2 * REDRAW * pixel), 0]
+    if len(bends) < 3 or len(xs) < 2:
+        return False
+    reach = min(2 * AT_LABEL * pixel, 0.25 * float(np.abs(np.diff(xs)).min()))
+    return bool((np.abs(bends[:, None] - xs).min(axis=1) < reach).mean() > 0.9)
 
 
 def _between_labels(panel: Panel, line: Trace, markers: Floats, at_labels: Floats) -> Floats:
@@ -88,7 +95,8 @@ def _between_labels(panel: Panel, line: Trace, markers: Floats, at_labels: Float
             return markers
     if counter and Trace(at_labels, line.ink).distance_to(line.points).max() > 3 * ON_LINE * pixel:
         xs = counter.places(line.points[0, 0] - 3 * pixel, line.points[-1, 0] + 3 * pixel)
-        if len(at_labels) < len(xs) < np.ptp(line.points[:, 0]) / (3 * pixel):
+        roomy = len(at_labels) < len(xs) < np.ptp(line.points[:, 0]) / (3 * pixel)
+        if roomy and _bends_at(line, np.array(xs), pixel):
             return np.array([_vertex(line, x, pixel) for x in xs])
     return at_labels
 
