@@ -21,13 +21,13 @@ from unchart_pipeline.scratch import scratch_folder
 
 PAGE, RUNS = 48, 7
 SEARCHES = {
-    "a word that one figure has": Filter(search="file654321x"),
+    "a word that one figure has": Filter(search="file54321x"),
     "a word that none has": Filter(search="absent"),
     "a word in 1 title of 1,000": Filter(search="b7x"),
     "a word in 1 description of 100": Filter(search="m7x"),
     "a word in every title": Filter(search="chart"),
     "a word in every description": Filter(search="values"),
-    "that and a rare word": Filter(search="values file654321x"),
+    "that and a rare word": Filter(search="values file54321x"),
     "two words of 1 in 100 and 1,000": Filter(search="a7x b7x"),
     "a beginning that 111 words share": Filter(search="c70"),
     "a common word in the review queue": Filter(search="chart", job=1, queue="review"),

@@ -47,5 +47,10 @@ def result_of_figure(figure: Figure) -> StoredResult:
         approved=figure.review.decisions.approved,
         decorative=figure.review.decisions.decorative,
     )
-    ties = {"figure_id": figure.id, "book": figure.book, "page": figure.page}
-    return StoredResult(**vars(result) | ties, image_hash=figure.image_hash)
+    return StoredResult(
+        **vars(result),
+        figure_id=figure.id,
+        book=figure.book,
+        page=figure.page,
+        image_hash=figure.image_hash,
+    )

@@ -7,8 +7,7 @@ otherwise tell a title's word from another without reading each match.
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, cast, column, delete, func, select, table
@@ -26,7 +25,7 @@ MIN_PREFIX = 3  # letters; a shorter word must match whole
 RANKED = 1200  # figures: more than a page and the thousand that are counted beyond it
 SAMPLE = 200  # of the newest figures, which show what words are common
 COMMON = 0.1  # of the figures
-NEWEST = 15_000  # figures that PostgreSQL reads in turn for common words, before it asks the index
+NEWEST = 15_000  # figures that are read in turn for common words, before the index is asked
 
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
@@ -130,10 +129,12 @@ def _query_words(query: str) -> list[str]:
 
 
 def _ranked(connection: Connection, words: Sequence[str], among: Select[Any]) -> list[Ranked]:
+    newest = select(figure_words).order_by(indexed.figure_id.desc()).limit(SAMPLE)
+    sample = {id: _spaced(entry) for id, entry in connection.execute(newest)}
     found: dict[int, str] = {}
     for tier in TIERS if words else ():
         if len(found) < RANKED:
-            found |= _some(connection, [tier + word for word in words], among, RANKED)
+            found |= _some(connection, [tier + word for word in words], among, sample)
     scored = ((_score(entry, words), id) for id, entry in found.items())
     return sorted(scored, reverse=True)[:RANKED]
 
@@ -207,46 +208,39 @@ def _tsquery(terms: Sequence[str]) -> ColumnElement[str]:
 
 
 def _some(
-    connection: Connection, terms: Sequence[str], among: Select[Any], limit: int
+    connection: Connection, terms: Sequence[str], among: Select[Any], sample: Mapping[int, str]
 ) -> dict[int, str]:
-    """Matches with their entries, the newest where there is a choice."""
-    if connection.dialect.name == "postgresql":
-        return _some_from_postgres(connection, terms, among, limit)
-    chosen, key = _having(connection, terms, among)
-    chosen = chosen.join(figure_words, indexed.figure_id == key + 0).add_columns(indexed.words)
-    return dict(connection.execute(chosen.order_by(key.desc()).limit(limit)).all())
+    """Up to `RANKED` matches, with their entries.
 
-
-def _some_from_postgres(
-    connection: Connection, terms: Sequence[str], among: Select[Any], limit: int
-) -> dict[int, str]:
-    """GIN gathers every figure that has a word before it gives one, and the planner may hope to
-    meet a rare word by reading everything. So a sample says which words the index is asked for,
-    and where all are common the newest figures are read in turn."""
+    Either index gathers every figure that has a prefix before it gives one. So it is asked only
+    for the words that the sample shows to be rare, and for common ones the newest are read in turn.
+    """
     key = indexed.figure_id
-    sample = connection.execute(select(key, indexed.words).order_by(key.desc()).limit(SAMPLE)).all()
-    entries = [_spaced(entry) for _, entry in sample]
-    rare = [t for t in terms if sum(_needle(t) in entry for entry in entries) < COMMON * SAMPLE]
-    chosen, _ = _having(connection, rare or terms, among)
-    chosen = chosen.add_columns(indexed.words)
-    chosen = chosen.where(func.ts_match_vq(indexed.words, _tsquery(terms)))  # which no index serves
+    rare = [t for t in terms if sum(_needle(t) in e for e in sample.values()) < COMMON * SAMPLE]
+    chosen, order = _having(connection, rare or terms, among)
+    if connection.dialect.name == "sqlite":
+        chosen = chosen.join(figure_words, key == order + 0).order_by(order.desc())
     found: dict[int, str] = {}
     if not rare:
-        first = sample[0].figure_id - NEWEST
-        with _without(connection, "enable_bitmapscan"):
-            newest = chosen.where(key > first).order_by(key.desc()).limit(limit)
-            found.update(connection.execute(newest).all())
+        first = max(sample) - NEWEST
+        newest = among.join(figure_words, key + 0 == appearances.c.id).where(key > first)
+        found = _with_all(connection, terms, newest.order_by(key.desc()).limit(RANKED))
         chosen = chosen.where(key + 0 <= first)
-    if len(found) < limit:
-        with _without(connection):
-            found.update(connection.execute(chosen.limit(limit - len(found))).all())
+    if len(found) < RANKED:
+        found |= _with_all(connection, terms, chosen.limit(RANKED - len(found)))
     return found
 
 
-@contextmanager
-def _without(connection: Connection, *plans: str) -> Iterator[None]:
-    """Keeps PostgreSQL from these plans, and from all that read a whole table."""
-    names = (*plans, "enable_seqscan", "enable_mergejoin", "enable_hashjoin", "jit")
-    connection.exec_driver_sql("".join(f"SET LOCAL {name} = off;" for name in names))
-    yield
-    connection.exec_driver_sql("".join(f"SET LOCAL {name} = DEFAULT;" for name in names))
+def _with_all(connection: Connection, terms: Sequence[str], chosen: Select[Any]) -> dict[int, str]:
+    """Checks each entry itself, which no index serves."""
+    chosen = chosen.add_columns(indexed.words)
+    if connection.dialect.name == "sqlite":
+        entry = " " + indexed.words + " "
+        there = (func.instr(entry, _needle(term)) > 0 for term in terms)
+        return {row.id: row.words for row in connection.execute(chosen.where(*there))}
+    # The planner may hope to meet a rare word by reading everything.
+    plans = ("enable_seqscan", "enable_mergejoin", "enable_hashjoin", "jit")
+    connection.exec_driver_sql("".join(f"SET LOCAL {plan} = off;" for plan in plans))
+    rows = connection.execute(chosen.where(func.ts_match_vq(indexed.words, _tsquery(terms)))).all()
+    connection.exec_driver_sql("".join(f"SET LOCAL {plan} = DEFAULT;" for plan in plans))
+    return {row.id: row.words for row in rows}

@@ -165,7 +165,9 @@ def take_image(connection: Connection, image: ImageReviews) -> Taken:
         ids[theirs[name].id] = ours[name].id
         tables |= {getattr(theirs[name], c): getattr(ours[name], c) for c in TABLE_IDS}
     for correction in new:
-        row = msgspec.structs.asdict(correction) | {"undoes": ids[correction.undoes]}
+        row: dict[str, Any] = msgspec.structs.asdict(correction) | {
+            "undoes": ids[correction.undoes]
+        }
         for column in TABLE_IDS:
             if row[column] not in tables:
                 tables[row[column]] = _keep(connection, image.image_hash, image.tables[row[column]])
@@ -190,7 +192,7 @@ def _correction(row: Any) -> Correction:
 def _by_identity(log: Iterable[Correction]) -> dict[tuple[object, ...], Correction]:
     """By what a correction keeps in any database. SQLite's clock may give two the same time."""
     seen: Counter[tuple[object, ...]] = Counter()
-    named = {}
+    named: dict[tuple[object, ...], Correction] = {}
     for correction in log:
         name = correction.figure_key, correction.created_at, correction.author, correction.summary
         seen[name] += 1

@@ -330,7 +330,7 @@ def test_categories_keep_their_order_though_each_series_lacks_some():
 WORDS = "2019|1|0|000|12|31|99|Q4|feb|in|million|mil|$|m|%|(|)|/|-|.|,|'|²|10|^|per|\0|İ|ß| "
 PIECES = st.sampled_from(WORDS.split("|"))
 TEXTS = st.none() | st.text(max_size=8) | st.lists(PIECES, max_size=6).map("".join)
-NUMBERS = st.floats(-1e300, 1e300) | st.floats(990, 2310)
+NUMBERS = st.floats(-1e308, 1e308) | st.floats(990, 2310)
 ROWS = st.builds(
     Row, series=TEXTS, label=TEXTS, group=TEXTS, unit=TEXTS, x=st.none() | NUMBERS, value=NUMBERS
 )

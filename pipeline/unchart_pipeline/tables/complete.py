@@ -1,5 +1,6 @@
 """Fill in the fields of rows that follow from the rest of the table."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -130,7 +131,7 @@ def _completed_row(row: Row, time: Time | None, title: str | None) -> Row:
         row,
         date=date,
         period=period,
-        full_value=unit.full(row.value),
+        full_value=full if math.isfinite(full := unit.full(row.value)) else None,
         base_unit=unit.base,
         value_title=title,
     )

@@ -179,7 +179,7 @@ def _year(printed: str | None) -> int:
 
 
 def _times(labels: Sequence[Parts | None]) -> list[Time | None]:
-    return [parts and _time(parts) for parts in _with_years(_with_centuries(labels))]
+    return [_time(parts) if parts else None for parts in _with_years(_with_centuries(labels))]
 
 
 def _with_centuries(labels: Sequence[Parts | None]) -> list[Parts | None]:
