@@ -26,7 +26,8 @@ from unchart_pipeline.detect import detect
 from unchart_pipeline.detect.record import Detection, decode_detection, encode_detection
 from unchart_pipeline.errors import UnreadableImageError
 from unchart_pipeline.extract import examine, extract_one
-from unchart_pipeline.extract.judge import Evidence, judged
+from unchart_pipeline.extract.evidence import Evidence
+from unchart_pipeline.extract.judge import judged
 from unchart_pipeline.geometry import Picture
 from unchart_pipeline.load import load_picture
 from unchart_pipeline.options import Options

@@ -7,7 +7,8 @@ from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.reading import SUFFIXED
 from unchart_pipeline.extract.cells import find_cells
-from unchart_pipeline.extract.judge import Evidence, evidence_for, judged
+from unchart_pipeline.extract.evidence import Evidence, with_rows, without_rows
+from unchart_pipeline.extract.judge import judged
 from unchart_pipeline.extract.kinds import read_panel
 from unchart_pipeline.extract.layout.panel_axes import with_axes
 from unchart_pipeline.extract.layout.panels import Panel, heading, split_panels
@@ -17,6 +18,7 @@ from unchart_pipeline.extract.outcome import LEGIBLE, Outcome
 from unchart_pipeline.extract.printed import printed_values
 from unchart_pipeline.extract.scripts import other_script
 from unchart_pipeline.extract.sketches import find_sketch
+from unchart_pipeline.extract.verify import misfit
 from unchart_pipeline.geometry import Box, Picture
 from unchart_pipeline.kinds import WITHOUT_AXES, WITHOUT_NUMBERS
 from unchart_pipeline.result import Chart, Kind, Reading
@@ -62,8 +64,16 @@ def examine(picture: Picture, detection: Detection) -> tuple[Reading, Evidence]:
             spots = {f"{prefix}{doubt}": doubt.box for prefix, doubt in doubts}
             reading = replace(reading, status="needs_review", sketches=())
             reading = replace(reading, reasons=tuple(spots), spots=tuple(spots.values()))
-    evidence = evidence_for(reading, detection, panels, [doubt for _, doubt in doubts])
-    return _in_original(reading, picture, detection.skew), evidence
+    if any(chart.rows for chart in reading.charts):
+        misfits = [
+            misfit(p, [o.chart for o in own]) for p, own in zip(panels, outcomes, strict=True)
+        ]
+        evidence = with_rows(reading, panels, [doubt for _, doubt in doubts], misfits)
+    else:
+        evidence = without_rows(reading, detection)
+    return _in_original(reading, picture, detection.skew), {
+        k: float(v) for k, v in evidence.items() if v
+    }
 
 
 def _of_charts(

@@ -18,7 +18,7 @@ LEAST_SHARE = 0.2  # of the lines that have letters
 
 def other_script(texts: Sequence[Text]) -> list[Doubt]:
     lines = [line for text in texts if not text.edited for line in text.lines or (text,)]
-    lettered = [line for line in lines if re.search(r"[A-Za-z]", line.text) or _has_gaps(line)]
+    lettered = [line for line in lines if re.search(r"[A-Za-z]", line.text)]
     odd = [line for line in lettered if JUMBLED.search(line.text) or _has_gaps(line)]
     many = len(odd) >= max(2, LEAST_SHARE * len(lettered))
     return doubt_of_texts(Code.OTHER_SCRIPT, odd) if many else []

@@ -13,6 +13,7 @@ from unchart_pipeline.extract.bars.pieces import (
 )
 from unchart_pipeline.extract.layout.panels import Panel
 
+RARE = 0.4  # of the bars; an edge that no more share is no baseline
 SAME_COLOUR = 6.3  # CIELAB distance
 
 
@@ -58,7 +59,13 @@ def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
     votes *= 1 + 0.7 * (np.abs(edges - floor) < slack)
     if scale and not scale.logarithmic:
         votes *= 1 + 3 * (np.abs(edges - scale.position(0)) < slack + scale.error)
-    return float(np.median(edges[np.abs(edges - edges[votes.argmax()]) < slack]))
+    shared = edges[np.abs(edges - edges[votes.argmax()]) < slack]
+    places = np.sort([mark.box.centre[1 - dimension] for mark in marks])
+    columns = 1 + int((np.diff(places) > usual / 2).sum())
+    at_zero = scale and abs(shared[0] - scale.position(0)) < slack + scale.error
+    if scale and not at_zero and len(shared) <= RARE * columns:
+        return panel.plot.bottom if dimension else panel.plot.left  # the bars float
+    return float(np.median(shared))
 
 
 def _are_crossings(panel: Panel, marks: Sequence[Mark], dimension: int) -> NDArray[np.bool_]:

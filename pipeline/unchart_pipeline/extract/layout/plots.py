@@ -153,7 +153,7 @@ def _kinds_in(plot: Box, detection: Detection) -> list[Kind]:
         "box": len(sure(detection.boxes)) > 1,
         "bar": len(bars := sure(detection.bars)) > 1
         and sum(b.area for b in bars) > 0.03 * plot.area,
-        "line": sum(points[-1][0] - points[0][0] for points in strands) > 0.3 * plot.width,
+        "line": sum(np.ptp(points, axis=0).max() for points in strands) > 0.4 * plot.width,
         "scatter": len(sure(detection.markers)) > 4,
     }
     return [kind for kind, there in shown.items() if there]
