@@ -116,7 +116,9 @@ class PanelPatch(PanelChange):
 
 
 class TablePatch(Body):
-    panels: dict[Name, PanelPatch | None]
+    title: Line | None = None
+    """Of a figure with several panels."""
+    panels: dict[Name, PanelPatch | None] = {}
     """By id. Null deletes a panel, and a new id adds one, which needs a `kind`."""
 
 

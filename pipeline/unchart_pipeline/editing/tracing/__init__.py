@@ -5,7 +5,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.editing.fixes import FixError, Sample, Traced
 from unchart_pipeline.editing.gauge import BARS, Gauge
-from unchart_pipeline.editing.layout import Layout
+from unchart_pipeline.editing.layout import FoundText, Layout
 from unchart_pipeline.editing.marks import POINT_RADIUS, gauge_of
 from unchart_pipeline.editing.places import is_continuous
 from unchart_pipeline.editing.table import Panel
@@ -18,6 +18,7 @@ from unchart_pipeline.straighten import box_in_original, resized
 MAX_SIDE = 1600  # pixels; finer detail does not move a mark
 MARGIN = 0.015  # of the plot's width, by which marks may stick out of it
 KEY_SHARE = 0.1  # of a legend's key that must have the look
+LEGIBLE = 0.9
 NOTHING = "No series of that look was found there. Click on its line or inside one of its bars."
 
 
@@ -46,7 +47,8 @@ def trace(
     name = _key_name(layout, [(float(alike[window(key)].mean()), key) for key in keys])
     mask = np.zeros_like(alike)
     mask[window(region)] = alike[window(region)]
-    for box in [*keys, *(text.box for text in layout.texts if like is stroke_like)]:
+    words = [text.box for text in layout.texts if like is stroke_like and _is_words(text)]
+    for box in keys + words:
         if not box.grown(2).contains(sample.point):
             mask[window(box.grown(2))] = False
     if kind in BARS:
@@ -58,6 +60,11 @@ def trace(
     if not boxes:
         raise FixError(NOTHING)
     return Traced(sorted(boxes, key=gauge.place), name)
+
+
+def _is_words(text: FoundText) -> bool:
+    """A row of markers may have been read as `oOOO`, and be the very series that is sought."""
+    return text.confidence > LEGIBLE and len(set(text.text.lower()) - set("o0x+*.-· ")) > 0
 
 
 def _markers(picture: Picture, detection: Detection) -> Floats:

@@ -11,6 +11,7 @@ RULE = 0.8  # of the ink's extent; a straight run that is longer is an axis or a
 HIDDEN = 0.6  # the cost of a column under other ink, where bare paper costs 1 and the line 0
 CLIMB, LEAP = 0.02, 0.3  # the cost of a pixel up or down, on the line and off it
 MAX_GAP = 0.035  # of the image's width; a line ends at more bare paper than that
+MAX_MARKER = 0.025  # of the image's width
 TOLERANCE = 1.5  # pixels
 STIFFNESS = 0.5  # columns; holds a point with few columns on its sides where it was seen
 SMALLEST_DOT = 0.65  # of the radius of the one that was pointed at
@@ -19,7 +20,8 @@ SMALLEST_DOT = 0.65  # of the radius of the one that was pointed at
 def follow(mask: Mask, inked: Mask, at: Pixel) -> Floats:
     """The middle of the line through that pixel, in each column where it shows."""
     x, y = at
-    mask = _without_rules(mask, y)
+    mask = _with_markers_filled(_without_rules(mask, y))
+    inked = inked | mask
     left = _cheapest_path(mask[:, x::-1], inked[:, x::-1], y, mask.shape[1])
     right = _cheapest_path(mask[:, x:], inked[:, x:], y, mask.shape[1])
     path = enumerate([*left[:0:-1], *right], start=x - len(left) + 1)
@@ -63,11 +65,7 @@ def corners(curve: Floats, pixel: float) -> Floats:
 
 def dots(mask: Mask, at: Pixel) -> Floats:
     """The middles of the blots that are about as thick as the one at that pixel."""
-    filled = _without_rules(mask, at[1]).astype(np.uint8)
-    outlines, _ = cv2.findContours(filled, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    small = [o for o in outlines if max(cv2.boundingRect(o)[2:]) < MAX_GAP * mask.shape[1]]
-    for outline in small:  # hollow markers
-        cv2.drawContours(filled, [outline], -1, [1], cv2.FILLED)
+    filled = _with_markers_filled(_without_rules(mask, at[1])).view(np.uint8)
     depth = cv2.GaussianBlur(cv2.distanceTransform(filled, cv2.DIST_L2, 5), (3, 3), 0)
     _, pieces = cv2.connectedComponents(filled)
     if not (piece := pieces[at[1], at[0]]):
@@ -76,6 +74,15 @@ def dots(mask: Mask, at: Pixel) -> Floats:
     summit = cv2.dilate(depth, np.ones((2 * round(radius) + 1,) * 2, np.uint8))
     peaks = (depth > summit - 0.1) & (depth > SMALLEST_DOT * radius) & (filled > 0)
     return np.asarray(cv2.connectedComponentsWithStats(peaks.view(np.uint8))[3][1:] + 0.5, float)
+
+
+def _with_markers_filled(mask: Mask) -> Mask:
+    filled = mask.astype(np.uint8)
+    outlines, _ = cv2.findContours(filled, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    for outline in outlines:
+        if max(cv2.boundingRect(outline)[2:]) < MAX_MARKER * mask.shape[1]:
+            cv2.drawContours(filled, [outline], -1, [1], cv2.FILLED)
+    return filled > 0
 
 
 def _without_rules(mask: Mask, y: int) -> Mask:

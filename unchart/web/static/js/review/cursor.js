@@ -63,7 +63,7 @@ export class Cursor {
 
   go(l, c, extend = false) {
     this.place(l, c, extend ? this.anchor : undefined);
-    this.session.reveal = true;
+    Object.assign(this.session, { reveal: true, runStart: undefined });
     this.session.changed();
   }
 
@@ -88,7 +88,7 @@ export class Cursor {
   }
 
   /** Sends what was typed into the cursor's cell. Throws, and keeps it, if that is not valid. */
-  commit(step = 0) {
+  commit() {
     const { drafts } = this.session.work;
     const { text, was } = drafts.cell;
     const changed = this.session.saver.disturbed && was !== this.sheet.textAt(this.l, this.c);
@@ -96,7 +96,7 @@ export class Cursor {
       complain(`Someone else changed this cell while you typed. Not saved: “${text}”.`, { lasting: true });
     } else this.sheet.write(this.l, this.c, text);
     delete drafts.cell;
-    this.save(text, this.l + step, { l: this.l + step, c: this.c });
+    this.save(text, this.l, { l: this.l, c: this.c });
     return !this.lost && !changed;
   }
 

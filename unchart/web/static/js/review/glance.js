@@ -4,8 +4,8 @@ import { apiAddress, get, queryString } from "../api.js";
 import { h, render } from "../dom.js";
 import { complain, nameThePage } from "../notices.js";
 import { confidenceBadge, count, figureName, statusBadge } from "../words.js";
+import { coloursOf, swatch } from "./colours.js";
 import { button } from "./controls.js";
-import { seriesLook } from "./grid.js";
 import { lacksWords, listQuery } from "./moves.js";
 import { redrawn } from "./redrawn.js";
 import { sessionFor } from "./session.js";
@@ -41,7 +41,7 @@ export async function showGlance({ root, query, signal }) {
     );
   }
 
-  for (const session of sessions) session.redraw = draw;
+  for (const session of sessions) session.attach(draw, signal);
   draw();
 }
 
@@ -49,6 +49,7 @@ function card(session, query) {
   const { figure } = session;
   const name = figureName(figure);
   const sheets = figure.charts.filter(({ rows }) => rows.length).map((panel) => new Sheet(panel));
+  const coloured = (draw) => (sheet) => draw(sheet, coloursOf(session, sheet.panel));
   const decide = () => {
     if (!figure.approved && lacksWords(figure)) return complain("This one has no alt text yet. Mend it first.");
     return session.change("PATCH", "", { approved: !figure.approved }, { strict: true, now: true });
@@ -72,9 +73,9 @@ function card(session, query) {
       "div",
       { class: "sides" },
       h("img", { src: apiAddress(`images/${figure.image_hash}`), alt: "The figure", loading: "lazy" }),
-      h("div", { class: "drawings" }, sheets.map(redrawn)),
+      h("div", { class: "drawings" }, sheets.map(coloured(redrawn))),
       sheets.length
-        ? h("div", { class: "values", tabindex: 0, role: "region", "aria-label": `Values of figure ${figure.id}` }, sheets.map(table))
+        ? h("div", { class: "values", tabindex: 0, role: "region", "aria-label": `Values of figure ${figure.id}` }, sheets.map(coloured(table)))
         : h("p", { class: "quiet" }, "No values were read, so approval publishes words only."),
     ),
     h("p", { lang: !figure.alt_text.by_hand && figure.written_in }, figure.alt_text.once_approved),
@@ -83,12 +84,12 @@ function card(session, query) {
   );
 }
 
-function table(sheet) {
+function table(sheet, colour) {
   const columns = [...sheet.columns.entries()].filter(([, { series }]) => !series?.spare);
   const head = ([, { series, field }]) => {
     const name = field === "value" ? [series.name ?? "Value", series.unit && `(${series.unit})`] : [NAMES[field] ?? NUMBERS[field]];
-    const look = series && `number ${seriesLook(sheet.series.indexOf(series))}`;
-    return h("th", { scope: "col", class: look }, name.filter(Boolean).join(" "));
+    const key = field === "value" && swatch(colour(series.name));
+    return h("th", { scope: "col", class: series && "number" }, key, name.filter(Boolean).join(" "));
   };
   const lines = [...sheet.lines.keys()].slice(FIRST_LINE, -1);
   const line = (l) => h("tr", null, columns.map(([c, { series }]) => h("td", { class: series && "number" }, sheet.textAt(l, c))));

@@ -2,19 +2,19 @@
 
 import { h } from "../dom.js";
 import { complain } from "../notices.js";
+import { coloursOf, swatch } from "./colours.js";
 import { Cursor } from "./cursor.js";
 import { FIRST_LINE, NAMES, NUMBERS, SERIES_LINE } from "./sheet.js";
 
 const PAGE = 10; // lines
-const COLOURS = 8;
 
-export const seriesLook = (index) => `series-${index % COLOURS}`;
 export const focusGrid = () => document.getElementById("cell")?.focus({ preventScroll: true });
 const cellId = (l, c) => `cell-${l}-${c}`;
 
 export function grid(session, cursor) {
   const { sheet } = cursor;
   const [lines, columns] = [cursor.lines, cursor.columns].map((list) => new Set(list));
+  const colour = coloursOf(session, sheet.panel);
   const cell = (l, c) => {
     const { series, field } = sheet.columns[c];
     const [row, text] = [sheet.rowAt(l, c), sheet.textAt(l, c)];
@@ -22,13 +22,13 @@ export function grid(session, cursor) {
       (series || field === "x") && "number",
       l === cursor.l && c === cursor.c && "cursor",
       field === "value" && (row?.measured != null ? "contradicted" : row?.basis),
-      l === SERIES_LINE && field === "value" && !series.spare && seriesLook(sheet.series.indexOf(series)),
     ];
     const selected = lines.has(l) && columns.has(c);
     const scope = l === SERIES_LINE ? "col" : null;
     return h(
       scope ? "th" : "td",
       { id: cellId(l, c), scope, class: look.filter(Boolean).join(" "), "aria-selected": selected },
+      scope && field === "value" && !series.spare && swatch(colour(series.name)),
       text || h("span", { class: "hint" }, hint(sheet, l, c)),
     );
   };
@@ -98,10 +98,10 @@ export function placeInput(session, cursor) {
 }
 
 /** Whether nothing is being typed any more. A bad entry stays in its cell. */
-export function finishTyping(session, step = 0) {
+export function finishTyping(session) {
   const draft = session.work.drafts.cell;
   try {
-    if (draft) new Cursor(session).commit(step);
+    if (draft) new Cursor(session).commit();
     return true;
   } catch (error) {
     draft.invalid = true;
@@ -174,10 +174,13 @@ function keyAction(session, { key, target, shiftKey, altKey, ctrlKey, metaKey })
     const keys = { ArrowUp: move(-1), ArrowDown: move(1), Enter: (c) => c.insertLine(), Delete: (c) => c.deleteLines() };
     return keys[key] && finished(keys[key]);
   }
-  if (key === "Enter" && !far) {
-    const down = shiftKey ? -1 : 1;
-    session.reveal = true;
-    return (cursor) => (draft ? finishTyping(session, down) : cursor.go(cursor.l + down, cursor.c));
+  if (key === "Enter" && !far) return () => enter(session, shiftKey ? -1 : 1);
+  if (key === "Tab" && draft && !shiftKey) {
+    return (cursor) => {
+      const { runStart = cursor.c } = session;
+      go(0, 1)();
+      session.runStart = runStart;
+    };
   }
   const always = { ArrowUp: go(-step, 0), ArrowDown: go(step, 0), PageUp: go(-PAGE, 0), PageDown: go(PAGE, 0) };
   const across = { ArrowLeft: go(0, -step), ArrowRight: go(0, step), Home: go(0, -Infinity), End: go(0, Infinity) };
@@ -192,6 +195,14 @@ function keyAction(session, { key, target, shiftKey, altKey, ctrlKey, metaKey })
     session.changed();
   };
   return { ...always, ...(!draft?.within && across), ...(draft ? { Escape: cancel } : idle) }[key];
+}
+
+/** As in a spreadsheet, a row that was typed with Tab leads back to the column where it began. */
+function enter(session, down) {
+  const { runStart } = session;
+  if (!finishTyping(session)) return;
+  const now = new Cursor(session);
+  now.go(now.l + down, runStart ?? now.c);
 }
 
 function selectAll(cursor) {

@@ -1,12 +1,13 @@
 // What is drawn over the image: the table's marks, their tags, and the spots of the reasons.
 
 import { h } from "../dom.js";
-import { seriesLook } from "./grid.js";
+import { coloursOf } from "./colours.js";
 import { middle, viewOf } from "./viewport.js";
 
 const BARS = ["bar", "pareto"];
 const POINTS = ["line", "area", "scatter"];
 const MOST_TAGS = 60; // in view; zooming in shows those of a denser chart
+const SMALL_SPOT = 0.15; // of the image; a larger one points at nothing, and shows only when asked for
 const TAG_SIZE = 12; // pixels of the screen, as are the two below
 const DOT = 4.5;
 const GRIP = 5;
@@ -30,13 +31,14 @@ export const sideOf = (box, side) => box.with((side + 2) % 4, box[side]);
 export function marks(session, unit, chosen) {
   return session.figure.charts.map((panel) => {
     const bySeries = Map.groupBy(panel.rows, (row) => row.series ?? null);
-    const series = [...bySeries.values()].map((all, index) => {
+    const colour = coloursOf(session, panel);
+    const series = [...bySeries].map(([name, all]) => {
       const rows = all.filter((row) => row.box);
       const points = rows.map((row) => middle(row.box)).join(" ");
       const joined = ["line", "area"].includes(panel.kind) && h("polyline", { points });
       const radius = unit * (rows.length > MOST_TAGS ? DOT / 2 : DOT);
       const drawn = rows.map((row) => mark(panel, row, unit, radius, row.id === chosen));
-      return h("g", { class: seriesLook(index) }, joined, drawn);
+      return h("g", { color: colour(name) }, joined, drawn);
     });
     return h("g", { class: `marks ${panel.id === session.panel.id ? "" : "aside"}` }, series);
   });
@@ -89,8 +91,11 @@ function placesFor(panel, row, across, down) {
 }
 
 export function spots(session, unit) {
+  const { width, height } = session.layout;
   return session.figure.reasons.map(({ spot }, index) => {
-    const look = session.lit === reasonId(index) ? "spot chosen" : "spot";
-    return spot && !session.figure.approved && rectangle(spot, 6 * unit, { class: look, rx: 6 * unit });
+    const lit = session.lit === reasonId(index);
+    const small = spot && (spot[2] - spot[0]) * (spot[3] - spot[1]) < SMALL_SPOT * width * height;
+    const shown = spot && (lit || (small && !session.figure.approved));
+    return shown && rectangle(spot, 6 * unit, { class: lit ? "spot chosen" : "spot", rx: 6 * unit });
   });
 }

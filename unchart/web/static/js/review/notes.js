@@ -10,7 +10,8 @@ const KEYS = [
   ["Ctrl+. and Ctrl+,", "go to the next and the previous"],
   ["Ctrl+Z and Ctrl+Shift+Z", "undo and redo"],
   ["Arrows, with Shift", "move in the table, and select"],
-  ["F2, Enter, Escape", "edit a cell, keep the edit, drop it"],
+  ["F2, Escape", "edit a cell in place, drop the edit"],
+  ["Enter, Tab", "keep what was typed, and go down or right"],
   ["Delete", "mark the selected cells as having no data"],
   ["Alt+Enter, Alt+Delete", "insert a row, delete rows"],
   ["Alt+↑ and Alt+↓", "move rows"],
@@ -34,7 +35,7 @@ export function reasons(session) {
     figure.reasons.length > 0 &&
     h(
       "section",
-      { id: "reasons", class: `note reasons ${figure.approved ? "info" : "warn"}` },
+      { id: "reasons", tabindex: 0, class: `note reasons ${figure.approved ? "info" : "warn"}` },
       h("h2", null, figure.approved ? "Approved despite this" : "Check this"),
       h("ul", null, figure.reasons.map(item)),
     )

@@ -1,19 +1,19 @@
 // A panel drawn again from its table alone, in its own form, so that a wrong value stands out.
 
 import { h } from "../dom.js";
-import { seriesLook } from "./grid.js";
+import { paletteColour } from "./colours.js";
 import { alongOf, isBars, rectangle } from "./marks.js";
 import { boxBetween } from "./viewport.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [320, 200, 34];
 
-export function redrawn(sheet) {
+export function redrawn(sheet, colour) {
   const { panel } = sheet;
   const lines = sheet.data.filter((line) => line.cells.size);
   const series = sheet.series.filter(({ spare }) => !spare);
   const draw = panel.kind === "pie" ? pie : ["radar", "heatmap"].includes(panel.kind) ? null : onAxes;
   const properties = { class: "redrawn", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": true };
-  return draw && lines.length > 0 && h("svg", properties, draw(panel, lines, series));
+  return draw && lines.length > 0 && h("svg", properties, draw(panel, lines, series, colour));
 }
 
 function pie({ rows }) {
@@ -23,11 +23,11 @@ function pie({ rows }) {
   return rows.map(({ value }, index) => {
     const share = Math.min(Math.abs(value) / total, 0.9999);
     const d = `M${WIDTH / 2},${HEIGHT / 2}L${at(start)}A${radius},${radius} 0 ${+(share > 0.5)} 1 ${at((start += share))}Z`;
-    return h("path", { class: seriesLook(index), d });
+    return h("path", { color: paletteColour(index), d });
   });
 }
 
-function onAxes(panel, lines, series) {
+function onAxes(panel, lines, series, colour) {
   const numeric = !isBars(panel) && panel.kind !== "box" && lines.every(({ names }) => names.x != null);
   const marks = lines.flatMap((line, l) => {
     const sums = [0, 0]; // above and below zero
@@ -59,7 +59,7 @@ function onAxes(panel, lines, series) {
     if (panel.kind === "scatter") return tips.map(([cx, cy]) => h("circle", { cx, cy, r: 2.5 }));
     if (panel.kind === "line") return stroke(tips);
     if (panel.kind === "area") return h("path", { d: `M${[...tips, ...own.map(({ place, foot }) => at(place, foot)).reverse()].join("L")}Z` });
-    return own.map(({ row: { value, min = value, q1, q3, max = value }, ...mark }) => {
+    return own.map(({ row: { value, min, q1, q3, max }, ...mark }) => {
       const centre = mark.left + mark.width / 2;
       return [stroke([at(centre, min ?? value), at(centre, max ?? value)]), bar(mark, q1 ?? value, value), bar(mark, value, q3 ?? value)];
     });
@@ -68,5 +68,5 @@ function onAxes(panel, lines, series) {
     const [x, y] = upright ? [MARGIN - 4, at(first, level)[1] + 4] : [at(last, level)[0], HEIGHT - 4];
     return h("text", { x, y }, Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format(level));
   };
-  return [series.map((_, s) => h("g", { class: seriesLook(s) }, shapes(marks.filter((mark) => mark.s === s)))), label(low), label(high)];
+  return [series.map(({ name }, s) => h("g", { color: colour(name) }, shapes(marks.filter((mark) => mark.s === s)))), label(low), label(high)];
 }

@@ -1,5 +1,6 @@
 // One figure under review: what is shown of it, and what the editor has typed and not yet sent.
 
+import { loadPixels } from "./colours.js";
 import { Saver, foreseen } from "./saving.js";
 import { forget } from "./undo.js";
 
@@ -46,6 +47,16 @@ class Session {
     if (!this.saver.saved || !this.saver.outbox.length) await this.saver.load();
     this.changed();
     this.saver.settled();
+  }
+
+  /** For as long as a view shows it. */
+  async attach(redraw, signal) {
+    this.redraw = redraw;
+    signal.addEventListener("abort", () => Object.assign(this, { pixels: null, redraw: () => {} }));
+    const pixels = this.figure.kind && (await loadPixels(this.figure));
+    if (signal.aborted) return;
+    this.pixels = pixels;
+    redraw();
   }
 
   /** Resolves to whether all is saved. See `Saver` for `more`. */

@@ -138,6 +138,7 @@ export class Sheet {
 
   /** The change as `PATCH /table` takes it, or null; what it rests on; and the new `blanks`. */
   changes() {
+    this.#unnameTheLast();
     const before = new Map(this.panel.rows.map((row) => [row.id, row]));
     const [rows, seen, after] = [{}, [], this.#inOrder()];
     for (const row of after) {
@@ -157,6 +158,13 @@ export class Sheet {
     const reordered = this.moved || order.some((id) => !known.has(id) || (this.sorted && rows[id]?.x != null));
     const patch = reordered ? { rows, order } : Object.keys(rows).length ? { rows } : null;
     return { patch, seen, blanks: this.#blanks() };
+  }
+
+  /** A lone series needs no number. */
+  #unnameTheLast() {
+    const left = this.series.filter((series) => this.rowsOf(series).length);
+    const fewer = new Set(left.map(({ name }) => name)).size === 1 && new Set(this.panel.rows.map((row) => row.series)).size > 1;
+    if (fewer && /^Series \d+$/.test(left[0].name)) for (const series of left) this.#setSeries(series, "name", null);
   }
 
   /** Series by series, unless only going line by line keeps the lines in their order. */

@@ -45,8 +45,12 @@ export function stageCard(session, cursor) {
       ),
       h("div", { id: "loupe", "aria-hidden": true }, h("svg", null, image())),
     ),
-    h("p", { class: "quiet" }, tool.help(session)),
-    form && h("details", { id: "typed", open: !!session.work.drafts.position }, h("summary", null, "Type a position"), form),
+    h(
+      "div",
+      { id: "help", class: "row tight" },
+      h("p", { class: "quiet grow" }, tool.help(session)),
+      form && h("details", { id: "typed", open: !!session.work.drafts.position }, h("summary", null, "Type a position"), form),
+    ),
   ];
 }
 

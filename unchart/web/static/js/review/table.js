@@ -40,9 +40,17 @@ export function tableCard(session, cursor) {
       checkbox("Words only", figure.words_only, choose),
     ),
     sheet
-      ? [panelTabs(session), rowTools(session, cursor), grid(session, cursor), aboutTheCell(session, cursor), settings(session, cursor)]
+      ? [figureTitle(session), panelTabs(session), rowTools(session, cursor), grid(session, cursor), aboutTheCell(session, cursor), settings(session, cursor)]
       : h("p", { class: "quiet" }, "The table is set aside. Approval publishes the words below, and no values."),
   );
+}
+
+/** A lone panel's title is the figure's. */
+function figureTitle(session) {
+  const { charts, title } = session.figure;
+  const save = (typed) => session.change("PATCH", "/table", { title: typed }, { strict: true, typed });
+  const properties = { value: title, save, maxlength: 1000, "aria-label": "Title of all panels", placeholder: "Title of all panels" };
+  return charts.length > 1 && savedField(session, "figure-title", properties);
 }
 
 function panelTabs(session) {

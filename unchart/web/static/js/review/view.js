@@ -47,11 +47,10 @@ export async function showReview({ root, id, query, signal }) {
       h(
         "div",
         { class: "review", "aria-busy": saver.outbox.length > 0 },
-        h("div", { class: "card picture" }, stageCard(session, cursor), aboutTheImage(session)),
+        h("div", { class: "card picture" }, stageCard(session, cursor), reasons(session), aboutTheImage(session)),
         h(
           "div",
           { class: "stack beside" },
-          reasons(session),
           tool.card && h("section", { id: `tool-${tool.label}`, class: "card stack", "aria-label": tool.label }, tool.card(session)),
           hasNumbers(figure) && tableCard(session, cursor),
           (figure.image_hash || figure.location) && wording(session),
@@ -75,7 +74,7 @@ export async function showReview({ root, id, query, signal }) {
   root.className = "reviewing";
   await session.load();
   if (signal.aborted) return;
-  session.redraw = draw;
+  session.attach(draw, signal);
   draw();
   listenForKeys(session, actions, signal);
   const [unsent] = Object.keys(session.work.drafts);
