@@ -14,6 +14,7 @@ TYPESET = 1.0  # the confidence of such a text
 MAX_UNCOVERED = 0.5  # at either end; more may be a sign or a digit that is drawn as a shape
 MAX_OVERHANG = 1.5  # the segmenter often misses a sign or a stop, but not a word
 MAX_THICKNESS = 2.4  # with accents, brackets and descenders
+LOWEST_STOP = 0.7  # below the middle; a decimal point may be set apart from its number
 GAPS = (0.6, 2)  # between the runs of one line
 
 
@@ -45,7 +46,7 @@ def _text(line: TextLine, near: Sequence[tuple[str, Floats]]) -> str | None:
         frame = np.column_stack([line.along, line.down]) / line.height
         points = (outline - line.centre) @ frame
         (start, top), (end, bottom) = points.min(axis=0), points.max(axis=0)
-        if top < 0.25 and bottom > -0.25 and start < half - 0.25 and end > 0.25 - half:
+        if top < LOWEST_STOP and bottom > -0.25 and start < half - 0.25 and end > 0.25 - half:
             if not text or bottom - top > MAX_THICKNESS:
                 return None
             on_it.append((start, end, text))

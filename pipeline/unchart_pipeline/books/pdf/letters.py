@@ -17,6 +17,7 @@ from unchart_pipeline.books.pdf.lines import BROKEN, Line, Style, joined
 from unchart_pipeline.geometry import Box, Floats
 
 HYPHENS = (2, 0xFFFE)  # PDFium's marks for one that breaks a word at the end of a line
+HYPHEN = re.compile(rf"{BROKEN}|(?<=[^\W\d]{{2}})−(?=[^\W\d])")  # R sets each as a minus sign
 BOLD = re.compile(rb"(?i)bold|black|heavy|demi|medi|bx\d")
 BOLD_WEIGHT = 600
 LIGATURES = str.maketrans(
@@ -128,7 +129,7 @@ class Letters:
         corners = np.array([Box(*self._boxes[number]).corners for number in numbers])
         heights = np.ptp(corners @ (-along[1], along[0]), axis=1)
         sure = level and all(map(self._is_sure, indices, heights))
-        text = self._spelt(indices).replace(BROKEN, "-") if sure else ""
+        text = HYPHEN.sub("-", self._spelt(indices)) if sure else ""
         turns = round(math.atan2(-along[1], along[0]) / (math.pi / 2)) % 4
         return text, corners.reshape(-1, 2), turns
 
