@@ -144,10 +144,15 @@ def _parser() -> argparse.ArgumentParser:
     review.add_argument("file", type=Path, metavar="FILE", help="an exported .xlsx or .jsonl")
     review.add_argument("--author", metavar="NAME", help="who edited it (default: your user name)")
 
-    describe = command("describe", "describe.run", "write alt text and tables into copies of EPUBs")
-    describe.add_argument("source", metavar="BOOK", help="an EPUB, a folder of them, or a job")
+    describe = command("describe", "describe.run", "write alt text and tables for books")
+    describe.add_argument("source", metavar="BOOK", help="a book, a folder of them, or a job")
     describe.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="OUT", help="an .epub file or a folder"
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help=".epub, .pdf, .html or a folder",
     )
     describe.add_argument("--replace", action="store_true", help="replace people's alt text too")
     describe.add_argument("--approved-only", action="store_true", help="leave other figures alone")
