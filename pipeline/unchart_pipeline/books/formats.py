@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import PurePath
-from typing import IO
+from typing import BinaryIO
 
 from unchart_pipeline.books.archive import Archive, ImageArchive
 from unchart_pipeline.books.book import Book, Format
@@ -30,13 +30,13 @@ def looks_like_book(head: bytes, *, any_archive: bool = False) -> bool:
     return head.startswith(PDF) or (head.startswith(ZIP) and (any_archive or EPUB in head))
 
 
-def book_format(file: IO[bytes], name: str) -> Format:
+def book_format(file: BinaryIO, name: str) -> Format:
     """The content decides the format; the name only says what a damaged file was meant to be."""
     return _unopened_format(file, name) or _zipped_format(Archive(file), name)
 
 
 @contextmanager
-def open_book(file: IO[bytes], name: str) -> Iterator[Book]:
+def open_book(file: BinaryIO, name: str) -> Iterator[Book]:
     match _unopened_format(file, name):
         case "pdf":
             from unchart_pipeline.books.pdf.document import PdfBook  # loads PDFium
@@ -51,7 +51,7 @@ def open_book(file: IO[bytes], name: str) -> Iterator[Book]:
             yield EpubBook(archive) if is_epub else ImageArchive(archive)
 
 
-def _unopened_format(file: IO[bytes], name: str) -> Format | None:
+def _unopened_format(file: BinaryIO, name: str) -> Format | None:
     head, suffix = file.read(HEAD_BYTES), PurePath(name).suffix.lower()
     if not head:
         raise UnreadableBookError("The file is empty. Copy or export it again.")

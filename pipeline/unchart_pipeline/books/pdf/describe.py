@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import IO
+from typing import BinaryIO
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Pdf
@@ -28,15 +28,15 @@ NO_ARTIFACT = "The image is decorative. Mark it as an artifact in a PDF editor."
 NO_TABLES = "A PDF holds only the alt text. For long descriptions and tables, use -o NAME.html."
 
 
-def check_writable(book: IO[bytes]) -> None:
+def check_writable(book: BinaryIO) -> None:
     """Raises UnreadableBookError."""
     with _opened(book):
         pass
 
 
 def describe_pdf(
-    book: IO[bytes],
-    out: IO[bytes],
+    book: BinaryIO,
+    out: BinaryIO,
     facts: Facts,
     wordings: Mapping[Place, Wording],
     choices: Choices,
@@ -64,7 +64,7 @@ def describe_pdf(
 
 
 @contextmanager
-def _opened(book: IO[bytes]) -> Iterator[Pdf]:
+def _opened(book: BinaryIO) -> Iterator[Pdf]:
     try:
         book.seek(0)
         with pikepdf.open(book, inherit_page_attributes=False) as pdf:
@@ -136,7 +136,7 @@ def _remove(element: Dictionary, *names: Name) -> None:
             del element[name]
 
 
-def _save(pdf: Pdf, out: IO[bytes]) -> None:
+def _save(pdf: Pdf, out: BinaryIO) -> None:
     """Every stream is copied as it is stored."""
     pdf.save(
         out,

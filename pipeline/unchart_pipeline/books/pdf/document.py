@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from typing import IO
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -35,7 +35,7 @@ DAMAGED = "The file is cut off, damaged or no PDF. Copy or export it again."
 
 
 class PdfBook:
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: BinaryIO) -> None:
         try:
             self._document = pdfium.PdfDocument(file)
         except pdfium.PdfiumError as error:

@@ -55,7 +55,8 @@ def _tags_on(pdf: Pdf, page: int) -> list[Tag]:
     owners = NumberTree(root.ParentTree).get(key) if isinstance(key, int) else None
     roles = root.get(Name.RoleMap)
     tags: dict[tuple[int, int], Tag] = {}
-    for number, owner in enumerate(owners.as_list() if isinstance(owners, Array) else ()):
+    listed: list[object] = [*owners.as_list()] if isinstance(owners, Array) else []
+    for number, owner in enumerate(listed):
         if found := _holder(owner, roles if isinstance(roles, Dictionary) else Dictionary()):
             element, is_caption = found
             tags.setdefault(element.objgen, Tag(element, [], is_caption)).content_ids.append(number)
