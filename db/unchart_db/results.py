@@ -36,7 +36,8 @@ def result_of_figure(figure: Figure) -> StoredResult:
     if figure.reading:
         result = result_of(figure.source, figure.reading, words)
     else:
-        result = replace(failed_result(figure.source, figure.error or ""), **vars(words))
+        persons = vars(words) | {"written_in": None}  # none of them is generated
+        result = replace(failed_result(figure.source, figure.error or ""), **persons)
     result = replace(
         result,
         reasons=() if figure.review.decisions.approved else result.reasons,
