@@ -20,6 +20,7 @@ if [ "$1" = test ]; then
     has epubcheck || lacks epubcheck ""
     has chromium-headless-shell || lacks chromium-headless-shell ""
     has socat || lacks socat socat
+    has firefox-esr || has firefox || lacks firefox-esr firefox
     has wget || lacks wget wget
     tesseract --list-langs 2>/dev/null | grep -qx rus ||
         lacks "tesseract-ocr tesseract-ocr-rus" tesseract

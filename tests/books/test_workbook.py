@@ -1,6 +1,7 @@
 """The workbook out and back, through the commands, on readings that the tests supply."""
 
 import csv
+import os
 from dataclasses import replace
 
 import openpyxl
@@ -9,9 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import unchart_migrations as migrations
+from tests.support import first_release
 from tests.support.books import pets, png
 from tests.support.states import correct, list_job, read_all, sql
 from unchart import cli
+from unchart.workbook.importing import import_workbook
 from unchart.workbook.layout import cell_text
 from unchart.workbook.sheets import Cell, CellError
 from unchart_db import figures
@@ -197,6 +200,79 @@ def test_an_export_does_not_overwrite_edits_that_were_never_imported(office):
     assert "has edits" in office.run("export", "-o", path, status=2)
     assert "Took 1 change" in office.run("import", path)
     assert "Wrote" in office.run("export", "-o", path)
+
+
+def test_the_words_shown_are_those_that_approval_publishes(office):
+    shown = [office.cell("Figures", 1, name).value for name in ("alt text", "long description")]
+    office.set("Figures", 1, approved="yes")
+    assert ("48" in shown[0], "is now" in office.take_back()) == (True, False)
+    assert [office.figure(1).alt_text, office.figure(1).long_description] == shown
+
+
+def test_words_only_publishes_the_words_beside_it_and_can_be_reversed(office):
+    office.set("Figures", 1, approved="yes", words_only="yes")
+    office.take_back()
+    assert office.sql("select * from chart_values where figure_id = 1") == []
+    words = office.cell("Figures", 1, "alt text if words only").value
+    assert office.sql("select alt_text from figures where approved") == [(words,)]
+    office.set("Figures", 1, approved="no", words_only="no")
+    office.take_back()
+    assert office.sql(DOGS) == [(48, "printed")]
+
+
+def test_rows_are_inserted_and_moved_and_series_and_panels_changed_at_once(office):
+    rows = "select series, label, unit from chart_values where figure_id = 1 order by row_index"
+    office.book["Values"].insert_rows(3)
+    office.set("Values", 2, figure=1, label="Fish", value=12)
+    office.set("Series", 1, series="Town", unit="kg")
+    office.set("Titles", 1, orientation="Horizontal", stacked="yes")
+    office.set("Figures", 1, approved="yes")
+    office.take_back()
+    assert office.sql(rows) == [("Town", label, "kg") for label in ("Dogs", "Fish", "Cats")]
+    drawn = "select distinct orientation, stacked from trusted_values where figure_id = 1"
+    assert office.sql(drawn) == [("horizontal", True)]
+    office.set("Values", 3, order=0)
+    assert "rows moved" in office.take_back()
+    office.set("Values", 1, value="No data")
+    office.set("Titles", 2, remove="yes")
+    office.take_back()
+    assert [label for _, label, _ in office.sql(rows)] == ["Cats", "Fish"]
+    assert office.figure(2).reading.charts == ()
+
+
+def test_a_value_far_from_its_mark_sends_a_read_chart_to_review(office):
+    office.set("Values", 4, value=3100)
+    office.take_back()
+    assert office.figure(2).status == "needs_review"
+
+
+def test_an_import_is_whole_though_nobody_reads_its_report(office, monkeypatch):
+    office.set("Values", 1, value=50)
+    office.set("Figures", 2, decorative="maybe")
+    office.set("Figures", 3, alt_text="A dog")
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w") as closed, monkeypatch.context() as patched:
+        patched.setattr("sys.stdout", closed)
+        office.take_back(status=1)
+    assert office.figure(3).alt_text == "A dog"
+
+
+def test_a_workbook_of_the_first_release_is_taken(empty_database, tmp_path):
+    first_release.load(empty_database)
+    migrations.upgrade(empty_database)
+    book = openpyxl.load_workbook(first_release.WORKBOOK)
+    book["Figures"]._images.clear()
+    line = next(row for row in book["Figures"].rows if "revenue" in str(row[2].value))
+    line[12].value = "yes"
+    value = next(row for row in book["Values"].rows if row[0].value == line[0].value)
+    value[10].value = 42
+    book["Values"].append([line[0].value, *[None] * 6, "2020", None, None, 70])
+    book.save(path := tmp_path / "review.xlsx")
+    report = import_workbook(empty_database, path, "Ann", "here")
+    assert (report.clean, "is now" in report.lines[-1]) == (True, True), report.lines
+    query = f"select full_value from trusted_values where figure_id = {line[0].value} order by 1"
+    assert sql(empty_database, query) == [(42e6,), (52e6,), (67e6,), (70e6,)]
 
 
 def test_a_number_is_taken_as_it_is_shown():

@@ -1,9 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from tests.support.states import correct, list_job, read_all, reading_of, sql
-from unchart_db import corrections, figures, job_images, jobs, leases, undoing
+from unchart_db import browse, corrections, figures, job_images, jobs, leases, undoing
+from unchart_db.browse import Filter
 from unchart_db.corrections import Edit
 from unchart_db.errors import ConflictError, RequestError
 from unchart_pipeline.editing.table import with_kind
@@ -122,3 +125,48 @@ def test_an_edit_that_is_empty_or_no_table_leaves_no_record(database, job):
     with pytest.raises(RequestError, match="cannot be stored"):
         correct(database, 1, reading=reading_of(float("nan")))
     assert sql(database, "select * from correction_history") == []
+
+
+def test_one_correction_is_undone_from_under_another_and_redone(database, job):
+    def take_back(correction):
+        version = database.read(figures.numbered, 1).version
+        return database.write(undoing.undo, 1, version, "Ann", correction)
+
+    value = correct(database, 1, reading=reading_of(50, "needs_review")).review.correction_id
+    words = correct(database, 1, alt_text="Mine").review.correction_id
+    correct(database, 2, reading=reading_of(50, "needs_review", "Hounds"))
+    undone = take_back(value)
+    assert sql(database, "select distinct label, value from chart_values") == [("Hounds", 48)]
+    assert take_back(undone.review.correction_id).reading.charts[0].rows[0].value == 50
+    correct(database, 1, alt_text="Theirs")
+    with pytest.raises(ConflictError, match="same thing"):
+        take_back(words)
+    correct(database, 1, approved=True)
+    with pytest.raises(ConflictError, match="approved since"):
+        take_back(value)
+
+
+def test_the_choice_of_our_alt_text_over_the_books_lasts_until_it_is_reversed(database, job):
+    sql(database, "update appearances set present_alt_text = 'Theirs' returning id")
+
+    def replaced(**edit):
+        return correct(database, 1, **edit).review.decisions.replaced_alt_text
+
+    assert replaced(approved=True) is None
+    assert [replaced(replace_book_alt=True), replaced(long_description="Long")] == ["Theirs"] * 2
+    assert [replaced(replace_book_alt=False), replaced(alt_text="Mine")] == [None, "Theirs"]
+    assert replaced(alt_text=None) is None
+
+
+def test_pages_by_confidence_follow_on_in_both_directions(database):
+    sure = {"a": 0.2, "b": None, "c": 0.9, "d": 0.2}
+    readings = {name: replace(DOUBTFUL, confidence=chance) for name, chance in sure.items()}
+    read_all(database, list_job(database, {name: name for name in sure}), readings)
+
+    def names(limit, **place):
+        page = database.read(partial(browse.page, **place), Filter(order="confidence"), limit)
+        return {figure.source[-1]: figure.id for figure in page.figures}
+
+    ids = names(9)
+    assert (list(ids), list(names(2, after=ids["a"]))) == (list("cadb"), list("db"))
+    assert list(names(2, before=ids["b"])) == list("ad")

@@ -32,17 +32,22 @@ def two_ticks():
 
 
 @pytest.fixture(scope="session")
-def context():
+def playwright():
     from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=60_000)  # only a test that is failing waits this long
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def context(playwright):
     program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     assert program, "These tests need Chromium, which `make test` installs."
-    expect.set_options(timeout=60_000)  # only a test that is failing waits this long
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        signed_in = browser.new_context(viewport={"width": 1280, "height": 900})
-        signed_in.add_cookies([COOKIE])
-        yield signed_in
+    browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+    signed_in = browser.new_context(viewport={"width": 1280, "height": 900})
+    signed_in.add_cookies([COOKIE])
+    return signed_in
 
 
 @pytest.fixture

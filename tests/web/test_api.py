@@ -42,6 +42,25 @@ def test_rows_are_changed_added_and_deleted_with_a_history_and_an_undo(server):
     assert (figure["status"], server.values(number)) == ("not_a_chart", {})
 
 
+def test_a_table_is_changed_by_ids_that_outlast_each_edit(server):
+    figure = server.figure("conflict")
+    [panel] = figure["charts"]
+    dogs, other = (row["id"] for row in panel["rows"])
+    rows = {dogs: None, other: {"series": "Town"}, "fish": {"label": "Fish", "value": 12}}
+    panels = {panel["id"]: {"rows": rows, "order": ["fish", other]}, "more": {"kind": "line"}}
+    figure = server.change(figure, "PATCH", "/table", {"panels": panels, "title": "Both"})
+    figure = server.change(figure, "POST", "/panels/0/rows", {"label": "Ants", "value": 1})
+    assert [row["id"] for row in figure["charts"][0]["rows"]][:2] == ["fish", other]
+    assert (figure["title"], [chart["kind"] for chart in figure["charts"]]) == (
+        "Both",
+        ["bar", "line"],
+    )
+    gone = {"panels": {panel["id"]: {"rows": {dogs: {"label": "Hounds"}}}}}
+    server.change(figure, "PATCH", "/table", gone, status=404)
+    for bad in ({"kind": "map"}, {"rows": {"fish": {"value": 1}}}):
+        server.change(figure, "PATCH", "/table", {"panels": {"more": bad}}, status=422)
+
+
 def test_alt_text_follows_the_table_until_it_is_written_by_hand(server):
     figure = server.figure("words")
     assert "48" in figure["alt_text"]["once_approved"]

@@ -79,6 +79,7 @@ class PanelChange(Body):
     """Without measuring anything again."""
     orientation: Orientation | None = None
     stacked: bool = False
+    histogram: bool = False
     title: Line | None = None
     x_title: Line | None = None
     y_title: Line | None = None
@@ -118,6 +119,7 @@ class PanelPatch(PanelChange):
 class TablePatch(Body):
     title: Line | None = None
     """Of a figure with several panels."""
+    subtitle: Line | None = None
     panels: dict[Name, PanelPatch | None] = {}
     """By id. Null deletes a panel, and a new id adds one, which needs a `kind`."""
 

@@ -60,6 +60,7 @@ class FigureDetail:
     """What `describe` does with the book's own alt text. Null where that is none to speak of."""
     kind: Kind | None
     title: str | None
+    subtitle: str | None
     status: Status
     confidence: float | None
     words_only: bool
@@ -93,6 +94,7 @@ def detail(connection: Connection, figure: Figure) -> FigureDetail:
         **{name: getattr(figure, name) for name in (*same, "present_alt_text", "status", "error")},
         kind=reading.kind if reading else None,
         title=reading.title if reading else None,
+        subtitle=reading.subtitle if reading else None,
         reasons=[Reason(text, spot) for text, spot in reasons if text],
         approved=decided.approved,
         decorative=decided.decorative,

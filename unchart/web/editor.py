@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
-from msgspec import UNSET, UnsetType
 
 from unchart.web import bodies
 from unchart.web.backend import Backend, TheBackend, TheFigure
@@ -60,16 +59,14 @@ class Editor:
         reading, record = self.backend.measure(self.figure, self.reading, fix)
         return self.apply(Edit(reading=reading, detection=record, summary=summary))
 
-    def change_table(
-        self, change: Callable[[Table], object], title: str | UnsetType | None = UNSET
-    ) -> FigureDetail:
+    def change_table(self, change: Callable[[Table], object], **headings: Any) -> FigureDetail:
         reading = self.reading
         if reading.kind in WITHOUT_ROWS:
             raise RequestError(f"A figure of the kind {reading.kind} has no table of values.")
         if reading.words_only:
             raise RequestError(SET_ASIDE)
         change(table := table_of(reading))
-        titled = reading if title is UNSET else replace(reading, title=title)
+        titled = replace(reading, **headings)
         if titled == reading and _contents(table) == _contents(table_of(reading)):
             return self.shown(self.figure)
         return self.apply(Edit(reading=vetted(reading, with_table(titled, table))))

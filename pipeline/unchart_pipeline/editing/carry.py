@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from unchart_pipeline.editing.table import (
+    HEADINGS,
     Panel,
     Table,
     amended_row,
@@ -17,7 +18,7 @@ from unchart_pipeline.result import Reading, Row
 
 LOST = "The mark of a row that a person changed is no longer found, so its value is the old one."
 SAME_MARK = 0.5  # of the larger box's area
-PANEL_FIELDS = ("kind", "title", "x_title", "y_title", "orientation", "stacked")
+PANEL_FIELDS = ("kind", "title", "x_title", "y_title", "orientation", "stacked", "histogram")
 NAMES = ("series", "label", "group")
 ROW_FIELDS = (*NAMES, "x", "date", "unit", "min", "q1", "q3", "max", "size", "low", "high")
 
@@ -42,8 +43,7 @@ def carried_over(before: Reading, edited: Reading, after: Reading, remeasure: Re
         lost += [rows[each] for each in remeasure(panel, own)]
         if rows or name in new or name not in old:
             table[name] = panel
-    title = after.title if edited.title == before.title else edited.title
-    merged = with_table(replace(after, title=title), table)
+    merged = with_table(replace(after, **_changes(before, edited, HEADINGS)), table)
     if not lost:
         return merged
     reasons, spots = (LOST, *merged.reasons), (lost[0].box, *merged.spots)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from unchart_pipeline.editing.checks import name_of
-from unchart_pipeline.editing.table import Panel, table_of
+from unchart_pipeline.editing.table import HEADINGS, Panel, table_of
 from unchart_pipeline.result import Reading, Row
 from unchart_pipeline.rounding import shown
 
@@ -11,6 +11,7 @@ MAX_TOLD = 3
 PANEL_FIELDS = {
     "kind": "kind", "title": "title", "x_title": "horizontal axis's title",
     "y_title": "vertical axis's title", "orientation": "orientation", "stacked": "stacking",
+    "histogram": "kind",
 }  # fmt: skip
 NAMES = {"series": "series", "label": "label", "group": "group", "unit": "unit"}
 
@@ -22,6 +23,7 @@ def what_changed(before: Reading, after: Reading) -> str:
         return "set the table aside" if after.words_only else "brought the table back"
     old, new = table_of(before), table_of(after)
     told = ["deleted a panel" for name in old if name not in new]
+    told += [f"changed the {n}" for n in HEADINGS if getattr(before, n) != getattr(after, n)]
     for name, panel in new.items():
         told += _in_panel(old[name], panel) if name in old else ["added a panel"]
     told = list(dict.fromkeys(told))

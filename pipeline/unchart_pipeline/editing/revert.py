@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from unchart_pipeline.editing.checks import vetted
 from unchart_pipeline.editing.fixes import FixError
-from unchart_pipeline.editing.table import Panel, table_of, with_table, woven
+from unchart_pipeline.editing.table import HEADINGS, Panel, table_of, with_table, woven
 from unchart_pipeline.result import Chart, Reading, Row
 
 T = TypeVar("T")
@@ -18,13 +18,13 @@ DERIVED = ("date", "period", "full_value", "base_unit", "value_title")
 
 def reverted(before: Reading, after: Reading, now: Reading) -> Reading:
     """`now`, without the edit that made `after` out of `before`. Raises FixError."""
-    if (now.kind, now.title, now.charts) == (after.kind, after.title, after.charts):
+    if all(getattr(now, name) == getattr(after, name) for name in ("kind", "charts", *HEADINGS)):
         return before
     if len({(each.kind, each.words_only) for each in (before, after, now)}) > 1:
         raise FixError(OVERTAKEN)
     table = _by_id(table_of(before), table_of(after), table_of(now), _panel)
-    title = before.title if now.title == after.title else now.title
-    return vetted(now, with_table(replace(now, title=title), table))
+    headings = {n: getattr(before, n) for n in HEADINGS if getattr(now, n) == getattr(after, n)}
+    return vetted(now, with_table(replace(now, **headings), table))
 
 
 def _by_id(

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Query
-from msgspec import UNSET
 
 from unchart.web import bodies
 from unchart.web.backend import Id
@@ -45,7 +44,8 @@ def change_table(editor: Editing, body: bodies.TablePatch) -> FigureDetail:
             panel.arrange(patch.order)
             _change_panel(editor, panel, {k: fields[k] for k in fields.keys() - {"rows", "order"}})
 
-    return editor.change_table(change, body.given().get("title", UNSET))
+    headings = {name: text for name, text in body.given().items() if name != "panels"}
+    return editor.change_table(change, **headings)
 
 
 @router.patch("/panels/{panel}")

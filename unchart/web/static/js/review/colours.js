@@ -1,4 +1,4 @@
-// Each series' colour, taken from the image, so that a mark in the wrong series stands out.
+// The image's own pixels. Series get their colours from them, so that a stray mark stands out.
 
 import { apiAddress } from "../api.js";
 import { h } from "../dom.js";
@@ -54,4 +54,18 @@ function typical(pixels, scale, kind, rows) {
   const samples = rows.filter(({ box }, index) => box && index % step === 0).flatMap(sample);
   const spread = (a) => sum(samples.map((b) => Math.hypot(...a.map((level, index) => level - b[index]))));
   return samples.toSorted((a, b) => spread(a) - spread(b))[0];
+}
+
+/** Whether light and dark alternate across a box, as in lettering that the reader may have missed. */
+export function isLettered({ pixels, layout }, box) {
+  if (!pixels) return false;
+  const [left, top, right, bottom] = box.map((side) => Math.round((side * pixels.canvas.width) / layout.width));
+  const crossed = (part) => {
+    const { data } = pixels.getImageData(left, Math.round(top + part * (bottom - top)), Math.max(right - left, 1), 1);
+    const greens = data.filter((_, index) => index % 4 === 1);
+    const [low, high] = [Math.min(...greens), Math.max(...greens)];
+    const light = [...greens].map((level) => level > (low + high) / 2);
+    return high - low > 2 * DISTINCT && light.filter((now, index) => index && now !== light[index - 1]).length > 3;
+  };
+  return [0.2, 0.4, 0.6, 0.8].filter(crossed).length > 1;
 }

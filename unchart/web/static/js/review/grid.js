@@ -227,6 +227,6 @@ function pointing(session) {
       session.selecting = true;
       addEventListener("mouseup", () => (session.selecting = false), { once: true });
     },
-    onmouseover: (event) => void (session.selecting && go(event, true)),
+    onmousemove: (event) => void (session.selecting && go(event, true)),
   };
 }

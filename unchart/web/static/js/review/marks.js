@@ -1,7 +1,7 @@
 // What is drawn over the image: the table's marks, their tags, and the spots of the reasons.
 
 import { h } from "../dom.js";
-import { coloursOf } from "./colours.js";
+import { coloursOf, isLettered } from "./colours.js";
 import { middle, viewOf } from "./viewport.js";
 
 const BARS = ["bar", "pareto"];
@@ -63,18 +63,17 @@ function mark(panel, row, unit, radius, chosen) {
 export function tags(session, unit, chosen) {
   const [left, top, width, height] = viewOf(session);
   const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
-  const seen = session.figure.charts.flatMap((panel) =>
-    panel.rows.filter(({ box }) => box && overlap(box, [left, top, left + width, top + height])).map((row) => [panel, row]),
-  );
-  const wanted = seen.filter(([, { id }]) => id === chosen || seen.length <= MOST_TAGS);
+  const { panel } = session;
+  const seen = panel.rows.filter(({ box }) => box && overlap(box, [left, top, left + width, top + height]));
+  const wanted = seen.filter(({ id }) => id === chosen || seen.length <= MOST_TAGS);
   const taken = session.layout.texts.map(({ box }) => box.map((side, index) => side + (index < 2 ? -2 : 2) * unit));
   const size = TAG_SIZE * unit;
-  return wanted.toSorted((a, b) => (b[1].id === chosen) - (a[1].id === chosen)).map(([panel, row]) => {
+  return wanted.toSorted((a, b) => (b.id === chosen) - (a.id === chosen)).map((row) => {
     const text = String(row.value);
     const [across, down] = [size * (0.3 * text.length + 0.35), 0.68 * size];
     const boxes = placesFor(panel, row, across + 7 * unit, down + 7 * unit).map(([x, y]) => [x - across, y - down, x + across, y + down]);
     const inside = ([l, t, r, b]) => l >= 0 && t >= 0 && r <= session.layout.width && b <= session.layout.height;
-    const free = boxes.find((box) => inside(box) && !taken.some((other) => overlap(box, other)));
+    const free = boxes.find((box) => inside(box) && !taken.some((other) => overlap(box, other)) && !isLettered(session, box));
     if (!free) return null;
     taken.push(free);
     const [x, y] = middle(free);

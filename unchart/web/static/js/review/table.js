@@ -40,17 +40,15 @@ export function tableCard(session, cursor) {
       checkbox("Words only", figure.words_only, choose),
     ),
     sheet
-      ? [figureTitle(session), panelTabs(session), rowTools(session, cursor), grid(session, cursor), aboutTheCell(session, cursor), settings(session, cursor)]
+      ? [figure.charts.length > 1 && heading(session, "title", "Title of all panels"), panelTabs(session), rowTools(session, cursor), grid(session, cursor), aboutTheCell(session, cursor), settings(session, cursor)]
       : h("p", { class: "quiet" }, "The table is set aside. Approval publishes the words below, and no values."),
   );
 }
 
-/** A lone panel's title is the figure's. */
-function figureTitle(session) {
-  const { charts, title } = session.figure;
-  const save = (typed) => session.change("PATCH", "/table", { title: typed }, { strict: true, typed });
-  const properties = { value: title, save, maxlength: 1000, "aria-label": "Title of all panels", placeholder: "Title of all panels" };
-  return charts.length > 1 && savedField(session, "figure-title", properties);
+/** Of the whole figure. A lone panel's title is the figure's too. */
+function heading(session, name, label) {
+  const save = (typed) => session.change("PATCH", "/table", { [name]: typed }, { strict: true, typed });
+  return field(label, savedField(session, `figure-${name}`, { value: session.figure[name], save, maxlength: 1000 }), "title");
 }
 
 function panelTabs(session) {
@@ -86,10 +84,10 @@ function rowTools(session, { sheet, dataLines, series }) {
     tool("Insert row", (cursor) => cursor.insertLine(), { "aria-keyshortcuts": "Alt+Enter" }),
     arrow("Move up", "↑", -1),
     arrow("Move down", "↓", 1),
-    tool(dataLines.length > 1 ? "Delete rows" : "Delete row", (cursor) => cursor.deleteLines(), { "aria-disabled": !dataLines.length }),
+    tool("Delete rows", (cursor) => cursor.deleteLines(), { "aria-disabled": !dataLines.length }),
     tool("No data", (cursor) => cursor.clear(), { "aria-keyshortcuts": "Delete" }),
     tool("Delete series", (cursor) => cursor.deleteSeries(), { "aria-disabled": !!series.spare }),
-    select({ class: "small", "aria-label": "Move to another series", value: "", onchange }, [["", "Move to…"], ...others]),
+    select({ class: "small short", "aria-label": "Move to another series", value: "", onchange }, [["", "Move to…"], ...others]),
   );
 }
 
@@ -146,7 +144,9 @@ function settings(session, cursor) {
     h(
       "div",
       { class: "titles" },
-      Object.entries(TITLES).map(title),
+      title(Object.entries(TITLES)[0]),
+      figure.subtitle != null && heading(session, "subtitle", "Subtitle"),
+      Object.entries(TITLES).slice(1).map(title),
       units.size === 1 && field("Unit", savedField(session, `${panel.id}-unit`, { value: [...units][0], save: saveUnit })),
     ),
     h(
@@ -155,6 +155,7 @@ function settings(session, cursor) {
       choice("This table is drawn as", "kind", panel.kind, kinds),
       ["bar", "box", "pareto"].includes(panel.kind) && choice("Orientation", "orientation", panel.orientation ?? "vertical", WAYS),
       ["bar", "area"].includes(panel.kind) && checkbox("Stacked", !!panel.stacked, (stacked) => set("stacked", stacked, !stacked)),
+      panel.kind === "bar" && checkbox("Histogram", !!panel.histogram, (chosen) => set("histogram", chosen, !chosen)),
       h("span", { class: "spacer" }),
       select({ class: "small", "aria-label": "Add a column", value: "", onchange: addColumn }, [["", "Add column…"], ...unused]),
       button("Add panel", addPanel, { class: "small" }),

@@ -61,7 +61,7 @@ const moveTool = {
   },
   form(session) {
     const row = canPlace(session) && new Cursor(session).row;
-    if (!row) return null;
+    if (!row) return canPlace(session) && h("p", { class: "quiet" }, "Choose a value in the table first.");
     const at = row.box && middle(isBars(session.panel) ? sideOf(row.box, tipOf(session.panel, row)) : row.box);
     return positionForm(session, "Move the chosen mark", at, (point) => moveMark(session, row, point));
   },
