@@ -326,6 +326,22 @@ def test_a_series_that_turns_is_not_told_by_its_ends_alone():
     assert "rise to 9, then fall to 1 for Profit" in alt("line", table)
 
 
+def test_curves_that_shift_are_told_by_their_order_or_where_they_meet():
+    demand = points([(1, 9), (5, 1)], series="D0") + points([(3, 9), (7, 1)], series="D1")
+    assert alt("line", demand).endswith("From left to right, the lines are D0 and D1.")
+    both = alt("line", demand + points([(1, 1), (7, 7)], series="S"))
+    assert "(D0 and S)" in both and "(D1 and S)" in both
+
+
+def test_a_long_unit_is_said_once_and_a_short_annotation_is_quoted():
+    table = rows("AB", [9, 4], unit="dollars in monthly rent")
+    noted = replace(reading("bar", table), notes=("Rents are capped here", "Source: a survey"))
+    assert describe(noted).alt_text == (
+        "Bar chart. The values are 9 dollars in monthly rent for A and 4 for B. "
+        "A note on the figure reads “Rents are capped here”."
+    )
+
+
 def test_a_long_caption_makes_way_and_is_never_cut():
     caption = "Pets, " + "as counted in the homes of the town and around it, " * 4 + "in May."
     text = describe(reading("bar", PETS.charts[0].rows), caption=caption).alt_text

@@ -7,7 +7,13 @@ from unchart_pipeline.describe.findings import findings
 from unchart_pipeline.describe.findings.claims import Finding, Ranking
 from unchart_pipeline.describe.panels import panel_findings, panel_heading
 from unchart_pipeline.describe.spoken import spoken_charts
-from unchart_pipeline.describe.subject import Opening, figure_title, openings, unsure_opening
+from unchart_pipeline.describe.subject import (
+    Opening,
+    figure_title,
+    openings,
+    remark,
+    unsure_opening,
+)
 from unchart_pipeline.describe.wording import cells, worded
 from unchart_pipeline.describe.wording.kinds import figure_names
 from unchart_pipeline.describe.wording.layout import axis_titles, layout
@@ -54,14 +60,17 @@ def describe(
         main, body = _of_values(charts, title, language, tabled)
     else:
         main, body = _of_drawing(reading, title, language)
+    main = main[:MAX_ALT_FINDINGS]
+    if main and (note := remark(reading)):
+        main.append((_notes([note], language),))
     lead = [starts[0].text]
     if reading.subtitle and reading.subtitle not in lead[0]:
         lead.append(closed(reading.subtitle))
     if any(row.basis == "measured" for chart in charts for row in chart.rows):
         lead.append(language.say("Values given as “about” are estimates from the chart."))
-    paragraphs = [" ".join(lead), *body, _notes(reading, language)]
+    paragraphs = [" ".join(lead), *body, _notes(unique(reading.notes), language)]
     return Description(
-        alt_text=_fitted(starts, main[:MAX_ALT_FINDINGS]),
+        alt_text=_fitted(starts, main),
         long_description="\n\n".join(filter(None, paragraphs)),
         written_in=language.tag,
     )
@@ -153,9 +162,9 @@ def _labels(reading: Reading, language: Language) -> list[Wordings]:
     ] * bool(names)
 
 
-def _notes(reading: Reading, language: Language) -> str:
+def _notes(texts: Sequence[str], language: Language) -> str:
     """The figure's own words, which are quoted since we do not vouch for what they claim."""
-    notes = [language.quoted(note) for note in unique(reading.notes)]
+    notes = [language.quoted(note) for note in texts]
     if not notes:
         return ""
     return closed(

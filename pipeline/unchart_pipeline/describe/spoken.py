@@ -22,7 +22,7 @@ COUNTED = re.compile(
     r"^(?:#|(?:frequency|counts?|number|no\.? of|haufigkeit|anzahl|nombre|effectifs?|numero"
     r"|frecuencia|frequen[zc]i?[ae]|conteggio|contagem|recuento)\b)"
 )
-UNNAMED = re.compile(r"Series (\d+)")
+UNNAMED = re.compile(r"Series (\d{1,3})")
 NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
 
 
@@ -57,12 +57,12 @@ def are_floating(chart: Chart) -> bool:
 
 
 def _named(chart: Chart, language: Language) -> Chart:
-    """The reader's name for a series that has none is English."""
-    names = {
-        name: language.say("Series {number}", number=found[1])
-        for name in {row.series for row in chart.rows}
-        if (found := UNNAMED.fullmatch(name or ""))
-    }
+    """The reader numbers unnamed series in English, and an editor may leave one with no name."""
+    series = {row.series for row in chart.rows}
+    numbers = {name: int(found[1]) for name in series if (found := UNNAMED.fullmatch(name or ""))}
+    if None in series and len(series) > 1:
+        numbers[None] = max([len(series) - 1, *numbers.values()]) + 1
+    names = {name: language.say("Series {number}", number=n) for name, n in numbers.items()}
     rows = (
         replace(row, series=names[row.series]) if row.series in names else row for row in chart.rows
     )

@@ -20,8 +20,10 @@ from unchart_pipeline.tables.stated import axis_unit
 
 MAX_SUBJECT = 110  # characters of a title that must make way for a finding
 MAX_CAPTION = 50  # characters; a longer one explains, and a good axis title serves better
+MIN_REMARK = 4  # words
 STEM = 5  # letters by which two words count as the same
 
+CITATION = re.compile(r"https?:|www\.|©|\b(?:19|20)\d\d\b|^\w+ ?:")
 WORD = re.compile(r"[^\W\d_]{3}")
 CREDIT = re.compile(
     r"(?:\(\s*|^|(?<=[.;] ))"
@@ -35,6 +37,7 @@ ANNOUNCEMENT = re.compile(
     r"(?:that )?",
     re.IGNORECASE,
 )
+ABOUT_ITSELF = re.compile(r"(?:This|An?) (?:\w+ ){0,2}(?:chart|graph|plot|histogram) (?:is|has) ")
 # A full stop after an initial or a common abbreviation ends no sentence.
 SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\bvs)(?<!\b[DMS][rt])(?<!\bNo)(?<!\b[a-z])(?<!\bMio)(?<!\bMrd)(?<!\bbzw)"
@@ -63,7 +66,18 @@ def figure_title(reading: Reading) -> str | None:
     elif title and not is_combined(reading.charts):
         alike = any(_are_alike(title, own or "") for own in titles)
         title = None if alike or titles.count(None) == 1 else title
+    labels = {row.label for chart in reading.charts if chart.kind == "pie" for row in chart.rows}
+    if title and re.sub(r"[\s(]*[\d.,]+ ?%\)?$", "", title) in labels:  # a slice's, set apart
+        return None
     return without_number(title or "") or None
+
+
+def remark(reading: Reading) -> str | None:
+    """The figure's one short annotation, which is often its point. A source is none."""
+    notes = [note for note in reading.notes if not CREDIT.match(note) and note[:1].isupper()]
+    if len(notes) != 1 or len(notes[0]) > 2 * MAX_CAPTION or CITATION.search(notes[0]):
+        return None
+    return notes[0] if len(WORD.findall(notes[0])) >= MIN_REMARK else None
 
 
 def caption_subject(caption: str | None) -> str | None:
@@ -71,6 +85,8 @@ def caption_subject(caption: str | None) -> str | None:
     text = CREDIT.sub("", without_number(" ".join((caption or "").split())))
     first = SENTENCE_END.split(text, maxsplit=1)[0].strip()
     if first.lower().startswith("(a)"):  # it speaks of one panel only
+        return None
+    if ABOUT_ITSELF.match(first) and not ANNOUNCEMENT.match(first):
         return None
     return first if any(letter.isalpha() for letter in first) else None
 

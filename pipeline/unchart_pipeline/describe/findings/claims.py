@@ -125,6 +125,18 @@ class Crossing(NamedTuple):
     point: Row | None
 
 
+class Meetings(NamedTuple):
+    """The few points where lines on a numeric axis cross."""
+
+    crossings: Sequence[Crossing]
+
+
+class Shift(NamedTuple):
+    """Series that run alike side by side, from left to right."""
+
+    names: Sequence[str]
+
+
 class Tallest(NamedTuple):
     bins: Rows
 
@@ -210,7 +222,9 @@ class Either(NamedTuple):
 
 
 Comparison = Ranking | Alike | Lead | LargestPart | Concentration | Negatives | Stretch
-Change = Course | Journey | Pause | Courses | CommonHeading | LargestChange | Crossing
+Change = (
+    Course | Journey | Pause | Courses | CommonHeading | LargestChange | Crossing | Meetings | Shift
+)
 Spread = (
     Tallest | Shape | BinRange | Quartiles | WidestBox | Relation | Cloud | Averages | LargestBubble
 )

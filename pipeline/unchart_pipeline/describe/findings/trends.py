@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from unchart_pipeline.describe.findings.claims import (
     AtPlace,
     Averages,
     Both,
+    Cloud,
     CommonHeading,
     Course,
     Courses,
@@ -18,10 +19,12 @@ from unchart_pipeline.describe.findings.claims import (
     Heading,
     Journey,
     LargestChange,
+    Meetings,
     OfSeries,
     OfTotals,
     Pause,
     Ranking,
+    Shift,
     Stop,
 )
 from unchart_pipeline.describe.findings.compare import (
@@ -46,6 +49,8 @@ MIN_PROMINENCE = 0.05  # of the range; an extreme no further than this past an e
 MIN_NET_CHANGE = 0.4  # of the range; a series that turns and ends nearer its start has no trend
 MIN_ONE_TURN = 0.25  # of the range; in a summary of several series, a smaller turn is left out
 LEVEL_STRETCH = 0.3  # of a series' length; a shorter pause is not worth telling
+MIN_SWING = 0.6  # of the range; a series that swings so far back and forth has no trend
+MAX_MEETINGS = 2
 MAX_COURSES = 4  # of more series, a listener keeps only those that stand out
 
 Series = dict[str | None, list[Row]]
@@ -54,8 +59,13 @@ Series = dict[str | None, list[Row]]
 def findings(chart: Chart) -> list[Finding]:
     places = Places.of(chart)
     series = {name: places.ordered(rows) for name, rows in by_series(chart.rows).items()}
-    if places.labelled and any(len(by_position(rows)) < len(rows) for rows in series.values()):
-        return [ranking(chart.rows)]  # several lines under one name have no one course
+    if any(_doubles_back(rows, places) for rows in series.values()):
+        ordered = places.ordered(chart.rows)
+        return [
+            Cloud(ordered[0], ordered[-1], *bounds(ordered))
+            if places.continuous
+            else ranking(ordered)
+        ]
     if len(series) == 1:
         return [story(places.ordered(chart.rows), places)]
     stacks = by_position(places.ordered(chart.rows))
@@ -77,13 +87,18 @@ def findings(chart: Chart) -> list[Finding]:
     first = next(iter(each.values()))
     pairs = [pair for c in each.values() for pair in ((c.first, first.first), (c.last, first.last))]
     together = all(places.same(*pair) for pair in pairs)
-    if together and first.heading in ("rise", "fall") and not any(direction(*p) for p in pairs):
-        return [OfSeries(None, first), *_averages(series, places)]  # they differ only on the way
+    if first.heading in ("rise", "fall") and not any(direction(*pair) for pair in pairs):
+        if together:  # they differ only on the way
+            return [OfSeries(None, first), *_averages(series, places)]
+        if places.scale == "numbers" and (shift := _shift(each, places)):
+            return [Both(Courses(each, together, with_values=False), shift)]
     headings = Courses(each, together, with_values=False)
     met = crossings(series, places) if chart.kind == "line" else []
-    # Supply and demand, say, are drawn for the sake of the point where they meet.
-    if len(series) == 2 and len(met) == 1 and met[0].point:
-        return [headings, *met]
+    # Supply and demand, say, are drawn for the sake of the points where they meet.
+    pairs_met = {crossing.names for crossing in met if crossing.point}
+    opposed = len(series) == 2 or len({course.heading for course in each.values()}) > 1
+    if opposed and 0 < len(met) == len(pairs_met) <= MAX_MEETINGS:
+        return [Either([Both(headings, Meetings(met)), headings])]
     overviews: list[Finding] = [] if many else [Courses(each, together)]
     if places.in_time and standing:
         overviews += [Both(headings, standing[0]), *standing]
@@ -115,10 +130,26 @@ def course(rows: Sequence[Row], places: Places) -> Course:
     heading: Heading = "fluctuate"
     if net and not turning_points(rows):
         heading = "rise" if net > 0 else "fall"
+    elif len(turning_points(rows, MIN_SWING)) > 2:
+        heading = "fluctuate"
     elif net and abs(last.value - first.value) >= MIN_NET_CHANGE * (high.value - low.value):
         heading = "rise_unevenly" if net > 0 else "fall_unevenly"
     once = len(stops) == 1 and len(turning_points(rows, MIN_ONE_TURN)) == 1
     return Course(heading, first, last, low, high, stops, once and len(turning_points(rows)) == 1)
+
+
+def _doubles_back(rows: Sequence[Row], places: Places) -> bool:
+    """Whether many places have two values, as where several lines go under one name."""
+    twice = sum(len(at) > 1 and bool(direction(*bounds(at))) for at in by_position(rows))
+    return twice > max(1, len(rows) / 4) or (places.labelled and twice > 0)
+
+
+def _shift(each: dict[str, Course], places: Places) -> Shift | None:
+    ordered = sorted(each.items(), key=lambda entry: entry[1].first.x or 0)
+    for (_, left), (_, right) in pairwise(ordered):
+        if places.same(left.first, right.first) or (left.last.x or 0) >= (right.last.x or 0):
+            return None
+    return Shift([name for name, _ in ordered])
 
 
 def _stops(rows: Sequence[Row]) -> list[Stop]:

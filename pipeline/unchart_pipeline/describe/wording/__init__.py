@@ -14,6 +14,7 @@ from unchart_pipeline.describe.findings.claims import (
     OfTotals,
     Without,
 )
+from unchart_pipeline.describe.wording.amounts import with_unit_once
 from unchart_pipeline.describe.wording.changes import change
 from unchart_pipeline.describe.wording.comparisons import comparison
 from unchart_pipeline.describe.wording.speaker import Speaker
@@ -24,7 +25,11 @@ from unchart_pipeline.describe.words import Wordings, capitalised, closed, uniqu
 def worded(finding: Finding, speaker: Speaker) -> Wordings:
     """Sentences with no capital or full stop yet, so that they can follow a lead."""
     both = zip_longest(_worded(finding, speaker), _worded(finding, replace(speaker, terse=True)))
-    return unique(chain.from_iterable(both))
+    texts = unique(chain.from_iterable(both))
+    units = {row.unit for row in speaker.chart.rows}
+    if len(units) == 1:
+        texts = unique(with_unit_once(text, speaker.language, *units) for text in texts)
+    return texts
 
 
 def _worded(finding: Finding, speaker: Speaker) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from itertools import count
 
 from unchart_pipeline.describe.spoken import EXACT_DIGITS
 from unchart_pipeline.languages import Language
@@ -14,6 +15,7 @@ IN_WORDS_FROM = 1e6
 MAX_DIGITS_IN_WORDS = (
     4  # "2.543 million"; two more where the chart itself counts in thousands or more
 )
+MAX_REPEATED_UNIT = 10  # characters
 
 CURRENCY = re.compile(rf"^({SIGN})|(?<= )({SIGN})$")
 NUMBER_FIRST = re.compile(rf"(?:{SIGN})?[ '’×]*\d")
@@ -64,6 +66,21 @@ def amount(language: Language, value: float, unit: str | None, *, bare: bool = F
     if large and not symbol:
         return language.say("{millions} {unit}", millions=text, unit=words)
     return f"{text} {words}"
+
+
+def with_unit_once(text: str, language: Language, unit: str | None) -> str:
+    """A long unit stays after its first number, and after no other."""
+    base = split_unit(unit).base
+    endings = [
+        amount(language, size, base).removeprefix(amount(language, size, base, bare=True))
+        for size in (2 * IN_WORDS_FROM, 2)
+    ]
+    if len(endings[1]) <= MAX_REPEATED_UNIT:
+        return text
+    either = "|".join(map(re.escape, endings))
+    seen = count()
+    pattern = rf"(\d\s?%?(?:\s[^\W\d]{{3,}}){{0,2}}?)(?:{either})(?!\w)"
+    return re.sub(pattern, lambda found: found[1] if next(seen) else found[0], text)
 
 
 def _decimal(value: float) -> Decimal:

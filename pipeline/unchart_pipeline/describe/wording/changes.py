@@ -13,7 +13,9 @@ from unchart_pipeline.describe.findings.claims import (
     Heading,
     Journey,
     LargestChange,
+    Meetings,
     Pause,
+    Shift,
     Stop,
 )
 from unchart_pipeline.describe.wording.speaker import Speaker
@@ -41,14 +43,29 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
             slots = {"series": first.series, **speaker.ends(first, last)}
             text = say("the largest change is for {series}, from {start} to {end}", **slots)
             return [speaker.joined(text, speaker.over(first, last)), text]
-        case Crossing(names, before, after, point):
-            place = alone.point(point) if point else speaker.between(before, after)
-            if point:
-                place = say("at a value of {point}", point=place)
+        case Crossing(names, before, after):
+            place = speaker.between(before, after)
             if len({row.series for row in speaker.chart.rows}) == 2:
                 return [say("the lines cross {place}", place=place)]
             listed = speaker.language.listed(names)
             return [say("the lines for {names} cross {place}", names=listed, place=place)]
+        case Meetings(crossings):
+            return [_meetings(crossings, alone, placed=placed) for placed in (True, False)]
+        case Shift(names):
+            listed = speaker.language.listed(names)
+            return [say("from left to right, the lines are {names}", names=listed)]
+
+
+def _meetings(crossings: Sequence[Crossing], speaker: Speaker, *, placed: bool) -> str:
+    """`the lines cross at a value of about $15 where Quantity is about 30`"""
+    language, points = speaker.language, []
+    for crossing in crossings:
+        point = crossing.point or crossing.before
+        text = speaker.point(point) if placed else speaker.value(point)
+        alone = len({row.series for row in speaker.chart.rows}) == 2
+        points.append(text if alone else f"{text} ({language.listed(crossing.names)})")
+    place = language.say("at a value of {point}", point=language.listed(points))
+    return language.say("the lines cross {place}", place=place)
 
 
 def shape_of(finding: Course | Journey | Pause, language: Language) -> str | None:

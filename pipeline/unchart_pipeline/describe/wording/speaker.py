@@ -133,7 +133,8 @@ class Speaker:
             return self._for(names)
         if self.places.scale == "numbers":
             names = (*names[:-1], self._x(rows[-1].x or 0, unit=True))
-            text = self._roughly(self.language.listed(names))
+            text = self.language.listed(names)
+            text = text if self.places.labelled and rows[0].label else self.about(text)
             if self._needs_no_axis:
                 return say("at {number}", number=text)
             return say("where {axis} is {number}", axis=self.axis or "x", number=text)
@@ -228,7 +229,7 @@ class Speaker:
     def _x(self, x: float, finely: bool = False, unit: bool = False) -> str:
         slack = X_SLACK * self.places.extent / (4 if finely else 1)
         if not self.places.labelled:
-            on_axis = abs(x) <= slack and not self.places.crowded_at_zero
+            on_axis = -2 * slack <= x <= slack and not self.places.crowded_at_zero
             x = 0 if on_axis else roundest(x, min(slack, abs(x) / 20))
         if not self._x_unit and self.places.may_be_years and self.places.extent >= FEW_YEARS:
             return str(round(x))  # which is right whether it is a year or not
