@@ -3,11 +3,12 @@
 import argparse
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
 
-from training.generator import draw_chart
+from training.generator import Drawing, draw_chart
 from training.generator.cache import save, save_scoreable
 from training.generator.programs import PROGRAMS, draw_with
 from training.generator.programs.open_tables import open_tables
@@ -24,10 +25,11 @@ def main() -> None:
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     seeds, dropped = tqdm(range(*args.seeds), disable=None), Counter[str]()
+    drawings: Iterator[tuple[int, Drawing]]
     if args.source == "own":
         drawings = ((seed, draw_chart(seed)) for seed in seeds)
     else:
-        drawings = (pair for pair in draw_with(args.source, seeds, open_tables(), dropped))
+        drawings = draw_with(args.source, seeds, open_tables(), dropped)
     for seed, drawing in drawings:
         path = args.folder / f"{args.source}-{seed}.pickle"
         (save_scoreable if args.scoreable else save)(drawing, path)

@@ -1,6 +1,7 @@
 """Keeps drawings on disk, since drawing a chart costs half as much as learning from it."""
 
 import pickle
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from training.generator import Drawing
-from unchart_pipeline.result import Kind
+from unchart_pipeline.result import Chart, Kind
 
 
 def save(drawing: Drawing, path: Path) -> None:
@@ -24,7 +25,11 @@ def save(drawing: Drawing, path: Path) -> None:
 def save_scoreable(drawing: Drawing, path: Path) -> None:
     """As NAME.png and its truth NAME.json, which is how `benchmarks.score` takes a set."""
     Image.fromarray(drawing.picture).save(path.with_suffix(".png"))
-    truth = {"origin": "drawn", "kind": drawing.kind, "charts": drawing.charts}
+    save_truth(drawing.kind, drawing.charts, path)
+
+
+def save_truth(kind: Kind, charts: Sequence[Chart], path: Path) -> None:
+    truth = {"origin": "drawn", "kind": kind, "charts": charts}
     path.with_suffix(".json").write_bytes(msgspec.json.encode(truth, enc_hook=float))
 
 

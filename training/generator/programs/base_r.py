@@ -11,7 +11,7 @@ from training.generator.programs.spec import Spec
 
 def _look(dice: Dice, spec: Spec) -> dict[str, Any]:
     lines = spec.kind in ("line", "scatter")
-    palettes = {
+    palettes: dict[str, float] = {
         "R4": 3,
         "R3": 2,
         "black" if lines else "grey": 4,

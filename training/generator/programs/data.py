@@ -24,7 +24,7 @@ def _borrowed(dice: Dice, tables: Sequence[Table], count: int, length: int) -> F
 def amounts(dice: Dice, tables: Sequence[Table], count: int, length: int) -> Floats:
     """Series by categories, above 0 and at most 1."""
     values = _borrowed(dice, tables, count, length)
-    if values is None:
+    if values is None or np.ptp(values[0]) < 0.1:
         spread = dice.one_of(0.15, 0.4, 0.7, 1, 1.6)  # the widest gives bars a pixel high
         values = dice.arrays.lognormal(0, spread, length) * dice.arrays.lognormal(
             0, dice.one_of(0.1, 0.4, 0.8), (count, length)

@@ -14,9 +14,10 @@ from training.generator.programs.spec import Spec, UntrueError
 from training.generator.programs.table import true_charts
 from training.generator.programs.texts import box_of, category_role, letterings, nearest
 from training.generator.truth import Drawing, Lettering, Shape, Ties
-from unchart_pipeline.geometry import Box
+from unchart_pipeline.geometry import Box, Floats
 
 TICK_LENGTHS = (1.5, 16)  # pixels
+TICK_CONTRAST = 10  # levels of any channel
 KEY_HALF_HEIGHT = 3  # pixels, given to a key that is a bare line
 
 
@@ -33,7 +34,7 @@ def drawing_of(dice: Dice, spec: Spec, svg: Element) -> Drawing:
         plot = Plot(spec, i, box, inks, _backwards(spec, texts))
         if spec.kind != "pie":
             shapes.append(Shape("plot", np.array(box.corners, np.float32), ties=Ties(i)))
-        shapes += [*marks(plot), *_furniture(plot)]
+        shapes += [*marks(plot), *_furniture(page, plot)]
     keys = _keys(page, texts)
     _check_uncovered(shapes, keys, texts)
     texts = _with_values_tied(spec, texts, shapes)
@@ -77,7 +78,7 @@ def _backwards(spec: Spec, texts: Sequence[Lettering]) -> bool:
     return spec.lying and bool(last) and min(places)[1] > min(last)[1]
 
 
-def _furniture(plot: Plot) -> Iterator[Shape]:
+def _furniture(page: Page, plot: Plot) -> Iterator[Shape]:
     ties = Ties(plot.panel)
     for ink in plot.inks:
         for path in ink.paths:
@@ -87,9 +88,16 @@ def _furniture(plot: Plot) -> Iterator[Shape]:
                 yield Shape("decoration", path, ties=ties)
             elif ink.part == "ticks" and len(path) == 2:
                 step = np.abs(path[1] - path[0])
-                if TICK_LENGTHS[0] < step.max() < TICK_LENGTHS[1]:
+                if TICK_LENGTHS[0] < step.max() < TICK_LENGTHS[1] and _shows(page, path):
                     point = _foot(Box.around(path), int(step.argmax()), plot.box)
                     yield Shape("tick", np.array([point], np.float32), ties=ties)
+
+
+def _shows(page: Page, tick: Floats) -> bool:
+    """Some themes draw their tick marks in the paper's colour."""
+    x, y = np.maximum(tick.mean(axis=0).astype(int), 2)
+    across = np.s_[y, x - 2 : x + 3] if np.ptp(tick[:, 0]) < 1 else np.s_[y - 2 : y + 3, x]
+    return bool(np.ptp(page.picture[across], axis=0).max() > TICK_CONTRAST)
 
 
 def _foot(tick: Box, dimension: int, plot: Box) -> list[float]:
@@ -120,6 +128,8 @@ def _keys(page: Page, texts: Sequence[Lettering]) -> list[Shape]:
     keys = []
     for entry, pieces in zip(entries, inks, strict=True):
         box = Box.union(pieces)
+        if any(box.grown(-1).gap(other) == 0 for other in boxes):
+            raise UntrueError("a key over an entry")
         y, ties = box.centre[1], entry.ties
         box = box.with_span(
             1, min(box.top, y - KEY_HALF_HEIGHT), max(box.bottom, y + KEY_HALF_HEIGHT)

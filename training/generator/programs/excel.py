@@ -1,6 +1,7 @@
 """How charts look in three ages of Excel, and in LibreOffice itself."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from training.generator.dice import Dice
 
@@ -84,7 +85,7 @@ def _restyled(dice: Dice, theme: Theme, lines: bool) -> Theme:
         theme.colours: 10, tuple(dice.sample(theme.colours, 10)): 2.5, tuple(own): 2,
         _colours(GREYS): 1.5, _colours(BLUES): 1,
     })  # fmt: skip
-    changes = [
+    changes: list[tuple[float, dict[str, Any]]] = [
         (0.3, {"grid": "none"}),
         (0.4, {"frame": "none"}),
         (0.4, {"gap": dice.randint(15, 120), "overlap": dice.one_of(0, 0, -10)}),

@@ -1,6 +1,6 @@
 """Excel's charts, as LibreOffice lays them out.
 
-Its SVG names nothing, so each part is drawn in a probe colour that is then changed for the real one.
+Its SVG names nothing, so each part is drawn in a probe colour, and gets its real one afterwards.
 """
 
 import json
@@ -15,6 +15,7 @@ import xlsxwriter
 from matplotlib.colors import to_hex, to_rgb
 
 from training.generator.dice import Dice
+from training.generator.look import WHITE, mix
 from training.generator.programs.excel import Theme, random_theme
 from training.generator.programs.page import SVG, Element, mark, parse
 from training.generator.programs.process import SCRIPTS, running
@@ -99,7 +100,7 @@ class Workbook:
         for j, group in enumerate(spec.groups):
             sheet.write_string(j * (last + 1) // len(spec.groups), column - 1, group)
         return {
-            "name": series.name.replace("!", ""),
+            "name": series.name,
             "categories": ["S", 0, column - bool(spec.groups), last, column],
             "values": ["S", 0, column + 1, last, column + 1],
             "y2_axis": series.second,
@@ -287,7 +288,7 @@ def _dragged(dice: Dice, spec: Spec) -> dict[int, tuple[float, float]]:
 
 
 def _decoded(root: Element, probes: Probes) -> Element:
-    """Gives each element its real colour and its part. The legend is drawn after the axes' texts."""
+    """Gives each element its real colour and its part. Keys are drawn after the axes' texts."""
     lettered, sliced = False, set()
     for element in root.iter(f"{SVG}path", f"{SVG}tspan"):
         lettered |= element.tag == f"{SVG}tspan"
@@ -318,10 +319,11 @@ def _textures(dice: Dice, theme: Theme) -> Element:
             fills.append(
                 f'<pattern id="fill{i}" width="8" height="8" patternUnits="userSpaceOnUse" '
                 f'patternTransform="scale({pitch})"><rect width="8" height="8" fill="{ground}"/>'
-                f'<path d="{HATCHES[i % len(HATCHES)]}" stroke="#000" stroke-width="1.4"/></pattern>'
+                f'<path d="{HATCHES[i % len(HATCHES)]}" stroke="#000" stroke-width="1.4"/>'
+                "</pattern>"
             )
         else:
-            light = to_hex([0.45 + 0.55 * channel for channel in to_rgb(colour)])
+            light = to_hex(mix(to_rgb(colour), WHITE, 0.45))
             fills.append(
                 f'<linearGradient id="fill{i}" x2="0" y2="1"><stop stop-color="{light}"/>'
                 f'<stop offset="1" stop-color="{colour}"/></linearGradient>'

@@ -75,7 +75,7 @@ def _bars(plot: Plot, index: int, series: Series) -> Iterator[Shape]:
     across, inks = 1 - plot.along, plot.of("bar", index)
     present = np.flatnonzero(series.values)
     values = np.array(series.values)[present]
-    boxes = [Box.around(_corners(ink.box).clip(plot.box[:2], plot.box[2:])) for ink in inks]
+    boxes = [ink.box for ink in inks]
     boxes = plot.in_order([box for box in boxes if box.size(across) > 0.01], len(present))
     if plot.spec.stacked:
         fitted([0, *np.abs(values)], [0, *(box.size(across) for box in boxes)])
@@ -99,7 +99,7 @@ def _bars(plot: Plot, index: int, series: Series) -> Iterator[Shape]:
 def _path(plot: Plot, part: str, index: int) -> Floats:
     paths = [path for ink in plot.of(part, index) for path in ink.paths]
     if len(paths) != 1:
-        raise UntrueError(f"a {part} in pieces")
+        raise UntrueError(f"{part}s in pieces")
     return paths[0]
 
 
@@ -121,7 +121,7 @@ def _line(plot: Plot, index: int, series: Series) -> Iterator[Shape]:
 
 
 def _area(plot: Plot, index: int, series: Series) -> Iterator[Shape]:
-    path = _path(plot, "area", index).clip(plot.box[:2], plot.box[2:]).astype(np.float32)
+    path = _path(plot, "area", index)
     places = _places(series, path)
     owner = np.abs(path[:, :1] - places).argmin(axis=1)
     if len(set(owner.tolist())) < len(places):
@@ -140,7 +140,7 @@ def _floor(path: Floats, owner: Floats, count: int) -> Floats:
 
 
 def _centre(ink: Ink) -> Floats:
-    if ink.box.contains(ink.origin):
+    if ink.box.contains(tuple(ink.origin)):
         return ink.origin
     if len(ink.paths) == 1 and len(ink.paths[0]) == 4 and ink.box.width > 1.1 * ink.box.height:
         return np.asarray(ink.paths[0][:3].mean(axis=0))  # R balances its triangles

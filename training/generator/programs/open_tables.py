@@ -4,12 +4,11 @@ import csv
 import json
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from training.generator.programs.process import NODE_MODULES
+from training.generator.programs.process import NODE_MODULES, SCRIPTS
 from unchart_pipeline.geometry import Floats
 
 FOLDER = NODE_MODULES / "vega-datasets/data"
@@ -20,10 +19,9 @@ class Recipe(NamedTuple):
 
     title: str
     value_title: str
-    file: str
     along: str
     series: str | None
-    values: tuple[str | None, ...]
+    values: tuple[str | None, ...] = (None,)
 
 
 @dataclass(frozen=True)
@@ -43,39 +41,62 @@ class Table:
 
 
 JOBS = ("construction", "manufacturing", "information", "government", "financial_activities")
-RECIPES = [
-    Recipe("Life expectancy", "Years", "gapminder.json", "year", "country", ("life_expect",)),
-    Recipe("Fertility", "Births per woman", "gapminder.json", "year", "country", ("fertility",)),
-    Recipe("Population", "People", "gapminder.json", "year", "country", ("pop",)),
-    Recipe("Income per person", "Dollars", "gapminder-health-income.csv", "country", None, ("income",)),
-    Recipe("Life expectancy by country", "Years", "gapminder-health-income.csv", "country", None, ("health",)),
-    Recipe("Carbon dioxide at Mauna Loa", "Parts per million", "co2-concentration.csv", "Date", None, ("CO2", "adjusted CO2")),
-    Recipe("Global temperature anomaly", "Degrees", "global-temp.csv", "year", None, ("temp",)),
-    Recipe("Electricity in Iowa", "Net generation", "iowa-electricity.csv", "year", "source", ("net_generation",)),
-    Recipe("Unemployed by industry", "Thousands", "unemployment-across-industries.json", "date", "series", ("count",)),
-    Recipe("Unemployment rate", "Percent", "unemployment-across-industries.json", "date", "series", ("rate",)),
-    Recipe("Jobs in the United States", "Thousands", "us-employment.csv", "month", None, JOBS),
-    Recipe("Change in jobs", "Thousands", "us-employment.csv", "month", None, ("nonfarm_change",)),
-    Recipe("Daily high temperature", "Degrees", "weather.csv", "date", "location", ("temp_max",)),
-    Recipe("Daily rainfall", "Millimetres", "weather.csv", "date", "location", ("precipitation",)),
-    Recipe("Wind speed", "Metres a second", "weather.csv", "date", "location", ("wind",)),
-    Recipe("Days by weather", "Days", "weather.csv", "weather", "location", (None,)),
-    Recipe("Bird strikes by state", "Strikes", "birdstrikes.csv", "Origin State", "Time of day", (None,)),
-    Recipe("Bird strikes by phase of flight", "Strikes", "birdstrikes.csv", "Phase of flight", "Wildlife Size", (None,)),
-    Recipe("Bird strikes by species", "Strikes", "birdstrikes.csv", "Wildlife Species", None, (None,)),
-    Recipe("Body mass of penguins", "Grams", "penguins.json", "Species", "Sex", ("Body Mass (g)",)),
-    Recipe("Population by state", "People", "population_engineers_hurricanes.csv", "state", None, ("population",)),
-    Recipe("Obesity by state", "Share of adults", "obesity.json", "state", None, ("rate",)),
-    Recipe("The price of wheat", "Shillings", "wheat.json", "year", None, ("wheat",)),
-]  # fmt: skip
+RECIPES = {
+    "gapminder.json": [
+        Recipe("Life expectancy", "Years", "year", "country", ("life_expect",)),
+        Recipe("Fertility", "Births per woman", "year", "country", ("fertility",)),
+        Recipe("Population", "People", "year", "country", ("pop",)),
+    ],
+    "gapminder-health-income.csv": [
+        Recipe("Income per person", "Dollars", "country", None, ("income",)),
+        Recipe("Life expectancy by country", "Years", "country", None, ("health",)),
+    ],
+    "co2-concentration.csv": [
+        Recipe("Carbon dioxide", "Parts per million", "Date", None, ("CO2", "adjusted CO2")),
+    ],
+    "global-temp.csv": [Recipe("Global temperature anomaly", "Degrees", "year", None, ("temp",))],
+    "iowa-electricity.csv": [
+        Recipe("Electricity in Iowa", "Net generation", "year", "source", ("net_generation",)),
+    ],
+    "unemployment-across-industries.json": [
+        Recipe("Unemployed by industry", "Thousands", "date", "series", ("count",)),
+        Recipe("Unemployment rate", "Percent", "date", "series", ("rate",)),
+    ],
+    "us-employment.csv": [
+        Recipe("Jobs in the United States", "Thousands", "month", None, JOBS),
+        Recipe("Change in jobs", "Thousands", "month", None, ("nonfarm_change",)),
+    ],
+    "weather.csv": [
+        Recipe("Daily high temperature", "Degrees", "date", "location", ("temp_max",)),
+        Recipe("Daily rainfall", "Millimetres", "date", "location", ("precipitation",)),
+        Recipe("Wind speed", "Metres a second", "date", "location", ("wind",)),
+        Recipe("Days by weather", "Days", "weather", "location"),
+    ],
+    "birdstrikes.csv": [
+        Recipe("Bird strikes by state", "Strikes", "Origin State", "Time of day"),
+        Recipe("Bird strikes by phase of flight", "Strikes", "Phase of flight", "Wildlife Size"),
+        Recipe("Bird strikes by species", "Strikes", "Wildlife Species", None),
+    ],
+    "penguins.json": [
+        Recipe("Body mass of penguins", "Grams", "Species", "Sex", ("Body Mass (g)",)),
+    ],
+    "population_engineers_hurricanes.csv": [
+        Recipe("Population by state", "People", "state", None, ("population",)),
+    ],
+    "obesity.json": [Recipe("Obesity by state", "Share of adults", "state", None, ("rate",))],
+    "wheat.json": [Recipe("The price of wheat", "Shillings", "year", None, ("wheat",))],
+}
 
 
-def open_tables(folder: Path = FOLDER) -> list[Table]:
-    files = {name: records(folder / name) for name in {recipe.file for recipe in RECIPES}}
-    return [_table(recipe, files[recipe.file]) for recipe in RECIPES]
+def open_tables() -> list[Table]:
+    files = {name: records(name) for name in RECIPES}
+    return [_table(recipe, files[name]) for name in RECIPES for recipe in RECIPES[name]]
 
 
-def records(path: Path) -> list[dict[str, Any]]:
+def records(name: str) -> list[dict[str, Any]]:
+    path = FOLDER / name
+    if not path.exists():
+        raise FileNotFoundError(f"{path} is missing. Run {SCRIPTS / 'install.sh'}.")
     text = path.read_text(encoding="utf-8")
     return list(json.loads(text) if path.suffix == ".json" else csv.DictReader(text.splitlines()))
 

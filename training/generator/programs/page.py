@@ -138,6 +138,8 @@ def draw_page(dice: Dice, root: Element, family: str) -> Page:
 
 
 def _rendered(root: Element, family: str) -> Picture:
+    # Unclipped, each outline is what is seen, and drawing takes a third of the time.
+    etree.strip_attributes(root, "clip-path")
     png = resvg_py.svg_to_bytes(
         etree.tostring(root, encoding="unicode"),
         background="white",
@@ -168,6 +170,8 @@ def _ink(
         style = style_of(element, style)
     part, series = _part(style)
     fill, stroke = _colour(style, "fill", "black"), _colour(style, "stroke", "none")
+    if numbers(style.get("stroke-width", "1")) == [0]:
+        stroke = "none"
     if not part or (fill == stroke == "none" and part != "plot"):
         return []
     paths = [placed(path, transform) for path in outlines(element.tag[len(SVG) :], element.attrib)]
@@ -178,7 +182,7 @@ def _ink(
 @cache
 def _font_file(family: str, bold: int, italic: int) -> str:
     wanted = font_manager.FontProperties(
-        [family], "italic" if italic else "normal", weight=700 if bold else 400
+        family=[family], style="italic" if italic else "normal", weight=700 if bold else 400
     )
     return str(font_manager.findfont(wanted, fallback_to_default=False))
 

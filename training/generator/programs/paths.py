@@ -49,7 +49,7 @@ def placed(points: Floats, transform: Floats) -> Floats:
 
 
 def outlines(tag: str, attributes: Mapping[str, str]) -> list[Floats]:
-    """An element's subpaths, with curves as short straight pieces. Closed ones end as they start."""
+    """An element's subpaths, with curves in straight pieces. Closed ones end as they start."""
 
     def take(*names: str) -> list[float]:
         return [numbers(attributes.get(name, "0"))[0] for name in names]

@@ -14,7 +14,7 @@ Draw = Callable[[Dice, Spec], Element]
 
 FONTS = {
     "Liberation Sans": 3.0, "Liberation Serif": 1.5, "Open Sans": 1, "DejaVu Sans": 1, "Carlito": 1,
-    "Roboto": 0.7, "Lato": 0.7, "Caladea": 0.3, "DejaVu Serif": 0.3,
+    "Roboto": 0.7, "Lato": 0.7, "DejaVu Serif": 0.3,
 }  # fmt: skip
 
 

@@ -199,10 +199,10 @@ def _timed(maker: Maker, spec: Spec, most: int) -> tuple[Spec, list[float], int]
         length, year = round(dice.spread(12, most)), dice.randint(1975, 2015)
         months = [date(year + i // 12, i % 12 + 1, 1).toordinal() for i in range(length)]
         days = months[0] + dice.randint(0, 300) + np.arange(length) * dice.one_of(1, 7)
-        xs = np.subtract(months if dice.chance(0.65) else days, EPOCH)
+        xs: Floats = np.subtract(months if dice.chance(0.65) else days, EPOCH, dtype=float)
         return replace(spec, axis="dates"), xs.tolist(), length
     length = round(dice.spread(5, min(most, 70 if axis == "years" else 150)))
-    xs = np.arange(length) + dice.randint(1985, 2025) - length
+    xs = np.arange(length, dtype=float) + dice.randint(1985, 2025) - length
     if axis == "numbers":
         steps = dice.arrays.integers(1, dice.one_of(2, 2, 2, 5), length)
         xs = ((steps.cumsum() - dice.one_of(0, steps[0])) * words.round_step(dice)).round(8)

@@ -103,7 +103,7 @@ def _goes_on(before: list[TextLine], line: TextLine, known: dict[str, list[str]]
 def _ties(spec: Spec, role: Role, text: str, names: list[str], panel: int, series: int) -> Ties:
     shared = None if len(spec.panels) > 1 else 0
     if role == "value_label":
-        return Ties(panel, series)
+        return Ties(panel, 0 if spec.kind == "pie" else series)
     if role == "slice_label":
         text = max((name for name in names if text.startswith(name)), key=len, default=text)
     if role == "group_label" or (role in ("x_tick", "y_tick") and not names):
