@@ -67,10 +67,16 @@ def _fill(connection: Connection, figures: int) -> None:
     ]
     if on_server:  # the keys are right by construction, and the index is quicker built at once
         before = ["SET LOCAL session_replication_role = replica", "DROP INDEX figure_index"]
-        after = ["CREATE INDEX figure_index ON figure_words USING gin (words)", "ANALYZE"]
+        after = ["CREATE INDEX figure_index ON figure_words USING gin (words)"]
         statements = before + statements + after
     for statement in statements:
         connection.exec_driver_sql(statement, execution_options={"no_parameters": True})
+
+
+def _vacuum(database: Database) -> None:
+    """Or the server would do it during the searches."""
+    with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        connection.exec_driver_sql("VACUUM ANALYZE")
 
 
 def measure(name: str, database: Database) -> None:
@@ -101,6 +107,7 @@ def main() -> None:
         embedded.close()
     with empty_cluster() as (_, database):
         database.write(_fill, figures)
+        _vacuum(database)
         measure("PostgreSQL", database)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -36,7 +37,7 @@ def result_of_figure(figure: Figure) -> StoredResult:
     if figure.reading:
         result = result_of(figure.source, figure.reading, words)
     else:
-        persons = vars(words) | {"written_in": None}  # none of them is generated
+        persons: dict[str, Any] = vars(words) | {"written_in": None}  # none of them is generated
         result = replace(failed_result(figure.source, figure.error or ""), **persons)
     result = replace(
         result,

@@ -158,7 +158,9 @@ def test_uploads_are_limited_and_go_only_to_their_own_jobs(server):
 def test_a_jobs_tables_and_workbook_are_downloaded(server):
     lines = server.api.get("/jobs/1/tables.jsonl").text.splitlines()
     assert "/figures/export.png" in {json.loads(line)["source"] for line in lines}
-    rows = csv.DictReader(io.StringIO(server.api.get("/jobs/1/tables.csv").text))
+    for_excel = server.api.get("/jobs/1/tables.csv").content
+    assert for_excel.startswith(b"\xef\xbb\xbfsource,")
+    rows = csv.DictReader(io.StringIO(for_excel.decode("utf-8-sig")))
     assert [row["value"] for row in rows if "export" in row["source"]] == ["48", "31"]
     workbook = openpyxl.load_workbook(io.BytesIO(server.api.get("/jobs/1/review.xlsx").content))
     assert workbook["Figures"].max_row == len(lines) + 1
