@@ -20,6 +20,9 @@ Layer = Literal[
     "area",  # the fill of an area chart
     "box",  # a box plot's body
     "whisker",  # a whisker or an error bar
+    "tick",  # where a tick mark meets its axis
+    "ramp",  # a colour bar
+    "decoration",  # what could pass for data and is none: a shadow, guide, band, callout or logo
     "bar",  # a bar's inside
     "line",  # the middle of a data line, continued through dashes; an area's upper edge
 ]

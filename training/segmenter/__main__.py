@@ -13,14 +13,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=60, help="0 only exports")
     parser.add_argument("--weights", type=Path, default=Path(__file__).with_name("weights.npz"))
     parser.add_argument("--onnx", type=Path, default=MODELS / "segmenter.onnx")
-    parser.add_argument(
-        "--charts",
-        type=int,
-        nargs=2,
-        default=(0, 20_000),
-        metavar=("FIRST", "END"),
-        help="the seeds to draw",
-    )
+    parser.add_argument("--pool", type=Path, default=Path("build/drawings"), help="the drawings")
     parser.add_argument(
         "--rates",
         type=float,
@@ -32,14 +25,14 @@ def main() -> None:
     parser.add_argument(
         "--precision",
         choices=["mixed_bfloat16", "float32"],
-        default="mixed_bfloat16",
-        help="float32 is faster on processors without bfloat16",
+        default="float32",
+        help="mixed_bfloat16 is faster on processors that have it",
     )
     args = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("training").setLevel(logging.INFO)
     if args.minutes:
-        train(args.weights, range(*args.charts), args.minutes, tuple(args.rates), args.precision)
+        train(args.weights, args.pool, args.minutes, tuple(args.rates), args.precision)
     export(args.weights, args.onnx)
 
 

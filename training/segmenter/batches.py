@@ -1,12 +1,14 @@
-"""Endless training batches: cached drawings, rescaled, cropped and damaged afresh each time."""
+"""Endless training batches: stored drawings, rescaled, cropped and damaged afresh each time."""
 
+from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
-from training.generator.cache import cached_chart
+from training.generator.cache import load
 from training.generator.dice import Dice
 from training.generator.truth import Drawing
 from training.segmenter.damage import damaged
@@ -14,6 +16,7 @@ from training.segmenter.targets import layer_maps, look_points, text_points
 from unchart_pipeline.detect.maps import on_light_paper
 
 WIDTH, HEIGHT = 448, 352
+ROUND = 100  # batches after which the pool is listed again
 CAP_HEIGHTS = (6.0, 13.5)  # pixels; the reader scales pictures so that their text falls in here
 
 
@@ -46,12 +49,20 @@ def cropped(dice: Dice, drawing: Drawing) -> Drawing:
     )
 
 
-def batches(seed: int, charts: range, size: int) -> Iterator[tuple[Any, ...]]:
-    """Pictures, layer maps, text points and look points, from the charts with these seeds."""
-    dice = Dice(seed)
+def batches(seed: int, pool: Path, size: int) -> Iterator[tuple[Any, ...]]:
+    """Pictures, layer maps, text points and look points. The pool may grow meanwhile: the drawings
+    that were used least come next."""
+    dice, uses = Dice(seed), Counter[Path]()
     while True:
-        crops = [cropped(dice, cached_chart(dice.choice(charts))) for _ in range(size)]
-        parts = [
-            (c.picture, layer_maps(c), text_points(dice, c), look_points(dice, c)) for c in crops
-        ]
-        yield tuple(np.stack(part) for part in zip(*parts, strict=True))
+        paths = sorted(pool.glob("*.pickle"), key=lambda path: uses[path] + 2.5 * dice.random())
+        if not paths:
+            raise FileNotFoundError(f"{pool} has no drawings: run python -m training.generator.")
+        chosen = dice.sample(paths[: ROUND * size], min(len(paths), ROUND * size))
+        uses.update(chosen)
+        for start in range(0, len(chosen), size):
+            crops = [cropped(dice, load(path)) for path in chosen[start : start + size]]
+            parts = [
+                (c.picture, layer_maps(c), text_points(dice, c), look_points(dice, c))
+                for c in crops
+            ]
+            yield tuple(np.stack(part) for part in zip(*parts, strict=True))

@@ -9,7 +9,8 @@ from unchart_pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, ROLES
 # What a wrong pixel costs. Layers that are thin, or that most values hang on, count for more.
 PIXEL_WEIGHTS = {
     "text": 36, "block": 20, "plot": 2, "swatch": 70, "pie": 6, "cut": 40, "leader": 40,
-    "marker": 90, "area": 3, "box": 12, "whisker": 25, "bar": 20, "line": 40,
+    "marker": 90, "area": 3, "box": 12, "whisker": 25, "bar": 20, "line": 40, "tick": 25,
+    "ramp": 6, "decoration": 1.5,
 }  # fmt: skip
 _WEIGHTS = [float(PIXEL_WEIGHTS[name]) for name in COARSE_LAYERS] + [
     PIXEL_WEIGHTS[name] / CELL**2 for name in FINE_LAYERS for _ in range(CELL**2)

@@ -66,10 +66,11 @@ def _stamp(mask: Mask, centre: Floats) -> None:
 
 
 def _draw(mask: Any, shape: Shape, value: int) -> None:
-    if shape.layer in ("bar", "box", "swatch"):
+    closed = len(shape.points) > 3 and (shape.points[0] == shape.points[-1]).all()
+    if shape.layer in ("bar", "box", "swatch", "ramp"):
         box = Box(*shape.points.min(axis=0), *shape.points.max(axis=0))
-        mask[_inside(box, 0 if shape.layer == "swatch" else BAR_INSET)] = value
-    elif shape.layer in ("plot", "pie", "area"):
+        mask[_inside(box, BAR_INSET * (shape.layer in ("bar", "box")))] = value
+    elif shape.layer in ("plot", "pie", "area") or (shape.layer == "decoration" and closed):
         cv2.fillPoly(mask, [_fixed(shape.points)], value, shift=SUBPIXEL)
     elif shape.layer == "marker":
         mask[_inside(Box(*shape.points[0], *shape.points[0]).grown(2), 0)] = value
@@ -82,8 +83,8 @@ def layer_maps(drawing: Drawing) -> Mask:
     height, width = drawing.picture.shape[:2]
     masks = {layer: np.zeros((height, width), np.uint8) for layer in LAYERS}
     for shape in drawing.shapes:
-        if shape.layer == "marker":
-            _stamp(masks["marker"], shape.points[0])
+        if shape.layer in ("marker", "tick"):
+            _stamp(masks[shape.layer], shape.points[0])
         else:
             _draw(masks[shape.layer], shape, 255)
     for text in drawing.texts:

@@ -28,7 +28,7 @@ def load(model: Any, weights: Path) -> None:
 
 
 def train(
-    weights: Path, charts: range, minutes: float, rates: tuple[float, float], precision: str
+    weights: Path, pool: Path, minutes: float, rates: tuple[float, float], precision: str
 ) -> None:
     """Continue from `weights` where that file exists, as the rate falls from one to the other."""
     keras.config.set_dtype_policy(precision)
@@ -38,8 +38,8 @@ def train(
     optimiser = KernelMuon(learning_rate=0.0, weight_decay=0.03, global_clipnorm=5.0)
     model.compile(optimiser, [layer_loss, role_loss, look_loss], [1, 0.7, 0.35], jit_compile=False)
     clock = _Clock(weights, minutes * 60, rates)
-    seed = charts.start + round(minutes)
-    examples = ((pictures, tuple(truths)) for pictures, *truths in batches(seed, charts, BATCH))
+    seed = int(time.time())  # a run that continues must not see the same crops again
+    examples = ((pictures, tuple(truths)) for pictures, *truths in batches(seed, pool, BATCH))
     model.fit(examples, callbacks=[clock], verbose=0, shuffle=False)
 
 

@@ -6,7 +6,13 @@ from dataclasses import replace
 from unchart_pipeline.classify import Classification
 from unchart_pipeline.detect.glyphs import with_glyphs
 from unchart_pipeline.detect.maps import Maps, segment
-from unchart_pipeline.detect.marks import find_markers, find_plots, find_swatches, stencil
+from unchart_pipeline.detect.marks import (
+    find_markers,
+    find_plots,
+    find_ramps,
+    find_swatches,
+    stencil,
+)
 from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.detect.rectangles import find_rectangles
 from unchart_pipeline.detect.sizing import segmenter_scale
@@ -66,6 +72,7 @@ def _marks(picture: Picture, maps: Maps, blank: Detection) -> tuple[Detection, l
         bars=bars,
         boxes=boxes,
         markers=find_markers(maps),
+        ramps=find_ramps(maps),
         strands=find_strands(maps),
         stencils={layer: stencil(maps, layer) for layer in STENCILS},
     )
