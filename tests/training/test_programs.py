@@ -43,8 +43,12 @@ def of_layer(drawing, layer):
     return [shape for shape in drawing.shapes if shape.layer == layer]
 
 
-def colour_at(drawing, point):
-    return tuple(drawing.picture[int(point[1]), int(point[0])].tolist())
+def colour_in(drawing, box):
+    """The commonest, since a fill may be hatched."""
+    left, top, right, bottom = map(round, box)
+    pixels = drawing.picture[top:bottom, left:right].reshape(-1, 3)
+    colours, counts = np.unique(pixels, axis=0, return_counts=True)
+    return tuple(colours[counts.argmax()].tolist())
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +62,7 @@ def test_bars_are_outlined_where_their_ink_is_and_tied_in_reading_order(pets):
     red = (pets.picture[..., 0] > 200) & (pets.picture[..., 1] < 128)
     boxes = [Box.around(bar.points) for bar in bars]
     assert red.sum() == pytest.approx(sum(box.area for box in boxes), rel=0.03)
-    assert all(colour_at(pets, box.centre) == (255, 0, 0) for box in boxes)
+    assert all(colour_in(pets, box) == (255, 0, 0) for box in boxes)
 
 
 def test_a_wrapped_label_is_one_text_and_a_printed_value_finds_its_bar(pets):
@@ -134,7 +138,7 @@ def test_each_key_has_the_colour_of_its_series_bars(lying):
     drawing = draw_in(matplotlib, spec)
     colours = {
         layer: [
-            colour_at(drawing, shape.points.mean(axis=0))
+            colour_in(drawing, Box.around(shape.points))
             for shape in of_layer(drawing, layer)
             if not shape.ties.category
         ]

@@ -302,12 +302,12 @@ def _decoded(root: Element, probes: Probes) -> Element:
                     lettered or series in sliced
                 ):
                     part = "key"
+                if part.endswith("_label") and element.tag == f"{SVG}path":
+                    part = "leader"  # drawn in its label's colour
                 if part == "slice":
                     sliced.add(series)
                 if part:
                     mark(element, part, series)
-            elif sliced and element.get(paint, "none") != "none":  # all else has a probe
-                mark(element, "leader")
     return root
 
 

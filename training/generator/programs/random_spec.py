@@ -55,7 +55,7 @@ class Maker:
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"[\^_{}$]", "", text)
+    return re.sub(r"[\^_{}]", "", text).replace("$", "€")  # Matplotlib reads dollars as maths
 
 
 def random_spec(maker: Maker, font: str) -> Spec:
