@@ -12,7 +12,7 @@ from matplotlib.path import Path
 
 from training.generator.lettering import SetLine, as_read, set_line
 from training.generator.look import Colour, Font, Marker, Paint, Stroke
-from training.generator.truth import UNTIED, Lettering, Part, Shape, Ties
+from training.generator.truth import UNTIED, Lettering, Shape, Ties
 from unchart_pipeline.geometry import Box, Floats, Point
 from unchart_pipeline.layers import Role
 
@@ -90,13 +90,13 @@ class Scene:
         ]
 
     def note(
-        self, layer: Part, points: Points, look: int = 0, ties: Ties = UNTIED, size: float = 0
+        self, layer: points: Points, look: int = 0, ties: Ties = UNTIED, size: float = 0
     ) -> None:
         """Record a truth without painting anything."""
         self.shapes.append(Shape(layer, np.array(points, np.float32), look, ties, size))
 
     def fill(
-        self, points: Points, paint: Paint, layer: Part | None = None, ties: Ties = UNTIED
+        self, points: Points, paint: Paint, layer: Layer | None = None, ties: Ties = UNTIED
     ) -> None:
         corners = np.array(points, float)
         self.outlines.append(Outline(corners, paint))
@@ -106,7 +106,7 @@ class Scene:
             self.note(layer, corners, look_of(paint), ties)
 
     def stroke(
-        self, points: Points, stroke: Stroke, layer: Part | None = None, ties: Ties = UNTIED
+        self, points: Points, stroke: Stroke, layer: Layer | None = None, ties: Ties = UNTIED
     ) -> None:
         path = np.array(points, float)
         self.outlines.append(Outline(path, stroke))
@@ -117,14 +117,14 @@ class Scene:
 
     def marker(self, centre: Point, marker: Marker, decoration: bool = False) -> None:
         pieces, filled = _marker_pieces(marker.shape)
-        layer: Part | None = "decoration" if decoration else None
+        layer: Layer | None = "decoration" if decoration else None
         for piece in pieces:
             if filled:
                 self.fill(piece * marker.size + centre, marker.paint, layer)
             elif marker.paint.edge:
                 self.stroke(piece * marker.size + centre, marker.paint.edge, layer)
 
-    def arrow(self, start: Point, tip: Point, stroke: Stroke, layer: Part | None = None) -> None:
+    def arrow(self, start: Point, tip: Point, stroke: Stroke, layer: Layer | None = None) -> None:
         along = np.subtract(tip, start) / (math.dist(tip, start) + 1e-9) * (5 + 2 * stroke.width)
         across = np.array([along[1], -along[0]]) * 0.4
         self.stroke(np.array([start, tip - along / 2]), stroke, layer)

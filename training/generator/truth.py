@@ -1,17 +1,12 @@
 """A drawn chart with the exact geometry of all that is in it."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
 from unchart_pipeline.geometry import Floats, Picture, Point
 from unchart_pipeline.layers import Layer, Role
 from unchart_pipeline.result import Chart, Kind
-
-Part = Layer | Literal["tick", "ramp", "decoration"]
-"""A tick mark's point on its axis, a colour bar's outline, or the outline or path of something that
-could pass for data and is none: a shadow, a guide, a band, a callout, an arrow or a logo."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +29,7 @@ UNTIED = Ties()
 class Shape:
     """A polygon, polyline or point, as its layer has it."""
 
-    layer: Part
+    layer: Layer
     points: Floats
     look: int = 0
     """Equal for marks and keys that are drawn alike; 0 for what belongs to no series."""
