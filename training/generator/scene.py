@@ -14,7 +14,7 @@ from training.generator.lettering import SetLine, as_read, set_line
 from training.generator.look import Colour, Font, Marker, Paint, Stroke
 from training.generator.truth import UNTIED, Lettering, Shape, Ties
 from unchart_pipeline.geometry import Box, Floats, Point
-from unchart_pipeline.layers import Role
+from unchart_pipeline.layers import Layer, Role
 
 Points = Sequence[Point] | Floats
 
@@ -90,7 +90,7 @@ class Scene:
         ]
 
     def note(
-        self, layer: points: Points, look: int = 0, ties: Ties = UNTIED, size: float = 0
+        self, layer: Layer, points: Points, look: int = 0, ties: Ties = UNTIED, size: float = 0
     ) -> None:
         """Record a truth without painting anything."""
         self.shapes.append(Shape(layer, np.array(points, np.float32), look, ties, size))
