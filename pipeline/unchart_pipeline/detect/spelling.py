@@ -27,7 +27,10 @@ LOOKALIKES = (
 
 def respelled(picture: Picture, line: TextLine, text: str) -> str:
     if power := POWER.fullmatch(text):
-        return power[1] + power[2].translate(SUPERSCRIPTS) if _ends_raised(picture, line) else text
+        raised = _ends_raised(
+            picture, line, 0 if power[1].endswith("10") else len(power[2].lstrip("-−–"))
+        )
+        return power[1] + power[2].translate(SUPERSCRIPTS) if raised else text
     if SMALL_LIKE_CAPITAL.match(text) and _starts_tall(picture, line):
         text = text[0].upper() + text[1:]
     for wrong, right in LOOKALIKES:
@@ -43,12 +46,17 @@ def _characters(picture: Picture, line: TextLine) -> list[Box]:
     return sorted(b for b in boxes if b.height > 0.25 * len(grey) and b.width < grey.shape[1] * 0.9)
 
 
-def _ends_raised(picture: Picture, line: TextLine) -> bool:
+def _ends_raised(picture: Picture, line: TextLine, digits: int) -> bool:
+    """With `digits`, just so many characters must follow the first, all raised and small."""
     characters = _characters(picture, line)
-    if len(characters) < 2:
+    if len(characters) < 2 or (digits and len(characters) != 1 + digits):
         return False
-    tallest = max(characters[:-1], key=lambda box: box.height)
-    return tallest.bottom - characters[-1].bottom > RAISED * tallest.height
+    base = characters[0] if digits else max(characters[:-1], key=lambda box: box.height)
+    return all(
+        base.bottom - own.bottom > RAISED * base.height
+        and (not digits or 0.5 < own.height / base.height < 0.95)
+        for own in characters[-max(digits, 1) :]
+    )
 
 
 def _starts_tall(picture: Picture, line: TextLine) -> bool:

@@ -10,6 +10,7 @@ from unchart_pipeline.extract.axes.categories import Category, on_scale
 from unchart_pipeline.geometry import Floats, Point
 from unchart_pipeline.rounding import roundest, shown
 
+FINELY = 0.015  # of a bin, to which edges are given where round numbers would make even bins uneven
 ON_EDGE = 0.22  # of a bin's width, within which a label marks the bin's edge or middle
 
 
@@ -38,18 +39,27 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
     one_each = abs(np.median(np.diff(axis.positions)) / width - 1) < 0.15  # a label for every edge
     reach = 0.5 if one_each else ON_EDGE / 2
 
-    def number(edge: float) -> str:
+    def number(edge: float, finely: bool) -> float:
         labelled = [value for place, value in known if abs(place - edge) < reach * width]
         size = abs(scale.value(edge + width) - scale.value(edge))
-        return shown(
+        slack = FINELY * size if finely else max(0.04 * size, scale.uncertainty(edge, 1))
+        return (
             labelled[0]
-            if labelled
-            else roundest(scale.value(edge), max(0.04 * size, scale.uncertainty(edge, 1)))
+            if labelled and (not finely or abs(labelled[0] - scale.value(edge)) < 3 * slack)
+            else roundest(scale.value(edge), slack)
         )
 
     meet = np.flatnonzero(edges[1:, 0] - edges[:-1, 1] < ON_EDGE * width)
     edges[meet, 1] = edges[meet + 1, 0] = (edges[meet, 1] + edges[meet + 1, 0]) / 2
-    ends = [(number(low), number(high))[:: 1 if scale.rises else -1] for low, high in edges]
+    numbers = np.array([[number(edge, finely=False) for edge in pair] for pair in edges])
+    sizes = np.abs(np.diff(numbers))
+    if (
+        not one_each
+        and np.ptp(np.ptp(edges, axis=1)) < ON_EDGE * width
+        and np.ptp(sizes) > 1e-6 * sizes.max()
+    ):
+        numbers = np.array([[number(edge, finely=True) for edge in pair] for pair in edges])
+    ends = [tuple(map(shown, pair.tolist()))[:: 1 if scale.rises else -1] for pair in numbers]
     doubts = list(axis.doubts)
     if (uneven := np.abs(np.ptp(edges, axis=1) / width - 1).max() / ON_EDGE) > 1:
         doubts.append(Doubt(Code.UNEVEN_BINS, size=uneven))

@@ -13,6 +13,7 @@ from unchart_pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis, pointing_a
 from unchart_pipeline.extract.axes.calibration import calibrated
 from unchart_pipeline.extract.axes.grid import grid_lines, tick_marks
 from unchart_pipeline.extract.axes.misreadings import (
+    LOWERED,
     POWER,
     with_centuries,
     with_exponents,
@@ -136,7 +137,12 @@ def _best_reading(
         proposals.append(
             _Proposal(values, fit_scale(positions, values, tolerance, powers), decimal)
         )
-    for pointed in (*with_other_points(texts), *with_centuries(texts)):
+    lowered = [text.translate(LOWERED) for text in texts]  # a tick mark can pass for an exponent
+    for pointed in (
+        *[lowered] * (lowered != texts and "10" not in lowered[0]),
+        *with_other_points(texts),
+        *with_centuries(texts),
+    ):
         values = np.array(
             [
                 n.value * note.factor + note.offset if n else np.nan

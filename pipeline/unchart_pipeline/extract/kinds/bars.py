@@ -14,6 +14,7 @@ from unchart_pipeline.extract.bars.missed import missed_bars
 from unchart_pipeline.extract.bars.names import Bar, named_bars
 from unchart_pipeline.extract.bars.pieces import TOUCHING, fill_of_mark, is_drawn
 from unchart_pipeline.extract.bars.slivers import with_slivers
+from unchart_pipeline.extract.bars.small_bins import with_small_bins
 from unchart_pipeline.extract.bars.stacks import restacked
 from unchart_pipeline.extract.bars.tips import to_its_tip
 from unchart_pipeline.extract.bars.values import (
@@ -65,6 +66,8 @@ def read(panel: Panel) -> Outcome:
         stacked=any(len(column.segments) > 1 for column in columns),
         histogram=_is_histogram(panel, columns),
     )
+    if chart.histogram and dimension and panel.x.scale and not chart.stacked:
+        columns = with_small_bins(panel, columns, baseline)
     bars, doubts = named_bars(panel, columns, dimension, chart.histogram)
     printed = printed_values(panel.found.texts)
     gaps = label_gaps(panel, bars, printed, dimension, chart.stacked)

@@ -9,13 +9,15 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Mark, Text
 from unchart_pipeline.extract.appearance import fill_in
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.swatches import INKED_REACH, KEY_REACH, inked_swatch
-from unchart_pipeline.extract.layout.wrapping import joined
+from unchart_pipeline.extract.layout.wrapping import LINE_GAP, joined
 from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box, Picture
 
 IN_LINE = 0.45  # text heights by which labels of one row or column may be out of line
+BARE = 20  # levels of 255 by which blank paper ranges
 NEVER = 1e6
 NAME = re.compile(r"[^\W\d]|^\d{4}$")  # a letter, or a year
 
@@ -79,15 +81,16 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
         for key in keys
     ):
         return []
-    if len(keys) <= 2:
-        keys = [key for key in keys if not _is_on_a_line(key, detection)]
+    on_lines = [key for key in keys if _is_on_a_line(key, detection)]
+    if 2 * len(on_lines) >= len(keys):
+        keys = [key for key in keys if key not in on_lines] if len(keys) <= 2 else []
     if len(keys) == 2 and detection.classification.kind == "line":
         offsets = np.abs(np.subtract(keys[0].swatch.box.centre, keys[1].swatch.box.centre))
         keys = keys if offsets.min() < 2 * IN_LINE * keys[0].text.height else []
     if not keys or (len(keys) == 1 and not NAME.search(keys[0].text.text)):
         return []
     keys = [key for key in keys if len(keys) < 3 or not _stands_apart(key, keys)]
-    keys += _keys_in_step(keys, texts)
+    keys = _with_keyless(picture, keys, texts)
     keys.sort(key=lambda key: key.swatch.box.centre[1])
     rows = np.cumsum(
         np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
@@ -210,32 +213,36 @@ def _without_dashes(keys: list[Key]) -> list[Key]:
 
 
 def _is_on_a_line(key: Key, detection: Detection) -> bool:
-    """A marker with a note beside it looks like a key, but a sloping line runs on from it."""
+    """A marker with a note beside it looks like a key, but a long line runs on from it."""
     near = key.swatch.box.grown(3 * detection.pixel)
     return key.swatch.box.width < 1.5 * key.text.height and any(
-        np.ptp(strand.points, axis=0)[1] > key.text.height
+        (np.ptp(strand.points, axis=0) > (6 * key.text.height, key.text.height)).any()
         and any(map(near.contains, strand.points))
         for strand in detection.strands
     )
 
 
-def _keys_in_step(keys: list[Key], texts: Sequence[Text]) -> list[Key]:
-    """A name in line with other entries has its key where they have theirs, however faint."""
-    found = []
-    for text in texts:
-        if (
-            text.role != "legend_entry"
-            or text.text.endswith(":")
-            or any(key.text is text for key in keys)
-        ):
+def _with_keyless(picture: Picture, keys: list[Key], texts: Sequence[Text]) -> list[Key]:
+    """A name in line with other entries has its key where they have theirs, however faint. Where
+    that place is bare, or is the key above, it is the next line of that entry."""
+    keys = list(keys)
+    for text in sorted(texts, key=lambda text: text.box.top):
+        taken = any(key.text.box.shared_area(text.box) > 0.5 * text.box.area for key in keys)
+        if text.role != "legend_entry" or text.text.endswith(":") or taken:
             continue
-        model = min(keys, key=lambda key: key.text.box.gap(text.box))
+        model = min(
+            keys,
+            key=lambda key: (
+                key.text.box.gap(text.box) + (key.text.box.top > text.box.top) * text.height
+            ),
+        )
         dx, dy = text.box.left - model.text.box.left, text.box.top - model.text.box.top
         box = Box(*np.add(model.swatch.box, (dx, dy, dx, dy)).tolist())
-        wrapped = (
-            0 < dy < 1.6 * text.height + model.text.box.height - model.text.height
-            and abs(dx) < text.height
-        )
-        if min(abs(dx), abs(dy)) < IN_LINE * text.height and not (wrapped and len(keys) == 1):
-            found.append(Key(text, Mark(box, (), 0)))
-    return found
+        under = 0 < text.box.top - model.text.box.bottom < LINE_GAP * text.height > abs(dx)
+        pixels = window(picture, box.grown(1))[0]
+        bare = not pixels.size or np.ptp(pixels.reshape(-1, 3), axis=0).max() < BARE
+        if under and not text.edited and (bare or model.swatch.box.bottom > text.box.centre[1]):
+            keys[keys.index(model)] = Key(joined(model.text, text), model.swatch)
+        elif min(abs(dx), abs(dy)) < IN_LINE * text.height and not (under and len(keys) == 1):
+            keys.append(Key(text, Mark(box, (), 0)))
+    return keys

@@ -12,6 +12,8 @@ from unchart_pipeline.extract.layout.spacing import digits_apart, numbers_apart
 from unchart_pipeline.extract.outcome import LEGIBLE
 from unchart_pipeline.geometry import Box
 
+FAR = 8  # text heights from the plot; a column of numbers so far off is a table's
+
 
 def tick_labels(panel: Panel) -> tuple[list[Text], list[Text], list[Text]]:
     """Those of the horizontal, the first vertical and the second vertical axis."""
@@ -75,7 +77,8 @@ def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:
             plot.grown(-t.height).contains(t.box.centre) or t.box.bottom < plot.top for t in line
         ]
         numbers = [bool(readings_of(t.text)) for t in line]
-        return float(
+        far = np.median([text.box.gap(plot) / text.height for text in line]) > FAR
+        return (0.2 if far else 1) * float(
             (1 - 0.6 * np.array(inside)) @ (1 + dimension * (sum(numbers) > 2) * np.array(numbers))
         )
 

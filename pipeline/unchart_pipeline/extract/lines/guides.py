@@ -7,7 +7,7 @@ import numpy as np
 from unchart_pipeline.extract.appearance import ink_along, lab, sampled
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.dashes import dashes
-from unchart_pipeline.extract.lines.traces import Trace
+from unchart_pipeline.extract.lines.traces import Trace, corners
 
 LEVEL = 3.0  # segmenter pixels by which a guide may stray
 LEAST_DASHES = 3
@@ -81,3 +81,16 @@ def guides_to_texts(panel: Panel, known: Sequence[Trace]) -> list[Trace]:
         if throughout and (contrast[best] > INK).mean() > 0.4 and is_guide(panel, line):
             found.append(line)
     return found
+
+
+def is_no_series(panel: Panel, lines: Sequence[Trace], index: int) -> bool:
+    """For a line without a name: whether it is the plot's edge, or was fitted to another line."""
+    line, slack = lines[index], LEVEL * panel.found.pixel
+    edges = np.abs(line.points[:, 1:] - panel.plot.span(1))
+    if len(lines) < 2 or len(corners(line.points, slack)) > 2:
+        return False
+    if (np.percentile(edges, 90, axis=0) < 3 * slack).any():
+        return True
+    others = (other.points for other in lines if len(corners(other.points, slack)) > 4)
+    misses = (points[:, 1] - np.interp(points[:, 0], *line.points.T) for points in others)
+    return any(abs(miss.mean()) < 0.5 * miss.std() for miss in misses)

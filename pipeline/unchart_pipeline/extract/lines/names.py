@@ -144,7 +144,7 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
         for text in panel.found.texts
         if text.box.gap(near) == 0
         and text not in (*panel.x.labels, *panel.y.labels, *panel.second_y.labels)
-        for part in _parts(text)
+        for part in _parts(panel, text, lines)
         if NAME.search(part.text)
         and not POINT.fullmatch(part.text)
         and not (part.role == "other" and "=" in part.text and len(part.text) > 30)
@@ -178,8 +178,27 @@ def _names_the_axis(panel: Panel, text: Text) -> bool:
     return level and text.box.left > labels[-1].box.centre[0]
 
 
-def _parts(text: Text) -> Sequence[Text]:
+def _are_several(panel: Panel, text: Text, lines: Sequence[Trace]) -> bool:
+    """Names that stand close are seen as one, but differ in colour or each end a line."""
+    hues = np.array([ink_in(panel, line.box).colour[1:3] for line in text.lines])
+    ends = np.array([line.points[-1] for line in lines])
+    beside = (
+        np.abs(ends - (text.box.left, text.box.centre[1]))
+        < (3 * text.height, 0.6 * text.box.height)
+    ).all(axis=1)
+    return bool(
+        np.linalg.norm(np.diff(hues, axis=0), axis=1).min() > 1
+        or (
+            beside.sum() >= len(hues)
+            and len(lines) > len(panel.texts("series_label", "legend_entry"))
+        )
+    )
+
+
+def _parts(panel: Panel, text: Text, lines: Sequence[Trace]) -> Sequence[Text]:
     """A letter over, under or just before a remark is no part of it."""
+    if text.lines and _are_several(panel, text, lines):
+        return [replace(line, role=text.role) for line in text.lines]
     if any(len(line.text) <= 2 and line.text[0].isupper() for line in text.lines):
         return text.lines
     if re.match(r"[B-HJ-Z]\d? [A-Z][a-z ].{8}", text.text) and (words := words_of(text)):

@@ -1,6 +1,8 @@
 """Joins the pieces of a data line that tracing left apart."""
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 
@@ -67,3 +69,13 @@ def through_the_markers(panel: Panel, lines: list[Trace]) -> list[Trace]:
     if not (alike and stepped and covered < 1.15 * np.ptp(centres[:, 0])):
         return lines
     return [polyline(centres, lines[0].ink)]
+
+
+def end_to_end(panel: Panel, lines: list[Trace]) -> list[Trace]:
+    """Without names to tell them apart, pieces that only follow one another are one line."""
+    if len(lines) < 2 or len(panel.texts("series_label")) > 1:
+        return lines
+    ordered = sorted(lines, key=lambda line: line.points[0, 0])
+    steps = [b.points[0] - a.points[-1] for a, b in pairwise(ordered)]
+    joined = np.abs(steps).max() < 2 * panel.text_height
+    return [reduce(continued, ordered)] if joined else lines

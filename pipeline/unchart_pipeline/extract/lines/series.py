@@ -14,11 +14,21 @@ from unchart_pipeline.extract.lines.chains import marker_chains
 from unchart_pipeline.extract.lines.checks import SURE_MARKER, unexplained
 from unchart_pipeline.extract.lines.ends import off_the_grid, to_its_ends
 from unchart_pipeline.extract.lines.false_marks import without_dots, without_edges
-from unchart_pipeline.extract.lines.guides import guides_to_texts, is_guide, parted_from_guides
+from unchart_pipeline.extract.lines.guides import (
+    guides_to_texts,
+    is_guide,
+    is_no_series,
+    parted_from_guides,
+)
 from unchart_pipeline.extract.lines.links import linked_lines
 from unchart_pipeline.extract.lines.markers import marker_inks, markers_by_line, with_bumps
 from unchart_pipeline.extract.lines.names import key_inks, line_names, whole_lines
-from unchart_pipeline.extract.lines.pieces import joined_by_key, spikes_joined, through_the_markers
+from unchart_pipeline.extract.lines.pieces import (
+    end_to_end,
+    joined_by_key,
+    spikes_joined,
+    through_the_markers,
+)
 from unchart_pipeline.extract.lines.solid_markers import with_solid_markers
 from unchart_pipeline.extract.lines.spikes import with_spikes
 from unchart_pipeline.extract.lines.traces import (
@@ -57,7 +67,7 @@ def find_series(panel: Panel) -> tuple[list[Series], list[Doubt]]:
     lines = lines if panel.keys else spikes_joined(panel, lines)
     linked = linked_lines(panel)
     lines, notes = _parted_from_notes(panel, _with_linked(panel, lines, linked))
-    lines = lines if len(panel.keys) > 1 else through_the_markers(panel, lines)
+    lines = lines if len(panel.keys) > 1 else end_to_end(panel, through_the_markers(panel, lines))
     longest = [to_its_ends(panel, line) for line in lines]
     lines = [off_the_grid(panel, line) for line in longest]
     on_grid = [
@@ -155,6 +165,7 @@ def _traced(
         (i for i in range(len(lines)) if i not in names and not keyed),
         key=lambda i: lines[i].points[:, 1].mean(),
     )
+    unnamed = [i for i in unnamed if not is_no_series(panel, lines, i)] or unnamed[: not names]
     chosen: dict[int, str | None] = {**names, **dict.fromkeys(unnamed)}
     if unnamed and len(chosen) > 1:
         doubts.append(Doubt(Code.UNNAMED_SERIES, size=len(unnamed)))
