@@ -87,13 +87,15 @@ def test_a_correction_that_is_saved_after_the_gallery_opens_is_shown(server, pag
     figure = server.figure("late")
     page.goto(f"{server.url}/#/figures/{figure['id']}/redesigns")
     expect(page.locator(".design img")).to_have_count(4)
-    row = f"figures/{figure['id']}/panels/0/rows/0"
-    save = """async ([row, version]) => {
-        const api = await import("./static/js/api.js");
-        await api.send("PATCH", row, { value: 845 }, { version });
-    }"""
-    page.evaluate(save, [row, figure["version"]])  # as the review screen does on being left
-    expect(page.locator("td", has_text="845")).to_have_count(1)
+    page.get_by_role("link", name="Back to the figure").click()
+    page.locator("#values td.measured").first.click()
+    held = []
+    page.route("**/api/figures/*/table?*", lambda route: held.append(route), times=1)
+    page.keyboard.type("845\n")
+    page.go_back()
+    expect(page.locator(".design img")).to_have_count(4)
+    held[0].continue_()
+    expect(page.locator(".gallery td", has_text="845")).to_have_count(1)
     assert ">845<" in downloaded(page, "SVG of Bar chart").read_text()
     assert ",845," in downloaded(page, "as CSV").read_text()
 

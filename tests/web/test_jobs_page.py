@@ -7,8 +7,9 @@ from contextlib import closing
 import openpyxl
 from playwright.sync_api import expect
 
-from tests.support.books import epub, png
-from tests.support.browser import assert_accessible, press
+from tests.support.books import epub, pdf, png
+from tests.support.browser import assert_accessible, downloaded, press
+from tests.support.tagged import tagged_pdf, text
 
 
 def choose(page, files, label="Choose files"):
@@ -133,3 +134,15 @@ def test_a_dropped_workbook_is_imported_and_starts_no_job(server, page, two_tick
     assert server.api.post(f"/jobs/{job}/files?name=a.xlsx", content=b"PK").status_code == 422
     press(page, "Dismiss")
     expect(page.get_by_role("heading", name="Imported review.xlsx")).to_have_count(0)
+
+
+def test_a_pdf_is_described_in_a_copy_if_it_has_tags_and_else_on_a_page(server, page):
+    files = {"tagged.pdf": tagged_pdf(("P", text())), "plain.pdf": pdf(text())}
+    number = server.upload("Reports", files)
+    assert server.api.get(f"/jobs/{number}/books").json() == []
+    page.goto(server.url)
+    press(page, "Described plain.pdf")
+    expect(page.locator("#problem")).to_contain_text("tags")
+    assert b"<html" in downloaded(page, "plain.pdf as a web page").read_bytes()
+    expect(page.locator("#problem")).to_be_empty()
+    assert downloaded(page, "Described tagged.pdf").read_bytes().startswith(b"%PDF")
