@@ -66,8 +66,8 @@ def figure_title(reading: Reading) -> str | None:
     elif title and not is_combined(reading.charts):
         alike = any(_are_alike(title, own or "") for own in titles)
         title = None if alike or titles.count(None) == 1 else title
-    labels = {row.label for chart in reading.charts if chart.kind == "pie" for row in chart.rows}
-    if title and re.sub(r"[\s(]*[\d.,]+ ?%\)?$", "", title) in labels:  # a slice's, set apart
+    labels = {row.label for chart in reading.charts for row in chart.rows}
+    if title and re.sub(r"[\s(]*[\d.,]+ ?%\)?$", "", title) in labels:  # one mark's, set apart
         return None
     return without_number(title or "") or None
 
@@ -243,6 +243,8 @@ def _is_tally(title: str) -> bool:
 
 def _explains(first: str, caption: str, has_both_axes: bool) -> bool:
     """Whether a caption's first sentence is the start of an explanation, and no heading."""
+    if ANNOUNCEMENT.match(first):
+        return False
     rest = CREDIT.sub("", " ".join(caption.split())).partition(first)[2]
     return len(first) > MAX_CAPTION or (has_both_axes and bool(WORD.search(rest)))
 

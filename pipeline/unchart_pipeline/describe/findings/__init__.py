@@ -33,7 +33,7 @@ def findings(chart: Chart) -> list[Finding]:
         return find(chart)
     parts = []
     for rows in by_axis.values():
-        name = rows[0].value_title or rows[0].unit
+        name = rows[0].value_title
         if len(by_series(rows)) == 1:
             name = next(iter(unique(by_series(rows))), name)
             rows = [replace(row, series=None) for row in rows]

@@ -29,6 +29,8 @@ from unchart_pipeline.describe.places import BIN
 from unchart_pipeline.result import Chart, Row
 
 MIN_BINS = 4  # fewer have no shape to speak of
+MANY_BINS = 16  # so many are thinly filled, and have a shape only beside their neighbours
+SMOOTHING = (1 / 9, 2 / 9, 3 / 9, 2 / 9, 1 / 9)
 MIN_DIP = 0.3  # of the range of heights; shallower dips between peaks are sampling noise
 MAX_RIPPLE = 0.25  # of the mean height; bars that all stay this near it have no real peaks
 SKEWED = 0.5  # skewness; the usual rule of thumb for a lopsided distribution
@@ -88,6 +90,10 @@ def _shape(rows: Sequence[Row]) -> list[Finding]:
     steps = np.diff(centres)
     if steps.max() > MAX_WIDTH_RATIO * steps.min() and len(rows) < 2 * MIN_BINS:
         return []  # empty bins have no row, and among so few they decide the shape
+    if len(rows) >= MANY_BINS:
+        smooth = np.convolve(np.pad([row.value for row in rows], 2, "edge"), SMOOTHING, "valid")
+        rows = [replace(row, value=float(v)) for row, v in zip(rows, smooth, strict=True)]
+        low, high = bounds(rows)
     turns = turning_points(rows, MIN_DIP)
     if len(turns) > 1 or (turns and turns[0] is not high):
         mean = sum(row.value for row in rows) / len(rows)

@@ -101,7 +101,8 @@ def findings(chart: Chart) -> list[Finding]:
         return [Either([Both(headings, Meetings(met)), headings])]
     overviews: list[Finding] = [] if many else [Courses(each, together)]
     if places.in_time and standing:
-        overviews += [Both(headings, standing[0]), *standing]
+        overviews.append(Both(headings, standing[0]))
+        overviews += [*(Both(change, standing[0]) for change in _largest_change(series)), *standing]
     overview = Either([*overviews, headings, ranking(chart.rows)])
     return [overview, *_peak(series), *met[: len(met) == 1]]
 
@@ -225,6 +226,9 @@ def _largest_change(series: Series) -> list[Finding]:
     largest = leader(list(changes))
     if not (largest and largest.series):
         return []
+    low, high = bounds(changes[largest])
+    if largest.value < MIN_NET_CHANGE * (high.value - low.value):
+        return []  # its ends hide what happened between them
     return [LargestChange(changes[largest][0], changes[largest][-1])]
 
 

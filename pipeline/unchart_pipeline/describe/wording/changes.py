@@ -76,7 +76,9 @@ def shape_of(finding: Course | Journey | Pause, language: Language) -> str | Non
         if finding.stops[0].sign > 0:
             return language.say("values rise, then fall")
         return language.say("values fall, then rise")
-    if isinstance(finding, Course) and finding.heading in ("level", "upright", "fluctuate"):
+    if isinstance(finding, Course) and finding.heading == "level":
+        return language.say("values stay level")
+    if isinstance(finding, Course) and finding.heading in ("upright", "fluctuate"):
         return language.say("values fluctuate") if finding.heading == "fluctuate" else None
     rising = finding.last.value > finding.first.value
     return language.say("values rise") if rising else language.say("values fall")
