@@ -130,9 +130,9 @@ SHARES = edited(
         (typed(SHARES, "A", value=500), "add up to 550%"),
         (without(SHARES, "C"), "add up to 80%"),
         (typed(reading(CHARTS["boxes"]), "Spring", q1=50), "out of order"),
-        (vetted(replace(bars(1), status="needs_review"), bars(1)), "nobody has approved"),
-        (vetted(replace(bars(1, ""), status="no_table"), bars(1)), "nobody has approved"),
-        (typed(typed(SHARES, "A", value=52), "A", value=50), "nobody has approved"),
+        (vetted(replace(bars(1), status="needs_review"), bars(1)), "takes an approval"),
+        (vetted(replace(bars(1, ""), status="no_table"), bars(1)), "takes an approval"),
+        (typed(typed(SHARES, "A", value=52), "A", value=50), "takes an approval"),
     ],
 )
 def test_an_edit_can_send_a_chart_to_review_and_never_takes_it_out(after, reason):

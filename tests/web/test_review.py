@@ -31,7 +31,7 @@ QUIET = {  # Firefox asks nothing of its makers
 
 
 class Office:
-    """Job 1 has figures for any test to take. Job 2 is a queue of three, each surer than the last."""
+    """Job 1 has figures for any test to take. Job 2 is a queue of three, the last the surest."""
 
     def __init__(self, site, context):
         url = site.env.get("UNCHART_DATABASE_URL", f"sqlite:///{site.folder}/home/unchart.db")
@@ -58,6 +58,7 @@ class Office:
             states.read_all(database, states.list_job(database, names, f"/job{job}"), known)
         database.close()
         self.server, self.context, self.faults, self._taken = Server(site), context, [], count(1)
+        self.server.api.get("/figures/1/layout")  # waits for a reading process to start
 
     def tab(self, path):
         page = self.context.new_page()

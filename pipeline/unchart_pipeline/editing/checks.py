@@ -10,7 +10,7 @@ from unchart_pipeline.geometry import Box
 from unchart_pipeline.result import Reading, Row
 from unchart_pipeline.rounding import shown
 
-UNAPPROVED = "A person has changed this chart, and nobody has approved it yet."
+UNAPPROVED = "A person has changed this chart, so it takes an approval to publish it."
 NOT_100 = "As edited, the slices add up to"
 NEGATIVE = "As edited, a slice is below zero:"
 REPEATED = "As edited, more than one value is called"

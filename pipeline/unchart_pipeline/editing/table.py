@@ -16,7 +16,7 @@ MAX_PANELS, MAX_ROWS = 100, 50_000
 WITHOUT_ROWS: tuple[Kind, ...] = (*WITHOUT_NUMBERS, "other")
 HEADINGS = ("title", "subtitle")
 NO_ROWS = "A person chose this kind, and the table has yet to be read or entered."
-WORDS_ONLY = "A person set the table aside, and nobody has approved the words yet."
+WORDS_ONLY = "A person set the table aside, so it takes an approval to publish the words."
 
 
 @dataclass

@@ -1,6 +1,6 @@
 // One figure's changes, saved one after another. They wait out a lost connection and a reload.
 
-import { get, send } from "../api.js";
+import { Refusal, get, send } from "../api.js";
 import { complain, tell } from "../notices.js";
 import { remember } from "./undo.js";
 
@@ -13,6 +13,7 @@ const OVERTAKEN = "Someone else changed this figure first. It is now shown as th
  * - `seen`: pairs of an address, as `valueAt` takes it, and the value that the editor saw there.
  *   The change goes ahead after someone else's only while all of those hold.
  * - `strict`: it goes ahead after nobody else's.
+ * - `now`: it is dropped rather than sent later.
  * - `textBox`: the box of the text whose index ends the path.
  * - `measures`: it changes the layout. `typed`: what to quote if it is refused.
  */
@@ -32,7 +33,9 @@ export class Saver {
   }
 
   async load() {
+    const before = this.saved;
     this.saved = await get(this.path);
+    this.disturbed ||= !!before && before.version !== this.saved.version;
   }
 
   async loadLayout() {
@@ -49,7 +52,8 @@ export class Saver {
   /** Resolves to whether all that was waiting is saved, with nobody else's change in between. */
   async settled() {
     const troubles = this.#troubles;
-    await (this.#running ??= this.#run().finally(() => (this.#running = null)));
+    do await (this.#running ??= this.#run().finally(() => (this.#running = null)));
+    while (this.outbox.length && !this.stalled);
     return !this.outbox.length && troubles === this.#troubles;
   }
 
@@ -59,13 +63,13 @@ export class Saver {
       try {
         if (overtaken === "now") await this.#catchUp();
         overtaken &&= true;
-        if ((change.strict && overtaken) || this.#clashes(change)) throw new Clash();
+        if ((change.strict && overtaken) || this.#clashes(change)) throw new Error(OVERTAKEN);
         await this.#send(change);
         this.outbox.shift();
         this.stalled = false;
       } catch (error) {
         if (error.status === 409 && (await this.#isBehind())) overtaken = "now";
-        else if (error instanceof Clash || !PASSING.includes(error.status)) this.#refuse(error);
+        else if (!(error instanceof Refusal) || !PASSING.includes(error.status)) this.#refuse(error);
         else return this.#stall();
       }
     }
@@ -79,7 +83,6 @@ export class Saver {
   async #catchUp() {
     await this.load();
     await this.loadLayout();
-    this.disturbed = true;
     this.#troubles += 1;
   }
 
@@ -123,10 +126,6 @@ export class Saver {
     this.retry = setTimeout(() => this.settled(), 1000 * RETRY_SECONDS);
     this.listener.changed();
   }
-}
-
-class Clash extends Error {
-  message = OVERTAKEN;
 }
 
 const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;

@@ -27,7 +27,7 @@ class Session {
     const { outbox = [], work = {} } = JSON.parse(sessionStorage.getItem(this.key)) ?? {};
     /** All that a reload must bring back. `drafts` are by field, `blanks` by panel. */
     this.work = { tool: "move", panel: null, cursor: null, drafts: {}, blanks: {}, clashes: {}, ...work };
-    this.saver = new Saver(id, outbox, this);
+    this.saver = new Saver(id, outbox.filter(({ now }) => !now), this);
     this.saver.disturbed ||= this.unsent;
   }
 
