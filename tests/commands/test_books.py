@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from contextlib import closing
 
 import openpyxl
 import pytest
@@ -10,8 +11,10 @@ import pytest
 import unchart
 from tests.support.books import CHAPTER, bars, entries_of, epub, images_of, page, pdf, zipped
 from tests.support.site import FAULTY
+from tests.support.states import correct
 from tests.support.tagged import chart, tagged_pdf, text
 from unchart.formats import json_line
+from unchart_db.engine import Database
 
 
 @pytest.fixture
@@ -110,3 +113,17 @@ def test_a_folders_pdfs_are_all_described_even_if_nobody_reads_the_report(site):
     refused = site.run("describe", folder / "a.pdf", "-o", "a.pdf", status=1)
     assert ("NAME.html" in refused.stderr, (site.folder / "a.pdf").exists()) == (True, False)
     assert (folder / "a.pdf").read_bytes() == untagged
+
+
+def test_a_review_that_a_new_edition_loses_is_named(site):
+    (report := site.folder / "report.pdf").write_bytes(pdf(page(bars)[0]))
+    site.run("ingest", report, "--workers", 1)
+    [(figure_id,)] = site.sql("select figure_id from figures")
+    with closing(Database(f"sqlite:///{site.folder}/home/unchart.db")) as database:
+        correct(database, figure_id, approved=True)
+    figure, axes = page(bars)
+    axes.set_title("Pets in the next year")
+    report.write_bytes(pdf(figure))
+    done = site.run("ingest", report, "--workers", 1)
+    assert "Reviews on page 1 match no figure" in done.stdout + done.stderr
+    assert site.sql("select approved from figures") == [(False,)]

@@ -99,7 +99,7 @@ class Letters:
 
     def _direction(self, index: int) -> Floats:
         a, b, *_ = self._matrix(index).get()
-        return np.array([a, b], float) / float(math.hypot(a, b) or 1)
+        return np.asarray(np.array([a, b]) / (math.hypot(a, b) or 1), float)
 
     def _origin(self, index: int) -> Floats:
         raw.FPDFText_GetCharOrigin(
