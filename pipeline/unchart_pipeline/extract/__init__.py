@@ -6,6 +6,7 @@ from dataclasses import replace
 from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.reading import SUFFIXED
+from unchart_pipeline.extract.bars.pyramids import halves_joined
 from unchart_pipeline.extract.cells import find_cells
 from unchart_pipeline.extract.evidence import Evidence, with_rows, without_rows
 from unchart_pipeline.extract.judge import judged
@@ -90,7 +91,7 @@ def _of_charts(
         title=charts[0].title if alone else title,
         subtitle=heading(panels[0].found.texts, panels[0].plot)[1] if alone else None,
         notes=find_notes(panels, charts),
-        charts=tuple(charts),
+        charts=tuple(halves_joined(panels, charts)),
     )
     if any(chart.rows for chart in charts):
         axes = [axis for panel in panels for axis in (panel.x, panel.y, panel.second_y)]

@@ -3,12 +3,12 @@
 import numpy as np
 
 from unchart_pipeline.doubts import Code
-from unchart_pipeline.extract.bars.whiskers import error_bars
+from unchart_pipeline.extract.bars.whiskers import whisker_end
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.point_names import point_series
 from unchart_pipeline.extract.lines.rows import numbered
 from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, illegible, measure, repeated
-from unchart_pipeline.geometry import Box
+from unchart_pipeline.geometry import Box, Point
 from unchart_pipeline.result import Chart, Row
 
 IN_ROW = 0.3  # of the distance between names, within which a point stands on its row
@@ -20,13 +20,28 @@ def has_named_rows(panel: Panel) -> bool:
     return bool(panel.x.scale and names and len(panel.found.markers) >= len(panel.y.labels) / 2)
 
 
+def _interval(panel: Panel, centre: Point) -> list[float]:
+    """The ends of the stroke through a point, unless it is a grid line or a lollipop's stick."""
+    inner = panel.plot.grown(-3 * panel.found.pixel)
+    ends = (whisker_end(panel, centre, 0, way) for way in (-1, 1))
+    return [
+        end.position
+        for end in ends
+        if end
+        and inner.left < end.position < inner.right
+        and abs(end.position - centre[0]) > panel.text_height
+    ]
+
+
 def read(panel: Panel) -> Outcome:
     scale, labels, pixel = panel.x.scale, panel.y.labels, panel.found.pixel
     assert scale
     centres = np.array([marker.box.centre for marker in panel.found.markers])
     series, doubts = point_series(panel, centres)
     offsets = np.abs(centres[:, 1:] - panel.y.positions)
-    homes, spans = offsets.argmin(axis=1), error_bars(panel, centres.tolist(), 0)
+    homes = offsets.argmin(axis=1)
+    alone = len(set(homes)) == len(homes)  # between two points, the stroke is a dumbbell's
+    spans = [_interval(panel, centre) if alone else [] for centre in centres.tolist()]
     order, rows = list(dict.fromkeys(series)), []
     for i in np.lexsort((centres[:, 0], homes, np.array([order.index(name) for name in series]))):
         value, uncertainty = measure(scale, centres[i, 0], pixel)

@@ -215,9 +215,10 @@ def _without_dashes(keys: list[Key]) -> list[Key]:
 def _is_on_a_line(key: Key, detection: Detection) -> bool:
     """A marker with a note beside it looks like a key, but a long line runs on from it."""
     near = key.swatch.box.grown(3 * detection.pixel)
-    return key.swatch.box.width < 1.5 * key.text.height and any(
-        (np.ptp(strand.points, axis=0) > (6 * key.text.height, key.text.height)).any()
-        and any(map(near.contains, strand.points))
+    height = key.text.height
+    least = (7 * height, height if key.swatch.box.width < 1.5 * height else np.inf)
+    return any(
+        (np.ptp(strand.points, axis=0) > least).any() and any(map(near.contains, strand.points))
         for strand in detection.strands
     )
 

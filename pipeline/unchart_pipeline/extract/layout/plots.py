@@ -9,6 +9,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Detection, Mark
 from unchart_pipeline.extract.appearance import sampled
 from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.extract.layout.facets import facets
 from unchart_pipeline.extract.pies.discs import find_pies
 from unchart_pipeline.geometry import Box, Picture
 from unchart_pipeline.result import Kind
@@ -132,7 +133,7 @@ def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
     plots = [_along_its_labels(plot, detection) if len(plots) == 1 else plot for plot in plots]
     while pair := next((p for p in combinations(plots, 2) if _one_plot(*p, detection)), None):
         plots = [plot for plot in plots if plot not in pair] + [Box.union(pair)]
-    return plots + pies
+    return [part for plot in plots for part in facets(plot, detection)] + pies
 
 
 def kind_of_plot(plot: Box, detection: Detection, kind: Kind) -> Kind:

@@ -1,0 +1,72 @@
+"""Parts facets that stand so close that the network sees one plot: their labels start again."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Detection, Text
+from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.geometry import Box
+
+REACH = 3  # text heights from a plot to its labels
+
+
+def facets(plot: Box, detection: Detection) -> list[Box]:
+    parts = [plot]
+    for dimension, role in enumerate(("x_tick", "y_tick")):
+        labels = [
+            text
+            for text in detection.texts
+            if text.role == role
+            and text.box.gap(plot) < REACH * text.height
+            and (text.box.top > plot.centre[1], text.box.right < plot.centre[0])[dimension]
+        ]
+        labels.sort(key=lambda text: text.box.centre[dimension])
+        starts = _restarts(labels, dimension) or _repeats(labels, detection)
+        gaps = [_gap(labels[i - 1], labels[i], plot, detection, dimension) for i in starts]
+        if gaps and all(gaps):
+            edges = [plot[dimension], *filter(None, gaps), plot[dimension + 2]]
+            parts = [part.with_span(dimension, *span) for part in parts for span in pairwise(edges)]
+    return parts
+
+
+def _restarts(labels: Sequence[Text], dimension: int) -> list[int]:
+    """Where numbers that run down the page in even steps jump back up."""
+    numbers = [readings_of(label.text) for label in labels]
+    if not dimension or len(labels) < 5 or not all(numbers):
+        return []
+    values = np.array([own[0].value for own in numbers])
+    starts = (np.flatnonzero(np.diff(values) >= 0) + 1).tolist()
+    runs = np.split(values, starts)
+    even = all(len(run) > 1 and np.allclose(np.diff(run), run[1] - run[0]) for run in runs)
+    return starts if even else []
+
+
+def _repeats(labels: Sequence[Text], detection: Detection) -> list[int]:
+    """Where the same labels come again, unless an outer level of labels tells the runs apart."""
+    texts = [label.text for label in labels]
+    period = next((n for n in range(2, len(texts) // 2 + 1) if texts[n:] == texts[:-n]), 0)
+    if not period or len(texts) % period or len(set(texts)) < period:
+        return []
+    foot = max(label.box.bottom for label in labels)
+    outer = [
+        text
+        for text in detection.texts
+        if text.role == "group_label" or 0 < text.box.top - foot < REACH * text.height
+    ]
+    return [] if len(outer) > 1 else list(range(period, len(texts), period))
+
+
+def _gap(
+    before: Text, after: Text, plot: Box, detection: Detection, dimension: int
+) -> float | None:
+    """The middle of the widest stretch between two labels that no mark crosses."""
+    places = np.linspace(before.box.centre[dimension], after.box.centre[dimension], 50)
+    boxes = [mark.box for mark in detection.bars + detection.boxes + detection.markers]
+    boxes += [Box.around(strand.points) for strand in detection.strands]
+    free = np.ones(len(places), bool)
+    for box in (box.grown(2 * detection.pixel) for box in boxes if box.gap(plot) == 0):
+        free &= (places < box[dimension]) | (places > box[dimension + 2])
+    runs = np.split(np.flatnonzero(free), np.flatnonzero(np.diff(np.flatnonzero(free)) > 1) + 1)
+    return float(places[max(runs, key=len)].mean()) if free.any() else None
