@@ -12,6 +12,7 @@ from unchart_pipeline.extract.axes.numbers import RAISED, parse_number
 POWER = re.compile(r"[-−–]?([1-9]\d?|e)⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D.{1,39})")
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+DAY = re.compile(r"([^\W\d]{3,10}\.? \d\d?)(?:,? (\d{4}))?")
 YEAR = re.compile(r"(?:['’‘]|19|20)?(\d\d)")
 
 
@@ -81,6 +82,16 @@ def with_centuries(texts: list[str]) -> Iterator[list[str]]:
             str(other + (int(year[1]) - other + 50) % 100 - 50) if year else text
             for text, year, other in zip(texts, years, near, strict=True)
         ]
+
+
+def with_years(texts: list[str]) -> list[str]:
+    """After `Dec 13 2013`, `Dec 15` is a day of that year."""
+    year, whole = None, []
+    for text in texts:
+        if day := DAY.fullmatch(text):
+            year = day[2] or year
+        whole.append(f"{day[1]} {year}" if day and year else text)
+    return whole
 
 
 def with_minus_signs(texts: list[str], dimension: int) -> Iterator[list[str]]:

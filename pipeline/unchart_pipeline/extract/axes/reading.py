@@ -19,6 +19,7 @@ from unchart_pipeline.extract.axes.misreadings import (
     with_exponents,
     with_minus_signs,
     with_other_points,
+    with_years,
     without_shared_words,
     without_tick_marks,
 )
@@ -35,6 +36,7 @@ from unchart_pipeline.geometry import Box, Floats, Picture
 from unchart_pipeline.tables.labels import times_of
 
 SUFFIXED = re.compile(rf"\d ?(?:{'|'.join(SUFFIXES)})(?![A-Za-z])")
+SIGNS = tuple("$€£¥%")  # such a unit holds for its axis, even if one label alone has it
 LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
 
 
@@ -87,7 +89,11 @@ def read_axis(
         dated=best.dated,
         decimal=best.decimal,
         symbol=next(
-            (unit for unit, count in symbols.most_common() if unit and 2 * count >= len(texts)),
+            (
+                unit
+                for unit, count in symbols.most_common()
+                if unit and (2 * count >= len(texts) or unit in SIGNS)
+            ),
             words,
         ),
         multiplied=note.factor != 1 or any(map(SUFFIXED.search, texts)),
@@ -150,7 +156,7 @@ def _best_reading(
             ]
         )
         proposals.append(_Proposal(values, fit_scale(positions, values, tolerance)))
-    times = times_of(texts)
+    times = times_of(with_years(texts))
     if any(time and time.period in ("quarter", "month", "day") for time in times):
         values = np.array([time.position if time else np.nan for time in times])
         proposals.append(_Proposal(values, fit_scale(positions, values, tolerance), dated=True))

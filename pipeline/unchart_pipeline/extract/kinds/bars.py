@@ -13,6 +13,7 @@ from unchart_pipeline.extract.bars.floating import are_ranges, as_range, as_wate
 from unchart_pipeline.extract.bars.missed import missed_bars
 from unchart_pipeline.extract.bars.names import Bar, named_bars
 from unchart_pipeline.extract.bars.pieces import TOUCHING, fill_of_mark, is_drawn
+from unchart_pipeline.extract.bars.silhouette import cut_into_bins
 from unchart_pipeline.extract.bars.slivers import with_slivers
 from unchart_pipeline.extract.bars.small_bins import with_small_bins
 from unchart_pipeline.extract.bars.stacks import restacked
@@ -43,6 +44,7 @@ TWO_FILLS = 2.5  # steps of colour between the parts of a bar, beyond any shadin
 
 def read(panel: Panel) -> Outcome:
     chart = Chart(kind="bar", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    panel = cut_into_bins(panel)
     drawn = tuple(bar for bar in panel.found.bars if is_drawn(panel, bar))
     panel = replace(panel, found=replace(panel.found, bars=drawn))
     if not drawn:

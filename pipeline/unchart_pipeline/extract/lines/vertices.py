@@ -74,12 +74,14 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
 
 
 def _bends_at(line: Trace, xs: Floats, pixel: float) -> bool:
-    """Whether the line has corners, and all stand at these places."""
+    """Whether the line has corners, and all stand at these places, more than by chance."""
     bends = line.points[corners(line.points, 2 * REDRAW * pixel), 0]
     if len(bends) < 3 or len(xs) < 2:
         return False
-    reach = min(2 * AT_LABEL * pixel, 0.25 * float(np.abs(np.diff(xs)).min()))
-    return bool((np.abs(bends[:, None] - xs).min(axis=1) < reach).mean() > 0.9)
+    pitch = float(np.abs(np.diff(xs)).min())
+    reach = min(2 * AT_LABEL * pixel, 0.25 * pitch)
+    by_chance = (2 * reach / pitch) ** (len(bends) - 1) if pitch else 1
+    return bool(by_chance < 0.05 and (np.abs(bends[:, None] - xs).min(axis=1) < reach).mean() > 0.9)
 
 
 def _between_labels(panel: Panel, line: Trace, markers: Floats, at_labels: Floats) -> Floats:

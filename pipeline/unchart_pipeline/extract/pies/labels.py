@@ -61,6 +61,7 @@ def split_label(text: Text, numbered: bool = True) -> Label:
             if readings_of(matches[-1][1])
             else None
         )
+        percent = percent if percent and percent.value <= 100 else None  # its point was lost
         rest = rest[: matches[-1].start()] + rest[matches[-1].end() :]
     rest = re.sub(r"\(\s*\)", "", rest).strip(" ,;:–-")
     if numbered and (last := LAST_AMOUNT.search(rest)) and (numbers := readings_of(last[1])):
