@@ -1,9 +1,10 @@
-"""The review screen: in Chromium on SQLite, and in Debian's Firefox on PostgreSQL."""
+"""The review screen as editors use it: in Chromium, and its pointer and keys in Firefox too."""
 
 import re
-import shutil
 import uuid
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import cache
 from itertools import count
 
 import pytest
@@ -13,6 +14,7 @@ import unchart_migrations as migrations
 from tests.support import states
 from tests.support.books import png
 from tests.support.browser import assert_accessible, press
+from tests.support.firefox import firefox
 from tests.support.site import Site
 from tests.support.web import COOKIE, HOSTILE, Server
 from unchart_db.engine import Database
@@ -22,12 +24,8 @@ from unchart_workers.storage import FolderStorage, hash_of
 
 YEARS = {"2016": 48, "2017": 40, "2019": 28, "2020": 20}
 KNOWN = 8
-QUIET = {  # Firefox asks nothing of its makers
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-    "dom.push.connection.enabled": False,
-    "media.gmp-manager.updateEnabled": False,
-}
+VIEWPORT = {"width": 1280, "height": 900}
+ON_BOTH = pytest.mark.parametrize("office", ["sqlite", "postgresql"], indirect=True)
 
 
 class Office:
@@ -84,26 +82,27 @@ class Office:
         return self.server.values(number, view)
 
 
-@pytest.fixture(scope="module", params=["chromium-sqlite", "firefox-postgresql"])
-def running(request, tmp_path_factory, playwright, context):
-    settings, browser = {}, context.browser
-    if request.param == "firefox-postgresql":
-        program = shutil.which("firefox-esr") or shutil.which("firefox")
-        assert program, "These tests need Firefox, which `make test` installs."
-        browser = playwright.firefox.launch(
-            channel="moz-firefox", executable_path=program, firefox_user_prefs=QUIET
-        )
-        url = request.getfixturevalue("servers").create_database(uuid.uuid4().hex)
-        settings = {"UNCHART_DATABASE_URL": url}
-    own = browser.new_context(viewport={"width": 1280, "height": 900})
-    own.add_cookies([COOKIE])
-    with Site(tmp_path_factory.mktemp("review"), **settings) as site:
-        yield Office(site, own)
-    (own if browser is context.browser else browser).close()
+@pytest.fixture(scope="module")
+def offices(request, tmp_path_factory, context):
+    """One for each database, started when it is first needed."""
+
+    @cache
+    def office_on(database):
+        settings = {}
+        if database == "postgresql":
+            url = request.getfixturevalue("servers").create_database(uuid.uuid4().hex)
+            settings = {"UNCHART_DATABASE_URL": url}
+        own = stack.enter_context(context.browser.new_context(viewport=VIEWPORT))
+        own.add_cookies([COOKIE])
+        return Office(stack.enter_context(Site(tmp_path_factory.mktemp("review"), **settings)), own)
+
+    with ExitStack() as stack:
+        yield office_on
 
 
 @pytest.fixture
-def office(running):
+def office(request, offices):
+    running = offices(getattr(request, "param", "sqlite"))
     running.faults.clear()
     yield running
     for page in running.context.pages:
@@ -164,6 +163,7 @@ def test_the_table_works_as_a_spreadsheet(office):
     page.wait_for_function("() => document.documentElement.scrollWidth <= 320")
 
 
+@ON_BOTH
 def test_two_editors_keep_to_their_own_rows_and_undo_only_their_own_work(office):
     ann, number = office.open()
     bob, _ = office.open(number)
@@ -196,6 +196,7 @@ def test_two_editors_keep_to_their_own_rows_and_undo_only_their_own_work(office)
     assert office.values(bob, number)["2019"] == 36
 
 
+@ON_BOTH
 def test_a_second_editor_overwrites_and_approves_nothing_unseen(office):
     page, number = office.open()
     words = page.get_by_label("Alt text", exact=True)
@@ -345,3 +346,23 @@ def test_a_chart_is_mended_on_its_picture(office, two_ticks):
         press(page, "Read as this kind")
         told(page, f"kind to {kind}")
     assert office.values(page, number)["Cats"] == 51
+
+
+def test_a_chart_is_typed_pasted_dragged_and_approved_in_firefox(office, two_ticks, tmp_path):
+    server = office.server
+    server.upload("Firefox", {"my/firefox.png": two_ticks + b"\2"})
+    number = server.figure("firefox")["id"]
+    with firefox(server.site, tmp_path, COOKIE) as tab:
+        tab.goto(f"{server.url}/#/figures/{number}")
+        (x, top), (_, foot) = (tab.middle(f".mark rect:nth-of-type({n})") for n in (3, 2))
+        tab.drag((x, top), (x, top + 20), (x, top + (foot - top) / 7))
+        tab.wait_for_text("#news", "Changed Dogs")
+        tab.keys("ArrowDown", "5", "1", "Enter", "Control+c", "Control+z")
+        tab.wait_for_text("#news", "Undid: changed Cats")
+        tab.drag(tab.middle("#cell-5-0"))
+        tab.keys(*"Ants", "Tab", "Control+v")
+        tab.wait_for_text("#news", "Added Ants")
+        tab.keys("Control+Enter")
+        tab.wait_for_text("#news", "Approved")
+    expected = {"Dogs": 60, "Cats": 50, "Fish": 30, "Ants": 30}
+    assert server.values(number, "trusted_values") == pytest.approx(expected, abs=1.5)
