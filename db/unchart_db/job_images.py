@@ -44,7 +44,7 @@ def delete_some(connection: Connection, job_id: int, erase: Callable[[list[str]]
     if connection.execute(delete(files).where(files.c.id.in_(some_files))).rowcount:
         return True
     if connection.dialect.name == "postgresql":  # no job may claim an image while it is erased
-        connection.exec_driver_sql("LOCK TABLE holds IN SHARE ROW EXCLUSIVE MODE")
+        connection.exec_driver_sql("LOCK TABLE job_images IN SHARE ROW EXCLUSIVE MODE")
     other = job_images.alias()
     shared = exists().where(other.c.image_hash == job_images.c.image_hash, other.c.job_id != job_id)
     ours = job_images.c.job_id == job_id

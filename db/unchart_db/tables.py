@@ -92,7 +92,7 @@ documents = Table(  # the files that are books
 )
 
 job_images = Table(  # a stored image or book stays while any job holds it
-    "holds",
+    "job_images",
     metadata,
     Column("job_id", Id, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
     Column("image_hash", Text, primary_key=True, index=True),

@@ -6,7 +6,7 @@ from sqlalchemy import select
 import unchart_migrations as migrations
 from tests.support import first_release
 from tests.support.states import sql
-from unchart_db import figures, search, undoing
+from unchart_db import figures, job_images, search, undoing
 from unchart_db.results import stored_results
 from unchart_db.tables import appearances
 
@@ -54,6 +54,14 @@ def test_results_corrections_and_approvals_are_whole(upgraded):
             (row["label"], row["value"], row["basis"]) for c in old["charts"] for row in c["rows"]
         ]
         assert result.confidence is None
+
+
+def test_an_old_job_still_has_its_images_and_gives_them_up(upgraded):
+    held, erased = {row["image_hash"] for row in first_release.STORED["tables"]["holds"]}, []
+    assert {name for (name,) in sql(upgraded, "select image_hash from job_images")} == held
+    while upgraded.write(job_images.delete_some, 1, erased.extend):
+        pass
+    assert set(erased) == held
 
 
 def test_an_old_correction_can_be_undone(upgraded):

@@ -30,7 +30,7 @@ def test_the_named_head_is_the_newest_revision():
 
 def test_foreign_keys_hold_after_an_upgrade(database):
     with pytest.raises(Exception, match=r"(?i)foreign key"):
-        sql(database, "insert into holds values (7, 'h') returning job_id")
+        sql(database, "insert into job_images values (7, 'h') returning job_id")
 
 
 def test_a_newer_schema_is_refused(database):

@@ -1,6 +1,6 @@
 """Times, full values and confidence in the views, the search index, and reviews that follow files.
 
-Each step stands alone and only adds, so PostgreSQL's views stay in place. No image is read.
+Each step stands alone and drops no column, so PostgreSQL's views stay in place. No image is read.
 """
 
 import uuid
@@ -27,6 +27,7 @@ def upgrade() -> None:
     add_confidence()
     add_languages()
     choose_a_storage_subfolder()
+    rename_holds()
     index_reader_versions()
     add_page_numbers()
     complete_the_tables()
@@ -53,6 +54,16 @@ def choose_a_storage_subfolder() -> None:
         sa.PrimaryKeyConstraint("subfolder", name=op.f("pk_storage")),
     )
     op.execute(f"INSERT INTO storage SELECT '{uuid.uuid4().hex}', coalesce(max(id), 0) FROM jobs")
+
+
+def rename_holds() -> None:
+    op.drop_index(op.f("ix_holds_image_hash"), "holds")
+    op.rename_table("holds", "job_images")
+    op.create_index(op.f("ix_job_images_image_hash"), "job_images", ["image_hash"])
+    if op.get_bind().dialect.name == "postgresql":  # SQLite cannot rename a constraint
+        for name in ("pk_{}", "fk_{}_job_id"):
+            old, new = name.format("holds"), name.format("job_images")
+            op.execute(f"ALTER TABLE job_images RENAME CONSTRAINT {old} TO {new}")
 
 
 def index_reader_versions() -> None:
