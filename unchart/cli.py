@@ -42,7 +42,11 @@ def run(arguments: argparse.Namespace) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Exit.DONE
-    except (SetupError, UnavailableError, RequestError, OSError) as error:
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}." if error.filename else error
+        say(f"unchart: {cause}")
+        return Exit.COULD_NOT_RUN
+    except (SetupError, UnavailableError, RequestError) as error:
         say(f"unchart: {error}")
         return Exit.COULD_NOT_RUN
     except Exception:  # Python's own status, 1, would say that the work was done

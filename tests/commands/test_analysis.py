@@ -35,6 +35,11 @@ def test_search_lists_the_best_first(old):
     assert "Give a word" in old.run("search", "?", status=2).stderr
 
 
+def test_a_file_that_cannot_be_opened_is_named_in_plain_words(site):
+    refused = site.run("import", "gone.jsonl", status=2)
+    assert refused.stderr == "unchart: gone.jsonl: No such file or directory.\n"
+
+
 def test_the_manuals_python_and_the_exports(old, monkeypatch):
     for name in ("values.parquet", "values.csv"):
         old.run("export", "-o", name)

@@ -90,6 +90,9 @@ def test_the_page_says_what_a_book_got_and_which_could_not_be_opened(server, pag
     page.goto(server.url)
     card(page, "Shelf").get_by_role("button", name="Described EPUB").click()
     expect(card(page, "Shelf")).to_contain_text("0 written, 1 kept")
+    with page.expect_download() as saved:
+        card(page, "Shelf").get_by_role("button", name="EPUB as a web page").click()
+    assert saved.value.suggested_filename == "good-described.html"
     page.goto(f"{server.url}/#/figures?queue=undescribed&job={number}")
     expect(page.get_by_role("main")).to_contain_text("1 book could not be opened")
     expect(page.get_by_role("main")).not_to_contain_text("Every image")
@@ -142,7 +145,7 @@ def test_a_pdf_is_described_in_a_copy_if_it_has_tags_and_else_on_a_page(server, 
     assert server.api.get(f"/jobs/{number}/books").json() == []
     page.goto(server.url)
     press(page, "Described plain.pdf")
-    expect(page.locator("#problem")).to_contain_text("tags")
+    expect(page.locator("#problem")).to_contain_text("Use the download “as a web page”")
     assert b"<html" in downloaded(page, "plain.pdf as a web page").read_bytes()
     expect(page.locator("#problem")).to_be_empty()
     assert downloaded(page, "Described tagged.pdf").read_bytes().startswith(b"%PDF")

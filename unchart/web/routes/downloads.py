@@ -16,16 +16,22 @@ from unchart.web.attachments import documented, stem, with_notes, written
 from unchart.web.backend import MAX_ID, Backend, Id, TheBackend, TheJob
 from unchart.wordings import Form, write_described
 from unchart_db import books, progress
-from unchart_db.errors import NotFoundError
+from unchart_db.errors import NotFoundError, RequestError
 from unchart_db.jobs import Job
 from unchart_db.results import stored_results
 from unchart_pipeline.books.book import Format
 from unchart_pipeline.books.wording import Choices
+from unchart_pipeline.errors import UnreadableBookError
 from unchart_workers.direct import DirectPool
 from unchart_workers.storage import stored_book
 from unchart_workers.unpacking import NO_COPY
 
 BOOKS: list[Format] = ["epub", "pdf"]
+OPTIONS_ON_THE_PAGE = {  # the reports and refusals are worded for `unchart describe`
+    "-o NAME.html": "the download “as a web page”",
+    "See --replace.": "Open the figure, and choose between the two.",
+    "with --write-in": "with `unchart reread --write-in`",
+}
 
 router = APIRouter(prefix="/jobs/{job_id}", tags=["Downloads"])
 
@@ -101,9 +107,18 @@ def download_described_book(
             report = write_described(
                 backend.database, pool, path, book.address, output, choices, form
             )
-            notes.extend(line.strip() for line in report_lines(report))
+            notes.extend(_for_the_page(line.strip()) for line in report_lines(report))
 
-    return with_notes(written(write, f"{stem(book.source)}-described", form), notes)
+    try:
+        return with_notes(written(write, f"{stem(book.source)}-described", form), notes)
+    except UnreadableBookError as error:
+        raise RequestError(_for_the_page(str(error))) from error
+
+
+def _for_the_page(text: str) -> str:
+    for option, instead in OPTIONS_ON_THE_PAGE.items():
+        text = text.replace(option, instead)
+    return text
 
 
 def _so_far(

@@ -178,7 +178,7 @@ function downloads(job, books, refresh) {
     const name = books.length > 1 ? source : format.toUpperCase();
     return [
       file(`Described ${name}`, `books/${id}/described.${format}`),
-      format === "pdf" && file(`${name} as a web page`, `books/${id}/described.html`),
+      file(`${name} as a web page`, `books/${id}/described.html`),
     ];
   });
   const note = notes.get(job.job_id) || null;
