@@ -3,6 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from unchart_pipeline.extract.axes.misreadings import with_minus_signs
 from unchart_pipeline.extract.axes.numbers import AxisNote, axis_note, parse_number
 from unchart_pipeline.rounding import rounded, rounded_up, roundest
 from unchart_pipeline.tables.calendar import day_at, decimal_year
@@ -91,3 +92,9 @@ def test_a_day_survives_being_a_decimal_year():
     for _ in range(1000):
         day = date(1700, 1, 1) + timedelta(dice.randrange(150_000))
         assert day_at(round(decimal_year(day), 3)) == day
+
+
+def test_signs_are_restored_below_zero():
+    labels = ["3", "2", "1", "1", "2", "3"]
+    assert ["3", "2", "1", "-1", "-2", "-3"] in with_minus_signs(labels, 1)
+    assert ["-3", "-2", "-1", "1", "2", "3"] in with_minus_signs(labels, 0)

@@ -19,7 +19,6 @@ REACH = 3.0  # text heights from a mark to its printed value
 AGREEMENT = 1.6  # times the measurement's uncertainty
 DRAWING_ERROR = 0.006  # of the largest value; illustrators place marks about this well
 SURELY_READ = 0.9  # OCR confidence above which a contradiction is the chart's, not ours
-CALLOUT = 15.0  # text heights
 
 
 @dataclass(frozen=True)
@@ -112,38 +111,14 @@ def with_printed(
         ):
             unclear.append(printed[j].text)
     doubts = doubt_of(Code.CONTRADICTED, wrong) + doubt_of_texts(Code.UNMATCHED_VALUE, unclear)
-    used, lone = {j for _, j in pairs}, len({row.series for row in rows}) == 1
+    used = {j for _, j in pairs}
     spare = [
         p.text
         for j, p in enumerate(printed)
-        if j not in used
-        and certain[j]
-        and 0 < abs(p.numbers[0].value) < 4 * largest
-        and not (lone and _is_a_piece(p, printed))
-        and not _is_called_out(result, p, gaps[:, j], slack)
+        if j not in used and certain[j] and 0 < abs(p.numbers[0].value) < 4 * largest
     ]
     doubts += doubt_of_texts(Code.UNUSED_VALUE, spare)
     return _with_printed_unit(result, [printed[j] for i, j in pairs if agrees[i, j]]), doubts
-
-
-def _is_a_piece(piece: Printed, printed: Sequence[Printed]) -> bool:
-    """Where numbers crowd, one is parted at the space between its thousands."""
-    box, height = piece.text.box, piece.text.height
-    return len(piece.text.text) <= 3 and any(
-        other is not piece
-        and other.text.box.overlap(box, 1) > 0
-        and other.text.box.gap(box) < height
-        for other in printed
-    )
-
-
-def _is_called_out(rows: Sequence[Row], printed: Printed, gaps: Floats, slack: float) -> bool:
-    """Where few values are printed, one may stand well aside, at the end of a leader."""
-    few = sum(row.basis == "printed" for row in rows) < 0.3 * len(rows)
-    return few and any(
-        gap < CALLOUT and _agreeing(row, printed, slack, False)
-        for row, gap in zip(rows, gaps, strict=True)
-    )
 
 
 def _misread(value: float, row: Row) -> bool:

@@ -59,9 +59,8 @@ def misfit(panel: Panel, charts: Sequence[Chart]) -> Misfit:
     ]
     numbers = sum(bool(readings_of(text.text)) for text in idle)
     drawable = all(chart.kind not in ("pie", "radar", "area", "heatmap") for chart in charts)
-    return Misfit(
-        *_against_ink(panel, charts) if drawable else (0, 0), len(idle) - numbers, numbers
-    )
+    unexplained, uninked = _against_ink(panel, charts) if drawable else (0, 0)
+    return Misfit(unexplained, uninked, len(idle) - numbers, numbers)
 
 
 def _against_ink(panel: Panel, charts: Sequence[Chart]) -> tuple[float, float]:
@@ -88,7 +87,7 @@ def _against_ink(panel: Panel, charts: Sequence[Chart]) -> tuple[float, float]:
     for key in panel.keys:
         fill(other, key.swatch.box)
     loose = int((ink & ~(marks | other)).sum())
-    bare = int((drawn & ~cv2.dilate(ink, np.ones((5, 5)))).sum())
+    bare = int(drawn[cv2.dilate(ink, np.ones((5, 5))) == 0].sum())
     return loose / max(loose + int((ink & marks).sum()), 1), bare / max(int(drawn.sum()), 1)
 
 

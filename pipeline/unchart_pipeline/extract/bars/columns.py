@@ -1,6 +1,5 @@
 """Sets bars and segments in columns: one bar or one stack each, measured from a baseline."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -10,7 +9,6 @@ from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import (
     COLOUR_STEP,
     Appearance,
-    clusters,
     fill_in,
     lab,
     sampled,
@@ -79,81 +77,19 @@ def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
     feet = [edge_near(panel.picture, stack[0].box, dimension, baseline, reach) for stack in stacks]
     baseline = float(np.median([foot for foot in feet if foot is not None] or [baseline]))
     columns = [_column(panel, stack, dimension, baseline) for stack in stacks]
-    columns = _halves_joined(panel, [column for column in columns if column.segments])
+    columns = [column for column in columns if column.segments]
     in_pieces = sum(len(column.segments) > 1 for column in columns) / max(len(columns), 1)
     steps = [
         np.linalg.norm((a.fill.colour - b.fill.colour)[:3])
         for c in columns
         for a, b in pairwise(c.segments)
     ]
-    plain = len(panel.keys) < 2 and (
-        in_pieces < 0.5 or np.median(steps) < 2 * SAME_FILL or _repeat_fills(columns)
-    )
+    plain = len(panel.keys) < 2 and (in_pieces < 0.5 or np.median(steps) < 2 * SAME_FILL)
     labels = len(panel.axis(1 - dimension).labels)
     grouped = len(panel.keys) > 1 and 0.8 < len(columns) / max(labels * len(panel.keys), 1) < 1.3
-    if (
-        plain
-        or (grouped and not panel.axis(1 - dimension).scale and labels > 1)
-        or _stand_in_groups(panel, columns)
-    ):
+    if plain or (grouped and not panel.axis(1 - dimension).scale and labels > 1):
         columns = [_as_one(panel, column, dimension, baseline) for column in columns]
-    elif in_pieces < 0.4:
-        columns = [_unstacked(panel, column, baseline) for column in columns]
     return columns, baseline
-
-
-def _repeat_fills(columns: Sequence[Column]) -> bool:
-    """A stack has each fill once. Stripes, and a bar that lines cross, have one again and again."""
-    repeats = [
-        len(column.segments) > len(set(clusters([s.fill for s in column.segments], SAME_FILL)))
-        for column in columns
-        if len(column.segments) > 1
-    ]
-    return bool(np.mean(repeats) > 0.5)
-
-
-def _halves_joined(panel: Panel, columns: list[Column]) -> list[Column]:
-    """A grid line drawn over the middle of each bar makes two equal bars of it."""
-
-    def halves(a: Column, b: Column) -> bool:
-        return (
-            b.span[0] - a.span[1] < TOUCHING * panel.found.pixel
-            and len(a.segments) == len(b.segments)
-            and all(
-                abs(s.end - t.end) < 1.5 * panel.found.pixel
-                and s.fill.distance(t.fill) < 2 * SAME_FILL
-                for s, t in zip(a.segments, b.segments, strict=True)
-            )
-        )
-
-    paired = np.array([halves(*pair) for pair in pairwise(columns)], bool)
-    touching = sum(
-        b.span[0] - a.span[1] < TOUCHING * panel.found.pixel for a, b in pairwise(columns)
-    )
-    if (
-        (paired[1:] & paired[:-1]).any()
-        or 2 * paired.sum() < max(0.6 * len(columns), 4)
-        or touching == len(columns) - 1
-    ):
-        return columns
-    whole = columns[:1]
-    for column, joins in zip(columns[1:], paired, strict=True):
-        whole.append(
-            replace(column, span=(whole.pop().span[0], column.span[1])) if joins else column
-        )
-    return whole
-
-
-def _stand_in_groups(panel: Panel, columns: Sequence[Column]) -> bool:
-    """Whether bars of different fills touch, with gaps between their groups. Stacks seldom do."""
-    if len(columns) < 4:
-        return False
-    spans = np.array([column.span for column in columns])
-    width, gaps = np.median(np.ptp(spans, axis=1)), spans[1:, 0] - spans[:-1, 1]
-    fills = [max(column.segments, key=lambda s: abs(s.end - s.start)).fill for column in columns]
-    unlike = np.array([a.distance(b) > 2 * SAME_FILL for a, b in pairwise(fills)])
-    touching = gaps < 0.12 * width + panel.found.pixel
-    return bool((touching & unlike).mean() > 0.35 and (gaps > 0.3 * width).any())
 
 
 def _as_one(panel: Panel, column: Column, dimension: int, baseline: float) -> Column:
@@ -173,21 +109,6 @@ def _as_one(panel: Panel, column: Column, dimension: int, baseline: float) -> Co
     whole = replace(pieces[-1], start=pieces[0].start)
     fill = fill_in(panel.picture, column.box(whole, dimension), None, panel.found.texts)
     return Column(column.span, (replace(whole, fill=replace(fill, look=longest.fill.look)),))
-
-
-def _unstacked(panel: Panel, column: Column, baseline: float) -> Column:
-    """Among plain bars, a second piece is the gap under an error bar, or more of the same bar."""
-    first, *others = sorted(column.segments, key=lambda segment: abs(segment.end - baseline))
-    rest = []
-    for other in others:
-        if (
-            other.start == first.end
-            and np.linalg.norm((other.fill.colour - first.fill.colour)[:3]) < 2 * SAME_FILL
-        ):
-            first = replace(other, start=first.start, fill=first.fill)
-        elif not is_blank(panel, other.fill):
-            rest.append(other)
-    return column if len(rest) == len(others) else Column(column.span, (first, *rest))
 
 
 def _one_bar(panel: Panel, first: Segment, second: Segment, box: Box, dimension: int) -> bool:

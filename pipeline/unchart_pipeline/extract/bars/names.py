@@ -12,13 +12,12 @@ from unchart_pipeline.extract.axes.bins import bin_labels
 from unchart_pipeline.extract.axes.categories import Category, name_categories
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.bars.columns import Column, Segment
-from unchart_pipeline.extract.bars.grouping import gap_runs, side_by_side
+from unchart_pipeline.extract.bars.grouping import side_by_side
 from unchart_pipeline.extract.bars.lattice import in_their_places
 from unchart_pipeline.extract.bars.series import UNLIKE, direct_keys, key_fills, name_series
 from unchart_pipeline.extract.kinds.lines import runs_over_bars
 from unchart_pipeline.extract.layout.legends import Key
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.layout.spacing import apart_at
 from unchart_pipeline.extract.layout.wrapping import lines_apart
 from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.geometry import Box, Point
@@ -50,9 +49,8 @@ def named_bars(
 ) -> tuple[list[Bar], list[Doubt]]:
     axis, keys = panel.axis(1 - dimension), _bar_keys(panel, columns, dimension)
     spans = [column.span for column in columns]
-    if not histogram:
-        axis = (_labels_apart if dimension else _labels_beside)(panel, axis, spans)
-    axis = axis if dimension else _line_by_line(panel, axis, len(columns))
+    if not histogram and not dimension:
+        axis = _labels_beside(panel, axis, spans)
     groups = [[i] for i in range(len(columns))]
     if not histogram and sum(len(column.segments) > 1 for column in columns) < 0.3 * len(columns):
         groups = in_their_places(panel, axis, columns, len(keys)) or side_by_side(
@@ -98,16 +96,6 @@ def named_bars(
     return sorted(bars, key=lambda bar: order.index(bar.series) * in_rows), doubts + more
 
 
-def _labels_apart(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
-    clusters = gap_runs(spans)
-    if len(clusters) * max(len(panel.keys), 2) > 1.3 * len(spans) or len(clusters) == 1:
-        clusters = [[i] for i in range(len(spans))] if len(panel.keys) < 2 else clusters
-    labels = apart_at(axis.labels, [(spans[run[0]][0] + spans[run[-1]][1]) / 2 for run in clusters])
-    if not len(axis.labels) < len(labels) <= len(clusters):
-        return axis
-    return read_axis(panel.picture, panel.plot, labels, 0)
-
-
 def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
     """Level texts in a column before lying bars are their labels, whatever their role."""
     start = min(bar.box.left for bar in panel.found.bars)
@@ -137,18 +125,6 @@ def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
         if beside and (column or not labels)
         else axis
     )
-
-
-def _line_by_line(panel: Panel, axis: Axis, bars: int) -> Axis:
-    """Labels that are set close are seen as wrapped ones, but all their lines are evenly spaced."""
-    lines = [line for label in axis.labels for line in label.lines or (label,)]
-    steps = np.diff(sorted(line.box.centre[1] for line in lines))
-    if (
-        not max(len(axis.labels), 4) < len(lines) <= 1.25 * bars
-        or np.ptp(steps) > 0.35 * steps.mean()
-    ):
-        return axis
-    return read_axis(panel.picture, panel.plot, lines, 1)
 
 
 def _unnamed(categories: Sequence[Category]) -> int:

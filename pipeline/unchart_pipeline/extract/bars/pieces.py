@@ -73,25 +73,11 @@ def _supported(
         plain = mark.confidence > SURE + 0.12 and mark.box.area > 12 * slack
         if not based and mark.box.size(across) > 2.5 * width:  # a band, or the picture's border
             continue
-        if _is_under_the_axis(panel, mark, marks, dimension, baseline):
-            continue
         if (wide and (based or stacked)) or (
             plain and (based or (wide and not is_blank(panel, fill_of_mark(panel, mark))))
         ):
             kept.append(mark)
     return kept
-
-
-def _is_under_the_axis(
-    panel: Panel, mark: Mark, marks: Sequence[Mark], dimension: int, baseline: float
-) -> bool:
-    """An axis that is drawn a little way off leaves blank cells between its ticks and the bars."""
-    side = mark.box.centre[dimension] > baseline
-    return all(
-        other.box.size(dimension) < 1.2 * panel.text_height
-        for other in marks
-        if (other.box.centre[dimension] > baseline) == side
-    ) and is_blank(panel, fill_of_mark(panel, mark))
 
 
 def is_blank(panel: Panel, fill: Appearance) -> bool:

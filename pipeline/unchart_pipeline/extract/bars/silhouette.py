@@ -55,6 +55,10 @@ def _even_edges(heights: Floats, pixel: float) -> Floats | None:
     runs = np.split(jumps, np.flatnonzero(np.diff(jumps) > 2) + 1)
     if len(runs) < LEAST_STEPS:
         return None
+    padded = np.pad(heights, 1)
+    inner = sum(min(padded[run[0]], padded[run[-1] + 1]) > 0 for run in runs)
+    if inner < max(3, len(runs) / 2):  # bars that stand apart
+        return None
     steps = np.array([run.mean() for run in runs])
     gaps = np.diff(steps)
     usual = np.sort(gaps)[len(gaps) // 3]

@@ -13,8 +13,8 @@ from unchart_pipeline.extract.lines.bands import find_bands
 from unchart_pipeline.extract.lines.names import whole_lines
 from unchart_pipeline.extract.lines.rows import point_rows, too_flat, unscaled
 from unchart_pipeline.extract.lines.series import LONGEST_GAP
-from unchart_pipeline.extract.lines.traces import Trace, polyline, trace_lines
-from unchart_pipeline.extract.lines.vertices import ON_LINE, data_points
+from unchart_pipeline.extract.lines.traces import Trace, trace_lines
+from unchart_pipeline.extract.lines.vertices import data_points
 from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, illegible
 from unchart_pipeline.geometry import Floats
 from unchart_pipeline.result import Chart, Row
@@ -32,7 +32,6 @@ def read(panel: Panel) -> Outcome:
     edges = bands or _traced_edges(panel)
     if not edges:
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("areas",)),))
-    edges = [_through_markers(panel, edge) for edge in edges]
     xs = np.linspace(*panel.plot.span(0), 50)
     edges.sort(key=lambda edge: -np.interp(xs, *edge.points.T).mean())  # from the bottom up
     heights = np.array([np.interp(xs, *edge.points.T) for edge in edges])
@@ -65,17 +64,6 @@ def read(panel: Panel) -> Outcome:
     return Outcome(
         replace(chart, stacked=stacked, rows=tuple(rows)), tuple(doubts + too_flat(rows))
     )
-
-
-def _through_markers(panel: Panel, edge: Trace) -> Trace:
-    """Markers make bumps in an edge. Where it runs straight between them, they are its corners."""
-    centres = np.array(sorted(marker.box.centre for marker in panel.found.markers)).reshape(-1, 2)
-    own = centres[edge.distance_to(centres) < 2 * ON_LINE * panel.found.pixel]
-    if len(own) < 3 or np.ptp(own[:, 0]) < 0.9 * np.ptp(edge.points[:, 0]):
-        return edge
-    straight = polyline(own, edge.ink)
-    misses = straight.distance_to(edge.points[::4])
-    return straight if np.percentile(misses, 85) < ON_LINE * panel.found.pixel else edge
 
 
 def _traced_edges(panel: Panel) -> list[Trace]:

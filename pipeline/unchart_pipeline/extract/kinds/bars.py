@@ -10,14 +10,12 @@ from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.bars.baseline import value_dimension
 from unchart_pipeline.extract.bars.columns import Column, find_columns
 from unchart_pipeline.extract.bars.floating import are_ranges, as_range, as_waterfall
-from unchart_pipeline.extract.bars.missed import missed_bars
 from unchart_pipeline.extract.bars.names import Bar, named_bars
 from unchart_pipeline.extract.bars.pieces import TOUCHING, fill_of_mark, is_drawn
 from unchart_pipeline.extract.bars.silhouette import cut_into_bins
 from unchart_pipeline.extract.bars.slivers import with_slivers
 from unchart_pipeline.extract.bars.small_bins import with_small_bins
 from unchart_pipeline.extract.bars.stacks import restacked
-from unchart_pipeline.extract.bars.tips import to_its_tip
 from unchart_pipeline.extract.bars.values import (
     anchored_scale,
     is_another_measure,
@@ -53,13 +51,9 @@ def read(panel: Panel) -> Outcome:
     columns, baseline = find_columns(panel, dimension)
     if not columns:
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("bars",)),))
-    if missed := missed_bars(panel, columns, dimension):
-        panel = replace(panel, found=replace(panel.found, bars=(*panel.found.bars, *missed)))
-        columns, baseline = find_columns(panel, dimension)
     columns = with_slivers(
         panel, restacked(panel, columns, dimension, baseline), dimension, baseline
     )
-    columns = [to_its_tip(panel, column, dimension) for column in columns]
     waterfall = as_waterfall(columns, baseline, panel.found.pixel)
     columns, ranges = waterfall or columns, not waterfall and are_ranges(columns, baseline)
     chart = replace(

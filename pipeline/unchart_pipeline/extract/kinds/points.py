@@ -14,7 +14,6 @@ from unchart_pipeline.extract.appearance import (
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.bubbles import with_bubbles
-from unchart_pipeline.extract.lines.false_marks import without_dotted_lines
 from unchart_pipeline.extract.lines.leftovers import has_loose_points
 from unchart_pipeline.extract.lines.point_names import point_series
 from unchart_pipeline.extract.lines.rows import (
@@ -44,7 +43,7 @@ def read(panel: Panel) -> Outcome:
     chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
     panel = with_bubbles(_without_specks(panel))
     if not any(marker.box.width for marker in panel.found.markers):
-        panel = without_dotted_lines(with_alike_markers(with_solid_markers(panel, apart=0.75)))
+        panel = with_alike_markers(with_solid_markers(panel))
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     bare = all(CROSS.fullmatch(label.text) for label in panel.y.labels)
     if bare and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, _dots(panel, centres))):

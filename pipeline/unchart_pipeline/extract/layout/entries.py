@@ -1,6 +1,5 @@
 """Mends the entries of a legend that the network parted, or joined, wrongly."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
@@ -14,51 +13,13 @@ from unchart_pipeline.extract.layout.wrapping import LINE_GAP, joined
 from unchart_pipeline.geometry import Box, Picture
 
 WORD_GAP = 1.0  # text heights
-KEY_END = re.compile(r"^(?:[•·|] ?|[-–—]+ ?(?=[A-Z][a-z]))(?=\w)")
 
 
 def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
-    """The detection with one text for each key, and no key that is a sign within an entry."""
-    texts = list(detection.texts)
-    swatches = [swatch for swatch in detection.swatches if not _is_a_sign(swatch, detection)]
-    swatches = _undashed(swatches, texts)
-    texts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
-    texts = [_without_key(text) for text in texts]
-    return replace(detection, texts=_together(texts, swatches), swatches=tuple(swatches))
-
-
-def _without_key(text: Text) -> Text:
-    """The end of a line's key is read as a dash or a dot before the name."""
-    keyed = text.role == "legend_entry" and not text.edited
-    return replace(text, text=KEY_END.sub("", text.text)) if keyed else text
-
-
-def _is_a_sign(swatch: Mark, detection: Detection) -> bool:
-    """An equals sign or a dash looks like a key, but was read as part of a text."""
-    return any(
-        line.box.grown(0.3 * line.height).shared_area(swatch.box) > 0.4 * swatch.box.area
-        and any(sign in line.text for sign in "=<>≤≥-–")
-        and swatch.box.left > line.box.left + 0.3 * line.height
-        for text in detection.texts
-        for line in text.lines or (text,)
-    )
-
-
-def _undashed(swatches: Sequence[Mark], texts: Sequence[Text]) -> list[Mark]:
-    """The key of a dashed line is seen in pieces, with no text between them."""
-    whole: list[Mark] = []
-    height = float(np.median([text.height for text in texts] or [0]))
-    for swatch in sorted(swatches, key=lambda swatch: swatch.box.left):
-        for i, other in enumerate(whole):
-            both = Box.union([swatch.box, other.box])
-            level = abs(swatch.box.centre[1] - other.box.centre[1]) < 0.3 * height
-            clear = all(text.box.shared_area(both) < 0.3 * text.box.area for text in texts)
-            if level and swatch.box.gap(other.box) < 0.7 * height and clear:
-                whole[i] = replace(max(swatch, other, key=lambda mark: mark.box.area), box=both)
-                break
-        else:
-            whole.append(swatch)
-    return whole
+    """The detection with one text for each key."""
+    texts, swatches = detection.texts, detection.swatches
+    parts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
+    return replace(detection, texts=_together(parts, swatches))
 
 
 def _beside(box: Box, swatches: Sequence[Mark], height: float) -> list[Box]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -95,9 +95,7 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     rows = np.cumsum(
         np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
     )
-    return _without_dashes(
-        [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
-    )
+    return [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
 
 
 def _stands_apart(key: Key, keys: Sequence[Key]) -> bool:
@@ -188,28 +186,6 @@ def _is_short_bar(key: Key, detection: Detection) -> bool:
         and bar.box.width > 1.5 * own.width
         for bar in bars
     )
-
-
-def _without_dashes(keys: list[Key]) -> list[Key]:
-    """A dash or an equals sign within an entry looks like a key, but is smaller than one."""
-    kept: list[Key] = []
-    for key in keys:
-        box, last = key.swatch.box, kept[-1] if kept else key
-        small = (
-            box.height < 0.65 * last.swatch.box.height or box.width < 0.55 * last.swatch.box.width
-        )
-        if (
-            small
-            and last.text.box.gap(box) < 0.7 * key.text.height
-            and box.left > last.text.box.left
-        ):
-            dash = "" if last.text.text.endswith(("=", "-", "–")) else " -"
-            kept[-1] = Key(
-                joined(replace(last.text, text=last.text.text + dash), key.text), last.swatch
-            )
-        else:
-            kept.append(key)
-    return kept
 
 
 def _is_on_a_line(key: Key, detection: Detection) -> bool:

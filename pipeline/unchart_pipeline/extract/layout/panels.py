@@ -13,7 +13,6 @@ from unchart_pipeline.extract.appearance import paper_colour
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.layout.entries import with_whole_entries
 from unchart_pipeline.extract.layout.legends import Key, find_keys
-from unchart_pipeline.extract.layout.lookalikes import spelt_like_their_fellows
 from unchart_pipeline.extract.layout.roles import settled_roles, without_marks
 from unchart_pipeline.extract.layout.sharing import legend_of_each
 from unchart_pipeline.extract.layout.wrapping import (
@@ -62,7 +61,7 @@ def split_panels(
     picture: Picture, detection: Detection, plots: Sequence[Box]
 ) -> tuple[list[Panel], str | None]:
     """The panels in reading order, without axes, and the title of the whole figure."""
-    detection = replace(detection, texts=tuple(spelt_like_their_fellows(without_marks(detection))))
+    detection = replace(detection, texts=without_marks(detection))
     detection = with_whole_entries(picture, detection)
     keys = find_keys(picture, detection)
     texts = settled_roles(

@@ -8,7 +8,6 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Mark
 from unchart_pipeline.extract.appearance import sampled
-from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.facets import facets
 from unchart_pipeline.extract.pies.discs import find_pies
 from unchart_pipeline.geometry import Box, Picture
@@ -24,6 +23,8 @@ def settle_kind(detection: Detection) -> Kind:
     kind = detection.classification.kind
     if detection.kind_fixed:
         return kind
+    if kind not in ("map", "other", "pie") and _is_a_heat_map(detection):
+        return "heatmap"
     if kind == "pie" and not find_pies(detection):
         return "other"
     if kind in ("bar", "scatter") and _has_boxes(detection):
@@ -44,6 +45,16 @@ def settle_kind(detection: Detection) -> Kind:
         if kind == "line" and len(detection.markers) >= 12 and _has_keys_without_lines(detection):
             return "scatter"
     return kind
+
+
+def _is_a_heat_map(detection: Detection) -> bool:
+    """It has a colour bar and labels on two sides. Its cells look like no marks, or fill the plot."""
+    roles = [text.role for text in detection.texts]
+    if not (detection.ramps and detection.plots) or min(map(roles.count, ("x_tick", "y_tick"))) < 2:
+        return False
+    plot = max(detection.plots, key=lambda plot: plot.area)
+    bars = sum(bar.box.shared_area(plot) for bar in detection.bars) / plot.area
+    return not {"line", "scatter"} & {*_kinds_in(plot, detection)} and not 0.05 < bars < 0.8
 
 
 def _has_boxes(detection: Detection) -> bool:
@@ -130,7 +141,6 @@ def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
         if mark.confidence >= 0.7 and page.shared_area(mark.box) > 0.99 * mark.box.area
     ]
     plots = [_around_its_marks(plot, marks, detection.pixel, len(plots) == 1) for plot in plots]
-    plots = [_along_its_labels(plot, detection) if len(plots) == 1 else plot for plot in plots]
     while pair := next((p for p in combinations(plots, 2) if _one_plot(*p, detection)), None):
         plots = [plot for plot in plots if plot not in pair] + [Box.union(pair)]
     return [part for plot in plots for part in facets(plot, detection)] + pies
@@ -158,20 +168,6 @@ def _kinds_in(plot: Box, detection: Detection) -> list[Kind]:
         "scatter": len(sure(detection.markers)) > 4,
     }
     return [kind for kind, there in shown.items() if there]
-
-
-def _along_its_labels(plot: Box, detection: Detection) -> Box:
-    """Where a corner of a plot is empty, the network may end it short of its last numbers."""
-    numbers = [t for t in detection.texts if t.role == "y_tick" and readings_of(t.text)]
-    own = [t for t in numbers if t.box.overlap(plot, 1) > 0 and t.box.right < plot.left + t.height]
-    if len(own) < 3:
-        return plot
-    places = np.sort([text.box.centre[1] for text in own])
-    top, step = plot.top, np.median(np.diff(places))
-    for text in sorted(numbers, key=lambda text: -text.box.top):
-        if text.box.overlap(own[0].box, 0) > 0 and 0 < top - text.box.centre[1] < 1.2 * step:
-            top = text.box.centre[1]
-    return plot.with_span(1, top, plot.bottom)
 
 
 def _around_its_marks(plot: Box, marks: Sequence[Box], pixel: float, alone: bool) -> Box:

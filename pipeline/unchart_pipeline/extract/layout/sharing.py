@@ -26,9 +26,7 @@ def legend_of_each(
     legends = [  # far from any plot, a lone key is an icon with its caption
         legend
         for legend in legends
-        if len(legend) > 1
-        or min(plot.gap(legend[0].text.box) for plot in plots) < FAR_KEY * height
-        or _in_row(legend[0], legends, height)
+        if len(legend) > 1 or min(plot.gap(legend[0].text.box) for plot in plots) < FAR_KEY * height
     ]
     if len(plots) == 1 or not legends:
         return [tuple(key for key in keys if any(key in legend for legend in legends))] * len(plots)
@@ -37,14 +35,3 @@ def legend_of_each(
         tuple(sorted(legends[int(np.argmin([plot.gap(box) for box in boxes]))], key=keys.index))
         for plot in plots
     ]
-
-
-def _in_row(key: Key, legends: Sequence[Sequence[Key]], height: float) -> bool:
-    """Whether another key stands level with this one, as in a legend that is spread wide."""
-    return any(
-        other is not key
-        and abs(other.swatch.box.centre[1] - key.swatch.box.centre[1]) < 0.3 * height
-        and other.text.box.gap(key.text.box) < 25 * height
-        for legend in legends
-        for other in legend
-    )

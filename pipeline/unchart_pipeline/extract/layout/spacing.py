@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -42,25 +41,6 @@ def numbers_apart(labels: Sequence[Text]) -> list[Text]:
             and all(parse_number(word.text.lstrip("'’")) for word in words)
         )
         parted += words if several else [label]
-    return parted
-
-
-def digits_apart(labels: Sequence[Text]) -> list[Text]:
-    """Numbers that stand close above one another are read as one text, or even as `654321`."""
-    parted: list[Text] = []
-    for label in labels:
-        if label.lines and all(parse_number(line.text) for line in label.lines):
-            parted += label.lines
-            continue
-        digits, box = sorted(label.text, reverse=True), label.box
-        if len(digits) < 4 or "".join(digits) not in "9876543210" or box.height < 2 * box.width:
-            parted.append(label)
-            continue
-        edges = np.linspace(box.top, box.bottom, len(digits) + 1).tolist()
-        parted += [
-            Text(digit, label.role, box.with_span(1, top, bottom), bottom - top)
-            for digit, (top, bottom) in zip(digits, pairwise(edges), strict=True)
-        ]
     return parted
 
 

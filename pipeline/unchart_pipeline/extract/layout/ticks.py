@@ -8,7 +8,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.layout.spacing import digits_apart, numbers_apart
+from unchart_pipeline.extract.layout.spacing import numbers_apart
 from unchart_pipeline.extract.outcome import LEGIBLE
 from unchart_pipeline.geometry import Box
 
@@ -18,7 +18,7 @@ FAR = 8  # text heights from the plot; a column of numbers so far off is a table
 def tick_labels(panel: Panel) -> tuple[list[Text], list[Text], list[Text]]:
     """Those of the horizontal, the first vertical and the second vertical axis."""
     plot = panel.plot
-    sides = digits_apart(_without_icons(panel.texts("y_tick")))
+    sides = panel.texts("y_tick")
     left = _in_line([t for t in sides if t.box.centre[0] < plot.right - 0.1 * plot.width], 1, plot)
     right = _in_line(
         [t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1, plot
@@ -30,32 +30,8 @@ def tick_labels(panel: Panel) -> tuple[list[Text], list[Text], list[Text]]:
         right = []
     if len(left) < 2 <= len(right):
         left, right = right, []
-    left = _without_tick_marks(left)
     under = numbers_apart(_in_line(panel.texts("x_tick"), 0, plot))
     return under, left, right
-
-
-def _without_icons(labels: Sequence[Text]) -> list[Text]:
-    """A column of flags or logos beside the names is read as single characters."""
-    names = [label for label in labels if len(label.text) > 2 and not readings_of(label.text)]
-    icons = [
-        label
-        for label in labels
-        if len(label.text) <= 2 and any(name.box.overlap(label.box, 1) > 0 for name in names)
-    ]
-    odd = sum(icon.confidence < 0.8 or not icon.text.isascii() for icon in icons)
-    return [label for label in labels if odd < 2 or label not in icons]
-
-
-def _without_tick_marks(labels: Sequence[Text]) -> list[Text]:
-    """A label that ends in a dash, and further right than the others, has read its tick mark."""
-    usual = np.median([label.box.right for label in labels] or [0])
-    return [
-        replace(label, text=label.text.rstrip("-–— ") or label.text)
-        if label.box.right > usual + 0.25 * label.height
-        else label
-        for label in labels
-    ]
 
 
 def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:

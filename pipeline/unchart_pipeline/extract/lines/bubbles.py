@@ -7,8 +7,8 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import lab, sampled
-from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.leftovers import inks_in
 from unchart_pipeline.extract.lines.solid_markers import FOUND_IN_INK, is_free
 from unchart_pipeline.geometry import Box, Floats
 
@@ -21,19 +21,9 @@ SHOWING = 0.6  # of a rim; other bubbles may cover the rest
 
 def with_bubbles(panel: Panel) -> Panel:
     """The panel with a marker as large as each bubble, in place of the network's guesses at it."""
-    pixel, area = panel.found.pixel, panel.plot.grown(panel.text_height)
-    pixels, left, top = window(panel.picture, area)
-    if min(pixels.shape[:2]) < 4 * LARGE * pixel:
-        return panel
-    contrast = np.linalg.norm(
-        lab(
-            cv2.resize(
-                pixels, None, fx=1 / pixel, fy=1 / pixel, interpolation=cv2.INTER_AREA
-            ).astype(np.uint8)
-        )
-        - panel.paper,
-        axis=2,
-    )
+    pixel = panel.found.pixel
+    inks, corner = inks_in(panel, panel.plot.grown(panel.text_height))
+    contrast = np.linalg.norm(inks, axis=2)
     deepest = cv2.distanceTransform(
         np.pad(contrast > INK, 1).astype(np.uint8), cv2.DIST_L2, 5
     ).max()
@@ -52,7 +42,7 @@ def with_bubbles(panel: Panel) -> Panel:
     )
     discs: list[Floats] = []
     for circle in np.reshape([] if circles is None else circles, (-1, 3)):
-        disc = (circle + np.array([0.5, 0.5, 0])) * pixel + np.array([left, top, 0])
+        disc = (circle + np.array([0.5, 0.5, 0])) * pixel + np.array([*corner, 0])
         fresh = all(np.abs(disc - other).sum() > 0.4 * disc[2] for other in discs)
         if fresh and is_free(panel, disc[:2]) and _has_rim(panel, disc):
             discs.append(disc)

@@ -5,7 +5,7 @@ import numpy as np
 
 from unchart_pipeline.extract.appearance import sampled
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.lines.shapes import key_costs, marker_reach
+from unchart_pipeline.extract.lines.shapes import key_costs
 from unchart_pipeline.geometry import Floats
 
 CLEAR_WIN = 0.07  # unlikeness by which another key must win for a marker to count for nothing
@@ -35,11 +35,8 @@ def marker_chains(panel: Panel) -> list[Floats] | None:
         else []
         for chain in chains
     ]
-    reach = marker_reach(panel, panel.keys)
     return [
-        _with_hidden(centres[chain], centres, reach)
-        if (gain[chain] > 0.5).sum() >= 2
-        else centres[:0]
+        centres[chain] if (gain[chain] > 0.5).sum() >= 2 else centres[:0]
         for chain, gain in zip(chains, gains.T, strict=True)
     ]
 
@@ -49,17 +46,6 @@ def _with_shared_ends(chain: list[int], steps: Floats) -> list[int]:
     before, after = steps[:, chain[0]], steps[chain[-1]]
     drawn = [np.flatnonzero(costs < 0.05 * NO_STROKE).tolist() for costs in (before, after)]
     return drawn[0][-1:] + chain + drawn[1][:1]
-
-
-def _with_hidden(chain: Floats, centres: Floats, reach: float) -> Floats:
-    """Where a long step passes under another series' marker, a marker of its own lies there."""
-    between = centres[(centres[:, 0] > chain[0, 0]) & (centres[:, 0] < chain[-1, 0])]
-    misses = np.abs(np.interp(between[:, 0], *chain.T) - between[:, 1])
-    pitch = np.diff(chain[:, 0]).min()
-    for i in np.argsort(misses)[: int((misses < reach).sum())]:
-        if np.abs(chain[:, 0] - between[i, 0]).min() > 0.7 * pitch:
-            chain = np.vstack([chain, between[i]])
-    return chain[np.argsort(chain[:, 0])]
 
 
 def _step_costs(panel: Panel, centres: Floats, ahead: int) -> Floats:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from unchart_pipeline.extract.appearance import ink_along, lab, sampled
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.dashes import dashes
 from unchart_pipeline.extract.lines.traces import Trace, corners
@@ -12,7 +11,6 @@ from unchart_pipeline.extract.lines.traces import Trace, corners
 LEVEL = 3.0  # segmenter pixels by which a guide may stray
 LEAST_DASHES = 3
 MOST_INK = 0.88  # of a dashed line's length
-INK = 30  # CIELAB distance from the paper; grid lines are fainter
 
 
 def is_guide(panel: Panel, line: Trace) -> bool:
@@ -58,29 +56,6 @@ def _level_line(row: Sequence[Trace]) -> Trace:
     xs = np.concatenate([strand.points[:, 0] for strand in row])
     places = np.linspace(xs.min(), xs.max(), 50)
     return Trace(np.column_stack([places, np.full(50, np.median(row[0].points[:, 1]))]), row[0].ink)
-
-
-def guides_to_texts(panel: Panel, known: Sequence[Trace]) -> list[Trace]:
-    """Level dashes from the axis to a remark, which the network is taught to pass over."""
-    found, pixel = [], panel.found.pixel
-    for text in [] if panel.keys else panel.texts("series_label", "other"):
-        ends = panel.plot.left + text.height, text.box.left - 0.6 * text.height
-        middle = text.box.centre[1]
-        if ends[1] - ends[0] < 0.4 * panel.plot.width or any(
-            abs(g.points[0, 1] - middle) < text.height for g in known
-        ):
-            continue
-        xs = np.linspace(*ends, 200)
-        rows = [np.column_stack([xs, np.full(200, y)]) for y in middle + np.arange(-3, 3.5) * pixel]
-        contrast = [
-            np.linalg.norm(lab(sampled(panel.picture, row)) - panel.paper, axis=1) for row in rows
-        ]
-        best = int(np.argmax(np.mean(contrast, axis=1)))
-        throughout = (contrast[best].reshape(10, -1).max(axis=1) > INK).all()
-        line = Trace(rows[best], ink_along(panel.picture, rows[best], pixel, panel.paper, None))
-        if throughout and (contrast[best] > INK).mean() > 0.4 and is_guide(panel, line):
-            found.append(line)
-    return found
 
 
 def is_no_series(panel: Panel, lines: Sequence[Trace], index: int) -> bool:

@@ -11,25 +11,19 @@ from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.chains import marker_chains
-from unchart_pipeline.extract.lines.checks import SURE_MARKER, unexplained
+from unchart_pipeline.extract.lines.checks import unexplained
 from unchart_pipeline.extract.lines.ends import off_the_grid, to_its_ends
-from unchart_pipeline.extract.lines.false_marks import without_dots, without_edges
 from unchart_pipeline.extract.lines.guides import (
-    guides_to_texts,
     is_guide,
     is_no_series,
     parted_from_guides,
 )
-from unchart_pipeline.extract.lines.links import linked_lines
-from unchart_pipeline.extract.lines.markers import marker_inks, markers_by_line, with_bumps
+from unchart_pipeline.extract.lines.markers import markers_by_line, with_bumps
 from unchart_pipeline.extract.lines.names import key_inks, line_names, whole_lines
 from unchart_pipeline.extract.lines.pieces import (
     end_to_end,
-    joined_by_key,
     spikes_joined,
-    through_the_markers,
 )
-from unchart_pipeline.extract.lines.solid_markers import with_solid_markers
 from unchart_pipeline.extract.lines.spikes import with_spikes
 from unchart_pipeline.extract.lines.traces import (
     Trace,
@@ -54,8 +48,10 @@ class Series(NamedTuple):
 
 
 def find_series(panel: Panel) -> tuple[list[Series], list[Doubt]]:
-    panel = with_alike_markers(with_solid_markers(without_dots(panel), apart=1.4), on_lines=True)
-    strands, guides = parted_from_guides(panel, without_edges(panel, inked_strands(panel)))
+    """Trace the strokes, name the lines, prefer chains of markers where a legend has some, and
+    check the result against all that the network saw."""
+    panel = with_alike_markers(panel, on_lines=True)
+    strands, guides = parted_from_guides(panel, inked_strands(panel))
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
     lines = with_spikes(panel, lines)
     lines = spikes_joined(panel, lines) if len(panel.keys) == 1 else lines
@@ -64,70 +60,35 @@ def find_series(panel: Panel) -> tuple[list[Series], list[Doubt]]:
     dashed = [len(lines) > 1 and is_guide(panel, line) for line in lines]
     guides += compress(lines, dashed)
     lines = [line for line, guide in zip(lines, dashed, strict=True) if not guide]
-    lines = lines if panel.keys else spikes_joined(panel, lines)
-    linked = linked_lines(panel)
-    lines, notes = _parted_from_notes(panel, _with_linked(panel, lines, linked))
-    lines = lines if len(panel.keys) > 1 else end_to_end(panel, through_the_markers(panel, lines))
-    longest = [to_its_ends(panel, line) for line in lines]
+    lines, notes = _parted_from_notes(panel, lines if panel.keys else spikes_joined(panel, lines))
+    longest = [to_its_ends(panel, line) for line in end_to_end(panel, lines)]
     lines = [off_the_grid(panel, line) for line in longest]
-    on_grid = [
-        whole for whole, line in zip(longest, lines, strict=True) if whole.length > line.length
-    ]
-    strands = [
-        s
-        for s in strands
-        if all(np.median(note.distance_to(s.points[::4])) > panel.found.pixel for note in notes)
-    ]
-    guides += guides_to_texts(panel, guides)
-    strands = [
-        s
-        for s in strands
-        if not _on_an_axis(panel, s)
-        and all(
-            np.median(g.distance_to(s.points[::4])) > ON_LINE * panel.found.pixel for g in guides
-        )
-    ]
-    series, doubts = _traced(panel, lines, guides) if lines else ([], [])
 
+    series, doubts = _traced(panel, lines, guides) if lines else ([], [])
     if chains := marker_chains(panel):
         series, doubts = _with_chains(panel, series, chains, doubts)
-    elif len(series) < 2:
-        series = _through_all_markers(panel, series)
     if len(series) == 1:
         series = [one._replace(markers=with_bumps(panel, one.line, one.markers)) for one in series]
     if panel.keys:
         series, hidden = _under_others(panel, series)
-        doubts += doubt_of_texts(
-            Code.HIDDEN_LINE, (k.text for k in panel.keys if k.text.text in hidden)
-        )
         named = [one.name for one in series]
-        missing = (key.text for key in panel.keys if key.text.text not in named)
-        doubts += doubt_of_texts(Code.UNUSED_KEY, missing)
-    lines = [one.line for one in series]
-    return series, doubts + (unexplained(panel, lines, strands, on_grid) if lines else [])
+        names = [key.text for key in panel.keys]
+        doubts += doubt_of_texts(Code.HIDDEN_LINE, (t for t in names if t.text in hidden))
+        doubts += doubt_of_texts(Code.UNUSED_KEY, (t for t in names if t.text not in named))
+    if not series:
+        return [], doubts
+    on_grid = [a for a, b in zip(longest, lines, strict=True) if a.length > b.length]
+    data = [strand for strand in strands if not _lies_on(panel, strand, notes + guides)]
+    return series, doubts + unexplained(panel, [one.line for one in series], data, on_grid)
 
 
-def _on_an_axis(panel: Panel, strand: Trace) -> bool:
+def _lies_on(panel: Panel, strand: Trace, others: Sequence[Trace]) -> bool:
+    """Whether it is part of an axis, or of one of these strokes that are no data."""
+    reach = ON_LINE * panel.found.pixel
     apart = np.abs(strand.points - (panel.plot.left, panel.plot.bottom)).max(axis=0)
-    return bool(apart.min() < 2 * ON_LINE * panel.found.pixel)
-
-
-def _with_linked(
-    panel: Panel, lines: list[Trace], linked: Sequence[tuple[Trace, Floats]]
-) -> list[Trace]:
-    """Lines linked from marker to marker replace the traced ones that they overlap."""
-    alone = len(lines) == 1 and all(
-        np.median(lines[0].distance_to(own)) < ON_LINE * panel.found.pixel for _, own in linked
+    return bool(apart.min() < 2 * reach) or any(
+        np.median(other.distance_to(strand.points[::4])) <= reach for other in others
     )
-    if not linked or (alone and len(linked) > 1):
-        return lines
-
-    def is_covered(line: Trace) -> bool:
-        gaps = np.min([other.distance_to(line.points[::5]) for other, _ in linked], axis=0)
-        return bool((gaps < ON_LINE * panel.found.pixel).mean() > 0.3)
-
-    pieces = [line for line, _ in linked] + [line for line in lines if not is_covered(line)]
-    return whole_lines(pieces, 0.4 * LONGEST_GAP * panel.plot.width)
 
 
 def _parted_from_notes(panel: Panel, lines: list[Trace]) -> tuple[list[Trace], list[Trace]]:
@@ -149,8 +110,6 @@ def _traced(
     panel: Panel, lines: list[Trace], guides: list[Trace]
 ) -> tuple[list[Series], list[Doubt]]:
     """Guides take part in the naming, so that their remarks go to no line."""
-    if len(panel.keys) > 1:
-        lines = joined_by_key(panel, lines)
     names, doubts = line_names(panel, lines + guides, key_inks(panel))
     for i, guide in enumerate(guides, len(lines)):
         ends_on_line = (
@@ -206,23 +165,6 @@ def _with_chains(
     if chained < len(panel.keys):
         return chosen, doubts
     return chosen, [doubt for doubt in doubts if doubt.code is Code.ILLEGIBLE]
-
-
-def _through_all_markers(panel: Panel, series: list[Series]) -> list[Series]:
-    """A lone line runs through every marker, also where its stroke was lost on a grid line."""
-    sure = [m.box.centre for m in panel.found.markers if m.confidence > SURE_MARKER]
-    centres = np.array(sorted(sure)).reshape(-1, 2)
-    if len(centres) < 4 or np.diff(centres[:, 0]).min() < panel.found.pixel:
-        return series
-    if not series:
-        line = polyline(centres, marker_inks(panel)[0])
-        return [Series(line_names(panel, [line], key_inks(panel))[0].get(0), line, centres)]
-    name, line, markers = series[0]
-    beyond = (centres[:, 0] < line.points[0, 0]) | (centres[:, 0] > line.points[-1, 0])
-    if len(markers) == len(centres) or len(markers) + beyond.sum() < 0.8 * len(centres):
-        return series
-    kept = beyond | (line.distance_to(centres) < 3 * ON_LINE * panel.found.pixel)
-    return [Series(name, continued(line, polyline(centres, line.ink)), centres[kept])]
 
 
 def _under_others(panel: Panel, series: list[Series]) -> tuple[list[Series], list[str]]:

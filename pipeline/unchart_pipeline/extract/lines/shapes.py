@@ -15,8 +15,6 @@ KEY_SIZES = (1, 0.85, 0.7, 1.2)  # keys are often drawn smaller than their marke
 KEY_SHIFT = 2.0  # segmenter pixels by which a key's middle may be off
 SIZE_COST = 0.08  # for each unit of the logarithm of a key's size
 HUE_WEIGHT = 1.3
-OTHER_KIND = 0.12  # unlikeness
-MAX_HANDICAP = 0.3
 
 
 def marker_reach(panel: Panel, keys: Sequence[Key]) -> float:
@@ -63,7 +61,6 @@ def key_costs(panel: Panel, centres: Floats, keys: Sequence[Key]) -> Floats:
         ]
     )
     # A key is one sample of its series, often with a line through it. The points are a better one.
-    costs = _with_unused_keys(costs, found)
     own = costs.copy()
     for k in range(len(keys)):
         members = np.flatnonzero(costs.argmin(axis=1) == k)
@@ -71,18 +68,3 @@ def key_costs(panel: Panel, centres: Floats, keys: Sequence[Key]) -> Floats:
         if len(best) >= 3:
             own[:, k] = unlikeness(found, np.median(found[best], axis=0)[None])[:, 0]
     return np.asarray((costs + own) / 2)
-
-
-def _with_unused_keys(costs: Floats, found: Floats) -> Floats:
-    """A key that is drawn thinner or smaller than its markers may win none of them. It takes
-    those that favour it most, where they are plainly a kind apart within another key's."""
-    costs = costs.copy()
-    for k in set(range(costs.shape[1])) - set(costs.argmin(axis=1).tolist()):
-        leads = costs[:, k] - costs.min(axis=1)
-        nearest = int(leads.argmin())
-        fellows = costs.argmin(axis=1) == costs[nearest].argmin()
-        unlike = unlikeness(found, found[[nearest]])[:, 0]
-        own, rest = fellows & (unlike < OTHER_KIND / 2), fellows & (unlike > OTHER_KIND)
-        if rest.any() and own.sum() >= 3 and own.sum() + rest.sum() > 0.75 * fellows.sum():
-            costs[:, k] -= min((leads[own].max() + leads[rest].min()) / 2, MAX_HANDICAP)
-    return costs

@@ -18,13 +18,13 @@ INK = 22  # CIELAB distance from the paper
 THICKER = 1.45  # times the lines' half width; where two cross it is 1.4
 SIZES = (0.78, 1.3)  # times the radius of the markers that the network found
 
+APART = 0.75  # radii from a marker that is known
 FOUND_IN_INK = 0.65  # the confidence of such a marker
 MAX_PEAKS = 1500
 
 
-def with_solid_markers(panel: Panel, apart: float) -> Panel:
-    """The panel with the solid markers that the network missed, which must be like the others
-    and at least `apart` radii from them."""
+def with_solid_markers(panel: Panel) -> Panel:
+    """The panel with the solid points that the network missed, which must be like the others."""
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     if len(centres) < 2:
         return panel
@@ -78,7 +78,7 @@ def with_solid_markers(panel: Panel, apart: float) -> Panel:
     marks = list(panel.found.markers)
     for place in thick:
         gaps = np.linalg.norm(np.array([mark.box.centre for mark in marks]) - place, axis=1)
-        if gaps.min() > max(apart * radius * step, 2 * panel.found.pixel) and is_free(panel, place):
+        if gaps.min() > max(APART * radius * step, 2 * panel.found.pixel) and is_free(panel, place):
             marks.append(Mark(Box.around([place]), (), FOUND_IN_INK))
     return replace(panel, found=replace(panel.found, markers=tuple(marks)))
 
