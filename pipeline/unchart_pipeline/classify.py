@@ -31,12 +31,13 @@ class Classification:
 def classify(pictures: Sequence[Picture]) -> list[Classification]:
     inputs = [network_input(picture) for picture in pictures]
     rows = {index: outputs[0] for index, outputs in run_each(MODEL, inputs, GPU_PIXELS)}
-    return [
-        Classification(
-            KINDS[int(row.argmax())], dict(zip(KINDS, [*row.tolist(), 0.0], strict=False))
-        )
-        for _, row in sorted(rows.items())
-    ]
+    return [_classification(row) for _, row in sorted(rows.items())]
+
+
+def _classification(row: Floats) -> Classification:
+    """A network that was trained before the last kinds were added gives them no score."""
+    scores = np.pad(row, (0, len(KINDS) - len(row))).tolist()
+    return Classification(KINDS[int(row.argmax())], dict(zip(KINDS, scores, strict=True)))
 
 
 def activation_map(picture: Picture, kind: Kind) -> tuple[Floats, Box]:
