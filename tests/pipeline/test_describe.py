@@ -513,3 +513,40 @@ def test_a_lone_highest_is_above_every_other_beyond_doubt(measurements):
     if claim:
         [row] = sure
         assert row.label == claim[2] and abs(int(claim[1]) - row.value) <= row.uncertainty
+
+
+def test_a_value_that_a_wide_scale_hides_is_not_called_nothing():
+    table = rows(YEARS, [100, 900, 5000, 20000, 33000], basis="measured", uncertainty=130)
+    assert "from under 300 in 2018 to about 33,000 in 2022" in alt("line", table)
+    frontier = points([(0, 10000), (20, 5000), (40, 20)], uncertainty=40)
+    assert "from about 10,000 to 0" in alt("line", frontier)
+
+
+def test_a_waterfall_is_told_by_its_totals_and_largest_steps():
+    def bars(spans):
+        table = rows(["Start", "Sales", "Fees", "Costs", "End"], [100, 40, 10, -60, 90])
+        boxes = (Box(20 * i, -high, 20 * i + 15, -low) for i, (low, high) in enumerate(spans))
+        return [replace(row, box=box) for row, box in zip(table, boxes, strict=True)]
+
+    assert alt("bar", bars([(0, 100), (100, 140), (140, 150), (90, 150), (0, 90)])) == (
+        "Waterfall chart. The total goes from 100 for Start to 90 for End; "
+        "the largest rise is 40 for Sales; the largest fall is 60 for Costs."
+    )
+    standing = bars([(0, 100), (0, 40), (0, 10), (-60, 0), (0, 90)])
+    assert alt("bar", standing).startswith("Bar chart. The highest value is 100 for Start")
+
+
+def test_of_shifted_curves_the_crossings_before_and_after_are_told():
+    lines = {"S0": (10, 50), "S1": (20, 60), "D0": (50, 10), "D1": (60, 20)}
+    table = [
+        row
+        for name, ends in lines.items()
+        for row in points(zip((0, 40), ends, strict=True), series=name)
+    ]
+    text = alt("line", table)
+    assert "rise for S0 and S1, and fall for D0 and D1" in text
+    assert re.search(r"about 30 .*\(S0 and D0\) and about 40 .*\(S1 and D1\)", text)
+
+
+def test_numbered_bars_are_told_in_their_order():
+    assert "2 for “1”, 1 for “2”, and 5 for “3”" in alt("bar", rows("123", [2, 1, 5]))

@@ -114,7 +114,8 @@ def openings(
     subject = caption_subject(caption)
     if subject and (general or not _explains(subject, caption or "", bool(axes.across))):
         # The caption is read out anyway, so a long one makes way for the finding, and is never cut.
-        loss = 1.5 if len(subject) > 2 * MAX_CAPTION and not general else 7
+        named = not general or all(len(WORD.findall(c.title or "")) > 1 for c in charts)
+        loss = 1.5 if len(subject) > 2 * MAX_CAPTION and named else 7
         found = [Opening(text, own + loss) for text, own in found]
         found += _openings(names, subject, False, axes, charts, language)
     return sorted(found, key=lambda opening: opening.loss)

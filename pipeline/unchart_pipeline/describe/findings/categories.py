@@ -26,6 +26,7 @@ from unchart_pipeline.describe.findings.compare import (
     total,
 )
 from unchart_pipeline.describe.findings.ranking import MAX_TOLD, largest_part, ranking
+from unchart_pipeline.describe.findings.waterfall import waterfall
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import are_floating
 from unchart_pipeline.result import Chart, Row
@@ -39,6 +40,8 @@ TOTAL = re.compile(
 
 def bar_findings(chart: Chart) -> list[Finding]:
     rows = chart.rows
+    if steps := waterfall(chart):
+        return [steps]
     if are_floating(chart):
         return _stretches(rows)
     parts = [row for row in rows if not TOTAL.fullmatch(row.label or "")]

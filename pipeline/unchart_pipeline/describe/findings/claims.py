@@ -20,7 +20,7 @@ class Ranking(NamedTuple):
     bottom: Rows = ()
     """`top` and `bottom` hold all the rows that might be the highest and the lowest."""
     every: Rows = ()
-    """From the highest down, where there are few enough to tell them all."""
+    """Where there are few enough to tell them all: from the highest down, unless numbered."""
 
 
 class Alike(NamedTuple):
@@ -60,6 +60,15 @@ class Stretch(NamedTuple):
 
     row: Row
     longest: bool
+
+
+class Steps(NamedTuple):
+    """A waterfall's first and last total, and its surely largest step each way."""
+
+    first: Row
+    last: Row
+    rise: Row | None
+    fall: Row | None
 
 
 class Stop(NamedTuple):
@@ -221,7 +230,7 @@ class Either(NamedTuple):
     findings: Sequence["Finding"]
 
 
-Comparison = Ranking | Alike | Lead | LargestPart | Concentration | Negatives | Stretch
+Comparison = Ranking | Alike | Lead | LargestPart | Concentration | Negatives | Stretch | Steps
 Change = (
     Course | Journey | Pause | Courses | CommonHeading | LargestChange | Crossing | Meetings | Shift
 )

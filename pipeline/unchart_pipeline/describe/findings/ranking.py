@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from unchart_pipeline.describe.findings.claims import Alike, Finding, LargestPart, Measure, Ranking
 from unchart_pipeline.describe.findings.compare import bounds, by_position, extremes, leader
+from unchart_pipeline.describe.places import NUMERIC
 from unchart_pipeline.result import Row
 
 MAX_TOLD = 4  # so few values are all told, as an editor would
@@ -15,6 +16,8 @@ def ranking(rows: Sequence[Row], measure: Measure = "value") -> Finding:
     few = len(rows) <= MAX_TOLD
     if len(rows) > 1 and len(top) + len(bottom) > len(rows) and not few:
         return Alike(low, high)
+    numbered = all(NUMERIC.fullmatch(row.label or "") for row in rows)
+    every = rows if numbered else sorted(rows, key=lambda row: -row.value)
     rest = [row for row in rows if row is not high]
     second = leader(rest) if len(top) == 1 and rest else None
     return Ranking(
@@ -22,7 +25,7 @@ def ranking(rows: Sequence[Row], measure: Measure = "value") -> Finding:
         top,
         None if any(row is second for row in bottom) else second,
         bottom if len(top) + len(bottom) <= len(rows) else (),
-        sorted(rows, key=lambda row: -row.value) if few else (),
+        every if few else (),
     )
 
 

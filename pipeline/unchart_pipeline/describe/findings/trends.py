@@ -1,5 +1,6 @@
 """Lines, areas, and bars over time: the course of each series, and how the series compare."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
@@ -52,6 +53,7 @@ LEVEL_STRETCH = 0.3  # of a series' length; a shorter pause is not worth telling
 MIN_SWING = 0.6  # of the range; a series that swings so far back and forth has no trend
 MAX_MEETINGS = 2
 MAX_COURSES = 4  # of more series, a listener keeps only those that stand out
+INDEX = re.compile(r"(?<![\d.,])[\d₀-₉]$")
 
 Series = dict[str | None, list[Row]]
 
@@ -95,10 +97,11 @@ def findings(chart: Chart) -> list[Finding]:
     headings = Courses(each, together, with_values=False)
     met = crossings(series, places) if chart.kind == "line" else []
     # Supply and demand, say, are drawn for the sake of the points where they meet.
-    pairs_met = {crossing.names for crossing in met if crossing.point}
+    told = met if len(met) <= MAX_MEETINGS else [c for c in met if _belong_together(*c.names)]
+    pairs_met = {crossing.names for crossing in told if crossing.point}
     opposed = len(series) == 2 or len({course.heading for course in each.values()}) > 1
-    if opposed and 0 < len(met) == len(pairs_met) <= MAX_MEETINGS:
-        return [Either([Both(headings, Meetings(met)), headings])]
+    if opposed and 0 < len(told) == len(pairs_met) <= MAX_MEETINGS:
+        return [Either([Both(headings, Meetings(told)), headings])]
     overviews: list[Finding] = [] if many else [Courses(each, together)]
     if places.in_time and standing:
         overviews.append(Both(headings, standing[0]))
@@ -143,6 +146,12 @@ def _doubles_back(rows: Sequence[Row], places: Places) -> bool:
     """Whether many places have two values, as where several lines go under one name."""
     twice = sum(len(at) > 1 and bool(direction(*bounds(at))) for at in by_position(rows))
     return twice > max(1, len(rows) / 4) or (places.labelled and twice > 0)
+
+
+def _belong_together(name: str, other: str) -> bool:
+    """As `S0` and `D0` do: the curves before a shift, or those after it."""
+    first, second = INDEX.search(name), INDEX.search(other)
+    return bool(first and second and first[0] == second[0])
 
 
 def _shift(each: dict[str, Course], places: Places) -> Shift | None:

@@ -201,6 +201,8 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
         alike.append(_clause(course, series, speaker, finding.with_values, again=bool(alike)))
     groups = [language.listed(alike) for alike in by_verb.values()]
     clauses = language.listed(groups, apart=len(groups) < len(finding.by_series))
+    if len(groups) == 2 < len(finding.by_series):
+        clauses = language.say("{one}, and {other}", one=groups[0], other=groups[1])
     # Translators: the clauses are those that begin with a verb, such as "rise for {series}".
     text = language.say("values {clauses}", clauses=clauses)
     ends = speaker.places.ordered(

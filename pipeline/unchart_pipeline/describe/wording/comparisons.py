@@ -1,5 +1,7 @@
 """Sentences on which values are high and which low."""
 
+from dataclasses import replace
+
 from unchart_pipeline.describe.findings.claims import (
     MAX_NAMED,
     Alike,
@@ -11,6 +13,7 @@ from unchart_pipeline.describe.findings.claims import (
     Negatives,
     Ranking,
     Rows,
+    Steps,
     Stretch,
 )
 from unchart_pipeline.describe.spoken import significant
@@ -54,12 +57,27 @@ def comparison(finding: Comparison, speaker: Speaker) -> list[str]:
             if every:
                 return [say("every value is negative")]
             return [say("values are negative {place}", place=speaker.at(*rows))]
+        case Steps():
+            return _steps(finding, replace(speaker, with_series=False))
         case Stretch(row, longest):
             ends = speaker.part_ends(row, row.low or 0, row.high or 0)
             ends["end"] = speaker.placed(ends["end"], row)
             if longest:
                 return [say("the longest bar runs from {start} to {end}", **ends)]
             return [say("the shortest bar runs from {start} to {end}", **ends)]
+
+
+def _steps(finding: Steps, speaker: Speaker) -> list[str]:
+    say, (first, last, rise, fall) = speaker.language.say, finding
+    ends = {"start": speaker.point(first), "end": speaker.point(last)}
+    steps = [say("the largest rise is {point}", point=speaker.point(rise))] if rise else []
+    if fall:
+        size = replace(fall, value=-fall.value)
+        steps.append(say("the largest fall is {point}", point=speaker.point(size)))
+    wordings = [say("the total goes from {start} to {end}", **ends)]
+    for step in steps:
+        wordings.insert(0, say("{one}; {other}", one=wordings[0], other=step))
+    return wordings
 
 
 def _ranking(finding: Ranking, speaker: Speaker, most: int) -> list[str]:

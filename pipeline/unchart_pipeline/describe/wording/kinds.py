@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from unchart_pipeline.describe.findings.compare import by_position, by_series
+from unchart_pipeline.describe.findings.waterfall import waterfall
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.languages import Language
@@ -35,6 +36,8 @@ def chart_name(chart: Chart, language: Language) -> str:
         return say("stacked area chart")
     if _sort(chart) != "bar":
         return _named(_sort(chart), 1, language)
+    if waterfall(chart):
+        return say("waterfall chart")
     if chart.stacked:
         return say("horizontal stacked bar chart") if lying else say("stacked bar chart")
     if len(by_series(chart.rows)) > 1 and any(len(rows) > 1 for rows in by_position(chart.rows)):

@@ -1,5 +1,6 @@
 """The phrases that sentences about one chart are made of: values, and where they are."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ from unchart_pipeline.tables.calendar import day_at, plain
 from unchart_pipeline.tables.stated import PERCENT, axis_unit
 
 FEW_YEARS = 5  # over more, whole numbers place a point well enough
+MIN_HIDDEN = 1  # in the chart's unit; "about 0" for more than this is heard as none
 MAX_UNIT_ALONE = 12  # characters; so short a unit says which axis is meant
 CLAUSE = re.compile(r" (?:and|und|et|y|e) |[,;:] |[a-z][.?!]$|(?: \S+){5}")
 SPAN = re.compile(r"\d (?:to|bis|à|a) \d")  # which would run into "from … to …"
@@ -54,13 +56,28 @@ class Speaker:
         return amount(self.language, row.value, row.unit, bare=bare)
 
     def value(self, row: Row) -> str:
+        if bound := self._bound(row):
+            return self.language.say("under {amount}", amount=self.amount(bound))
         return self.about(self.amount(row)) if row.basis == "measured" else self.amount(row)
 
     def ends(self, first: Row, last: Row) -> dict[str, str]:
         """`about 3` and `8 kg`: one "about", and a unit of words only once."""
+        if self._bound(first) or self._bound(last):
+            return {"start": self.value(first), "end": self.value(last)}
         start = self.amount(first, bare=first.unit == last.unit)
         measured = "measured" in (first.basis, last.basis)
         return {"start": self.about(start) if measured else start, "end": self.amount(last)}
+
+    def _bound(self, row: Row) -> Row | None:
+        """For a value that a wide scale hides in its axis. A line over time seldom starts at 0."""
+        if row.value or row.basis != "measured" or not self.places.in_time:
+            return None
+        line = [other for other in self.chart.rows if other.series == row.series]
+        doubt = max((other.uncertainty for other in line if not other.value), default=0)
+        if doubt < MIN_HIDDEN or any(other.value < 0 for other in line):
+            return None
+        step = 10 ** math.floor(math.log10(doubt))
+        return replace(row, value=math.ceil(doubt / step) * step)
 
     def part_ends(self, row: Row, low: float, high: float) -> dict[str, str]:
         return self.ends(replace(row, value=low), replace(row, value=high))
