@@ -26,7 +26,7 @@ from unchart_db.query import run_query
 from unchart_pipeline.errors import SetupError, UnreadableBookError
 from unchart_pipeline.scratch import scratch_folder
 from unchart_workers.sources import walk
-from unchart_workers.storage import FolderStorage, stored_book
+from unchart_workers.storage import FolderStorage, hash_of, stored_book
 
 ENDLESS = "with recursive n(i) as (select 1 union all select 1 from n) select count(*) from n"
 # Root ignores a file's mode unless it gives up this right.
@@ -210,4 +210,16 @@ def test_the_copies_of_the_first_release_are_erased_only_on_request(site):
     (storage := FolderStorage(site.folder / "home" / "images")).put(name, b"image")
     assert "--old-copies" in site.run("delete", 1, status=2).stderr
     site.run("delete", 1, "--yes", "--old-copies")
+    assert storage.get(name) is None
+
+
+def test_old_copies_can_still_be_erased_once_their_job_is_deleted(site):
+    with closing(Database(f"sqlite:///{site.folder}/home/unchart.db")) as database:
+        first_release.load(database)
+    name = hash_of(image := (path := first_release.LIBRARY / "fruit.png").read_bytes())
+    (storage := FolderStorage(site.folder / "home" / "images")).put(name, image)
+    assert "ingest the same files again" in site.run("delete", 1, "--yes").stderr
+    assert storage.get(name) == image
+    site.run("ingest", path, "--no-wait")
+    site.run("delete", path, "--yes", "--old-copies")
     assert storage.get(name) is None

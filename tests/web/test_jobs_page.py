@@ -77,6 +77,19 @@ def test_files_that_never_came_are_named_and_can_be_sent_later(server, page):
     assert server.api.get(f"/jobs/{number}").status_code == 404
 
 
+def test_deleting_a_job_of_the_first_release_says_that_its_copies_stay(server, page):
+    number = server.api.post("/jobs", json={"title": "Older"}).json()["job_id"]
+    with closing(sqlite3.connect(server.site.folder / "home" / "unchart.db", timeout=60)) as db:
+        with db:
+            db.execute("update storage set last_old_job = ?", [number])
+        page.goto(server.url)
+        card(page, "Older").get_by_role("button", name="Delete…").click()
+        press(page, f"Delete job {number}")
+        expect(page.locator("#problem")).to_contain_text("--old-copies")
+        with db:
+            db.execute("update storage set last_old_job = 0")
+
+
 def test_names_that_differ_only_in_spaces_or_folders_stay_apart(server):
     names = ["a b.png", "a  b.png", " a b.png", "a\tb.png", "1/a b.png"]
     job = server.upload("Spaces", dict.fromkeys(names, png()))

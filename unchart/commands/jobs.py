@@ -12,6 +12,11 @@ from unchart.terminal import Exit, count, say
 from unchart_db import job_images, jobs
 from unchart_db.errors import RequestError
 
+OLD_COPIES_STAY = (
+    "The copies that unchart 0.1 stored for it stay, as another database may need them. If none "
+    "does, ingest the same files again, and delete that job with `unchart delete --old-copies`."
+)
+
 
 def retry(arguments: Namespace) -> Exit:
     services = open_services()
@@ -45,12 +50,13 @@ def cancel(arguments: Namespace) -> Exit:
 def delete(arguments: Namespace) -> Exit:
     services = open_services()
     job = find_job(services.database, arguments.job)
-    if services.database.read(job_images.has_old_copies, job.id) and not arguments.old_copies:
-        say(
-            f"The copies that unchart 0.1 stored for this job will stay in {services.storage}, "
-            "where another database may need them. If none does, --old-copies erases them too."
-        )
+    stay = services.database.read(job_images.has_old_copies, job.id) and not arguments.old_copies
     if not arguments.yes:
+        if stay:
+            say(
+                f"The copies that unchart 0.1 stored for this job will stay in {services.storage}, "
+                "where another database may need them. If none does, --old-copies erases them too."
+            )
         say(f"Delete job {job.id} ({job.name}), its results and its stored images? [y/N]")
         if not (sys.stdin.isatty() and input().strip().lower() in ("y", "yes")):
             raise RequestError("Nothing was deleted. Answer y, or add --yes.")
@@ -58,4 +64,6 @@ def delete(arguments: Namespace) -> Exit:
     while services.database.write(job_images.delete_some, job.id, erase):
         pass
     say(f"Deleted job {job.id}. Its source is untouched.")
+    if stay:
+        say(OLD_COPIES_STAY)
     return Exit.DONE

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import IO, Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from unchart.commands.jobs import OLD_COPIES_STAY
 from unchart.commands.status import overview
 from unchart.terminal import without_passwords
+from unchart.web.attachments import with_notes
 from unchart.web.backend import MAX_ID, Backend, TheBackend, TheJob
 from unchart.web.bodies import Expected, FileName, NewJob
 from unchart_db import job_images, jobs, progress, uploads
@@ -79,10 +81,12 @@ def get_job(backend: TheBackend, job: TheJob) -> JobStatus:
 
 
 @router.delete("/{job_id}", status_code=204)
-def delete_job(backend: TheBackend, job: TheJob) -> None:
+def delete_job(backend: TheBackend, job: TheJob) -> Response:
     """Delete the job, its results and its stored images. People's corrections stay."""
+    notes = [OLD_COPIES_STAY] if backend.database.read(job_images.has_old_copies, job.id) else []
     while backend.database.write(job_images.delete_some, job.id, backend.services.storage.erase):
         pass
+    return with_notes(Response(status_code=204), notes)
 
 
 @router.post("/{job_id}/expected", status_code=204)

@@ -43,12 +43,15 @@ export async function get(path, query, signal) {
 /** Has the event "sent" after each change that this tab made. */
 export const changes = new EventTarget();
 
+const notesOf = (response) => decodeURIComponent(response.headers.get("Unchart-Notes") ?? "").split("\n").filter(Boolean);
+
+/** Resolves to the answer or, where that has no body, to its notes. */
 export async function send(method, path, body, query) {
   const json = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   clearStaleProblem();
   const response = await ask(apiAddress(path, query), { method, ...json });
   changes.dispatchEvent(new Event("sent"));
-  return response.status === 204 ? null : response.json();
+  return response.status === 204 ? notesOf(response) : response.json();
 }
 
 /** Fetched rather than linked, so that a refusal is shown and not saved as a file. Resolves to its notes. */
@@ -57,5 +60,5 @@ export async function download(path, query) {
   const response = await ask(apiAddress(path, query));
   const name = response.headers.get("Content-Disposition").split("''")[1];
   save(await response.blob(), decodeURIComponent(name));
-  return decodeURIComponent(response.headers.get("Unchart-Notes") ?? "").split("\n").filter(Boolean);
+  return notesOf(response);
 }

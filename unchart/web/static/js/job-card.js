@@ -3,7 +3,7 @@
 import { download, queryString, send } from "./api.js";
 import { h } from "./dom.js";
 import { picker } from "./drop.js";
-import { tell } from "./notices.js";
+import { complain, tell } from "./notices.js";
 import { replaceFailed, resumeUpload } from "./upload.js";
 import { badge, count, duration, jobName, number } from "./words.js";
 
@@ -127,8 +127,9 @@ function actions(job, refresh) {
   };
   const remove = async () => {
     tell(`Deleting job ${id}…`);
-    await send("DELETE", path);
+    const [note] = await send("DELETE", path);
     tell(`Job ${id} was deleted.`);
+    if (note) complain(`Job ${id} was deleted. ${note}`);
     document.getElementById("main").focus({ preventScroll: true });
   };
   const [stopped, asked] = [job.state === "cancelled", toDelete === id];
