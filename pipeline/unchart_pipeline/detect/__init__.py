@@ -9,7 +9,6 @@ from unchart_pipeline.detect.maps import Maps, segment
 from unchart_pipeline.detect.marks import (
     find_markers,
     find_plots,
-    find_ramps,
     find_swatches,
     stencil,
 )
@@ -72,7 +71,6 @@ def _marks(picture: Picture, maps: Maps, blank: Detection) -> tuple[Detection, l
         bars=bars,
         boxes=boxes,
         markers=find_markers(maps),
-        ramps=find_ramps(maps),
         strands=find_strands(maps),
         stencils={layer: stencil(maps, layer) for layer in STENCILS},
     )

@@ -10,7 +10,6 @@ from unchart_pipeline.layers import Layer
 
 LEAST_PLOT = 0.012  # of the picture's area
 LEAST_PLOT_SHARE = 0.12  # of the largest plot; smaller patches are legends or noise
-LEAST_RAMP = 150  # pixels
 MARKER_CHANCE = 0.35
 MAX_MARKS = 5000
 
@@ -66,7 +65,3 @@ def find_markers(maps: Maps) -> tuple[Mark, ...]:
 def stencil(maps: Maps, layer: Layer) -> bytes:
     mask = (maps.chance(layer) > 0.45).astype(np.uint8)
     return cv2.imencode(".png", mask, [cv2.IMWRITE_PNG_BILEVEL, 1])[1].tobytes()
-
-
-def find_ramps(maps: Maps) -> tuple[Box, ...]:
-    return tuple(trimmed(part, maps.pixel) for part in blobs(maps.chance("ramp") > 0.4, LEAST_RAMP))

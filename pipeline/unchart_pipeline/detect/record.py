@@ -82,8 +82,6 @@ class Detection:
     strands: tuple[Strand, ...] = ()
     stencils: dict[Layer, bytes] = field(default_factory=dict)
     """One-bit PNG images, in the segmenter's pixels, of the layers that no box describes."""
-    ramps: tuple[Box, ...] = ()
-    """Colour bars."""
     pins: tuple[Pin, ...] = ()
     kind_fixed: bool = False
     """Whether a person chose the kind, which the marks then cannot overrule."""

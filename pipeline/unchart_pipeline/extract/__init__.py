@@ -31,8 +31,10 @@ MAX_LABELS = 40
 
 def lay_out(picture: Picture, detection: Detection) -> tuple[Kind, list[Panel], str | None]:
     """The figure's kind, its panels on the straightened picture, and its title."""
-    kind, straight = settle_kind(detection), straightened(picture, detection.skew)
-    if kind == "other":
+    if detection.classification.kind == "other":
+        return "other", [], None
+    straight = straightened(picture, detection.skew)
+    if (kind := settle_kind(straight, detection)) == "other":
         return kind, [], None
     panels, title = split_panels(straight, detection, find_plots(straight, detection, kind))
     return kind, panels if kind in WITHOUT_AXES and len(panels) == 1 else with_axes(panels), title

@@ -53,7 +53,7 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
     edges[meet, 1] = edges[meet + 1, 0] = (edges[meet, 1] + edges[meet + 1, 0]) / 2
     numbers = np.array([[number(edge, finely=False) for edge in pair] for pair in edges])
     sizes = np.abs(np.diff(numbers))
-    if not one_each and 1e-6 < np.ptp(sizes) / max(sizes.max(), 1e-99) < 0.5:
+    if not one_each and (scale.logarithmic or 1e-6 < np.ptp(sizes) / max(sizes.max(), 1e-99) < 0.5):
         numbers = np.array([[number(edge, finely=True) for edge in pair] for pair in edges])
     ends = [tuple(map(shown, pair.tolist()))[:: 1 if scale.rises else -1] for pair in numbers]
     doubts = list(axis.doubts)

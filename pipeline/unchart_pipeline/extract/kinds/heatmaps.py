@@ -1,31 +1,23 @@
 """Reads heat maps: each cell's colour against the colour bar, or the number printed in it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import lab, sampled
 from unchart_pipeline.extract.axes.axis import Axis
+from unchart_pipeline.extract.axes.colour_bar import OFF_THE_BAR, ColourBar, find_colour_bar
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.axes.reading import read_axis
-from unchart_pipeline.extract.bars.edges import profile
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import Outcome, doubt_of_rows, illegible, measure
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
 
-OFF_THE_BAR = 7.0  # CIELAB distance beyond which a cell's colour is none of the bar's
 SAME_COLOUR = 1.2  # CIELAB distance within which places on the bar cannot be told apart
 EVEN = 0.2  # of a cell, by which labels may be out of step
 CORNERS = np.array([(x, y) for x in (-0.33, 0, 0.33) for y in (-0.33, 0.33)])  # clear of a number
-
-
-@dataclass(frozen=True)
-class ColourBar:
-    axis: Axis
-    places: Floats
-    colours: Floats
 
 
 def read(panel: Panel) -> Outcome:
@@ -34,14 +26,20 @@ def read(panel: Panel) -> Outcome:
     if not all(map(len, cells)):
         return Outcome(chart, (Doubt(Code.NO_LABELS, ("rows and columns",)),))
     size = np.array([np.diff(middles).mean() for middles in cells])
-    bar, rows, unmatched, wrong = _colour_bar(panel), [], [], []
+    bar, rows, unmatched, wrong = (
+        find_colour_bar(panel.picture, panel.found, panel.plot),
+        [],
+        [],
+        [],
+    )
+    axis = _axis_of(panel, bar) if bar else Axis(1)
     numbers = [(t, n[0]) for t in panel.found.texts if (n := readings_of(t.text))]
     for y, name in zip(cells[1], panel.y.labels, strict=True):
         for x, label in zip(cells[0], panel.x.labels, strict=True):
             box = Box(*((x, y) - size / 2).tolist(), *((x, y) + size / 2).tolist())
             colour = np.median(lab(sampled(panel.picture, (x, y) + CORNERS * size)), axis=0)
             row = Row(series=name.text, label=label.text, value=0, box=box)
-            measured = bar and _measured(row, bar, colour)
+            measured = bar and _measured(row, bar, axis, colour)
             printed = next((n for text, n in numbers if box.contains(text.box.centre)), None)
             if printed:
                 rows.append(replace(row, value=printed.value, unit=printed.unit, basis="printed"))
@@ -57,7 +55,7 @@ def read(panel: Panel) -> Outcome:
         return Outcome(chart, (Doubt(Code.NO_SCALE, ("colour",)),))
     doubts = doubt_of_rows(Code.OFF_THE_BAR, unmatched + wrong)
     doubts += illegible(panel.x.labels + panel.y.labels)
-    doubts += bar.axis.doubts if bar else [Doubt(Code.NO_SCALE, ("colour",))]
+    doubts += axis.doubts if axis.scale else [Doubt(Code.NO_SCALE, ("colour",))]
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
 
 
@@ -74,38 +72,23 @@ def _middles(panel: Panel, axis: Axis) -> Floats:
     return np.array(axis.positions) if even and count * pitch < high - low else np.zeros(0)
 
 
-def _colour_bar(panel: Panel) -> ColourBar | None:
-    box = min(panel.found.ramps, key=panel.plot.gap, default=None)
-    if not box:
-        return None
-    dimension = int(box.height > box.width)
-    beside = [
-        text
-        for text in panel.found.texts
-        if text.box.gap(box) < 2 * text.height
-        and not panel.plot.contains(text.box.centre)
-        and readings_of(text.text)
+def _axis_of(panel: Panel, bar: ColourBar) -> Axis:
+    titles = [
+        text.text
+        for text in panel.texts("axis_title", "other")
+        if text not in bar.labels
+        and text.box.gap(bar.box) < min(text.box.gap(panel.plot), 6 * text.height)
     ]
-    axis = read_axis(panel.picture, box, beside, dimension)
-    titles = [t for t in panel.texts("axis_title", "other") if t.box.gap(box) < 6 * t.height]
-    named = [t for t in titles if t not in beside and t.box.gap(box) < t.box.gap(panel.plot)]
-    inner = box.with_span(
-        1 - dimension, *box.grown(-box.size(1 - dimension) / 4).span(1 - dimension)
-    )
-    colours, first = profile(panel.picture, inner, dimension)
-    if not axis.scale or len(colours) < 10:
-        return None
-    axis = replace(axis, title=min(named, key=lambda t: t.box.gap(box)).text if named else None)
-    return ColourBar(axis, first + 0.5 + np.arange(len(colours)), lab(colours))
+    axis = read_axis(panel.picture, bar.box, bar.labels, bar.dimension)
+    return replace(axis, title=next(iter(titles), None))
 
 
-def _measured(row: Row, bar: ColourBar, colour: Floats) -> Row | None:
+def _measured(row: Row, bar: ColourBar, axis: Axis, colour: Floats) -> Row | None:
     apart = np.linalg.norm(bar.colours - colour, axis=1)
-    if apart.min() > OFF_THE_BAR or not bar.axis.scale:
+    if apart.min() > OFF_THE_BAR or not axis.scale:
         return None
-    best = apart.argmin()
-    alike = bar.places[apart < apart[best] + SAME_COLOUR]
-    value, uncertainty = measure(bar.axis.scale, bar.places[best], 1 + np.ptp(alike) / 2)
+    alike = bar.places[apart < apart.min() + SAME_COLOUR]
+    value, uncertainty = measure(axis.scale, bar.places[apart.argmin()], 1 + np.ptp(alike) / 2)
     return replace(
-        row, value=value, uncertainty=uncertainty, unit=bar.axis.symbol, value_title=bar.axis.title
+        row, value=value, uncertainty=uncertainty, unit=axis.symbol, value_title=axis.title
     )

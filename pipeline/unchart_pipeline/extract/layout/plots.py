@@ -8,6 +8,7 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Mark
 from unchart_pipeline.extract.appearance import sampled
+from unchart_pipeline.extract.axes.colour_bar import find_colour_bar
 from unchart_pipeline.extract.layout.facets import facets
 from unchart_pipeline.extract.pies.discs import find_pies
 from unchart_pipeline.geometry import Box, Picture
@@ -18,12 +19,12 @@ JOINED_POINTS = 0.85  # the share of markers on lines that makes a line chart
 OFF_LINE = 1.5  # segmenter pixels
 
 
-def settle_kind(detection: Detection) -> Kind:
+def settle_kind(picture: Picture, detection: Detection) -> Kind:
     """The classifier's kind, unless the marks plainly show another."""
     kind = detection.classification.kind
     if detection.kind_fixed:
         return kind
-    if kind not in ("map", "other", "pie") and _is_a_heat_map(detection):
+    if kind != "map" and any(find_colour_bar(picture, detection, p) for p in detection.plots):
         return "heatmap"
     if kind == "pie" and not find_pies(detection):
         return "other"
@@ -45,16 +46,6 @@ def settle_kind(detection: Detection) -> Kind:
         if kind == "line" and len(detection.markers) >= 12 and _has_keys_without_lines(detection):
             return "scatter"
     return kind
-
-
-def _is_a_heat_map(detection: Detection) -> bool:
-    """It has a colour bar and labels on two sides. Its cells look like no marks, or fill the plot."""
-    roles = [text.role for text in detection.texts]
-    if not (detection.ramps and detection.plots) or min(map(roles.count, ("x_tick", "y_tick"))) < 2:
-        return False
-    plot = max(detection.plots, key=lambda plot: plot.area)
-    bars = sum(bar.box.shared_area(plot) for bar in detection.bars) / plot.area
-    return not {"line", "scatter"} & {*_kinds_in(plot, detection)} and not 0.05 < bars < 0.8
 
 
 def _has_boxes(detection: Detection) -> bool:
@@ -121,6 +112,9 @@ def _traced(detection: Detection) -> float:
 
 def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
     """At least one, unless the kind is `pie`."""
+    if kind == "heatmap" and detection.plots:
+        largest = max(plot.area for plot in detection.plots)
+        return [plot for plot in detection.plots if plot.area > largest / 3]
     plots = [plot for plot in detection.plots if _has_marks(plot, detection)]
     if kind == "pie":
         pies = find_pies(detection)
