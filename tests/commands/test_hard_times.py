@@ -206,7 +206,7 @@ def test_deleting_in_one_database_leaves_the_images_of_another(site):
 def test_the_copies_of_the_first_release_are_erased_only_on_request(site):
     with closing(Database(f"sqlite:///{site.folder}/home/unchart.db")) as database:
         first_release.load(database)
-        [(name,)] = sql(database, "select min(image_hash) from job_images")
+        [(name,)] = sql(database, "select min(image_hash) from holds")
     (storage := FolderStorage(site.folder / "home" / "images")).put(name, b"image")
     assert "--old-copies" in site.run("delete", 1, status=2).stderr
     site.run("delete", 1, "--yes", "--old-copies")
