@@ -81,10 +81,12 @@ def _points(
     if kind == "scatter":
         return dots(mask, at) / scale
     curve = (top_edge(mask) if kind == "area" else follow(mask, inked, at)) / scale
+    plot = gauge.layout.plot_at((at[0] / scale, at[1] / scale))
+    curve = curve[(curve[:, 0] > plot.box.left + 1) & (curve[:, 0] < plot.box.right)]  # no ticks
     if len(curve) < 2:
         return curve[:0]
     xs, ys = curve.T
-    axis = gauge.layout.plot_at((at[0] / scale, at[1] / scale)).horizontal
+    axis = plot.horizontal
     ticks = np.array([tick.position for tick in axis.ticks])
     rows = np.array([row.box.centre[0] for row in gauge.panel.rows.values() if row.box])
     on_line = np.abs(np.interp(markers[:, 0], xs, ys) - markers[:, 1]) < 2 * POINT_RADIUS
