@@ -550,3 +550,19 @@ def test_of_shifted_curves_the_crossings_before_and_after_are_told():
 
 def test_numbered_bars_are_told_in_their_order():
     assert "2 for “1”, 1 for “2”, and 5 for “3”" in alt("bar", rows("123", [2, 1, 5]))
+
+
+@pytest.mark.parametrize(
+    ("values", "claim"),
+    [
+        ([7, 20, 29, 24, 27, 20, 11], "to a peak of about 29 at about 2, then fall to about 11"),
+        ([4, -4, 4, 0, 2, 0], "values fluctuate"),
+    ],
+)
+def test_a_line_is_told_by_its_large_swings(values, claim):
+    assert claim in alt("line", points(enumerate(values))).lower()
+
+
+def test_a_few_points_near_a_line_are_no_curve():
+    table = points([(10, 64.3), (14, 71), (17, 75.3), (19, 78.3), (21, 84.6), (23, 90.4)])
+    assert "strong positive correlation" in alt("scatter", table)

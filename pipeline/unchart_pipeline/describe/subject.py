@@ -77,7 +77,8 @@ def remark(reading: Reading) -> str | None:
     notes = [note for note in reading.notes if not CREDIT.match(note) and note[:1].isupper()]
     if len(notes) != 1 or len(notes[0]) > 2 * MAX_CAPTION or CITATION.search(notes[0]):
         return None
-    return notes[0] if len(WORD.findall(notes[0])) >= MIN_REMARK else None
+    words = len(WORD.findall(notes[0])) + any(map(str.isdigit, notes[0]))
+    return notes[0] if words >= MIN_REMARK else None
 
 
 def caption_subject(caption: str | None) -> str | None:
@@ -114,8 +115,7 @@ def openings(
     subject = caption_subject(caption)
     if subject and (general or not _explains(subject, caption or "", bool(axes.across))):
         # The caption is read out anyway, so a long one makes way for the finding, and is never cut.
-        named = not general or all(len(WORD.findall(c.title or "")) > 1 for c in charts)
-        loss = 1.5 if len(subject) > 2 * MAX_CAPTION and named else 7
+        loss = 1.5 if len(subject) > 2 * MAX_CAPTION and not general else 7
         found = [Opening(text, own + loss) for text, own in found]
         found += _openings(names, subject, False, axes, charts, language)
     return sorted(found, key=lambda opening: opening.loss)

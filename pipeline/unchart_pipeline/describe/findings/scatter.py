@@ -35,6 +35,7 @@ MIN_T = 2  # Student's t at which a correlation is unlikely to be chance, near e
 STRONG, MODERATE, WEAK = 0.8, 0.5, 0.25  # by the size of r
 MIN_CURVE_FIT = 0.7  # share of the variance that a curve must explain to be called the shape
 MAX_CURVE_MISS = 0.5  # and the most that it may leave, of what a straight line leaves
+MAX_FEW_MISS = 0.15  # likewise for a few points, which a curve fits better by chance
 MIN_BEND = 0.02  # of the variance; a line that leaves less is straight to the eye
 MIN_CURVE_POINTS = 10  # a cubic passes near any fewer
 SIZE_DOUBT = 0.05  # of a bubble's size, which comes with no uncertainty of its own
@@ -111,7 +112,8 @@ def _bend(
         return None
     curve = np.polynomial.Polynomial.fit(xs, ys, 3 if len(places) >= MIN_CURVE_POINTS else 2)
     missed = np.mean((curve(xs) - ys) ** 2)
-    if 1 - missed < MIN_CURVE_FIT or missed > MAX_CURVE_MISS * (1 - linear**2):
+    most = MAX_CURVE_MISS if len(places) >= MIN_CURVE_POINTS else MAX_FEW_MISS
+    if 1 - missed < MIN_CURVE_FIT or missed > most * (1 - linear**2):
         return None
     fitted = [Row(value=float(y)) for y in curve(places)]
     turns = turning_points(fitted)

@@ -118,7 +118,9 @@ def story(rows: Sequence[Row], places: Places) -> Finding:
     stops = whole.stops
     if whole.heading == "upright":
         return whole
-    if stops and len(turns) <= len(stops) and all(stop.side_by_side for stop in stops):
+    wide = [row.value for row in turning_points(rows, MIN_ONE_TURN)]
+    only_stops = len(turns) <= len(stops) or wide == [stop.extreme.value for stop in stops]
+    if stops and only_stops and all(stop.side_by_side for stop in stops):
         return Journey(rows[0], rows[-1], stops)
     return (not turns and not stops and _pause(rows)) or whole
 
@@ -134,12 +136,18 @@ def course(rows: Sequence[Row], places: Places) -> Course:
     heading: Heading = "fluctuate"
     if net and not turning_points(rows):
         heading = "rise" if net > 0 else "fall"
-    elif len(turning_points(rows, MIN_SWING)) > 2:
+    elif len(turning_points(rows, MIN_SWING)) > 2 or _setback(rows) > abs(last.value - first.value):
         heading = "fluctuate"
     elif net and abs(last.value - first.value) >= MIN_NET_CHANGE * (high.value - low.value):
         heading = "rise_unevenly" if net > 0 else "fall_unevenly"
     once = len(stops) == 1 and len(turning_points(rows, MIN_ONE_TURN)) == 1
     return Course(heading, first, last, low, high, stops, once and len(turning_points(rows)) == 1)
+
+
+def _setback(rows: Sequence[Row]) -> float:
+    """The furthest that it ever goes against the way from its start to its end."""
+    values = np.array([row.value for row in rows]) * np.sign(rows[-1].value - rows[0].value)
+    return float(np.max(np.maximum.accumulate(values) - values))
 
 
 def _doubles_back(rows: Sequence[Row], places: Places) -> bool:

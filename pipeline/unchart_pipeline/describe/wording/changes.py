@@ -50,7 +50,9 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
             listed = speaker.language.listed(names)
             return [say("the lines for {names} cross {place}", names=listed, place=place)]
         case Meetings(crossings):
-            return [_meetings(crossings, alone, placed=placed) for placed in (True, False)]
+            # "At a value of 30 at 20" would leave unsaid what the 20 is.
+            ways = (False,) if speaker.terse else (True, False)
+            return [_meetings(crossings, alone, placed=placed) for placed in ways]
         case Shift(names):
             listed = speaker.language.listed(names)
             return [say("from left to right, the lines are {names}", names=listed)]
@@ -91,8 +93,7 @@ def _course(course: Course, speaker: Speaker) -> list[str]:
         level = _level(course, speaker)
         return [speaker.joined(language.say("values stay at {level}", level=level), over)]
     if course.heading == "upright":
-        ends = speaker.ends(course.low, course.high)
-        return [speaker.joined(language.say("values run from {start} to {end}", **ends), over)]
+        return [language.say("the line is vertical {place}", place=speaker.at(first))]
     extent = speaker.ends(course.low, course.high)
     waving = language.say("values fluctuate between {start} and {end}", **extent)
     if course.heading == "fluctuate" and _is_wave(course):
@@ -201,7 +202,7 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
         alike.append(_clause(course, series, speaker, finding.with_values, again=bool(alike)))
     groups = [language.listed(alike) for alike in by_verb.values()]
     clauses = language.listed(groups, apart=len(groups) < len(finding.by_series))
-    if len(groups) == 2 < len(finding.by_series):
+    if len(groups) == 2 < len(finding.by_series) and ";" not in "".join(groups):
         clauses = language.say("{one}, and {other}", one=groups[0], other=groups[1])
     # Translators: the clauses are those that begin with a verb, such as "rise for {series}".
     text = language.say("values {clauses}", clauses=clauses)

@@ -144,9 +144,9 @@ class Speaker:
         if self._by_name:
             numeric = all(NUMERIC.fullmatch(row.label or "") for row in rows)
             if numeric and self.axis and not (self.terse or self.by_label):
-                return say(
-                    "for {name}", name=f"{self._axis_title}{' =' * (len(self.axis) == 1)} {text}"
-                )
+                if len(self.axis) == 1:
+                    return say("for {name}", name=f"{self.axis} = {text}")
+                return say("where {axis} is {number}", axis=self.axis, number=text)
             return self._for(names)
         if self.places.scale == "numbers":
             names = (*names[:-1], self._x(rows[-1].x or 0, unit=True))
