@@ -21,5 +21,6 @@ class Example:
 def examples(folder: Path) -> list[Example]:
     """In an order that looks random and never changes, so that the first few are a fair sample."""
     images = [path for path in folder.iterdir() if path.suffix.lower() in IMAGE_SUFFIXES]
+    images = [path for path in images if path.with_suffix(".json").exists()]
     images.sort(key=lambda path: hash_of(path.name.encode()))
     return [Example(path, json.loads(path.with_suffix(".json").read_bytes())) for path in images]

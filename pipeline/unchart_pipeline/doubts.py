@@ -99,6 +99,16 @@ class Code(Enum):
     RADAR = "Radar charts are measured from their labels and rings alone: check the values."
     UNNAMED_SPOKE = "One spoke has no label, so its values are missing."
 
+    # No check failed, but the judge is not sure enough
+    UNSURE_KIND = "It is not certain what kind of figure this is."
+    UNSURE_NAMES = "Check the names and labels: some are small, faint or oddly placed."
+    UNSURE_MARKS = "Some marks are small or faint: check that each is in the table."
+    UNEXPLAINED_INK = "Something is drawn in the plot that the table does not account for."
+    UNINKED_LINES = "Drawn back from the table, a line leaves its ink for a stretch."
+    UNUSED_TEXTS = "The plot has texts that are not in the table."
+    COARSE = "The scale is coarse: check a few of the values."
+    UNREAD_NUMBERS = "The figure has numbers, but no table was read from it."
+
 
 @dataclass(frozen=True)
 class Doubt:
