@@ -4,18 +4,14 @@ The readers take turns chart by chart, so whatever else slows the machine slows 
 """
 
 import argparse
-import json
 import os
-import shutil
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
 
 import unchart
+from benchmarks.score import score_image, summary
 from benchmarks.sets import Example, Record, examples
 
 Reader = Callable[[bytes], list[Record]]
@@ -47,21 +43,14 @@ def _cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def _f1(scorer: Path, sample: Sequence[Example], tables: Sequence[list[Record]]) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        results = Path(folder, "results.jsonl")
-        with results.open("w", encoding="utf-8") as file:
-            for example, charts in zip(sample, tables, strict=True):
-                shutil.copy(example.image.with_suffix(".json"), folder)
-                print(json.dumps({"source": str(example.image), "charts": charts}), file=file)
-        report = subprocess.check_output([sys.executable, scorer, results, folder, "--json"])
-    [figures] = json.loads(report).values()
-    return float(figures["f1"])
+def _f1(sample: Sequence[Example], tables: Sequence[list[Record]]) -> float:
+    pairs = zip(sample, tables, strict=True)
+    return summary([score_image(e.truth, {"charts": charts}, False) for e, charts in pairs])["f1"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scorer", type=Path, help="the program that docs/accuracy.md describes")
+
     parser.add_argument("sets", type=Path, nargs="+")
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=PEERS)
     parser.add_argument(
@@ -87,7 +76,7 @@ def main() -> None:
                 tables[name].append(reader(example.image.read_bytes()))
                 seconds[name] += _cpu_seconds() - started
         for name, spent in seconds.items():
-            f1 = f"{_f1(arguments.scorer, sample, tables[name]):.1f}" if any(tables[name]) else "-"
+            f1 = f"{_f1(sample, tables[name]):.1f}" if any(tables[name]) else "-"
             cost = f"{spent / len(sample):8.2f}{spent / seconds['unchart']:12.1f}"
             print(f"{folder.name:12}{len(sample):7}  {name:12}{cost}{f1:>7}", flush=True)
 

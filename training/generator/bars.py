@@ -161,7 +161,7 @@ def _lengths(panel: Panel, count: int, series: int, form: str, zero: float) -> F
         bell = np.exp(-((off / dice.spread(0.1, 0.6)) ** dice.one_of(1, 2, 2)))
         lengths = bell * (0.7 + 0.3 * lengths)
         most = dice.one_of(6, 12, 40, 150, 250)
-        lengths = random.poisson(lengths * most + dice.one_of(0, 0.5)) + 1e-6
+        lengths = np.asarray(random.poisson(lengths * most + dice.one_of(0, 0.5)) + 1e-6, float)
     elif count > 14 or dice.chance(0.15):  # series that keep their size and drift
         drift = np.exp(np.cumsum(random.normal(0.02, dice.spread(0.03, 0.25), (count, series)), 0))
         lengths = drift * random.uniform(0.1, 1, series) ** 2

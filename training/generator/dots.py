@@ -64,7 +64,11 @@ def _print_values(
     font, show = resized(panel.look.font, 0.9), words.value_format(panel.dice)
     for (j, i), place in np.ndenumerate(places):
         way = -1 if len(places) > 1 and place == places[:, i].min() else 1
-        (x, y), gap, text = layout.at(centres[i], place), way * (radius + 4), show(place)
+        (x, y), gap, text = (
+            layout.at(centres[i], float(place)),
+            way * (radius + 4),
+            show(float(place)),
+        )
         at, anchor = (
             ((x, y - gap), (0.5, way > 0)) if layout.upright else ((x + gap, y), (way < 0, 0.5))
         )

@@ -77,7 +77,9 @@ def _touches(box: Box, mark: Shape) -> bool:
 def colour_of(style: Paint | Pen) -> Colour | None:
     if isinstance(style, Paint):
         return style.colour
-    return style.stroke.colour if style.stroke else style.marker and style.marker.paint.colour
+    if style.stroke:
+        return style.stroke.colour
+    return style.marker.paint.colour if style.marker else None
 
 
 def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
@@ -117,9 +119,9 @@ def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
             scene.fill(tile.corners, Paint(mix(look.paper, look.ink, 0.07)))
         if not keyless:
             draw_key(scene, (style, ties), box, round_keys)
-        at = (x - gap if after else box.right + gap, middle - more / 2 * centred - 0.36 * em)
+        start = (x - gap if after else box.right + gap, middle - more / 2 * centred - 0.36 * em)
         ink = tinted(font, colour_of(style), look) if coloured else font
-        scene.text(name, at, ink, "legend_entry", (after, 0), ties=ties)
+        scene.text(name, start, ink, "legend_entry", (after, 0), ties=ties)
         if in_rows:
             x += key_width + gap + max(width, column) + space
         else:

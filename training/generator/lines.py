@@ -74,7 +74,11 @@ def name_line(panel: Panel, path: Floats, pen: Pen, series: int, name: str, plac
             continue
         half = text_width(name, font) / 2
         near = path[np.abs(path[:, 0] - x) <= half]
-        at, anchor, angle = (x, (way * near[:, 1]).max() * way + way * gap), (0.5, way < 0), 0.0
+        at, anchor, angle = (
+            (x, (way * near[:, 1]).max() * way + way * gap),
+            (0.5, float(way < 0)),
+            0.0,
+        )
         if place == "end":
             shift = (attempt + 1) // 2 * (-1) ** attempt * 0.6 * font.size
             at, anchor = (path[-1][0] + gap + 3, path[-1][1] + shift), (0, 0.5)
@@ -292,7 +296,7 @@ def _band(panel: Panel, path: Floats, colour: Colour, around: bool) -> None:
         np.linspace(dice.uniform(0.1, 1), 1, len(path)) * panel.height * dice.uniform(0.04, 0.16)
     )
     colour = dice.one_of(colour, colour, panel.look.ink, any_colour(dice))
-    for share in dice.one_of([1], [1], [1, 0.55]):
+    for share in dice.one_of([1.0], [1.0], [1.0, 0.55]):
         offset = np.outer(spread * share, (0, 1))
         outline = np.concatenate([path - offset, (path + offset)[::-1]]).clip(0, panel.plot[2:])
         panel.scene.fill(outline, Paint(colour, alpha=dice.uniform(0.12, 0.35)), "decoration")

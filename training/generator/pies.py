@@ -49,7 +49,7 @@ class Wedge:
 
     def beyond(self, turn: float, reach: float) -> Floats:
         """A place for a label, clear of the wall."""
-        return self.at(turn, reach) + np.array([0, self.depth * (np.sin(turn) > 0.2)])
+        return np.asarray(self.at(turn, reach) + np.array([0, self.depth * (np.sin(turn) > 0.2)]))
 
     def outline(self, hole: float) -> Floats:
         turns = np.linspace(self.start, self.end, 3 + int(90 * self.share))

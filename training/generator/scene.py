@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 import numpy as np
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 
 from training.generator.lettering import SetLine, as_read, set_line
 from training.generator.look import Colour, Font, Marker, Paint, Stroke
@@ -43,7 +44,7 @@ def look_of(style: object) -> int:
 def _marker_pieces(shape: str) -> tuple[list[Floats], bool]:
     """A marker's outlines at a size of one pixel, and whether they are filled."""
     style, fine = MarkerStyle(shape), 16
-    path = style.get_path().transformed(style.get_transform().frozen().scale(fine, -fine))
+    path = style.get_path().transformed(style.get_transform() + Affine2D().scale(fine, -fine))
     return [np.divide(p, fine) for p in path.to_polygons(closed_only=False)], style.is_filled()
 
 

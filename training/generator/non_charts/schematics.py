@@ -1,5 +1,7 @@
 """Line drawings that could pass for plots: circuits, networks, timelines and music."""
 
+from typing import Any
+
 import numpy as np
 
 from training.generator.non_charts.canvas import Canvas, arc, mix, part_of
@@ -19,7 +21,7 @@ def draw_circuit(canvas: Canvas) -> None:
             if k < len(xs) and m < len(ys) and dice.chance(0.85):
                 _wire(canvas, np.array([xs[i], ys[j]]), np.array([xs[k], ys[m]]), size, width)
         if dice.chance(0.4):
-            dot = arc((xs[i], ys[j]), (width + 2, width + 2))
+            dot = arc((float(xs[i]), float(ys[j])), (width + 2, width + 2))
             canvas.shape(dot, dice.one_of(canvas.ink, canvas.paper), canvas.ink)
 
 
@@ -27,7 +29,7 @@ def _wire(canvas: Canvas, start: Floats, end: Floats, size: float, width: int) -
     """A wire, mostly with a resistor, a capacitor or a source in it."""
     middle, along = (start + end) / 2, (end - start) / np.linalg.norm(end - start) * size
     frame = np.array([along, along[::-1]])
-    parts = {
+    parts: dict[str, list[Any]] = {
         "none": [[(-1, 0), (1, 0)]],
         "box": [[(-1, 0.4), (1, 0.4), (1, -0.4), (-1, -0.4), (-1, 0.4)]],
         "zigzag": [[(-1, 0), *((i / 3.5 - 0.71, 0.4 * (-1) ** i) for i in range(6)), (1, 0)]],

@@ -50,7 +50,7 @@ def named_bars(
     axis, keys = panel.axis(1 - dimension), _bar_keys(panel, columns, dimension)
     spans = [column.span for column in columns]
     if not histogram and not dimension:
-        axis = _labels_beside(panel, axis, spans)
+        axis = _line_by_line(panel, _labels_beside(panel, axis, spans), len(columns))
     groups = [[i] for i in range(len(columns))]
     if not histogram and sum(len(column.segments) > 1 for column in columns) < 0.3 * len(columns):
         groups = in_their_places(panel, axis, columns, len(keys)) or side_by_side(
@@ -125,6 +125,18 @@ def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
         if beside and (column or not labels)
         else axis
     )
+
+
+def _line_by_line(panel: Panel, axis: Axis, bars: int) -> Axis:
+    """Labels that are set close are seen as wrapped ones, but all their lines are evenly spaced."""
+    lines = [line for label in axis.labels for line in label.lines or (label,)]
+    steps = np.diff(sorted(line.box.centre[1] for line in lines))
+    if (
+        not max(len(axis.labels), 4) < len(lines) <= 1.25 * bars
+        or np.ptp(steps) > 0.35 * steps.mean()
+    ):
+        return axis
+    return read_axis(panel.picture, panel.plot, lines, 1)
 
 
 def _unnamed(categories: Sequence[Category]) -> int:
