@@ -1,4 +1,4 @@
-"""Weighs the evidence on a reading, and gives the chance that it is right and complete.
+"""Weighs the evidence on a reading, gives the chance that it is right, and settles its status.
 
 The weights are a logistic regression's, fitted by `python -m benchmarks.judge`.
 """
@@ -9,10 +9,33 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.evidence import Evidence
 from unchart_pipeline.result import Reading
 
 WEIGHTS = Path(__file__).parents[1] / "models" / "judge.json"
+
+SURE = 0.8
+"""The confidence below which a reading goes to review, though no check failed."""
+MAX_REASONS = 2
+WORDED = {
+    "UNSURE OF THE KIND": Code.UNSURE_KIND,
+    "UNSURE OF A NAME": Code.UNSURE_NAMES,
+    "UNSURE OF ROLES": Code.UNSURE_NAMES,
+    "SMALL TEXT": Code.UNSURE_NAMES,
+    "UNSURE OF MARKS": Code.UNSURE_MARKS,
+    "TINY BARS": Code.UNSURE_MARKS,
+    "UNEXPLAINED INK": Code.UNEXPLAINED_INK,
+    "UNINKED LINES": Code.UNINKED_LINES,
+    "UNUSED NAMES": Code.UNUSED_TEXTS,
+    "UNUSED NUMBERS": Code.UNUSED_TEXTS,
+    "COARSE": Code.COARSE,
+    "NO TICK MARKS": Code.COARSE,
+    "NO ROWS, UNSURE OF THE KIND": Code.UNSURE_KIND,
+    "NO ROWS, A RIVAL KIND": Code.UNSURE_KIND,
+    "NO ROWS, NO TEXTS": Code.UNSURE_KIND,
+    "NO ROWS, NUMBERS": Code.UNREAD_NUMBERS,
+}
 
 
 @cache
@@ -22,5 +45,12 @@ def _weights() -> dict[str, float]:
 
 
 def judged(reading: Reading, evidence: Evidence) -> Reading:
-    odds = sum(_weights().get(name, 0) * number for name, number in evidence.items())
-    return replace(reading, confidence=round(min(0.5 + math.tanh(odds / 2) / 2, 0.999), 3))
+    """A reading that is not sure enough goes to review, with what weighed most against it."""
+    weighed = {name: _weights().get(name, 0) * number for name, number in evidence.items()}
+    chance = round(min(0.5 + math.tanh(sum(weighed.values()) / 2) / 2, 0.999), 3)
+    if chance >= SURE or reading.status == "needs_review":
+        return replace(reading, confidence=chance)
+    against = sorted((weight, name) for name, weight in weighed.items() if weight < 0)
+    codes = dict.fromkeys(WORDED[name] for _, name in against if name in WORDED)
+    reasons = tuple(str(Doubt(code)) for code in codes or [Code.UNSURE_KIND])[:MAX_REASONS]
+    return replace(reading, status="needs_review", confidence=chance, reasons=reasons, sketches=())
