@@ -102,6 +102,14 @@ def test_each_series_is_found_by_one_click(kind, draw, chart, clicks, dpi):
     assert len(drawn.panel.rows) == 10
 
 
+def test_a_dotted_line_is_followed_past_a_solid_one_of_the_same_ink():
+    def draw(axes):
+        axes.plot(XS, SECOND, color="black", linestyle=(0, (2, 2)))
+        axes.plot(XS, [70, 72, 75, 71, 74], color="black")
+
+    assert Drawn("line", draw).find(0.02, 29.8) == near(SECOND)
+
+
 def test_lying_bars_touching_bars_and_points_are_found():
     lying = Drawn("bar", lambda axes: axes.barh(XS, FIRST), orientation="horizontal")
     assert lying.find(10, 2) == near(FIRST)

@@ -1,5 +1,7 @@
 """The review screen as editors use it: in Chromium, and its pointer and keys in Firefox too."""
 
+import io
+import math
 import re
 import uuid
 from contextlib import ExitStack
@@ -8,6 +10,7 @@ from functools import cache
 from itertools import count
 
 import pytest
+from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
 import unchart_migrations as migrations
@@ -281,6 +284,26 @@ def test_the_queue_has_the_surest_first_in_the_grid_and_by_keyboard(office):
         expect(page.get_by_role("heading", level=1)).to_be_focused()
         keys(page, key)
     expect(page.locator(".empty")).to_be_visible()
+
+
+@pytest.mark.parametrize("ring", [1, 0.45])
+def test_a_pie_has_each_tag_on_its_own_slice_and_no_axis_titles(office, ring):
+    figure, out = Figure(figsize=(5, 5)), io.BytesIO()
+    shares = {"Dogs": 78, "Cats": 11, "Fish": 7, "Birds": 4}
+    labels = [f"{name} {share}%" for name, share in shares.items()]
+    axes = figure.subplots()
+    wedges = axes.pie(shares.values(), labels=labels, startangle=90, wedgeprops={"width": ring})[0]
+    figure.savefig(out)
+    office.server.upload("Pie", {f"my/ring{ring}.png": out.getvalue()})
+    page, _ = office.open(office.server.figure(f"ring{ring}")["id"])
+    for share, wedge in zip(shares.values(), wedges, strict=True):
+        tag = page.locator("#stage .tag text").get_by_text(str(share), exact=True)
+        x, y = (float(tag.get_attribute(name)) for name in "xy")
+        x, y = axes.transData.inverted().transform((x, figure.bbox.height - y))
+        assert (math.degrees(math.atan2(y, x)) - wedge.theta1) % 360 < 3.6 * share
+        assert math.hypot(x, y) > 0.55
+    expect(page.get_by_label("Title", exact=True)).to_be_visible()
+    expect(page.get_by_label(re.compile("(Horizontal|Vertical) axis"))).to_have_count(0)
 
 
 def test_a_chart_is_mended_on_its_picture(office, two_ticks):

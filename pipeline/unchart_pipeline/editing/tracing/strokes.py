@@ -11,6 +11,7 @@ RULE = 0.8  # of the ink's extent; a straight run that is longer is an axis or a
 HIDDEN = 0.6  # the cost of a column under other ink, where bare paper costs 1 and the line 0
 CLIMB, LEAP = 0.02, 0.3  # the cost of a pixel up or down, on the line and off it
 MAX_GAP = 0.035  # of the image's width; a line ends at more bare paper than that
+RIVALS = 3  # other lines of the same ink that a path may stray to
 MAX_MARKER = 0.025  # of the image's width
 TOLERANCE = 1.5  # pixels
 STIFFNESS = 0.5  # columns; holds a point with few columns on its sides where it was seen
@@ -22,8 +23,8 @@ def follow(mask: Mask, inked: Mask, at: Pixel) -> Floats:
     x, y = at
     mask = _with_markers_filled(_without_rules(mask, y))
     inked = inked | mask
-    left = _cheapest_path(mask[:, x::-1], inked[:, x::-1], y, mask.shape[1])
-    right = _cheapest_path(mask[:, x:], inked[:, x:], y, mask.shape[1])
+    left = _own_path(mask[:, x::-1], inked[:, x::-1], y, mask.shape[1])
+    right = _own_path(mask[:, x:], inked[:, x:], y, mask.shape[1])
     path = enumerate([*left[:0:-1], *right], start=x - len(left) + 1)
     runs = np.array([(u, *_run(mask[:, u], v)) for u, v in path if mask[v, u]], float)
     if len(runs) < 3:
@@ -93,8 +94,23 @@ def _without_rules(mask: Mask, y: int) -> Mask:
     return np.asarray(mask & ~level[:, None] & ~upright)
 
 
-def _cheapest_path(mask: Mask, inked: Mask, start: int, width: int) -> list[int]:
-    """A row for each column from the first, as far as the line goes."""
+def _own_path(mask: Mask, inked: Mask, start: int, width: int) -> list[int]:
+    """A row for each column from the first, as far as the line goes. A broken line's cheapest path
+    leaps to a fuller one of the same ink, which is then rubbed out."""
+    pieces = cv2.connectedComponents(mask.astype(np.uint8))[1]
+    paths = []
+    for _ in range(1 + RIVALS):
+        path = _cheapest_path(mask, inked, start)
+        paths.append(own := _up_to_a_gap(path, mask, inked, width))
+        met = pieces[path, np.arange(len(path))]
+        rivals = np.setdiff1d(met[len(own) :], [0, *met[: len(own)]])
+        if not len(rivals):
+            break
+        mask = mask & ~np.isin(pieces, rivals)
+    return max(paths, key=lambda rows: np.count_nonzero(pieces[rows, np.arange(len(rows))]))
+
+
+def _cheapest_path(mask: Mask, inked: Mask, start: int) -> list[int]:
     stay = np.where(mask, 0, np.where(inked, HIDDEN, 1)).T
     climb = np.cumsum(np.where(mask, CLIMB, LEAP), axis=0).T
     totals = np.full(stay.shape, np.inf)
@@ -106,7 +122,10 @@ def _cheapest_path(mask: Mask, inked: Mask, start: int, width: int) -> list[int]
     path = [int(totals[-1].argmin())]
     for x in range(len(stay) - 1, 0, -1):
         path.append(int((totals[x - 1] + np.abs(climb[x] - climb[x, path[-1]])).argmin()))
-    path.reverse()
+    return path[::-1]
+
+
+def _up_to_a_gap(path: list[int], mask: Mask, inked: Mask, width: int) -> list[int]:
     gap = 0
     for x in range(1, len(path)):
         low, high = sorted(path[x - 1 : x + 1])

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { coloursOf, isLettered } from "./colours.js";
+import { slicesOf } from "./slices.js";
 import { middle, viewOf } from "./viewport.js";
 
 const BARS = ["bar", "pareto"];
@@ -11,6 +12,8 @@ const SMALL_SPOT = 0.15; // of the image; a larger one points at nothing, and sh
 const TAG_SIZE = 12; // pixels of the screen, as are the two below
 const DOT = 4.5;
 const GRIP = 5;
+const SLICE_DOT = 0.94; // of a pie's radius
+const SLICE_TAGS = [[0.78], [0.78, 0.25], [0.78, 0.75], [0.6], [1.12], [0.45]]; // of the radius, and of the arc
 
 export const reasonId = (index) => `reason-${index}`;
 export const isBars = (panel) => BARS.includes(panel.kind);
@@ -32,20 +35,21 @@ export function marks(session, unit, chosen) {
   return session.figure.charts.map((panel) => {
     const bySeries = Map.groupBy(panel.rows, (row) => row.series ?? null);
     const colour = coloursOf(session, panel);
+    const slices = slicesOf(session.layout, panel);
     const series = [...bySeries].map(([name, all]) => {
       const rows = all.filter((row) => row.box);
       const points = rows.map((row) => middle(row.box)).join(" ");
       const joined = ["line", "area"].includes(panel.kind) && h("polyline", { points });
       const radius = unit * (rows.length > MOST_TAGS ? DOT / 2 : DOT);
-      const drawn = rows.map((row) => mark(panel, row, unit, radius, row.id === chosen));
+      const drawn = rows.map((row) => mark(panel, row, unit, radius, row.id === chosen, slices.get(row.id)));
       return h("g", { color: colour(name) }, joined, drawn);
     });
     return h("g", { class: `marks ${panel.id === session.panel.id ? "" : "aside"}` }, series);
   });
 }
 
-function mark(panel, row, unit, radius, chosen) {
-  const [cx, cy] = middle(row.box);
+function mark(panel, row, unit, radius, chosen, slice) {
+  const [cx, cy] = slice?.(SLICE_DOT) ?? middle(row.box);
   const own = { "data-row": row.id, class: chosen ? "mark chosen" : "mark" };
   if (isBars(panel)) {
     const grip = (side) => rectangle(sideOf(row.box, side), GRIP * unit, { class: `grip along-${alongOf(panel)}` });
@@ -68,10 +72,13 @@ export function tags(session, unit, chosen) {
   const wanted = seen.filter(({ id }) => id === chosen || seen.length <= MOST_TAGS);
   const taken = session.layout.texts.map(({ box }) => box.map((side, index) => side + (index < 2 ? -2 : 2) * unit));
   const size = TAG_SIZE * unit;
+  const slices = slicesOf(session.layout, panel);
   return wanted.toSorted((a, b) => (b.id === chosen) - (a.id === chosen)).map((row) => {
     const text = String(row.value);
     const [across, down] = [size * (0.3 * text.length + 0.35), 0.68 * size];
-    const boxes = placesFor(panel, row, across + 7 * unit, down + 7 * unit).map(([x, y]) => [x - across, y - down, x + across, y + down]);
+    const slice = slices.get(row.id);
+    const places = slice ? SLICE_TAGS.map((place) => slice(...place)) : placesFor(panel, row, across + 7 * unit, down + 7 * unit);
+    const boxes = places.map(([x, y]) => [x - across, y - down, x + across, y + down]);
     const inside = ([l, t, r, b]) => l >= 0 && t >= 0 && r <= session.layout.width && b <= session.layout.height;
     const free = boxes.find((box) => inside(box) && !taken.some((other) => overlap(box, other)) && !isLettered(session, box));
     if (!free) return null;

@@ -119,6 +119,7 @@ function settings(session, cursor) {
     const save = (text, was) => set(name, text.trim() || null, was, text);
     return field(label, savedField(session, `${panel.id}-${name}`, { value: panel[name], save, maxlength: 1000 }), name);
   };
+  const axisTitles = Object.entries(TITLES).slice(1).filter(([name]) => panel.kind !== "pie" || panel[name] != null);
   const units = new Set(panel.rows.map((row) => row.unit ?? null));
   const saveUnit = (text) => {
     const own = new Cursor(session);
@@ -146,7 +147,7 @@ function settings(session, cursor) {
       { class: "titles" },
       title(Object.entries(TITLES)[0]),
       figure.subtitle != null && heading(session, "subtitle", "Subtitle"),
-      Object.entries(TITLES).slice(1).map(title),
+      axisTitles.map(title),
       units.size === 1 && field("Unit", savedField(session, `${panel.id}-unit`, { value: [...units][0], save: saveUnit })),
     ),
     h(
