@@ -17,9 +17,26 @@ WORD_GAP = 1.0  # text heights
 
 def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
     """The detection with one text for each key."""
-    texts, swatches = detection.texts, detection.swatches
+    texts, swatches = detection.texts, _undashed(detection.swatches, detection.texts)
     parts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
-    return replace(detection, texts=_together(parts, swatches))
+    return replace(detection, texts=_together(parts, swatches), swatches=tuple(swatches))
+
+
+def _undashed(swatches: Sequence[Mark], texts: Sequence[Text]) -> list[Mark]:
+    """The key of a dashed line is seen in pieces, with no text between them."""
+    whole: list[Mark] = []
+    height = float(np.median([text.height for text in texts] or [0]))
+    for swatch in sorted(swatches, key=lambda swatch: swatch.box.left):
+        for i, other in enumerate(whole):
+            both = Box.union([swatch.box, other.box])
+            level = abs(swatch.box.centre[1] - other.box.centre[1]) < 0.3 * height
+            clear = all(text.box.shared_area(both) < 0.3 * text.box.area for text in texts)
+            if level and swatch.box.gap(other.box) < 0.7 * height and clear:
+                whole[i] = replace(max(swatch, other, key=lambda mark: mark.box.area), box=both)
+                break
+        else:
+            whole.append(swatch)
+    return whole
 
 
 def _beside(box: Box, swatches: Sequence[Mark], height: float) -> list[Box]:
