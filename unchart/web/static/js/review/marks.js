@@ -60,7 +60,7 @@ function mark(panel, row, unit, radius, chosen, slice) {
   }
   const dot = h("circle", { class: "dot", cx, cy, r: radius * (chosen ? 1.5 : 1) });
   if (isPlaceable(panel)) return h("g", own, dot, h("circle", { class: "grip", cx, cy, r: radius + 3 * unit }));
-  return h("g", own, ["box", "heatmap"].includes(panel.kind) || chosen ? rectangle(row.box, 0, { class: "body" }) : dot);
+  return h("g", own, ["box", "heatmap"].includes(panel.kind) || (chosen && !slice) ? rectangle(row.box, 0, { class: "body" }) : dot);
 }
 
 /** Each goes to the first place beside its mark that covers no text and no other tag, or nowhere. */

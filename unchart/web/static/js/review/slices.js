@@ -4,6 +4,7 @@ import { middle, plotAt } from "./viewport.js";
 
 const DEGREES = Array.from({ length: 360 }, (_, degree) => degree);
 const SLACK = 0.015; // of the radius, by which the plot's edge may miss the pie's rim
+const MISSING = 0.08; // of the radius; rim that is further from every box is that of a slice with no row
 
 const area = ([left, top, right, bottom]) => (right - left) * (bottom - top);
 const gap = ([left, top, right, bottom], [x, y]) => Math.hypot(Math.max(left - x, x - right, 0), Math.max(top - y, y - bottom, 0));
@@ -21,7 +22,8 @@ export function slicesOf(layout, panel) {
   const at = (reach, degree) => [x + reach * across * Math.cos((degree * Math.PI) / 180), y + reach * down * Math.sin((degree * Math.PI) / 180)];
   const owners = DEGREES.map((degree) => {
     const gaps = rows.map(({ box }) => Math.max(gap(box, at(1, degree)), SLACK * across));
-    return rows[gaps.indexOf(Math.min(...gaps))].id;
+    const least = Math.min(...gaps);
+    return least < MISSING * across ? rows[gaps.indexOf(least)].id : null;
   });
   const starts = DEGREES.filter((degree) => owners[degree] !== owners.at(degree - 1));
   const arcs = starts.map((start, index) => [start, (starts[index + 1] ?? starts[0] + 360) - start]);
