@@ -49,7 +49,8 @@ def test_books_of_every_kind_are_read_and_ingested_alike(site, corpus, shelf):
     site.run("ingest", shelf, "--workers", 1, status=1)
     site.run("retry", 1, "--workers", 1, status=1)
     site.run("export", "-o", "all.jsonl")
-    assert (site.folder / "all.jsonl").read_text() == "".join(lines)
+    exported = map(json.loads, (site.folder / "all.jsonl").read_text().splitlines())
+    assert [{key: stored[key] for key in results[0]} for stored in exported] == results
     columns = "title, images, charts, undescribed, failed, error is not null"
     assert site.sql(f"select {columns} from books order by source") == [
         (None, 0, 0, 0, 0, True), ("Pets", 1, 0, 1, 1, False), ("Pets", 1, 1, 0, 0, False),

@@ -150,7 +150,7 @@ def test_delete_asks_first_and_leaves_the_source(site, corpus):
         (["ingest", "missing"], {}, "no file or folder at missing"),
         (["read", "missing"], {}, "no file or folder at missing"),
         (["status", "9"], {}, "no job 9"),
-        (["export", "-o", "out.doc"], {}, ".csv, .jsonl or .xlsx"),
+        (["export", "-o", "out.doc"], {}, ".csv, .jsonl, .parquet or .xlsx"),
         (["sql", "drop view figures"], {}, "may only read"),
         (["status"], {"UNCHART_DATABASE_URL": "mysql://a:secret@b/c"}, "UNCHART_DATABASE_URL"),
         (["status"], {"UNCHART_DATABASE_URL": "sqlite:///text"}, "not a database"),

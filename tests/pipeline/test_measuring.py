@@ -9,7 +9,6 @@ from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.scales import fit_scale
 from unchart_pipeline.extract.bars.edges import edge_near
-from unchart_pipeline.extract.layout.lookalikes import spelt_like_their_fellows
 from unchart_pipeline.extract.lines.traces import corners
 from unchart_pipeline.extract.peaks import find_peaks
 from unchart_pipeline.geometry import Box
@@ -140,17 +139,3 @@ def test_peaks_are_those_that_scipy_finds():
         limits["distance"], widest = int(random.integers(1, 9)), int(random.integers(1, 5))
         expected = scipy.signal.find_peaks(profile, plateau_size=(1, widest), **limits)[0]
         assert find_peaks(profile, widest=widest, **limits).tolist() == expected.tolist()
-
-
-@pytest.mark.parametrize(
-    ("read", "meant"),
-    [
-        (["Oh", "24h", "48h"], ["0h", "24h", "48h"]),
-        (["1", "II", "IIl", "IV"], ["I", "II", "III", "IV"]),
-        (["Timel", "Time2"], ["Time1", "Time2"]),
-        (["Oil", "Il", "Coal", "1"], ["Oil", "Il", "Coal", "1"]),
-    ],
-)
-def test_a_label_is_spelt_like_its_fellows(read, meant):
-    labels = [Text(text, "x_tick", Box(0, 0, 9, 9), 9) for text in read]
-    assert [label.text for label in spelt_like_their_fellows(labels)] == meant

@@ -79,7 +79,8 @@ def test_a_book_is_uploaded_corrected_approved_redesigned_and_downloaded(
     expect(page.get_by_label("Alt text", exact=True)).to_be_focused()
     page.keyboard.type("A blur of colours.")
     page.keyboard.press("Control+Enter")
-    expect(page.locator(".empty")).to_contain_text("Every image in the books has alt text")
+    # Which it says depends on whether another test left an unopened book on this server.
+    expect(page.locator(".empty")).to_contain_text(re.compile("Every image in|None of the images"))
 
     page.goto(f"{server.url}/#/figures/{number}")
     page.get_by_role("link", name="Redesign").click()

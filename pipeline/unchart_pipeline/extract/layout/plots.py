@@ -1,5 +1,6 @@
 """Settles what kind of figure this is, and where its plots are."""
 
+import math
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -197,4 +198,13 @@ def _has_marks(plot: Box, detection: Detection) -> bool:
 
 
 def _one_plot(a: Box, b: Box, detection: Detection) -> bool:
-    return a.gap(b) < JOINED * detection.pixel
+    """Whether they touch, or a line runs from one into the other."""
+    left, right = (
+        [s.points for s in detection.strands if any(map(plot.contains, s.points[::4]))]
+        for plot in sorted((a, b))
+    )
+    return a.gap(b) < JOINED * detection.pixel or any(
+        before is after or math.dist(before[-1], after[0]) < JOINED / 2 * detection.pixel
+        for before in left
+        for after in right
+    )

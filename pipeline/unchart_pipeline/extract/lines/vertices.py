@@ -53,7 +53,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
                 i
                 for i in corners(line.points, slack, nearest)
                 if (_is_sharp(line, i, pixel) or _is_kink(line, i, nearest, pixel))
-                and np.linalg.norm(markers - line.points[i], axis=1).min() > 4 * slack
+                and np.linalg.norm(markers - line.points[i], axis=1).min() > 7 * slack
             ]
             points = np.concatenate(
                 [markers, line.points[sharp], _hidden_ends(panel, line, markers)]

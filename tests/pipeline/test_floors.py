@@ -1,0 +1,34 @@
+"""Floors for f1, the share `read` and trust, on seeded charts of every kind.
+
+Each lies a chart or two below what was measured. Raise it when the reader gets better.
+Heat maps and radar charts always go to review.
+"""
+
+import pytest
+
+from benchmarks.regress import as_record
+from benchmarks.score import score_image, summary
+from tests.support.drawn import read
+from tests.support.seeded import chart
+
+FLOORS = [
+    # kind, charts, f1, read, trust
+    ("area", 12, 98, 16, 100),
+    ("bar", 54, 97, 90, 98),
+    ("box", 18, 72, 66, 85),
+    ("heatmap", 12, 98, 0, 100),
+    ("line", 48, 98, 70, 94),
+    ("pareto", 6, 95, 66, 100),
+    ("pie", 30, 98, 93, 96),
+    ("radar", 6, 96, 0, 100),
+    ("scatter", 24, 98, 54, 93),
+]
+
+
+@pytest.mark.parametrize(("kind", "count", "f1", "share_read", "trust"), FLOORS)
+def test_floor(kind, count, f1, share_read, trust):
+    drawings = (chart(kind, seed) for seed in range(count))
+    scores = summary([score_image(t, as_record(read(image)), False) for image, t in drawings])
+    assert scores["f1"] >= f1, scores
+    assert scores["read"] >= share_read, scores
+    assert scores.get("trust", 100) >= trust, scores
