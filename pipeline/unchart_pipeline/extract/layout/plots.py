@@ -204,7 +204,7 @@ def _one_plot(a: Box, b: Box, detection: Detection) -> bool:
         for plot in sorted((a, b))
     )
     return a.gap(b) < JOINED * detection.pixel or any(
-        before is after or math.dist(before[-1], after[0]) < JOINED / 2 * detection.pixel
+        before is after or math.dist(before[-1], after[0]) < JOINED * detection.pixel
         for before in left
         for after in right
     )
