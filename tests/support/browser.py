@@ -17,9 +17,9 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-def downloaded(page, name):
+def downloaded(page, name, within=None):
     with page.expect_download() as download:
-        page.get_by_role("button", name=name).click()
+        (within or page).get_by_role("button", name=name).click()
     return download.value.path()
 
 

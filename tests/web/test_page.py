@@ -94,7 +94,7 @@ def test_a_book_is_uploaded_corrected_approved_redesigned_and_downloaded(
     assert f",Dogs,,,,{values['Dogs']:g}," in downloaded(page, "as CSV").read_text()
 
     page.get_by_role("link", name="Jobs").click()
-    book = entries_of(downloaded(page, "Described EPUB").read_bytes())
+    book = entries_of(downloaded(page, "Described EPUB", job).read_bytes())
     assert b'alt="A blur of colours."' in book[CHAPTER]
     assert OWN_ALT.encode() not in book[CHAPTER]
     assert re.search(about_120, book[DESCRIPTIONS].decode())
