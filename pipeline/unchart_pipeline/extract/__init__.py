@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.doubts import Code, Doubt
@@ -57,20 +58,20 @@ def examine(picture: Picture, detection: Detection) -> tuple[Reading, Evidence]:
         outcomes = list(map(read_panel, panels, kinds))
         if len(panels) == 1 and outcomes[0][0].chart.kind == "scatter":
             kind = "scatter"  # a dot plot, whose intervals look like lines
-        reading = _of_charts(
-            kind, panels, [o.chart for own in outcomes for o in own], title, detection.texts
-        )
+        charts = [[outcome.chart for outcome in own] for own in outcomes]
+        reading = _of_charts(kind, panels, list(chain(*charts)), title, detection.texts)
         doubts = _doubts(panels, outcomes)
         if reading.status == "read":
             doubts = [("", doubt) for doubt in other_script(detection.texts)] + doubts
         if doubts:
             spots = {f"{prefix}{doubt}": doubt.box for prefix, doubt in doubts}
-            reading = replace(reading, status="needs_review", sketches=())
-            reading = replace(reading, reasons=tuple(spots), spots=tuple(spots.values()))
+            reading = replace(
+                reading, status="needs_review", reasons=tuple(spots), spots=tuple(spots.values())
+            )
+        elif reading.status == "no_table" and kind in ("line", "area"):
+            reading = replace(reading, sketches=tuple(map(find_sketch, panels)))
     if any(chart.rows for chart in reading.charts):
-        misfits = [
-            misfit(p, [o.chart for o in own]) for p, own in zip(panels, outcomes, strict=True)
-        ]
+        misfits = list(map(misfit, panels, charts))
         evidence = with_rows(reading, panels, [doubt for _, doubt in doubts], misfits)
     else:
         evidence = without_rows(reading, detection)
@@ -102,12 +103,7 @@ def _of_charts(
         multiplied = any(axis.multiplied for axis in axes) or any(map(SUFFIXED.search, printed))
         return understood(reading, range(len(charts) * multiplied), remarks)
     names = (t.text for panel in panels for t in panel.texts("series_label", "legend_entry"))
-    return replace(
-        reading,
-        status="no_table",
-        labels=tuple(dict.fromkeys(names)),
-        sketches=tuple(find_sketch(panel) for panel in panels if kind in ("line", "area")),
-    )
+    return replace(reading, status="no_table", labels=tuple(dict.fromkeys(names)))
 
 
 def _texts_alone(detection: Detection, kind: Kind) -> Reading:

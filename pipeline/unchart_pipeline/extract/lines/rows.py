@@ -128,16 +128,20 @@ def _among_categories(panel: Panel, xs: Floats) -> tuple[list[Place], list[Doubt
     """Numbers in uneven steps are categories where each point has one. Else they are a scale."""
     axis = panel.x
     numbers = np.array(axis.values, float)
-    if len(numbers) > 2 and (np.diff(numbers) > 0).all():
-        off = np.abs(xs[:, None] - axis.positions).min(axis=1)
-        if (off > 0.2 * np.diff(axis.positions).min()).mean() > 0.3:
-            scale = Scale(axis.positions, tuple(numbers.tolist()))
-            found = [Place(x=measure(scale, x, panel.found.pixel)[0]) for x in xs]
-            return found, [axis.doubt(Code.BROKEN_AXIS)]
+    if len(numbers) > 2 and (np.diff(numbers) > 0).all() and miss_the_labels(axis, xs):
+        scale = Scale(axis.positions, tuple(numbers.tolist()))
+        found = [Place(x=measure(scale, x, panel.found.pixel)[0]) for x in xs]
+        return found, [axis.doubt(Code.BROKEN_AXIS)]
     categories, doubts, _ = name_categories(panel, axis, [(x, x) for x in xs])
     values = dict(zip((label.text for label in axis.labels), axis.values, strict=True))
     known = values if numbered(axis) == len(axis.labels) else {}
     return [Place(c.label, known.get(c.label or "")) for c in categories], doubts
+
+
+def miss_the_labels(axis: Axis, xs: Floats) -> bool:
+    """Whether many of these points stand between the labels, and not at them."""
+    off = np.abs(xs[:, None] - axis.positions).min(axis=1)
+    return bool((off > 0.2 * np.diff(axis.positions).min()).mean() > 0.3)
 
 
 def counts_years(axis: Axis) -> bool:

@@ -13,6 +13,7 @@ from unchart_pipeline.extract.lines.rows import (
     YEARS,
     counts_years,
     is_continuous,
+    miss_the_labels,
     numbered,
 )
 from unchart_pipeline.extract.lines.traces import Trace, corners
@@ -91,9 +92,7 @@ def _between_labels(panel: Panel, line: Trace, markers: Floats, at_labels: Float
         return at_labels
     if len(markers) > 3 and (counter or numbered(panel.x) == len(panel.x.labels)):
         off = np.abs(markers[:, :1] - at_labels[:, 0]).min(axis=1) > 2 * AT_LABEL * pixel
-        aside = np.abs(markers[:, :1] - panel.x.positions).min(axis=1)
-        apart = aside > 0.2 * np.diff(panel.x.positions).min()
-        if off.mean() > 0.3 or (not counter and apart.mean() > 0.3):
+        if off.mean() > 0.3 or (not counter and miss_the_labels(panel.x, markers[:, 0])):
             return markers
     if counter and Trace(at_labels, line.ink).distance_to(line.points).max() > 3 * ON_LINE * pixel:
         xs = counter.places(line.points[0, 0] - 3 * pixel, line.points[-1, 0] + 3 * pixel)
