@@ -25,7 +25,9 @@ from unchart_pipeline.classify import classify
 from unchart_pipeline.detect import detect
 from unchart_pipeline.detect.record import Detection, decode_detection, encode_detection
 from unchart_pipeline.errors import UnreadableImageError
-from unchart_pipeline.extract import examine, extract_one
+from unchart_pipeline.extract import attempts, extract_one
+from unchart_pipeline.extract.choosing import chosen as best_of
+from unchart_pipeline.extract.choosing import is_settled
 from unchart_pipeline.extract.evidence import Evidence
 from unchart_pipeline.extract.judge import judged
 from unchart_pipeline.geometry import Picture
@@ -44,10 +46,17 @@ Scores = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Scored:
+class Tried:
     scores: Scores
     evidence: Evidence
+
+
+@dataclass(frozen=True)
+class Scored:
+    scores: Scores
     maker: str
+    attempts: tuple[Tried, ...] = ()
+    """The usual reading, and then its rivals."""
 
 
 def load_run(saved: Path) -> dict[str, Scored]:
@@ -116,10 +125,13 @@ def merit(scores: Scores) -> float:
 def compare(found: Iterator[Case], saved: Path, save: bool) -> None:
     before, after, tiles = load_run(saved) if saved.exists() else {}, {}, []
     for case in found:
-        unjudged, evidence = examine(case.picture, case.detection)
-        reading, truth = judged(unjudged, evidence), case.example.truth
+        made = attempts(case.picture, case.detection)
+        tried = [first := next(made), *(() if is_settled(first) else made)]
+        best, truth = best_of(iter(tried)), case.example.truth
+        reading = judged(best.reading, best.evidence)
         maker = truth.get("maker") or truth.get("origin", "").split(":")[0]
-        after[case.name] = Scored(case.scores(reading), evidence, maker)
+        each = (Tried(case.scores(judged(a.reading, a.evidence)), a.evidence) for a in tried)
+        after[case.name] = Scored(case.scores(reading), maker, tuple(each))
         old, new = before.get(case.name, after[case.name]).scores, after[case.name].scores
         if words := movement(old, new):
             gain = merit(new) - merit(old)

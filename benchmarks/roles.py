@@ -29,7 +29,7 @@ MARGIN = 0.25  # text heights; our boxes end at the capitals and the baseline, t
 def _found(image: Path) -> Iterator[tuple[float, str, Box]]:
     picture = load_picture(image.read_bytes())
     [detection] = stages.detect([picture], stages.classify([picture]), Options())
-    for panel in lay_out(picture, detection)[1]:
+    for panel in lay_out(picture, detection):
         for text in (text for text in panel.found.texts if text.role in ROLES):
             box = box_in_original(text.box.grown(MARGIN * text.height), picture, detection.skew)
             yield text.confidence, ROLES[text.role], box

@@ -64,6 +64,7 @@ class Code(Enum):
     ABSENT_BARS = "Some categories lack a bar of some series: check that those are zero or absent."
     TWO_FILLS = "The bar for {names} is of two colours, so a series may be missing."
     UNUSED_BAR = "Something that looks like a bar is not in the table."
+    BY_PRINT = "The bars could not be measured, so the table rests on the printed values alone."
     GAP_IN_BARS = "There is a gap among the bars: check that none is missing."
     UNEVEN_BINS = "The bins differ in width: check that none were joined."
     NARROW_BIN = "The bin at {names} is too narrow to name."
@@ -101,6 +102,7 @@ class Code(Enum):
 
     # No check failed, but the judge is not sure enough
     UNSURE_KIND = "It is not certain what kind of figure this is."
+    SECOND_TRY = "The usual reading did not fit the picture, so this is a second try: check it."
     UNSURE_NAMES = "Check the names and labels: some are small, faint or oddly placed."
     UNSURE_MARKS = "Some marks are small or faint: check that each is in the table."
     UNEXPLAINED_INK = "Something is drawn in the plot that the table does not account for."

@@ -48,7 +48,7 @@ def draw_explanation(
     """A PNG. An image that was dismissed before detection has the first view alone."""
     views = [_evidence(picture, classification)]
     if detection:
-        _, panels, _ = lay_out(picture, detection)
+        panels = lay_out(picture, detection)
         straight = panels[0].picture if panels else picture
         views += [_texts(straight, panels), _axes(straight, panels), _marks(straight, detection)]
     rows = [_side_by_side(views[start : start + 2]) for start in range(0, len(views), 2)]

@@ -18,6 +18,7 @@ from unchart_pipeline.detect.maps import on_light_paper
 WIDTH, HEIGHT = 448, 352
 ROUND = 100  # batches after which the pool is listed again
 CAP_HEIGHTS = (6.0, 13.5)  # pixels; the reader scales pictures so that their text falls in here
+LARGEST_CAP = 24.0
 
 
 def cropped(dice: Dice, drawing: Drawing) -> Drawing:
@@ -26,6 +27,8 @@ def cropped(dice: Dice, drawing: Drawing) -> Drawing:
     cap = float(np.median(heights)) if heights else 10.0
     scale = float(np.clip(dice.spread(0.62, 1.15), CAP_HEIGHTS[0] / cap, CAP_HEIGHTS[1] / cap))
     scale = 1 if dice.chance(0.2) else scale
+    if dice.chance(0.1):  # some texts, markers and strokes are far larger than a figure's usual
+        scale = dice.uniform(CAP_HEIGHTS[1], LARGEST_CAP) / cap
     old = np.array(picture.shape[1::-1])
     stretch = dice.spread(0.75, 1.3) if dice.chance(0.2) else dice.uniform(0.92, 1.08)
     size = np.round(old * scale * (stretch if scale != 1 else 1, 1)).astype(int)

@@ -25,7 +25,7 @@ from unchart_pipeline.content import CHUNK_BYTES, BookCopy, read_content
 from unchart_pipeline.errors import SetupError, UnreadableImageError
 from unchart_pipeline.scratch import ScratchFile
 from unchart_workers.sources import Entry
-from unchart_workers.storage import hash_of, is_copy, keys_of
+from unchart_workers.storage import NotReadyError, hash_of, is_copy, keys_of
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
@@ -274,4 +274,6 @@ def _reaching(url: str) -> Iterator[None]:
     try:
         yield
     except (BotoCoreError, ClientError) as error:
-        raise UnavailableError(f"{url} cannot be used: {error}") from error
+        stumbled = isinstance(error, ClientError) and _status(error) >= 500
+        fault = NotReadyError if stumbled else UnavailableError
+        raise fault(f"{url} cannot be used: {error}") from error

@@ -9,6 +9,7 @@ import io
 import os
 import re
 import shutil
+import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -21,6 +22,9 @@ from unchart_pipeline.errors import SetupError
 from unchart_pipeline.scratch import ScratchFile, scratch_folder
 
 COPY = re.compile(r"([0-9a-f]{32}[/\\])?([0-9a-f]{2}[/\\][0-9a-f]{64}|\.unchart-scratch-)")
+
+
+STARTING = 30  # seconds; SeaweedFS calls itself healthy up to 15 before it takes every write
 
 
 class Storage(Protocol):
@@ -43,8 +47,22 @@ def hash_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def check_storage(storage: Storage) -> None:
+class NotReadyError(UnavailableError):
+    """The server answers that the fault is its own, as one does that has only just started."""
+
+
+def check_storage(storage: Storage, patience: float = STARTING) -> None:
     """Store, read and erase a few bytes."""
+    deadline = time.monotonic() + patience
+    while time.monotonic() < deadline:
+        try:
+            return _probe(storage)
+        except NotReadyError:
+            time.sleep(0.5)
+    return _probe(storage)
+
+
+def _probe(storage: Storage) -> None:
     probe = uuid.uuid4().bytes
     name = hash_of(probe)
     storage.put(name, probe)

@@ -18,6 +18,7 @@ LOOKALIKES = (
     (re.compile(r"(?<![\w.,])0(?=[a-z]{4}|[A-Z]{3})"), "O"),
     (re.compile(r"^O(?= ?[€$%]$)"), "0"),
     (re.compile(r"\bl(?=[cdmnrstvz][a-z]{2}|owa|ll[a-z])|(?<=[A-Z]{2})l(?=[A-Z])"), "I"),
+    (re.compile(r"^Oul$"), "Oui"),
     (re.compile("°?℃"), "°C"),
     (re.compile("Ⅱ"), "II"),
     (re.compile("Ⅲ"), "III"),

@@ -61,7 +61,7 @@ def _strand(maps: Maps, chance: NDArray[np.floating], chain: list[Run]) -> Stran
     cells = np.arange(heights.sum()) + np.repeat(tops - firsts, heights)
     weights = chance[cells, np.repeat(xs, heights)].astype(float)
     middles = np.add.reduceat(weights * cells, firsts) / np.add.reduceat(weights, firsts) + 0.5
-    ys = _with_tips(middles, tops + HALF_WIDTH, bottoms - HALF_WIDTH)
+    ys = with_tips(middles, tops + HALF_WIDTH, bottoms - HALF_WIDTH)
     points = np.column_stack([xs + 0.5, ys])
     if len(chain) <= 6 and bottoms.max() - tops.min() > 4 * len(chain):  # an upright line
         rows = np.linspace(tops.min() + HALF_WIDTH, bottoms.max() - HALF_WIDTH, 8)
@@ -73,7 +73,7 @@ def _strand(maps: Maps, chance: NDArray[np.floating], chain: list[Run]) -> Stran
     return Strand(tuple(map(tuple, (points * maps.pixel).round(1).tolist())), look)
 
 
-def _with_tips(
+def with_tips(
     middles: NDArray[np.floating], tops: NDArray[np.floating], bottoms: NDArray[np.floating]
 ) -> NDArray[np.floating]:
     """At a sharp peak or trough, or a steep end, the line reaches past its column's middle."""

@@ -96,13 +96,17 @@ def _mended(maps: Maps, pieces: list[tuple[Pixels, TextLine]]) -> list[TextLine]
         & (np.abs(angle[:, None] - angle) < SHORT_SQUARE_ON)
         & (gaps < np.where(block[:, None] == block, np.maximum(reach, WORD_GAP), reach))
     )
+    turned = ((angle != 0) & (roles == "x_tick") & (length > 2 * height))[:, None]
+    aside = np.abs((apart * down[:, None]).sum(axis=2)) / height[:, None]
+    joined |= turned & (length < 2.2 * height[:, None]) & (aside < 0.4) & (gaps < WORD_GAP)
     count, groups = connected_components(joined & (length[:, None] >= length), directed=False)
     mended = []
     for members in (np.flatnonzero(groups == group) for group in range(count)):
         rows, columns = (np.concatenate([pieces[i][0][d] for i in members]) for d in (0, 1))
         longest = lines[max(members, key=lambda i: length[i])]
         whole = longest if len(members) == 1 else _line(maps, (rows, columns), longest.block)
-        mended.append(replace(whole, height=longest.height))
+        roles_kept = longest.roles if longest.angle else whole.roles
+        mended.append(replace(whole, height=longest.height, roles=roles_kept))
     return mended
 
 

@@ -46,7 +46,7 @@ def layout_of(picture: Picture, detection: Detection | None) -> Layout:
     points = [AxisPoint(*original(Box(p.x, p.y, p.x, p.y)).centre, p.value) for p in detection.pins]
     layout = Layout(width, height, texts, points, skew=detection.skew)
     scale, plots = straightened(picture, 0).shape[1] / width, []
-    for panel in lay_out(picture, detection)[1]:
+    for panel in lay_out(picture, detection):
         level, axes = Box(*(side / scale for side in panel.plot)), []
         for axis in (panel.x, panel.y, panel.second_y):
             found = zip_longest(axis.positions, axis.labels, axis.values)

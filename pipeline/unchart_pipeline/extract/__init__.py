@@ -1,83 +1,121 @@
-"""The extract stage: from what was detected to tables, checks and a status."""
+"""The extract stage: from what was detected to tables, checks and a status.
 
-from collections.abc import Sequence
+The figure is laid out and read in the usual way. Where that leaves doubt, it is read again as each
+other kind that its marks allow, and in each rival way. All readings are drawn back over the
+picture, and the evidence chooses one and gives it its confidence.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.reading import SUFFIXED
 from unchart_pipeline.extract.bars.pyramids import halves_joined
 from unchart_pipeline.extract.cells import find_cells
-from unchart_pipeline.extract.evidence import Evidence, with_rows, without_rows
+from unchart_pipeline.extract.choosing import Attempt, chosen
+from unchart_pipeline.extract.evidence import with_rows, without_rows
 from unchart_pipeline.extract.judge import judged
 from unchart_pipeline.extract.kinds import read_panel
-from unchart_pipeline.extract.layout.panel_axes import with_axes
-from unchart_pipeline.extract.layout.panels import Panel, heading, split_panels
-from unchart_pipeline.extract.layout.plots import find_plots, kind_of_plot, settle_kind
+from unchart_pipeline.extract.layout.figure import Figure
+from unchart_pipeline.extract.layout.kind import kind_of_plot, rival_kinds, settle_kind
+from unchart_pipeline.extract.layout.panels import Panel, heading
 from unchart_pipeline.extract.notes import find_notes
 from unchart_pipeline.extract.outcome import LEGIBLE, Outcome
 from unchart_pipeline.extract.printed import printed_values
 from unchart_pipeline.extract.scripts import other_script
 from unchart_pipeline.extract.sketches import find_sketch
 from unchart_pipeline.extract.verify import misfit
+from unchart_pipeline.extract.ways import WAYS
 from unchart_pipeline.geometry import Box, Picture
-from unchart_pipeline.kinds import WITHOUT_AXES, WITHOUT_NUMBERS
+from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.result import Chart, Kind, Reading
-from unchart_pipeline.straighten import box_in_original, straightened
+from unchart_pipeline.straighten import box_in_original
 from unchart_pipeline.tables import understood
 
 MAX_LABELS = 40
 
+Outcomes = Sequence[Sequence[Outcome]]
+"""Each panel's charts."""
 
-def lay_out(picture: Picture, detection: Detection) -> tuple[Kind, list[Panel], str | None]:
-    """The figure's kind, its panels on the straightened picture, and its title."""
-    if detection.classification.kind == "other":
-        return "other", [], None
-    straight = straightened(picture, detection.skew)
-    if (kind := settle_kind(straight, detection)) == "other":
-        return kind, [], None
-    panels, title = split_panels(straight, detection, find_plots(straight, detection, kind))
-    return kind, panels if kind in WITHOUT_AXES and len(panels) == 1 else with_axes(panels), title
+
+def lay_out(picture: Picture, detection: Detection) -> list[Panel]:
+    """The panels on the straightened picture."""
+    figure = Figure(picture, detection)
+    return figure.panels(settle_kind(figure))[0]
 
 
 def extract_one(picture: Picture, detection: Detection) -> Reading:
-    return judged(*examine(picture, detection))
+    best = chosen(attempts(picture, detection))
+    return judged(best.reading, best.evidence)
 
 
-def examine(picture: Picture, detection: Detection) -> tuple[Reading, Evidence]:
-    """A reading that has no confidence yet, and all that speaks for or against it."""
-    kind, panels, title = lay_out(picture, detection)
-    doubts: list[tuple[str, Doubt]] = []
-    if kind == "other":
-        reading = Reading(kind=kind, status="not_a_chart")
-    elif kind in WITHOUT_NUMBERS:
-        reading = _texts_alone(detection, kind)
-    else:
-        kinds = [kind_of_plot(p.plot, detection, kind) if len(panels) > 1 else kind for p in panels]
-        outcomes = list(map(read_panel, panels, kinds))
-        if len(panels) == 1 and outcomes[0][0].chart.kind == "scatter":
-            kind = "scatter"  # a dot plot, whose intervals look like lines
-        charts = [[outcome.chart for outcome in own] for own in outcomes]
-        reading = _of_charts(kind, panels, list(chain(*charts)), title, detection.texts)
-        doubts = _doubts(panels, outcomes)
-        if reading.status == "read":
-            doubts = [("", doubt) for doubt in other_script(detection.texts)] + doubts
-        if doubts:
-            spots = {f"{prefix}{doubt}": doubt.box for prefix, doubt in doubts}
-            reading = replace(
-                reading, status="needs_review", reasons=tuple(spots), spots=tuple(spots.values())
-            )
-        elif reading.status == "no_table" and kind in ("line", "area"):
-            reading = replace(reading, sketches=tuple(map(find_sketch, panels)))
-    if any(chart.rows for chart in reading.charts):
+def attempts(picture: Picture, detection: Detection) -> Iterator[Attempt]:
+    """The usual reading, and then its rivals that have rows."""
+    figure = Figure(picture, detection)
+    kind = settle_kind(figure)
+    own = _attempts_as(figure, kind)
+    yield (first := next(own))
+    others = 1 if "rows" in first.evidence else None  # with no table, every way is worth a try
+    rivals = (islice(_attempts_as(figure, rival), others) for rival in rival_kinds(figure, kind))
+    for attempt in chain(own, chain.from_iterable(rivals)):
+        if "rows" in attempt.evidence:
+            yield _as_rival(attempt, another_kind=attempt.reading.kind != first.reading.kind)
+
+
+def _as_rival(attempt: Attempt, another_kind: bool) -> Attempt:
+    """However well it fits, it was one guess of several, so a person must see it."""
+    reading = attempt.reading
+    if not reading.reasons:
+        doubt = Doubt(Code.UNSURE_KIND if another_kind else Code.SECOND_TRY)
+        reading = replace(reading, status="needs_review", reasons=(str(doubt),))
+    return Attempt(
+        reading, attempt.evidence | {"ANOTHER KIND" if another_kind else "ANOTHER WAY": 1}
+    )
+
+
+def _attempts_as(figure: Figure, kind: Kind) -> Iterator[Attempt]:
+    if kind == "other" or kind in WITHOUT_NUMBERS:
+        reading = _texts_alone(figure.detection, kind)
+        yield Attempt(reading, without_rows(reading, figure.detection))
+        return
+    panels = figure.panels(kind)[0]
+    kinds = [
+        kind_of_plot(p.plot, figure.detection, kind) if len(panels) > 1 else kind for p in panels
+    ]
+    usual = list(map(read_panel, panels, kinds))
+    yield _attempt(figure, kind, usual)
+    for name, way in WAYS.items():
+        outcomes = [
+            way(panel, own) or old for panel, own, old in zip(panels, kinds, usual, strict=True)
+        ]
+        if outcomes != usual:
+            attempt = _attempt(figure, kind, outcomes)
+            yield replace(attempt, evidence=attempt.evidence | {f"way {name}": 1})
+
+
+def _attempt(figure: Figure, kind: Kind, outcomes: Outcomes) -> Attempt:
+    (panels, title), texts = figure.panels(kind), figure.detection.texts
+    if len(panels) == 1 and outcomes[0][0].chart.kind == "scatter":
+        kind = "scatter"  # a dot plot, whose intervals look like lines
+    charts = [[outcome.chart for outcome in own] for own in outcomes]
+    reading = _of_charts(kind, panels, list(chain(*charts)), title, texts)
+    doubts = _doubts(panels, outcomes)
+    if reading.status == "read":
+        doubts = [("", doubt) for doubt in other_script(texts)] + doubts
         misfits = list(map(misfit, panels, charts))
         evidence = with_rows(reading, panels, [doubt for _, doubt in doubts], misfits)
-    else:
-        evidence = without_rows(reading, detection)
-    return _in_original(reading, picture, detection.skew), {
-        k: float(v) for k, v in evidence.items() if v
-    }
+    if doubts:
+        spots = {f"{prefix}{doubt}": doubt.box for prefix, doubt in doubts}
+        reading = replace(
+            reading, status="needs_review", reasons=tuple(spots), spots=tuple(spots.values())
+        )
+    elif reading.status == "no_table" and kind in ("line", "area"):
+        reading = replace(reading, sketches=tuple(map(find_sketch, panels)))
+    if not any(chart.rows for chart in reading.charts):
+        evidence = without_rows(reading, figure.detection)
+    return Attempt(_in_original(reading, figure.picture, figure.detection.skew), evidence)
 
 
 def _of_charts(
@@ -108,6 +146,8 @@ def _of_charts(
 
 def _texts_alone(detection: Detection, kind: Kind) -> Reading:
     """A title is a text of that role with nothing above it or beside it."""
+    if kind == "other":
+        return Reading(kind=kind, status="not_a_chart")
     texts, title = sorted(detection.texts, key=lambda text: text.box.top), None
     if len(texts) > 1 and texts[0].role == "title" and texts[1].box.top > texts[0].box.bottom:
         title = texts.pop(0).text
@@ -118,7 +158,7 @@ def _texts_alone(detection: Detection, kind: Kind) -> Reading:
     return Reading(kind=kind, status="no_table", title=title, labels=labels)
 
 
-def _doubts(panels: Sequence[Panel], read: Sequence[Sequence[Outcome]]) -> list[tuple[str, Doubt]]:
+def _doubts(panels: Sequence[Panel], read: Outcomes) -> list[tuple[str, Doubt]]:
     """Each with the words that say which panel it is in, and with a box."""
     if not panels:
         return [("", Doubt(Code.NO_PIE))]

@@ -18,6 +18,7 @@ INK_STEP = 24.0  # the same for thin strokes, whose colour resampling dilutes
 LOOK_WEIGHT = 0.55
 ALIKE = 1.0  # marks nearer than this may be of one series
 MAX_SAMPLES = 1500
+MAX_SIDE = 160  # pixels
 LATTICE = np.mgrid[0:1:24j, 0:1:24j].reshape(2, -1).T
 
 
@@ -68,8 +69,8 @@ def _quantile(ordered: Floats, share: float) -> Floats:
 
 def sampled(picture: NDArray[Any], points: Floats) -> NDArray[Any]:
     """The pixels under points, whose last dimension is x and y."""
-    cells = np.minimum(np.maximum(points.astype(int), 0), np.subtract(picture.shape[1::-1], 1))
-    return np.asarray(picture[cells[..., 1], cells[..., 0]])
+    x, y = (points[..., d].astype(int).clip(0, picture.shape[1 - d] - 1) for d in (0, 1))
+    return np.asarray(picture[y, x])
 
 
 def paper_colour(picture: Picture, box: Box, marks: Sequence[Box] = ()) -> Floats:
@@ -100,6 +101,10 @@ def fill_in(
     pixels, left, top = window(picture, box.grown(-margin - 0.3))
     if not pixels.size:
         return fill_of(sampled(picture, np.array([box.centre])), look)
+    for axis in (0, 1):  # a stretch from the middle will do
+        spare = max(pixels.shape[axis] - MAX_SIDE, 0) // 2
+        pixels = np.moveaxis(np.moveaxis(pixels, axis, 0)[spare : -spare or None], 0, axis)
+        left, top = left + spare * axis, top + spare * (1 - axis)
     clear = np.ones(pixels.shape[:2], bool)
     for lines in (clear, clear.T):  # an error bar runs down the middle
         if len(lines) > 9:
@@ -132,9 +137,13 @@ def ink_of(pixels: Picture, paper: Floats, look: Look | None) -> Appearance:
     colours = lab(pixels.reshape(-1, 3))
     contrast = np.linalg.norm(colours - paper, axis=1)
     strong = colours[contrast >= 0.8 * _quantile(np.sort(contrast), 0.92)]
-    ink = _quantile(np.sort(strong, axis=0), 0.5)
+    return ink_with(_quantile(np.sort(strong, axis=0), 0.5), look)
+
+
+def ink_with(colour: Floats, look: Look | None = None) -> Appearance:
+    """From CIELAB."""
     return Appearance(
-        np.append(ink * (0.75, 1, 1), [0.0]) / INK_STEP, np.array(look) if look else None
+        np.append(colour * (0.75, 1, 1), [0.0]) / INK_STEP, np.array(look) if look else None
     )
 
 

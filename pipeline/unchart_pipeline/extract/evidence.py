@@ -1,6 +1,7 @@
 """Turns the checks of a reading, and the networks' own scores, into numbers for the judge."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +11,13 @@ from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.doubts import Doubt
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.verify import Misfit
-from unchart_pipeline.result import Reading
+from unchart_pipeline.result import Kind, Reading
+
+FAMILIES: dict[Kind, str] = {"line": "LINES", "area": "LINES", "scatter": "POINTS"}
+SHARES = (
+    "unexplained", "uninked", "changing", "uneven", "loose_strokes", "loose_bars", "loose_points",
+)  # fmt: skip
+NAMELESS = re.compile(r"Series \d+")
 
 Evidence = dict[str, float]
 """Named numbers, each 0 where it says nothing and seldom over 3. Those named in capitals can only
@@ -21,13 +28,15 @@ def without_rows(reading: Reading, detection: Detection) -> Evidence:
     scores = detection.classification.scores
     numbers = sum(text.text[-1].isdigit() or "%" in text.text for text in detection.texts)
     rival = max((score for kind, score in scores.items() if kind != reading.kind), default=0)
-    return {
-        f"no rows, {reading.status}": 1,
-        "NO ROWS, UNSURE OF THE KIND": 3 * math.sqrt(1 - scores.get(reading.kind, 0)),
-        "NO ROWS, A RIVAL KIND": 3 * math.sqrt(rival),
-        "NO ROWS, NUMBERS": math.log1p(numbers) * (reading.kind not in ("table", "map")),
-        "NO ROWS, NO TEXTS": reading.kind != "other" and len(detection.texts) < 2,
-    }
+    return _told(
+        {
+            f"no rows, {reading.status}": 1,
+            "NO ROWS, UNSURE OF THE KIND": 3 * math.sqrt(1 - scores.get(reading.kind, 0)),
+            "NO ROWS, A RIVAL KIND": 3 * math.sqrt(rival),
+            "NO ROWS, NUMBERS": math.log1p(numbers) * (reading.kind not in ("table", "map")),
+            "NO ROWS, NO TEXTS": reading.kind != "other" and len(detection.texts) < 2,
+        }
+    )
 
 
 def with_rows(
@@ -46,33 +55,57 @@ def with_rows(
     printed = _mean(row.basis == "printed" for row in rows)
     values = [row.value for row in rows]
     spread = max(np.ptp(values), max(map(abs, values)) * (1 if bars else 0.25), 1e-99)
-    return {
-        "rows": 1,
-        f"kind {reading.kind}": 1,
-        "printed": printed,
-        "all printed": printed == 1,
-        "length": math.log1p(len(rows)) / 2,
-        "ANY DOUBT": bool(doubts),
-        "KINDS OF DOUBT": math.log1p(len(sizes)),
-        "UNSURE OF THE KIND": math.sqrt(1 - found[0].classification.scores.get(reading.kind, 0)),
-        "SERIES": math.log(len({row.series for row in rows})),
-        "CHARTS": math.log(len(reading.charts)),
-        "SMALL TEXT": 3 * max(1.2 - panels[0].text_height / 10, 0),
-        "UNSURE OF A NAME": 2 * math.sqrt(1 - min((t.confidence for t in named), default=1)),
-        "UNSURE OF ROLES": 2 * math.sqrt(_mean(bool(t.runner_up) for t in named)),
-        "UNSURE OF MARKS": 2 * math.sqrt(_mean(mark.confidence < 0.7 for mark in marks)),
-        "WRAPPED NAMES": _mean(bool(text.lines) for text in named),
-        "NO TICK MARKS": _mean(not axis.ruled for axis in scaled) * (1 - printed),
-        "COARSE": min(100 * _mean(row.uncertainty for row in rows) / spread, 3),
-        "TINY BARS": bars
-        * math.sqrt(_mean(abs(v) < 0.02 * spread for v in values))
-        * (1 - printed),
-        "UNEXPLAINED INK": 3 * math.sqrt(max(misfit.unexplained for misfit in misfits)),
-        "UNINKED LINES": 3 * math.sqrt(max(misfit.uninked for misfit in misfits)),
-        "UNUSED NAMES": math.log1p(sum(misfit.unused_names for misfit in misfits)),
-        "UNUSED NUMBERS": math.log1p(sum(misfit.unused_numbers for misfit in misfits)),
-        **{name: 1 + math.log(max(size, 1)) / 3 for name, size in sizes.items()},
-    }
+    cells = len({row.series for row in rows}) * len({(row.group, row.label) for row in rows})
+    score = found[0].classification.scores.get(reading.kind, 0)
+    return _told(
+        {
+            "rows": 1,
+            "UNLIKELY KIND": -math.log(max(score, 0.003)) / 2,
+            "PLACELESS ROWS": 2 * _mean(row.label is None and row.x is None for row in rows),
+            "EMPTY CELLS": bars * 2 * max(1 - len(rows) / cells, 0) * (len(reading.charts) == 1),
+            "UNUSED LABELS": 3 * _mean(misfit.unused_labels for misfit in misfits),
+            **_by_marks(reading, misfits, printed_alone="BY_PRINT" in sizes),
+            f"kind {reading.kind}": 1,
+            "printed": printed,
+            "all printed": printed == 1,
+            "length": math.log1p(len(rows)) / 2,
+            "ANY DOUBT": bool(doubts),
+            "KINDS OF DOUBT": math.log1p(len(sizes)),
+            "UNSURE OF THE KIND": math.sqrt(
+                1 - found[0].classification.scores.get(reading.kind, 0)
+            ),
+            "SERIES": math.log(len({row.series for row in rows})),
+            "CHARTS": math.log(len(reading.charts)),
+            "SMALL TEXT": 3 * max(1.2 - panels[0].text_height / 10, 0),
+            "UNSURE OF A NAME": 2 * math.sqrt(1 - min((t.confidence for t in named), default=1)),
+            "UNSURE OF ROLES": 2 * math.sqrt(_mean(bool(t.runner_up) for t in named)),
+            "UNSURE OF MARKS": 2 * math.sqrt(_mean(mark.confidence < 0.7 for mark in marks)),
+            "WRAPPED NAMES": _mean(bool(text.lines) for text in named),
+            "NO TICK MARKS": _mean(not axis.ruled for axis in scaled) * (1 - printed),
+            "COARSE": min(100 * _mean(row.uncertainty for row in rows) / spread, 3),
+            "TINY BARS": bars
+            * math.sqrt(_mean(abs(v) < 0.02 * spread for v in values))
+            * (1 - printed),
+            "UNEXPLAINED INK": 3 * math.sqrt(max(misfit.unexplained for misfit in misfits)),
+            "UNINKED LINES": 3 * math.sqrt(max(misfit.uninked for misfit in misfits)),
+            "UNUSED NAMES": math.log1p(sum(misfit.unused_names for misfit in misfits)),
+            "UNUSED NUMBERS": math.log1p(sum(misfit.unused_numbers for misfit in misfits)),
+            **{name: 1 + math.log(max(size, 1)) / 3 for name, size in sizes.items()},
+        }
+    )
+
+
+def _by_marks(reading: Reading, misfits: Sequence[Misfit], printed_alone: bool) -> Evidence:
+    """What is left over weighs differently for each kind: points may have a fitted line."""
+    family = "PRINT" if printed_alone else FAMILIES.get(reading.kind, "FILLS")
+    names = [row.series or "" for chart in reading.charts for row in chart.rows]
+    shares = {name: _mean(getattr(misfit, name) for misfit in misfits) for name in SHARES}
+    shares["nameless"] = _mean(bool(NAMELESS.fullmatch(name)) for name in names) / 2
+    return {f"{family}, {name.upper()}": 4 * share for name, share in shares.items()}
+
+
+def _told(evidence: Evidence) -> Evidence:
+    return {name: float(number) for name, number in evidence.items() if number}
 
 
 def _mean(numbers: Iterable[float]) -> float:

@@ -13,7 +13,7 @@ from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.evidence import Evidence
 from unchart_pipeline.result import Reading
 
-WEIGHTS = Path(__file__).parents[1] / "models" / "judge.json"
+MODELS = Path(__file__).parents[1] / "models"
 
 SURE = 0.8
 """The confidence below which a reading goes to review, though no check failed."""
@@ -39,18 +39,22 @@ WORDED = {
 
 
 @cache
-def _weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads(WEIGHTS.read_bytes())
+def _weights(model: str) -> dict[str, float]:
+    weights: dict[str, float] = json.loads((MODELS / f"{model}.json").read_bytes())
     return weights
+
+
+def weighed(model: str, evidence: Evidence) -> Evidence:
+    return {name: _weights(model).get(name, 0) * number for name, number in evidence.items()}
 
 
 def judged(reading: Reading, evidence: Evidence) -> Reading:
     """A reading that is not sure enough goes to review, with what weighed most against it."""
-    weighed = {name: _weights().get(name, 0) * number for name, number in evidence.items()}
-    chance = round(min(0.5 + math.tanh(sum(weighed.values()) / 2) / 2, 0.999), 3)
+    weights = weighed("judge", evidence)
+    chance = round(min(0.5 + math.tanh(sum(weights.values()) / 2) / 2, 0.999), 3)
     if chance >= SURE or reading.status == "needs_review":
         return replace(reading, confidence=chance)
-    against = sorted((weight, name) for name, weight in weighed.items() if weight < 0)
+    against = sorted((weight, name) for name, weight in weights.items() if weight < 0)
     codes = dict.fromkeys(WORDED[name] for _, name in against if name in WORDED)
     reasons = tuple(str(Doubt(code)) for code in codes or [Code.UNSURE_KIND])[:MAX_REASONS]
     return replace(reading, status="needs_review", confidence=chance, reasons=reasons, sketches=())

@@ -4,7 +4,7 @@ Unlike a reader's doubts, this does not depend on foreseeing how a reading may f
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import cv2
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.appearance import lab, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.panels import Panel
@@ -33,9 +34,19 @@ class Misfit:
     """The share of the plot's ink that no row, text or grid line accounts for."""
     uninked: float = 0
     """The share of the drawn lines with no ink under them."""
+    changing: float = 0
+    """The share of the drawn lines, or of the bars, whose ink changes on the way."""
+    loose_strokes: float = 0
+    loose_bars: float = 0
+    loose_points: float = 0
+    """How much of what the network found no row accounts for, from 0 to 1."""
     unused_names: int = 0
     unused_numbers: int = 0
     """Texts in the plot that the table does not hold."""
+    unused_labels: float = 0
+    """The share of the axes' words that name no row."""
+    uneven: float = 0
+    """The share of bars that are not as wide as the others."""
 
 
 def misfit(panel: Panel, charts: Sequence[Chart]) -> Misfit:
@@ -58,37 +69,102 @@ def misfit(panel: Panel, charts: Sequence[Chart]) -> Misfit:
         and not is_used(text)
     ]
     numbers = sum(bool(readings_of(text.text)) for text in idle)
-    drawable = all(chart.kind not in ("pie", "radar", "area", "heatmap") for chart in charts)
-    unexplained, uninked = _against_ink(panel, charts) if drawable else (0, 0)
-    return Misfit(unexplained, uninked, len(idle) - numbers, numbers)
+    words = [t for axis in (panel.x, panel.y) if not axis.scale for t in axis.labels]
+    return replace(
+        _against_ink(panel, charts),
+        unused_names=len(idle) - numbers,
+        unused_numbers=numbers,
+        unused_labels=sum(not is_used(text) for text in words) / max(len(words), 2),
+        uneven=max(map(_unevenness, charts)),
+    )
 
 
-def _against_ink(panel: Panel, charts: Sequence[Chart]) -> tuple[float, float]:
+def _unevenness(chart: Chart) -> float:
+    across = int(chart.orientation == "horizontal")
+    widths = np.array([row.box.size(across) for row in chart.rows if row.box])
+    if chart.kind != "bar" or not len(widths):
+        return 0
+    return float((np.abs(widths - np.median(widths)) > 2 + 0.2 * np.median(widths)).mean())
+
+
+def _against_ink(panel: Panel, charts: Sequence[Chart]) -> Misfit:
     pixel = panel.found.pixel
     inks, corner = inks_in(panel, panel.plot.grown(-3 * pixel))
-    ink = (np.einsum("ijk,ijk->ij", inks, inks) > (1.5 * INK) ** 2).astype(np.uint8)
-    marks, paths = np.zeros_like(ink), []
-
-    def fill(mask: Mask, box: Box) -> None:
-        window(mask, Box(*(box - np.tile(corner, 2)) / pixel).grown(3))[0][:] = 1
-
+    ink, other = panel.once("ink", lambda: _ink_and_furniture(panel, inks, corner))
+    marks, fills, paths = np.zeros_like(ink), np.zeros_like(ink), []
     for chart in charts:
         for _, own in groupby(chart.rows, lambda row: row.series):
             boxes = [row.box for row in own if row.box]
             for box in boxes:
-                fill(marks, box)
-            if chart.kind == "line" and boxes:
-                paths.append((np.array([box.centre for box in boxes]) - corner) / pixel)
+                _fill(marks, box, corner, pixel)
+            path = (np.array([box.centre for box in boxes]).reshape(-1, 2) - corner) / pixel
+            if chart.kind in ("line", "area", "radar") and boxes:
+                paths.append(path)
+            if chart.kind == "area" and boxes:
+                floor = [(path[-1, 0], len(ink)), (path[0, 0], len(ink))]
+                cv2.fillPoly(fills, [np.concatenate([path, floor]).astype(np.int32)], 1)
     drawn = _lines(ink, paths, 1)
-    marks |= _lines(ink, paths, NEAR)
-    other = _grid(ink)
-    for text in panel.found.texts:
-        fill(other, text.box.grown(0.2 * text.height))
-    for key in panel.keys:
-        fill(other, key.swatch.box)
+    marks |= _lines(ink, paths, NEAR) | fills
     loose = int((ink & ~(marks | other)).sum())
     bare = int(drawn[cv2.dilate(ink, np.ones((5, 5))) == 0].sum())
-    return loose / max(loose + int((ink & marks).sum()), 1), bare / max(int(drawn.sum()), 1)
+
+    def outside(points: Floats) -> NDArray[np.bool_]:
+        return np.asarray(sampled(marks, (points.reshape(-1, 2) - corner) / pixel) == 0)
+
+    found, plot = panel.found, panel.plot
+    strokes = np.array([point for strand in found.strands for point in strand.points[::3]])
+    bars = [mark.box for mark in found.bars + found.boxes if mark.confidence > 0.85]
+    areas = np.array([box.area for box in bars])
+    points = np.array([mark.box.centre for mark in found.markers if mark.confidence > 0.55])
+    return Misfit(
+        loose / max(loose + int((ink & marks).sum()), 1),
+        bare / max(int(drawn.sum()), 1),
+        _changing(inks, paths) if charts[0].kind == "line" else _two_toned(panel, charts[0]),
+        outside(strokes).sum() / max(len(strokes), plot.width / pixel / 6),
+        areas[outside(np.array([b.centre for b in bars]))].sum()
+        / max(areas.sum(), 0.05 * plot.area),
+        outside(points).sum() / max(len(points), 6),
+    )
+
+
+def _ink_and_furniture(panel: Panel, inks: Floats, corner: Floats) -> tuple[Mask, Mask]:
+    ink = (np.einsum("ijk,ijk->ij", inks, inks) > (1.5 * INK) ** 2).astype(np.uint8)
+    other = _grid(ink)
+    for text in panel.found.texts:
+        _fill(other, text.box.grown(0.2 * text.height), corner, panel.found.pixel)
+    for key in panel.keys:
+        _fill(other, key.swatch.box, corner, panel.found.pixel)
+    return ink, other
+
+
+def _fill(mask: Mask, box: Box, corner: Floats, pixel: float) -> None:
+    window(mask, Box(*(box - np.tile(corner, 2)) / pixel).grown(3))[0][:] = 1
+
+
+def _two_toned(panel: Panel, chart: Chart) -> float:
+    boxes = np.array([row.box for row in chart.rows if row.box and chart.kind == "bar"])
+    if not len(boxes):
+        return 0
+    along, across = np.meshgrid(np.linspace(0.06, 0.94, 16), (0.15, 0.25, 0.35, 0.7, 0.85))
+    shares = np.stack((across, along)[:: 1 if chart.orientation == "vertical" else -1], axis=-1)
+    points = boxes[:, None, None, :2] + shares * (boxes[:, 2:] - boxes[:, :2])[:, None, None]
+    colours = np.median(lab(sampled(panel.picture, points)), axis=1)
+    near, far = (np.median(part, axis=1) for part in (colours[:, :3], colours[:, -3:]))
+    return float((np.linalg.norm(near - far, axis=1) > INK).mean())
+
+
+def _changing(inks: Floats, paths: Sequence[Floats]) -> float:
+    """A line that was swapped with another changes its hue on the way."""
+    shares, around = [], np.mgrid[-1:2, -1:2].reshape(2, -1).T
+    for path in paths:
+        xs = np.linspace(path[0, 0], path[-1, 0], 60)
+        near = sampled(inks, np.column_stack([xs, np.interp(xs, *path.T)])[:, None] + around)
+        sizes = np.linalg.norm(near, axis=2)
+        hues = (near / (sizes[..., None] + 1))[np.arange(len(xs)), sizes.argmax(axis=1)]
+        hues = hues[sizes.max(axis=1) > INK]
+        unlike = np.linalg.norm(hues[:, None] - hues, axis=2) > 0.4
+        shares.append(unlike.mean(axis=1).min() if len(hues) else 0)
+    return float(np.mean(shares or [0]))
 
 
 def _lines(like: Mask, paths: Sequence[Floats], width: int) -> Mask:

@@ -257,9 +257,10 @@ def _chosen(readings: Sequence[list[Time | None]]) -> list[Time | None]:
 
 
 def _is_usual(times: Sequence[Time | None]) -> bool:
-    """`2010-11, 2011-12` are seasons, and `Jan 08, Feb 08` months of one year."""
+    """`2010-11, 2011-12` are seasons, and `Jan 08, Feb 08` months of one year. But
+    `Jan 01, Feb 01` are as often the first days of months."""
     dated = [(time.start.year, time.period) for time in times if time and time.start]
-    in_one_year = any(a == b and a[1] == "month" for a, b in pairwise(dated))
+    in_one_year = any(a == b and a[1] == "month" and a[0] != 2001 for a, b in pairwise(dated))
     return in_one_year or {period for _, period in dated} == {"year"}
 
 

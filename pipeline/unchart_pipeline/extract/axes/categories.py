@@ -157,9 +157,12 @@ def _between(axis: Axis, place: float, pitch: float) -> str | None:
             return None
         step = abs(counter.scale.value(place + pitch) - counter.scale.value(place))
         number = counter.scale.value(place)
-        whole = max(round(step), 1) if step < 5 else 5
-        return counter.name(whole * round(number / whole)) if step > 0.8 else None
+        whole = 1 if counter.fine and step < 2 else max(round(step), 1) if step < 5 else 5
+        return counter.name(whole * round(number / whole)) if step > 0.8 or counter.fine else None
     step = abs(axis.scale.value(place + pitch) - axis.scale.value(place))
+    even, value = roundest(step, 0.15 * step), axis.scale.value(place)
+    if even and abs(value / even - round(value / even)) < 0.3 and even in (1, 2, 5, 10):
+        return shown(even * round(value / even))
     in_step = abs((np.median(np.diff(axis.positions)) / pitch + 0.5) % 1 - 0.5) < 0.2
     slack = 0.35 * step if in_step else axis.scale.uncertainty(place, 1)
     return shown(roundest(axis.scale.value(place), slack))

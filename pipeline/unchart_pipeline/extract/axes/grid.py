@@ -9,6 +9,7 @@ from unchart_pipeline.geometry import Box, Floats, Picture
 GRID_CONTRAST = 3.0  # grey levels, averaged along the plot
 GRID_COVER = 0.12  # of the plot's length; bars may hide the rest
 TICK_CONTRAST = 18.0
+MAX_SAMPLES = 300  # along a line
 
 
 def window(picture: Picture, box: Box) -> tuple[Picture, int, int]:
@@ -24,6 +25,8 @@ def _thin_lines(picture: Picture, box: Box, dimension: int, widest: float) -> tu
     pixels, left, top = window(picture, box)
     if not pixels.size:
         return np.zeros((1, 1), np.float32), 0
+    stride = 1 + pixels.shape[dimension] // MAX_SAMPLES
+    pixels = np.ascontiguousarray(pixels[:, ::stride] if dimension else pixels[::stride])
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     grey = grey if dimension else np.ascontiguousarray(grey.T)
     kernel = np.ones((int(widest) | 1, 1), np.uint8)

@@ -17,11 +17,12 @@ YEAR = re.compile(r"(?:['’‘]|19|20)?(\d\d)")
 
 
 def without_shared_words(texts: list[str], upright: bool) -> tuple[list[str], str | None]:
-    """`3 cases` as `3`, where most labels or the topmost alone end in words; and those words."""
+    """`3 cases` as `3`, where most labels or the last alone end in words; and those words."""
     parts = [NUMBER_AND_WORDS.fullmatch(text) for text in texts]
     tails = Counter(part[2] for part in parts if part and not parse_number(part[0]))
     tail, count = tails.most_common(1)[0] if tails else (None, 0)
-    first = len(texts) > 3 and upright and all(map(parse_number, texts[1:])) and count == 1
+    others = texts[1:] if upright else texts[:-1]
+    first = len(texts) > 3 and all(map(parse_number, others)) and count == 1
     if count < max(3, 0.6 * len(texts)) and not first:
         return texts, None
     return [part[1] if part else text for part, text in zip(parts, texts, strict=True)], tail

@@ -16,6 +16,7 @@ from unchart_pipeline.geometry import Box
 TOUCHING = 3.0  # segmenter pixels between the edges of bars that meet
 SLIVER = 0.55  # of the usual width, below which a rectangle is a fragment or a false find
 SURE = 0.72  # mean chance of a rectangle that needs no other evidence
+PATCH = 0.88  # the least confidence of an even patch that the network voted for
 HATCHED = 0.5  # the range of a hatched fill's lightness, in steps
 
 
@@ -27,7 +28,21 @@ def usual_width(boxes: Sequence[Box], dimension: int) -> float:
 
 
 def fill_of_mark(panel: Panel, mark: Mark) -> Appearance:
-    return fill_in(panel.picture, mark.box, mark.look, panel.found.texts)
+    return panel.once(mark, lambda: fill_in(panel.picture, mark.box, mark.look, panel.found.texts))
+
+
+def with_sure_bars(panel: Panel) -> Panel | None:
+    """Only the even patches that are as wide as most, and none of the network's loose finds."""
+    sure = [bar for bar in panel.found.bars if bar.confidence >= PATCH]
+    if not sure:
+        return None
+    shares = []
+    for dimension in (0, 1):
+        width = usual_width([bar.box for bar in sure], dimension)
+        slack = 0.15 * width + panel.found.pixel
+        shares.append([bar for bar in sure if abs(bar.box.size(1 - dimension) - width) < slack])
+    kept = max(shares, key=lambda bars: sum(bar.box.area**0.5 for bar in bars))
+    return panel.finding(bars=tuple(kept)) if len(kept) < len(panel.found.bars) else None
 
 
 def whole_bars(panel: Panel, dimension: int, baseline: float) -> list[Mark]:
@@ -115,13 +130,16 @@ def _parted(mark: Mark, across: int, width: float) -> list[Mark]:
 
 def is_drawn(panel: Panel, mark: Mark) -> bool:
     """False for bare paper that the network took for an open bar, which would have an outline, and
-    for a strip along the picture's edge."""
+    for a strip along the picture's edge or behind a facet's title."""
     height, width = panel.picture.shape[:2]
     inner = Box(0, 0, width, height).grown(-max(0.7 * panel.text_height, 0.04 * min(height, width)))
     if (
         inner.shared_area(mark.box) == 0
         and max(mark.box.width / width, mark.box.height / height) > 0.2
     ):
+        return False
+    strip = mark.box.width > 0.9 * panel.plot.width and mark.box.height < 3.5 * panel.text_height
+    if strip and any(mark.box.contains(title.box.centre) for title in panel.texts("title")):
         return False
     if not is_blank(panel, fill_of_mark(panel, mark)):
         return True

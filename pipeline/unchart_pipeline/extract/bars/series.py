@@ -7,7 +7,18 @@ from scipy.optimize import linear_sum_assignment
 
 from unchart_pipeline.detect.record import Mark, Text
 from unchart_pipeline.doubts import Code, Doubt
-from unchart_pipeline.extract.appearance import Appearance, distances, fill_in, typical
+from unchart_pipeline.extract.appearance import (
+    COLOUR_STEP,
+    Appearance,
+    distances,
+    fill_in,
+    ink_of,
+    lab_of_ink,
+    paper_colour,
+    typical,
+)
+from unchart_pipeline.extract.axes.grid import window
+from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.bars.columns import Column
 from unchart_pipeline.extract.layout.legends import NAME, Key
 from unchart_pipeline.extract.layout.panels import Panel
@@ -23,7 +34,17 @@ NAME_REACH = 3.5  # text heights from a stack to the names written beside it
 
 
 def key_fills(panel: Panel, keys: Sequence[Key]) -> list[Appearance]:
-    return [fill_in(panel.picture, key.swatch.box, key.swatch.look) for key in keys]
+    return [
+        _fill_like_letters(panel, key.swatch.box)
+        if key.lettered
+        else fill_in(panel.picture, key.swatch.box, key.swatch.look)
+        for key in keys
+    ]
+
+
+def _fill_like_letters(panel: Panel, box: Box) -> Appearance:
+    ink = ink_of(window(panel.picture, box)[0], paper_colour(panel.picture, box), None)
+    return Appearance(np.append(lab_of_ink(ink) / COLOUR_STEP, [0.0]))
 
 
 def keys_alike(keys: Sequence[Key]) -> Doubt:
@@ -118,7 +139,25 @@ def direct_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list
         pairs = nearest_pairs(np.array(costs), NAME_REACH)
         if len(pairs) == len(boxes) > 1:
             return [Key(texts[j][0], Mark(boxes[i], (), 0)) for i, j in pairs]
-    return []
+    return _keys_inside(panel, columns, dimension)
+
+
+def _keys_inside(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
+    """Names written in the segments, where those of the fullest stack all have one."""
+    names = [t for t in panel.found.texts if NAME.search(t.text) and not readings_of(t.text)]
+    keys: dict[int, Key] = {}
+    most = max(len(column.segments) for column in columns)
+    for column in (column for column in columns if len(column.segments) == most):
+        for i, box in enumerate(column.box(segment, dimension) for segment in column.segments):
+            for name in (name for name in names if box.contains(name.box.centre)):
+                keys.setdefault(i, Key(name, Mark(_beside(box, name.box), (), 0)))
+    return [keys[i] for i in range(most)] if len(keys) == most > 1 else []
+
+
+def _beside(box: Box, text: Box) -> Box:
+    """The largest part of a segment that its text leaves clear."""
+    spans = ((d, span) for d in (0, 1) for span in ((box[d], text[d]), (text[d + 2], box[d + 2])))
+    return max((box.with_span(d, *span) for d, span in spans), key=lambda part: part.area)
 
 
 def _names_beside(panel: Panel, column: Column, across: int, way: int) -> list[tuple[Text, float]]:

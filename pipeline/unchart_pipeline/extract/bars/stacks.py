@@ -9,6 +9,7 @@ from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, distanc
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.columns import Column, Segment
 from unchart_pipeline.extract.bars.edges import edge_near
+from unchart_pipeline.extract.bars.pieces import is_blank
 from unchart_pipeline.extract.bars.series import in_legend_order, key_fills
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Floats
@@ -90,6 +91,8 @@ def _divided(
         if shares[low:high, i].sum() >= 0.45:
             reach = min(max(1.5 * panel.found.pixel, 1.5), max((high - low) / 2, 1))
             end = edge_near(panel.picture, box, dimension, start + way * high, reach)
+            if end is None and is_blank(panel, fill):  # the paper beyond the stack
+                continue
             segments.append(Segment(reached, start + way * high if end is None else end, fill))
             reached = segments[-1].end
     upwards = -1 if dimension else 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -14,12 +15,14 @@ from unchart_pipeline.extract.bars.names import Bar
 from unchart_pipeline.extract.bars.pieces import TOUCHING
 from unchart_pipeline.extract.bars.whiskers import error_bars
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.layout.wrapping import joined
 from unchart_pipeline.extract.outcome import measure
-from unchart_pipeline.extract.printed import Printed, with_printed, worth_of_a_pixel
+from unchart_pipeline.extract.printed import Printed, printed_values, with_printed, worth_of_a_pixel
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Row
 from unchart_pipeline.rounding import rounded, rounded_up
 
+FLOOR = 2.5  # segmenter pixels from zero, beyond which bars stand on a floor in depth
 EDGE_ERROR = 0.62  # pixels, for an edge found in the picture
 BLURRED_ERROR = 1.5  # segmenter pixels, for one that only the network saw
 
@@ -31,6 +34,9 @@ def anchored_scale(
     scale = axis.scale
     if not scale or axis.dated:
         return None
+    sunk = (scale.position(0) - baseline) * (1 if axis.dimension else -1)
+    if 0 in axis.values and FLOOR * panel.found.pixel < sunk < 3 * panel.text_height and axis.ruled:
+        return scale.shifted(baseline - scale.position(0))  # solids stand a little way back
     if axis.ruled:
         # Screen renderers end a fill at its coordinate, and put a thin line in the pixel after it.
         snapped = axis.crisp and (np.abs(np.subtract(ends, np.round(ends))) < 0.08).mean() > 0.7
@@ -150,6 +156,20 @@ def is_another_measure(own: Sequence[Row], on_axis: Sequence[Row]) -> bool:
     return bool(abs((np.log10(sums[0] / sums[1]) + 1.5) % 3 - 1.5) > 0.06)
 
 
+def with_inner_texts_apart(panel: Panel) -> Panel:
+    """A name and a value in a segment are seen as one text."""
+    texts = []
+    for text in panel.found.texts:
+        inside = any(bar.box.contains(text.box.centre) for bar in panel.found.bars)
+        lines = [
+            replace(line, role="value_label") for line in text.lines if inside and not text.edited
+        ]
+        values = [value.text for value in printed_values(lines)]
+        names = [replace(line, role="series_label") for line in lines if line not in values]
+        texts += [*values, reduce(joined, names)] if values and names else [text]
+    return panel.finding(texts=tuple(texts))
+
+
 def label_gaps(
     panel: Panel, bars: Sequence[Bar], printed: Sequence[Printed], dimension: int, stacked: bool
 ) -> Floats:
@@ -160,14 +180,16 @@ def label_gaps(
         for j, value in enumerate(printed):
             text = value.text.box
             aside = abs(text.centre[1 - dimension] - bar.column.middle)
-            along = max(-box.overlap(text, dimension), 0)
+            tabled = dimension and panel.x.labels and text.top > panel.x.labels[0].box.bottom
+            aside = min(aside, width / 4) if tabled and aside < width * len(panel.keys) else aside
+            along = 0 if tabled else max(-box.overlap(text, dimension), 0)
             off_middle = abs(text.centre[dimension] - box.centre[dimension]) / (
                 box.size(dimension) + panel.text_height
             )
             gaps[i, j] = (
                 (0.5 * along + 2 * max(aside - width / 2, 0)) / panel.text_height
                 + aside / width
-                + off_middle * stacked
+                + off_middle * (stacked and not tabled)
             )
     return gaps
 

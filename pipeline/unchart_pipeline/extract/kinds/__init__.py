@@ -37,7 +37,7 @@ def read_panel(panel: Panel, kind: Kind) -> list[Outcome]:
         return [dots.read(panel)]
     mixed = kind in ("bar", "line") and lines.runs_over_bars(panel)
     outcome = READERS["bar" if mixed else kind](panel)
-    if not mixed:
-        return [replace(outcome, chart=replace(outcome.chart, kind=kind))]
+    if not mixed or outcome.chart.histogram:  # a curve over a histogram was fitted to it
+        return [replace(outcome, chart=replace(outcome.chart, kind="bar" if mixed else kind))]
     line = lines.read_over_bars(panel, {row.series for row in outcome.chart.rows})
     return [outcome, line] if outcome.chart.rows else [outcome]

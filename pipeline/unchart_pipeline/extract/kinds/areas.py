@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart_pipeline.detect.record import Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import Appearance, fill_of, sampled
 from unchart_pipeline.extract.bars.series import in_legend_order, key_fills
@@ -16,10 +17,12 @@ from unchart_pipeline.extract.lines.series import LONGEST_GAP
 from unchart_pipeline.extract.lines.traces import Trace, trace_lines
 from unchart_pipeline.extract.lines.vertices import data_points
 from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, illegible
+from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Floats
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, rounded_up
 
+NAME_REACH = 12  # text heights; names of thin bands are pushed far aside
 BELOW = 4.0  # segmenter pixels under an edge at which its fill is sampled
 CROSSING = 4.0  # segmenter pixels by which one edge must pass another to show an overlap
 
@@ -97,9 +100,23 @@ def _own_height(top: Row, under: Row) -> Row:
     )
 
 
+def _band_cost(panel: Panel, edges: Sequence[Trace], index: int, text: Text) -> float:
+    """In text heights, how far a name stands from a band."""
+    x, y = text.box.centre
+    top = edges[index].height_at(x)
+    bottom = edges[index - 1].height_at(x) if index else panel.plot.bottom
+    return (max(top - y, y - bottom, 0) + 0.05 * abs((top + bottom) / 2 - y)) / text.height
+
+
 def _names(panel: Panel, edges: Sequence[Trace]) -> tuple[list[str | None], list[Doubt]]:
     names: list[str | None] = [None] * len(edges)
-    texts = [key.text for key in panel.keys] or panel.texts("series_label")
+    remarks = [
+        t for t in panel.texts("other") if panel.plot.contains(t.box.centre) and t.text[0].isalpha()
+    ]
+    beside = panel.texts("series_label", "legend_entry") or remarks * (
+        1 < len(edges) == len(remarks)
+    )
+    texts = [key.text for key in panel.keys] or beside
     if panel.keys:
         fills, keys = (
             [a.colour for a in some]
@@ -109,10 +126,12 @@ def _names(panel: Panel, edges: Sequence[Trace]) -> tuple[list[str | None], list
         shift = (np.mean(fills, axis=0) - np.mean(keys, axis=0)) * (len(fills) == len(keys))
         order, _ = in_legend_order(np.linalg.norm(np.array(fills)[:, None] - keys - shift, axis=2))
         names = [texts[j].text if j >= 0 else None for j in order]
-    for text in [] if panel.keys else texts:
-        x, y = text.box.centre
-        above = [i for i, edge in enumerate(edges) if edge.height_at(x) < y]
-        names[above[0] if above else -1] = text.text
+    else:
+        costs = np.array(
+            [[_band_cost(panel, edges, i, t) for t in texts] for i in range(len(edges))]
+        )
+        for i, j in nearest_pairs(costs, NAME_REACH):
+            names[i] = texts[j].text
     doubts = illegible(texts) + doubt_of_texts(
         Code.UNUSED_KEY if panel.keys else Code.UNUSED_LABEL,
         (t for t in texts if t.text not in names),

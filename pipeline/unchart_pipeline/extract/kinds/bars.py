@@ -23,6 +23,7 @@ from unchart_pipeline.extract.bars.values import (
     measured_row,
     unscaled_rows,
     with_error_bars,
+    with_inner_texts_apart,
     with_own_scales,
 )
 from unchart_pipeline.extract.kinds.lines import runs_over_bars
@@ -43,8 +44,9 @@ TWO_FILLS = 2.5  # steps of colour between the parts of a bar, beyond any shadin
 def read(panel: Panel) -> Outcome:
     chart = Chart(kind="bar", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
     panel = cut_into_bins(panel)
-    drawn = tuple(bar for bar in panel.found.bars if is_drawn(panel, bar))
-    panel = replace(panel, found=replace(panel.found, bars=drawn))
+    boxed = panel.found.boxes if 2 * len(panel.found.boxes) > len(panel.found.bars) else ()
+    drawn = tuple(bar for bar in panel.found.bars + boxed if is_drawn(panel, bar))
+    panel = with_inner_texts_apart(panel.finding(bars=drawn))
     if not drawn:
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("bars",)),))
     dimension = value_dimension(panel, panel.found.bars)
@@ -118,7 +120,8 @@ def _is_histogram(panel: Panel, columns: Sequence[Column]) -> bool:
     spans = np.array([column.span for column in columns])
     if len(spans) < 3 or len(panel.keys) > 1:
         return False
-    slack = np.maximum(TOUCHING * panel.found.pixel * 0.7, 0.08 * np.ptp(spans, axis=1)[1:])
+    widths = np.ptp(spans, axis=1)[1:]
+    slack = np.clip(TOUCHING * panel.found.pixel * 0.7, 0.08 * widths, 0.3 * widths)
     fills = [column.segments[0].fill for column in columns]
     alike = np.median([a.distance(b) for a, b in pairwise(fills)]) < 0.7
     return bool(alike and (spans[1:, 0] - spans[:-1, 1] < slack).mean() >= 0.5)

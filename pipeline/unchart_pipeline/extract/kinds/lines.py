@@ -1,6 +1,6 @@
 """Reads line charts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,9 +10,10 @@ from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.bars.pieces import fill_of_mark, is_blank
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.downwards import runs_downwards, turned_over
+from unchart_pipeline.extract.lines.guides import is_an_edge
 from unchart_pipeline.extract.lines.knots import find_knots, fitted_to
 from unchart_pipeline.extract.lines.names import ink_in
-from unchart_pipeline.extract.lines.printed_scale import with_printed_scale
+from unchart_pipeline.extract.lines.printed_scale import with_printed_scale, with_uneven_scale
 from unchart_pipeline.extract.lines.rows import (
     is_continuous,
     point_rows,
@@ -20,7 +21,7 @@ from unchart_pipeline.extract.lines.rows import (
     unscaled,
     with_error_bars,
 )
-from unchart_pipeline.extract.lines.series import Series, find_series
+from unchart_pipeline.extract.lines.series import Found, Series, find_series, series_by_colour
 from unchart_pipeline.extract.lines.traces import Trace
 from unchart_pipeline.extract.lines.vertices import data_points
 from unchart_pipeline.extract.outcome import Outcome, repeated
@@ -32,14 +33,16 @@ OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be
 BENDS = 0.04  # of the plot's height, by which a line may stray from its points' polygon
 
 
-def read(panel: Panel) -> Outcome:
+def read_by_colour(panel: Panel) -> Outcome | None:
+    return None if runs_over_bars(panel) else read(panel, series_by_colour)
+
+
+def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
     chart = Chart(kind="line", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
-    panel = with_printed_scale(panel)
+    panel = with_uneven_scale(with_printed_scale(panel))
     if outcome := unscaled(panel, chart):
         return outcome
-    if runs_downwards(panel):
-        return _downwards(panel, chart)
-    series, doubts = find_series(panel)
+    series, doubts = find(panel)
     if not series:
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("lines",)),))
     rows: list[Row] = []
@@ -64,8 +67,11 @@ def read(panel: Panel) -> Outcome:
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
 
 
-def _downwards(panel: Panel, chart: Chart) -> Outcome:
+def read_downwards(panel: Panel) -> Outcome | None:
     """The rows keep the order in which the line runs."""
+    if not runs_downwards(panel):
+        return None
+    chart = Chart(kind="line", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
     turned = turned_over(panel)
     series, rows = find_series(turned)[0], []
     for one, points in zip(series, _points(turned, series), strict=True):
@@ -86,7 +92,10 @@ def _points(panel: Panel, series: Sequence[Series]) -> Iterator[Floats]:
 
 def runs_over_bars(panel: Panel) -> bool:
     """Whether the panel has both a row of bars and a data line."""
-    drawn = sum(np.ptp([x for x, _ in s.points]) for s in panel.found.strands if len(s.points) > 12)
+    if len(panel.found.bars) < 3:
+        return False
+    strands = (np.array(s.points) for s in panel.found.strands if len(s.points) > 12)
+    drawn = sum(np.ptp(points[:, 0]) for points in strands if not is_an_edge(panel, points))
     return (
         bool(drawn > OVER_BARS * panel.plot.width)
         and sum(

@@ -16,6 +16,7 @@ from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.bubbles import with_bubbles
 from unchart_pipeline.extract.lines.leftovers import has_loose_points
 from unchart_pipeline.extract.lines.point_names import point_series
+from unchart_pipeline.extract.lines.printed_scale import with_uneven_scale
 from unchart_pipeline.extract.lines.rows import (
     Place,
     is_continuous,
@@ -32,6 +33,7 @@ from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import roundest, shown
 
+SURE = 0.6  # the confidence of a marker that needs no other evidence
 ODD = 0.07  # unlikeness to the usual marker of a series
 BUBBLES = 1.7  # the ratio of large to small radii from which size is a value
 MAX_RADIUS = 40  # segmenter pixels
@@ -39,11 +41,22 @@ SPECK = 0.12  # of a usual marker's ink
 CROSS = re.compile("[Xx×]( [Xx×])*")
 
 
+def read_sure_points(panel: Panel) -> Outcome | None:
+    """Without the doubtful markers, which may be the dots of a line or parts of letters."""
+    sure = tuple(marker for marker in panel.found.markers if marker.confidence > SURE)
+    return _read(panel.finding(markers=sure)) if sure else None
+
+
 def read(panel: Panel) -> Outcome:
-    chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
     panel = with_bubbles(_without_specks(panel))
     if not any(marker.box.width for marker in panel.found.markers):
         panel = with_alike_markers(with_solid_markers(panel))
+    return _read(panel)
+
+
+def _read(panel: Panel) -> Outcome:
+    chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    panel = with_uneven_scale(panel)
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     bare = all(CROSS.fullmatch(label.text) for label in panel.y.labels)
     if bare and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, _dots(panel, centres))):

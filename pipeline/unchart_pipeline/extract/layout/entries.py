@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Mark, Text
-from unchart_pipeline.extract.layout.swatches import KEY_REACH, inked_swatch
+from unchart_pipeline.extract.bars.edges import profile
+from unchart_pipeline.extract.layout.swatches import KEY_REACH, inked_swatch, is_one_fill
 from unchart_pipeline.extract.layout.wrapping import LINE_GAP, joined
 from unchart_pipeline.geometry import Box, Picture
 
@@ -17,15 +18,34 @@ WORD_GAP = 1.0  # text heights
 
 def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
     """The detection with one text for each key."""
-    texts, swatches = detection.texts, _undashed(detection.swatches, detection.texts)
+    texts = detection.texts
+    height = float(np.median([text.height for text in texts] or [0]))
+    swatches = [
+        part
+        for swatch in _undashed(detection.swatches, texts, height)
+        for part in _by_colour(picture, swatch, height)
+    ]
     parts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
-    return replace(detection, texts=_together(parts, swatches), swatches=tuple(swatches))
+    return replace(detection, texts=_together(picture, parts, swatches), swatches=tuple(swatches))
 
 
-def _undashed(swatches: Sequence[Mark], texts: Sequence[Text]) -> list[Mark]:
+def _by_colour(picture: Picture, swatch: Mark, height: float) -> list[Mark]:
+    """Keys that touch are seen as one, which is then striped."""
+    colours, first = profile(picture, swatch.box, 1)
+    steps = np.flatnonzero(np.abs(np.diff(colours, axis=0)).max(axis=1, initial=0) > 12) + 1
+    stripes = [(a, b) for a, b in pairwise([0, *steps, len(colours)]) if b - a > 0.7 * height]
+    changes = np.abs(np.diff(colours[[(a + b) // 2 for a, b in stripes]], axis=0)).max(
+        axis=1, initial=0
+    )
+    if len(stripes) < 2 or np.diff(stripes).sum() < 0.7 * len(colours) or changes.min() < 12:
+        return [swatch]
+    boxes = (swatch.box.with_span(1, float(first + a), float(first + b)) for a, b in stripes)
+    return [Mark(box, (), swatch.confidence) for box in boxes]
+
+
+def _undashed(swatches: Sequence[Mark], texts: Sequence[Text], height: float) -> list[Mark]:
     """The key of a dashed line is seen in pieces, with no text between them."""
     whole: list[Mark] = []
-    height = float(np.median([text.height for text in texts] or [0]))
     for swatch in sorted(swatches, key=lambda swatch: swatch.box.left):
         for i, other in enumerate(whole):
             both = Box.union([swatch.box, other.box])
@@ -65,7 +85,8 @@ def _apart(
     start = sorted(line.box.left for line in text.lines)[len(text.lines) // 2]
     own = [line for line in text.lines if abs(line.box.left - start) < text.height]
     keys = _beside(text.box.with_span(0, start, text.box.right), swatches, text.height)
-    if len(keys) < len(own) and text.role == "legend_entry":
+    tall = any(key.height > 1.7 * text.height and is_one_fill(picture, key) for key in keys)
+    if len(keys) < len(own) and text.role == "legend_entry" and not tall:
         inked = [key for line in own if (key := inked_swatch(picture, line, texts))]
         clear = all(a.bottom < b.top for a, b in pairwise(inked))
         keys = inked if len(inked) > max(len(keys), 1) and clear else keys
@@ -107,18 +128,22 @@ def _without_notes(own: list[Text], lines: Sequence[Text], keys: Sequence[Box]) 
     return [line for line in own if line.box.top < min(notes, default=np.inf)]
 
 
-def _together(texts: Sequence[Text], swatches: Sequence[Mark]) -> tuple[Text, ...]:
+def _together(
+    picture: Picture, texts: Sequence[Text], swatches: Sequence[Mark]
+) -> tuple[Text, ...]:
     """The later words and lines of an entry have no key before them."""
     whole = sorted(texts, key=lambda text: text.box.left)
     for rest in list(whole):
-        entries = (text for text in whole if text is not rest and _goes_on(text, rest, swatches))
+        entries = (
+            text for text in whole if text is not rest and _goes_on(picture, text, rest, swatches)
+        )
         if entry := next(entries, None):
             both = joined(*sorted((entry, rest), key=lambda t: t.box.top > entry.box.bottom))
             whole = [both if text is entry else text for text in whole if text is not rest]
     return tuple(sorted(whole, key=lambda text: (text.box.top, text.box.left)))
 
 
-def _goes_on(entry: Text, rest: Text, swatches: Sequence[Mark]) -> bool:
+def _goes_on(picture: Picture, entry: Text, rest: Text, swatches: Sequence[Mark]) -> bool:
     height, first, second = entry.height, entry.box, rest.box
     if entry.role != "legend_entry" or entry.angle or rest.angle or entry.edited or rest.edited:
         return False
@@ -137,5 +162,5 @@ def _goes_on(entry: Text, rest: Text, swatches: Sequence[Mark]) -> bool:
     astride = (
         first.centre[1] + 0.35 * height < keys[-1].centre[1] < second.centre[1] - 0.35 * height
     )
-    single = len(keys) == 1 and keys[0].height < 1.7 * height
+    single = len(keys) == 1 and (keys[0].height < 1.7 * height or is_one_fill(picture, keys[0]))
     return single and astride and abs(first.left - second.left) < 0.5 * height

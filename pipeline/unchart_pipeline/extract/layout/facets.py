@@ -28,16 +28,42 @@ def facets(plot: Box, detection: Detection) -> list[Box]:
         if gaps and all(gaps):
             edges = [plot[dimension], *filter(None, gaps), plot[dimension + 2]]
             parts = [part.with_span(dimension, *span) for part in parts for span in pairwise(edges)]
-    return parts
+    return [piece for part in parts for piece in _at_inner_axes(part, detection)]
+
+
+def _at_inner_axes(plot: Box, detection: Detection) -> list[Box]:
+    """A second column of numbers, in the middle of a plot, begins another."""
+    ticks = [
+        text.box
+        for text in detection.texts
+        if text.role == "y_tick" and readings_of(text.text) and text.box.overlap(plot, 1) > 0
+    ]
+    columns = {
+        Box.union(own)
+        for box in ticks
+        if len(own := [other for other in ticks if other.overlap(box, 0) > 0]) > 2
+    }
+    inner = sorted(c for c in columns if 0.15 < (c.left - plot.left) / plot.width < 0.85)
+    marks = [mark.box for mark in detection.bars if mark.confidence > 0.85]
+    marks += [Box.around(strand.points) for strand in detection.strands]
+    if not any(abs(c.right - plot.left) < 0.1 * plot.width for c in columns) or any(
+        box.shared_area(column) > 0 for column in inner for box in marks
+    ):
+        return [plot]
+    spans = zip(
+        [plot.left, *(c.right for c in inner)], [*(c.left for c in inner), plot.right], strict=True
+    )
+    return [plot.with_span(0, *span) for span in spans if span[1] > span[0]]
 
 
 def _restarts(labels: Sequence[Text], dimension: int) -> list[int]:
-    """Where numbers that run down the page in even steps jump back up."""
+    """Where numbers that run in even steps jump back, or stay at zero between two halves."""
     numbers = [readings_of(label.text) for label in labels]
-    if not dimension or len(labels) < 5 or not all(numbers):
+    if len(labels) < 5 or not all(numbers):
         return []
     values = np.array([own[0].value for own in numbers])
-    starts = (np.flatnonzero(np.diff(values) >= 0) + 1).tolist()
+    steps = np.diff(values) * (1 if dimension else -1)
+    starts = (np.flatnonzero(steps >= 0 if dimension else steps == 0) + 1).tolist()
     runs = np.split(values, starts)
     even = all(len(run) > 1 and np.allclose(np.diff(run), run[1] - run[0]) for run in runs)
     return starts if even else []

@@ -11,7 +11,12 @@ from unchart_pipeline.detect.record import Detection, Mark, Text
 from unchart_pipeline.extract.appearance import fill_in
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
-from unchart_pipeline.extract.layout.swatches import INKED_REACH, KEY_REACH, inked_swatch
+from unchart_pipeline.extract.layout.swatches import (
+    INKED_REACH,
+    KEY_REACH,
+    inked_swatch,
+    is_one_fill,
+)
 from unchart_pipeline.extract.layout.wrapping import LINE_GAP, joined
 from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box, Picture
@@ -28,6 +33,8 @@ class Key:
 
     text: Text
     swatch: Mark
+    lettered: bool = False
+    """Whether the name's own coloured letters stand for a swatch."""
 
 
 def _key_cost(swatch: Mark, text: Text) -> float:
@@ -57,11 +64,18 @@ def _key_cost(swatch: Mark, text: Text) -> float:
 def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     """In reading order."""
     texts = detection.texts
-    swatches = [part for swatch in detection.swatches for part in _one_for_each(swatch, texts)]
+    swatches = [
+        part for swatch in detection.swatches for part in _one_for_each(picture, swatch, texts)
+    ]
     costs = np.array([[_key_cost(swatch, text) for text in texts] for swatch in swatches])
     keys = [Key(texts[t], swatches[s]) for s, t in nearest_pairs(costs, 8)]
     keys = [key for key in keys if not _is_short_bar(key, detection)]
-    keys = [line for key in keys for line in _by_lines(key) if not line.text.text.startswith("=")]
+    keys = [
+        line
+        for key in keys
+        for line in _by_lines(picture, key)
+        if not line.text.text.startswith("=")
+    ]
     inked = _inked_keys(
         picture,
         [text for text in texts if all(text.box.shared_area(key.text.box) == 0 for key in keys)],
@@ -78,9 +92,15 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
         key.text.role == "legend_entry"
         or any(_are_fellows(picture, key, other) for other in keys)
         or _is_like_the_bars(picture, key, detection)
+        or _is_a_line_key(key, detection)
         for key in keys
     ):
         return []
+    worded = [key for key in keys if not readings_of(key.text.text)]
+    if len(worded) > 1 and all(
+        plot.gap(key.swatch.box) for key in worded for plot in detection.plots
+    ):
+        keys = [k for k in keys if k in worded or all(p.gap(k.swatch.box) for p in detection.plots)]
     on_lines = [key for key in keys if _is_on_a_line(key, detection)]
     if 2 * len(on_lines) >= len(keys):
         keys = [key for key in keys if key not in on_lines] if len(keys) <= 2 else []
@@ -108,7 +128,7 @@ def _stands_apart(key: Key, keys: Sequence[Key]) -> bool:
     return bool(in_line.any() and not in_line[keys.index(key)] and gap > 2.5 * height)
 
 
-def _one_for_each(swatch: Mark, texts: Sequence[Text]) -> list[Mark]:
+def _one_for_each(picture: Picture, swatch: Mark, texts: Sequence[Text]) -> list[Mark]:
     """Keys that touch are seen as one, which then stands beside several entries."""
     box = swatch.box
     count = sum(
@@ -120,15 +140,15 @@ def _one_for_each(swatch: Mark, texts: Sequence[Text]) -> list[Mark]:
     edges = pairwise(np.linspace(box.top, box.bottom, count + 1).tolist())
     return (
         [Mark(box.with_span(1, *edge), (), swatch.confidence) for edge in edges]
-        if count > 1
+        if count > 1 and not is_one_fill(picture, box)
         else [swatch]
     )
 
 
-def _by_lines(key: Key) -> list[Key]:
+def _by_lines(picture: Picture, key: Key) -> list[Key]:
     """Entries that are set close are seen as one text, with a line for each part of its key."""
     lines, swatch = key.text.lines, key.swatch.box
-    if not lines or swatch.height < 0.8 * key.text.box.height:
+    if not lines or swatch.height < 0.8 * key.text.box.height or is_one_fill(picture, swatch):
         return [key]
     edges = pairwise(np.linspace(swatch.top, swatch.bottom, len(lines) + 1))
     return [
@@ -161,6 +181,13 @@ def _is_like_the_bars(picture: Picture, key: Key, detection: Detection) -> bool:
     return all(
         bar.gap(box) > 0 and fill.distance(fill_in(picture, bar, None)) < 0.6 for bar in bars[:3]
     )
+
+
+def _is_a_line_key(key: Key, detection: Detection) -> bool:
+    box = key.swatch.box
+    apart = all(plot.shared_area(box) == 0 for plot in detection.plots)
+    long = box.width > max(2 * key.text.height, 1.5 * box.height)
+    return apart and long and key.swatch.confidence > 0.8 and bool(detection.strands)
 
 
 def _inked_keys(picture: Picture, names: Sequence[Text], texts: Sequence[Text]) -> list[Key]:
@@ -215,9 +242,10 @@ def _with_keyless(picture: Picture, keys: list[Key], texts: Sequence[Text]) -> l
         )
         dx, dy = text.box.left - model.text.box.left, text.box.top - model.text.box.top
         box = Box(*np.add(model.swatch.box, (dx, dy, dx, dy)).tolist())
-        under = 0 < text.box.top - model.text.box.bottom < LINE_GAP * text.height > abs(dx)
-        pixels = window(picture, box.grown(1))[0]
+        pixels = window(picture, box)[0]
         bare = not pixels.size or np.ptp(pixels.reshape(-1, 3), axis=0).max() < BARE
+        reach = LINE_GAP * text.height * (1.6 if bare else 1)
+        under = 0 < text.box.top - model.text.box.bottom < reach and abs(dx) < text.height
         if under and not text.edited and (bare or model.swatch.box.bottom > text.box.centre[1]):
             keys[keys.index(model)] = Key(joined(model.text, text), model.swatch)
         elif min(abs(dx), abs(dy)) < IN_LINE * text.height and not (under and len(keys) == 1):

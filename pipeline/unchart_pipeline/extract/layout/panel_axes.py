@@ -16,7 +16,7 @@ from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.ticks import tick_labels
 from unchart_pipeline.geometry import Box
 
-SHARED_AXIS = 0.85  # of their length, by which two plots must line up to share an axis
+SHARED_AXIS = 0.7  # of their length, by which two plots must line up to share an axis
 POWERED = re.compile(r"\d[eE][-+−]?\d|[⁰¹²³⁴⁵⁶⁷⁸⁹]")
 SIGNED = re.compile(r"^[-+−]")
 PANEL_NAME = re.compile(r"\([a-h]\)( |$)")
@@ -28,15 +28,17 @@ def with_axes(panels: Sequence[Panel]) -> list[Panel]:
     panels = [_pinned(_with_own_axes(panel), plots) for panel in panels]
 
     def shared(panel: Panel, dimension: int) -> Axis:
+        own = panel.axis(dimension)
         in_line = [
             other
             for other in panels
             if other.axis(dimension).labels
             and other.plot.overlap(panel.plot, dimension)
             > SHARED_AXIS * max(other.plot.size(dimension), panel.plot.size(dimension))
+            and len(other.axis(dimension).labels) > 2 * len(own.labels)
         ]
-        if panel.axis(dimension).labels or panel.axis(dimension).pinned or not in_line:
-            return panel.axis(dimension)
+        if own.scale or own.pinned or not in_line or (own.labels and None in own.values):
+            return own
         return min(in_line, key=lambda other: other.plot.gap(panel.plot)).axis(dimension)
 
     return [replace(panel, x=shared(panel, 0), y=shared(panel, 1)) for panel in panels]

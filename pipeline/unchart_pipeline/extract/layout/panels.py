@@ -1,10 +1,11 @@
 """Divides a figure into panels, each with its own texts, marks, axes and legend."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import takewhile
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from unchart_pipeline.extract.layout.wrapping import (
 from unchart_pipeline.geometry import Box, Floats, Picture
 from unchart_pipeline.layers import Role
 
+T = TypeVar("T")
+
 MARK_MARGIN = 1.5  # text heights by which marks may stick out of their plot
 NO_AXES = (Axis(0), Axis(1))
 PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
@@ -42,6 +45,10 @@ class Panel:
     x: Axis = NO_AXES[0]
     y: Axis = NO_AXES[1]
     second_y: Axis = NO_AXES[1]
+    other_texts: tuple[Text, ...] = ()
+    """The figure's texts that belong to no panel, or to another."""
+    kept: dict[Hashable, Any] = field(default_factory=dict)
+    """What was measured in the picture, which rival readings of the panel share."""
 
     @cached_property
     def paper(self) -> Floats:
@@ -49,6 +56,16 @@ class Panel:
         return paper_colour(
             self.picture, self.plot, [bar.box for bar in self.found.bars if bar.confidence > 0.85]
         )
+
+    def finding(self, **marks: Any) -> "Panel":
+        """As if the detector had found these marks or texts."""
+        return replace(self, found=replace(self.found, **marks))
+
+    def once(self, key: Hashable, measure: Callable[[], T]) -> T:
+        if key not in self.kept:
+            self.kept[key] = measure()
+        measured: T = self.kept[key]
+        return measured
 
     def texts(self, *roles: Role) -> list[Text]:
         return [text for text in self.found.texts if text.role in roles]
@@ -97,7 +114,9 @@ def split_panels(
                 if _holds(plot, Box.around(s.points), plots, keys, height)
             ),
         )
-        panels.append(Panel(picture, found, plot, legends[i], height, heading(own, plot)[0]))
+        others = tuple(t for t, home in zip(texts, homes, strict=True) if home != i)
+        title = heading(own, plot)[0]
+        panels.append(Panel(picture, found, plot, legends[i], height, title, other_texts=others))
     return panels, headline.text if headline else panels[0].title if len(panels) == 1 else None
 
 

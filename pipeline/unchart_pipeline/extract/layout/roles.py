@@ -10,6 +10,12 @@ from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.legends import IN_LINE, Key
+from unchart_pipeline.extract.layout.progressions import (
+    numbers_line_by_line,
+    with_progressions,
+    with_staggered,
+)
+from unchart_pipeline.extract.outcome import LEGIBLE
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.layers import Role
 
@@ -30,6 +36,8 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
         if text.edited or text.role in ("x_tick", "y_tick", "legend_entry"):
             return False
         if text.confidence < NOISE and text.role in ("value_label", "other"):
+            return True
+        if text.confidence < LEGIBLE and len(text.text) < 5 and _is_scribble(text, detection):
             return True
         if len(text.text) > 1:
             return False
@@ -52,12 +60,23 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
     return tuple(text for text in detection.texts if not is_mark(text) and text not in dots)
 
 
+def _is_scribble(text: Text, detection: Detection) -> bool:
+    """A jagged stretch of line has the rest of the line on both sides."""
+    ends = np.array([s.points[i] for s in detection.strands for i in (0, -1)]).reshape(-1, 2)
+    near = ends[[text.box.grown(0.5 * text.height).contains(end) for end in ends.tolist()]]
+    return len(near) > 1 and bool(np.ptp(near[:, 0]) > 0.5 * text.box.width)
+
+
 def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Box]) -> list[Text]:
     named = {id(key.text) for key in keys}
     texts = [
         part
         for text in texts
-        for part in (text.lines if any(id(line) in named for line in text.lines) else (text,))
+        for part in (
+            text.lines
+            if any(id(line) in named for line in text.lines)
+            else numbers_line_by_line(text)
+        )
     ]
     texts = [
         replace(text, role="legend_entry") if id(text) in named else _by_its_words(text)
@@ -68,7 +87,9 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         for i, text in enumerate(texts)
         if not text.edited and not any(text.box == key.text.box for key in keys)
     ]
+    texts = with_progressions(texts, free, plots)
     for plot in plots:
+        texts = with_staggered(texts, free, plot)
         below = [i for i in free if _under(texts[i], plot) and not texts[i].angle]
         top = min((texts[i].box.top for i in below), default=0)
         row = [i for i in below if texts[i].box.top < top + IN_LINE * texts[i].height]

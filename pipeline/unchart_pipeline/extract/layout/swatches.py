@@ -8,10 +8,17 @@ import numpy as np
 from unchart_pipeline.detect.maps import blobs, bounds
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.grid import window
+from unchart_pipeline.extract.bars.edges import profile
 from unchart_pipeline.geometry import Box, Picture
 
 KEY_REACH = 4.0  # text heights from a key to its name
 INKED_REACH = 2.5  # the same, for a key that only its ink speaks for
+
+
+def is_one_fill(picture: Picture, swatch: Box) -> bool:
+    """A tall key of one colour is one key, however many lines stand beside it."""
+    colours = profile(picture, swatch.grown(-0.15 * min(swatch.width, swatch.height)), 1)[0]
+    return bool(len(colours) and np.ptp(colours, axis=0).max() < 12)
 
 
 def inked_swatch(picture: Picture, name: Text, texts: Sequence[Text]) -> Box | None:

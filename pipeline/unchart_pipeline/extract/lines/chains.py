@@ -21,7 +21,11 @@ UNDRAWN = 0.6  # the share of a chain that may have no line under it
 def marker_chains(panel: Panel) -> list[Floats] | None:
     """For each key of the legend, its markers from left to right."""
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
-    if len(panel.keys) < 2 or not 2 * len(panel.keys) <= len(centres) <= MAX_MARKERS:
+    if (
+        len(panel.keys) < 2
+        or panel.keys[0].lettered
+        or not 2 * len(panel.keys) <= len(centres) <= MAX_MARKERS
+    ):
         return None
     centres = centres[np.argsort(centres[:, 0])]
     costs = key_costs(panel, centres, panel.keys)

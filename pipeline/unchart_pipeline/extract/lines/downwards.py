@@ -58,6 +58,7 @@ def turned_over(panel: Panel) -> Panel:
         panel,
         picture=np.ascontiguousarray(panel.picture.transpose(1, 0, 2)),
         found=turned,
+        kept={},
         plot=_box(panel.plot),
         keys=tuple(Key(_text(key.text), _mark(key.swatch)) for key in panel.keys),
         x=replace(panel.y, dimension=0),

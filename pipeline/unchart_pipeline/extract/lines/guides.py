@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
+from unchart_pipeline.extract.appearance import lab, sampled
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.dashes import dashes
 from unchart_pipeline.extract.lines.traces import Trace, corners
+from unchart_pipeline.geometry import Box, Floats
 
 LEVEL = 3.0  # segmenter pixels by which a guide may stray
 LEAST_DASHES = 3
@@ -24,6 +27,19 @@ def is_guide(panel: Panel, line: Trace) -> bool:
         return bool((np.abs(centres[:, 1] - top) < LEVEL * panel.found.pixel).mean() < 0.25)
     share, period = dashes(panel, line.points)
     return share < MOST_INK and 0 < period < line.length / LEAST_DASHES
+
+
+def is_an_edge(panel: Panel, points: Floats) -> bool:
+    """Whether a fill lies on one side only, all along, and has a text in it: a speech bubble."""
+    box = Box.around(points).grown(3 * panel.text_height)
+    if len(points) < 6 or not any(t.box.gap(box) == 0 for t in panel.texts("other") if t.lines):
+        return False
+    way = uniform_filter1d(np.gradient(points, axis=0), 7, axis=0)
+    across = way[:, ::-1] * (1, -1) / np.maximum(np.linalg.norm(way, axis=1, keepdims=True), 1e-9)
+    left, right = (
+        lab(sampled(panel.picture, points + side * across * panel.found.pixel)) for side in (-5, 5)
+    )
+    return bool((np.linalg.norm(left - right, axis=1) > 9).mean() > 0.6)
 
 
 def parted_from_guides(panel: Panel, strands: Sequence[Trace]) -> tuple[list[Trace], list[Trace]]:
@@ -59,9 +75,12 @@ def _level_line(row: Sequence[Trace]) -> Trace:
 
 
 def is_no_series(panel: Panel, lines: Sequence[Trace], index: int) -> bool:
-    """For a line without a name: whether it is the plot's edge, or was fitted to another line."""
+    """For a line without a name: whether it is the plot's edge, or another line's double or fit."""
     line, slack = lines[index], LEVEL * panel.found.pixel
     edges = np.abs(line.points[:, 1:] - panel.plot.span(1))
+    longer = (other for other in lines if other.length > line.length)
+    if any(np.percentile(other.distance_to(line.points[::5]), 90) < slack for other in longer):
+        return True
     if len(lines) < 2 or len(corners(line.points, slack)) > 2:
         return False
     if (np.percentile(edges, 90, axis=0) < 3 * slack).any():

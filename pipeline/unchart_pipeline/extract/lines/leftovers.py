@@ -45,6 +45,10 @@ def has_loose_points(panel: Panel, radius: float) -> bool:
 
 def inks_in(panel: Panel, area: Box) -> tuple[Floats, Floats]:
     """How an area differs from the paper, in the segmenter's pixels, and where it starts."""
+    return panel.once(area, lambda: _inks_in(panel, area))
+
+
+def _inks_in(panel: Panel, area: Box) -> tuple[Floats, Floats]:
     pixels, left, top = window(panel.picture, area)
     size = (np.array(pixels.shape[1::-1]) / panel.found.pixel).round().astype(int).tolist()
     if min(size) < 1:

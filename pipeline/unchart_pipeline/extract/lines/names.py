@@ -77,7 +77,8 @@ def _by_legend(
     drawn = [dashes(panel, line.points) for line in lines]
     keyed = [key_dashes(panel, key.swatch.box) for key in panel.keys]
     costs = distances([line.ink for line in lines], keys)
-    costs += DASH_WEIGHT * np.array([[dash_unlikeness(a, b) for b in keyed] for a in drawn])
+    if not panel.keys[0].lettered:
+        costs += DASH_WEIGHT * np.array([[dash_unlikeness(a, b) for b in keyed] for a in drawn])
     shortness = 1 - np.array([line.length for line in lines]) / max(line.length for line in lines)
     order, margin = in_legend_order(costs + shortness[:, None], prior=0)
     names = {
@@ -131,14 +132,15 @@ def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], li
 
 
 def _as_name(text: str) -> str:
-    """A subscript zero is easily read as a letter."""
-    text = text.rstrip("-–— ") or text  # the start of a leader
+    """A subscript zero is easily read as a letter, and a one as a stroke."""
+    text = text.strip("-–—← ") or text  # the start of a leader
+    text = re.sub(r"^([A-Z]+)[{,|](\d?)$", lambda name: name[1] + (name[2] or "1"), text)
     return re.sub(r"^([A-Z]+)[oₒ]$", r"\g<1>0", text) if text not in ("No", "Co", "Mo") else text
 
 
 def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
     """Texts in or beside the plot that may be names: no values, and no letters of single points."""
-    near = panel.plot.grown(3 * panel.text_height)
+    near = panel.plot.grown((3 if panel.y.labels else 7) * panel.text_height)
     texts = [
         part
         for text in panel.found.texts
@@ -149,7 +151,8 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
         and not POINT.fullmatch(part.text)
         and not (part.role == "other" and "=" in part.text and len(part.text) > 30)
         and (
-            text.role in ("series_label", "legend_entry", "other", "slice_label", "value_label")
+            text.role
+            in ("series_label", "legend_entry", "other", "slice_label", "value_label", "y_tick")
             or (
                 panel.plot.top + text.height < text.box.centre[1] < panel.plot.bottom - text.height
                 and text.box.left > panel.plot.left

@@ -1,33 +1,66 @@
-"""Gives a line chart without a value axis the scale that its printed values make."""
+"""Scales for plots whose value axis gives no even one: from printed values, or label by label."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from unchart_pipeline.doubts import Code
 from unchart_pipeline.extract.axes.axis import Axis
-from unchart_pipeline.extract.axes.scales import fit_scale
+from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.extract.axes.scales import Scale, fit_scale
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.printed import REACH, printed_values
+from unchart_pipeline.extract.printed import REACH
+from unchart_pipeline.geometry import Box
 
 LEAST_AGREEING = 0.6  # of the printed values
 
 
 def with_printed_scale(panel: Panel) -> Panel:
-    marks = [marker.box.centre for marker in panel.found.markers]
-    strokes = [point for strand in panel.found.strands for point in strand.points]
-    printed = [value for value in printed_values(panel.found.texts) if value.text.role != "other"]
-    points = np.array(marks if len(marks) >= len(printed) else marks + strokes).reshape(-1, 2)
-    if panel.y.scale or len(printed) < 3 or not len(points):
+    """Each number may belong to any line that passes near it. One scale must suit most of them."""
+    numbers = [
+        text
+        for whole in panel.found.texts
+        for text in whole.lines or (whole,)
+        if whole.role not in ("x_tick", "title") and readings_of(text.text)
+    ]
+    if panel.y.scale or len(numbers) < 3:
         return panel
-    heights, values = [], []
-    for value in printed:
-        offsets = np.abs(points - value.text.box.centre)
-        nearest = int((offsets @ (2, 1)).argmin())
-        if value.text.box.grown(REACH * value.text.height).contains(points[nearest]):
-            heights.append(points[nearest, 1])
-            values.append(value.numbers[0].value)
-    fit = fit_scale(np.array(heights), np.array(values), 2 * panel.found.pixel, evenly=False)
-    if not fit or sum(fit.agrees) < max(3, LEAST_AGREEING * len(printed)) or fit.scale.rises:
+    pairs = [
+        (height, readings_of(text.text)[0].value)
+        for text in numbers
+        for height in _heights_near(panel, text.box, REACH * text.height)
+    ]
+    heights, values = np.reshape(pairs, (-1, 2)).T
+    fit = fit_scale(heights, values, 2 * panel.found.pixel, evenly=False)
+    if not fit or sum(fit.agrees) < max(3, LEAST_AGREEING * len(numbers)) or fit.scale.rises:
         return panel
     scale = replace(fit.scale, error=panel.found.pixel + fit.scatter)
-    return replace(panel, y=Axis(1, scale=scale, pinned=True, title=panel.y.title))
+    texts = [t for t in panel.found.texts if t not in numbers and not set(t.lines) & set(numbers)]
+    texts += [replace(text, role="value_label") for text in numbers]
+    axis = Axis(1, scale=scale, pinned=True, title=panel.y.title)
+    return replace(panel.finding(texts=tuple(texts)), y=axis)
+
+
+def _heights_near(panel: Panel, box: Box, reach: float) -> list[float]:
+    """Of the two nearest markers, or else of the lines under the text or ending beside it."""
+    spots = [mark.box.centre for mark in panel.found.markers if mark.box.gap(box) < reach]
+    for strand in () if spots else panel.found.strands:
+        xs, ys = np.array(strand.points).T
+        x = float(np.clip(box.centre[0], xs[0], xs[-1]))
+        spots += [(x, float(np.interp(x, xs, ys)))] * (len(xs) > 8)
+    near = [spot for spot in spots if box.grown(reach).contains(spot)]
+    near.sort(key=lambda spot: np.abs(np.subtract(spot, box.centre)) @ (2, 1))
+    heights = [y for _, y in near[:2]]
+    return heights[: 1 + (len(heights) > 1 and np.ptp(heights) > 4 * panel.found.pixel)]
+
+
+def with_uneven_scale(panel: Panel) -> Panel:
+    """Numbers that fit no line, but rise all the way, belong to a broken or a hand-ruled axis."""
+    axis = panel.y
+    places = dict(zip(axis.values, axis.positions, strict=True))
+    known = [(place, value) for value, place in places.items() if value is not None]
+    if axis.scale or len(known) < 4 or (np.diff(known, axis=0) * (1, -1) <= 0).any():
+        return panel
+    positions, levels = zip(*known, strict=True)
+    scale = Scale(positions, levels, error=0.2 * panel.text_height)
+    return replace(panel, y=replace(axis, scale=scale, doubts=(axis.doubt(Code.BROKEN_AXIS),)))

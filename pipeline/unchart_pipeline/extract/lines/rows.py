@@ -178,6 +178,7 @@ def point_rows(
     if not axis.scale or not len(points):
         return [], []
     spots, doubts = places(panel, points[:, 0])
+    stated = _stated_level(panel, points, axis)
     unit, half = axis.symbol, 3 * panel.found.pixel
     rows = []
     steps = np.abs(np.diff(points, axis=0))
@@ -187,6 +188,7 @@ def point_rows(
     )
     for (x, y), spot, error in zip(points.tolist(), spots, errors.tolist(), strict=True):
         value, uncertainty = measure(axis.scale, y, error)
+        value = value if stated is None else stated
         box = Box(x, y, x, y).grown(half)
         rows.append(
             Row(
@@ -202,6 +204,14 @@ def point_rows(
             )
         )
     return rows, doubts + axis.doubts_at(points[:, 1])
+
+
+def _stated_level(panel: Panel, points: Floats, axis: Axis) -> float | None:
+    """A level line that starts at a label has that label's value."""
+    offsets = np.abs(np.subtract(axis.positions, points[:, 1].mean()))
+    level = np.ptp(points[:, 1]) < 1.5 * panel.found.pixel < 0.1 * np.ptp(points[:, 0])
+    near = len(offsets) and offsets.min() < 0.3 * panel.text_height
+    return axis.values[int(offsets.argmin())] if level and near and len(points) < 4 else None
 
 
 def with_error_bars(panel: Panel, rows: Sequence[Row], axis: Axis) -> list[Row]:

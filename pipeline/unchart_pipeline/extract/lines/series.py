@@ -12,8 +12,11 @@ from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.chains import marker_chains
 from unchart_pipeline.extract.lines.checks import unexplained
+from unchart_pipeline.extract.lines.colours import lines_by_colour
+from unchart_pipeline.extract.lines.crossings import uncrossed
 from unchart_pipeline.extract.lines.ends import off_the_grid, to_its_ends
 from unchart_pipeline.extract.lines.guides import (
+    is_an_edge,
     is_guide,
     is_no_series,
     parted_from_guides,
@@ -47,13 +50,45 @@ class Series(NamedTuple):
     markers: Floats
 
 
-def find_series(panel: Panel) -> tuple[list[Series], list[Doubt]]:
+Found = tuple[list[Series], list[Doubt]]
+
+
+def series_by_colour(panel: Panel) -> Found:
+    if not (lines := lines_by_colour(panel)):
+        return [], []
+    panel = replace(
+        panel.finding(markers=()),
+        keys=panel.keys if len(panel.keys) != 1 or len(lines) == 1 else (),
+    )
+    guides = [line for line in lines if len(lines) > 1 and is_guide(panel, line)]
+    lines = _parted_from_notes(panel, [a for a in lines if all(a is not b for b in guides)])[0]
+    series, doubts = _against_legend(panel, *_traced(panel, lines, guides)) if lines else ([], [])
+    strands = [s for s in inked_strands(panel) if not _lies_on(panel, s, guides)]
+    return series, doubts + (
+        unexplained(panel, [s.line for s in series], strands, []) if series else []
+    )
+
+
+def _against_legend(panel: Panel, series: list[Series], doubts: list[Doubt]) -> Found:
+    if not panel.keys:
+        return series, doubts
+    series, hidden = _under_others(panel, series)
+    named, names = [one.name for one in series], [key.text for key in panel.keys]
+    doubts = doubts + doubt_of_texts(Code.HIDDEN_LINE, (t for t in names if t.text in hidden))
+    return series, doubts + doubt_of_texts(
+        Code.UNUSED_KEY, (t for t in names if t.text not in named)
+    )
+
+
+def find_series(panel: Panel) -> Found:
     """Trace the strokes, name the lines, prefer chains of markers where a legend has some, and
     check the result against all that the network saw."""
     panel = with_alike_markers(panel, on_lines=True)
-    strands, guides = parted_from_guides(panel, inked_strands(panel))
+    strands = inked_strands(panel)
+    strands = [s for s in strands if not is_an_edge(panel, s.points)] or strands
+    strands, guides = parted_from_guides(panel, strands)
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
-    lines = with_spikes(panel, lines)
+    lines = with_spikes(panel, uncrossed(panel, lines))
     lines = spikes_joined(panel, lines) if len(panel.keys) == 1 else lines
     if len(panel.keys) == 1 < len(lines):
         panel = replace(panel, keys=())
@@ -69,12 +104,7 @@ def find_series(panel: Panel) -> tuple[list[Series], list[Doubt]]:
         series, doubts = _with_chains(panel, series, chains, doubts)
     if len(series) == 1:
         series = [one._replace(markers=with_bumps(panel, one.line, one.markers)) for one in series]
-    if panel.keys:
-        series, hidden = _under_others(panel, series)
-        named = [one.name for one in series]
-        names = [key.text for key in panel.keys]
-        doubts += doubt_of_texts(Code.HIDDEN_LINE, (t for t in names if t.text in hidden))
-        doubts += doubt_of_texts(Code.UNUSED_KEY, (t for t in names if t.text not in named))
+    series, doubts = _against_legend(panel, series, doubts)
     if not series:
         return [], doubts
     on_grid = [a for a, b in zip(longest, lines, strict=True) if a.length > b.length]

@@ -35,12 +35,10 @@ class Trace:
 
     def distance_to(self, points: Floats) -> Floats:
         """From each of some points to the line."""
-        start, step = self.points[:-1], np.diff(self.points, axis=0)
-        offsets = points[:, None] - start
-        along = np.clip(
-            (offsets * step).sum(axis=2) / np.maximum((step**2).sum(axis=1), 1e-9), 0, 1
-        )
-        return np.asarray(np.linalg.norm(offsets - along[..., None] * step, axis=2).min(axis=1))
+        (x, y), (dx, dy) = self.points[:-1].T, np.diff(self.points, axis=0).T
+        across, down = points[:, :1] - x, points[:, 1:] - y
+        along = ((across * dx + down * dy) / np.maximum(dx * dx + dy * dy, 1e-9)).clip(0, 1)
+        return np.sqrt(((across - along * dx) ** 2 + (down - along * dy) ** 2).min(axis=1))
 
     def height_at(self, x: float) -> float:
         return float(np.interp(x, *self.points.T))

@@ -90,16 +90,20 @@ def _between_labels(panel: Panel, line: Trace, markers: Floats, at_labels: Float
     pixel, counter = panel.found.pixel, counter_of(panel.x)
     if len(at_labels) < 2:
         return at_labels
+    bends = Trace(at_labels, line.ink).distance_to(line.points).max() > 3 * ON_LINE * pixel
     if len(markers) > 3 and (counter or numbered(panel.x) == len(panel.x.labels)):
         off = np.abs(markers[:, :1] - at_labels[:, 0]).min(axis=1) > 2 * AT_LABEL * pixel
         if off.mean() > 0.3 or (not counter and miss_the_labels(panel.x, markers[:, 0])):
             return markers
-    if counter and Trace(at_labels, line.ink).distance_to(line.points).max() > 3 * ON_LINE * pixel:
+    if counter and bends:
         xs = counter.places(line.points[0, 0] - 3 * pixel, line.points[-1, 0] + 3 * pixel)
         roomy = len(at_labels) < len(xs) < np.ptp(line.points[:, 0]) / (3 * pixel)
         if roomy and _bends_at(line, np.array(xs), pixel):
             return np.array([_vertex(line, x, pixel) for x in xs])
-    return at_labels
+    rising = (np.diff(np.array(panel.x.values, float)) > 0).all() and len(panel.x.values) > 2
+    measurable = rising or bool(counter and counter.fine)
+    dense = len(line.points) > 1.5 * len(at_labels) and len(markers) < len(at_labels) / 2
+    return line.points if bends and measurable and dense else at_labels
 
 
 def sharpened(points: Floats, kept: list[int], pixel: float) -> Floats:

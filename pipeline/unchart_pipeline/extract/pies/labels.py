@@ -20,6 +20,7 @@ from unchart_pipeline.extract.bars.series import (
 )
 from unchart_pipeline.extract.layout.leaders import leader_tips
 from unchart_pipeline.extract.layout.panels import PANEL_LETTER, Panel
+from unchart_pipeline.extract.layout.wrapping import joined
 from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.extract.pies.discs import TURN, Disc
 from unchart_pipeline.extract.pies.slices import Slice
@@ -29,10 +30,10 @@ from unchart_pipeline.geometry import Box
 PERCENTAGE = re.compile(r"(?<![\d.,–-])(\d{1,3}(?:[.,] ?\d{1,2})?) ?(?:%|percent)")
 LAST_AMOUNT = re.compile(
     r"(?:^|(?<=[\s(:])|(?<=[a-z]{3})(?=\d+\.\d))"
-    r"([$€£]? ?\d[\d.,]*\s?[kKMB]?)( (?:thousand|million|billion|trillion))?\)?$"
+    r"([$€£]? ?\d[\d.,]*\s?[kKMB$€£]?)"
+    r"( (?:thousand|million|billion|trillion)|(?:(?<=\d{3})|(?<=\d{3} )) ?[^\W\d]{2,5}\.?)?\)?$"
 )
 EARLIER_SHARE = re.compile(r"(?<=\d) ?\([\d.,]+\) ?%")  # 34.5 (33.8)%
-AMOUNT_LINE = re.compile(r"\(?\d{1,3}([., ]?\d{3})*([.,]\d+)? ?([$€£]|[^\W\d]{2,10})\)?")
 HIDDEN_SHARE = 1.2  # percent; a slice this small may not show at all
 LABEL_COST = 2.2  # radians and the like; a dearer pairing is no pairing
 WRAPPED_GAP = 1.5  # text heights between the lines of one label
@@ -52,9 +53,6 @@ class Label:
 def split_label(text: Text, numbered: bool = True) -> Label:
     """`Wheat, 120 (30%)` as its name and numbers. Without `numbered`, a last number is a name's."""
     rest, percent, amount = re.sub(EARLIER_SHARE, "%", text.text), None, None
-    below = text.lines[-1].text if numbered and text.lines else ""
-    if AMOUNT_LINE.fullmatch(below) and not PERCENTAGE.search(below) and re.search(r"\d{3}", below):
-        rest = rest if LAST_AMOUNT.search(rest) else rest.removesuffix(below)
     if matches := list(PERCENTAGE.finditer(rest)):
         percent = (
             replace(readings_of(matches[-1][1])[0], unit="%")
@@ -68,6 +66,31 @@ def split_label(text: Text, numbered: bool = True) -> Label:
         unit = " ".join(part for part in ((last[2] or "").strip(), numbers[0].unit) if part)
         amount, rest = replace(numbers[0], unit=unit or None), rest[: last.start()].strip(" ,;:(–-")
     return Label(text, " ".join(rest.split()) or None, percent, amount)
+
+
+def with_shares_under_names(panel: Panel) -> Panel | None:
+    """Where a leader runs between a name and its share, that share is nearer the next name."""
+    lines = [line for text in panel.found.texts for line in text.lines or (text,)]
+    shares = [line for line in lines if PERCENTAGE.fullmatch(line.text)]
+    names = [line for line in lines if line not in shares]
+    costs = np.array(
+        [
+            [
+                (share.box.top - name.box.bottom) / name.height
+                if share.box.top > name.box.bottom and share.box.overlap(name.box, 0) > 0
+                else np.inf
+                for name in names
+            ]
+            for share in shares
+        ]
+    )
+    pairs = [(names[j], shares[i]) for i, j in nearest_pairs(costs, 3)]
+    if len(pairs) < max(2, 0.7 * len(shares)):
+        return None
+    used = {line for pair in pairs for line in pair}
+    texts = [text for text in panel.found.texts if not used & {text, *text.lines}]
+    labels = (replace(joined(*pair), role="slice_label") for pair in pairs)
+    return replace(panel.finding(texts=(*texts, *labels)), keys=())
 
 
 def are_bullets(panel: Panel, disc: Disc, count: int) -> bool:
@@ -118,6 +141,7 @@ def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> 
     near += [t for t in texts if t not in near and any(_in_one_block(t, n) for n in near)]
     chosen = _rejoined(near, count)
     ending = sum(bool(split_label(t).amount and split_label(t).name) for t in chosen)
+    named_count = max(sum(bool(split_label(text).name) for text in chosen), 2)
     keyed = len(panel.keys) >= max(count - 1, 2)
     labels = []
     for text, tip in zip(chosen, leader_tips(panel, chosen), strict=True):
@@ -125,7 +149,7 @@ def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> 
         bare_name = (
             not label.name and not keyed and text.role == "slice_label" and not label.percent
         )
-        if bare_name or (label.name and ending < 0.6 * count):
+        if bare_name or (label.name and ending < 0.6 * min(count, named_count)):
             label = split_label(text, numbered=False)
         inside = disc.polar(text.box.centre)[1] < 1
         nearest = np.clip(disc.centre, text.box[:2], text.box[2:])
@@ -225,7 +249,9 @@ def keyed_labels(
     costs = distances([piece.fill for piece in slices], fills)
     order, margin = in_legend_order(costs)
     entries = [split_label(key.text, numbered=False) for key in panel.keys]
-    if not all(entry.percent and entry.name for entry in entries):
+    if all(split_label(key.text).amount and split_label(key.text).percent for key in panel.keys):
+        entries = [split_label(key.text) for key in panel.keys]
+    elif not all(entry.percent and entry.name for entry in entries):
         entries = [Label(key.text, key.text.text, None, None) for key in panel.keys]
     keyed = {i: entries[j] for i, j in enumerate(order) if j >= 0}
     keyed |= {-1 - j: entry for j, entry in enumerate(entries) if j not in order}

@@ -1,0 +1,39 @@
+"""A picture with what was detected in it, and its layout for each kind that it may be."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from unchart_pipeline.detect.record import Detection
+from unchart_pipeline.extract.layout.panel_axes import with_axes
+from unchart_pipeline.extract.layout.panels import Panel, split_panels
+from unchart_pipeline.extract.layout.plots import find_plots
+from unchart_pipeline.geometry import Picture
+from unchart_pipeline.kinds import WITHOUT_AXES
+from unchart_pipeline.result import Kind
+from unchart_pipeline.straighten import straightened
+
+Layout = tuple[list[Panel], str | None]
+"""The panels, and the title of the whole figure."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    picture: Picture
+    detection: Detection
+    _layouts: dict[Kind, Layout] = field(default_factory=dict)
+
+    @cached_property
+    def straight(self) -> Picture:
+        return straightened(self.picture, self.detection.skew)
+
+    def panels(self, kind: Kind) -> Layout:
+        """Most kinds with axes share one layout."""
+        if kind == "other":
+            return [], None
+        kind = kind if kind in (*WITHOUT_AXES, "heatmap") else "bar"
+        if kind not in self._layouts:
+            plots = find_plots(self.straight, self.detection, kind)
+            panels, title = split_panels(self.straight, self.detection, plots)
+            bare = kind in WITHOUT_AXES and len(panels) == 1
+            self._layouts[kind] = panels if bare else with_axes(panels), title
+        return self._layouts[kind]

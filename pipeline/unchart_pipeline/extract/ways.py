@@ -1,0 +1,70 @@
+"""Rival ways to read a panel. Each supposes that the usual reading was misled by one thing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from unchart_pipeline.extract.bars.listed import read_printed_values
+from unchart_pipeline.extract.bars.outlines import with_bars_from_ink
+from unchart_pipeline.extract.bars.pieces import with_sure_bars
+from unchart_pipeline.extract.kinds import lines, points, read_panel
+from unchart_pipeline.extract.layout.coloured import with_coloured_names
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.outcome import Outcome
+from unchart_pipeline.extract.pies.labels import with_shares_under_names
+from unchart_pipeline.result import Kind
+
+Way = Callable[[Panel, Kind], list[Outcome] | None]
+"""None where it does not apply."""
+
+BARS: tuple[Kind, ...] = ("bar", "pareto")
+KEYED: tuple[Kind, ...] = ("area", "bar", "line", "pie", "scatter")
+
+
+def _supposing(change: Callable[[Panel], Panel | None], *kinds: Kind) -> Way:
+    """The usual reader, on a panel in which something else was found."""
+
+    def way(panel: Panel, kind: Kind) -> list[Outcome] | None:
+        changed = change(panel) if kind in kinds else None
+        return changed and read_panel(changed, kind)
+
+    return way
+
+
+def _reading(read: Callable[[Panel], Outcome | None], *kinds: Kind) -> Way:
+    def way(panel: Panel, kind: Kind) -> list[Outcome] | None:
+        outcome = read(panel) if kind in kinds else None
+        return outcome and [replace(outcome, chart=replace(outcome.chart, kind=kind))]
+
+    return way
+
+
+def _without_markers(panel: Panel) -> Panel | None:
+    return panel.finding(markers=()) if panel.found.markers else None
+
+
+def _without_legend(panel: Panel) -> Panel | None:
+    return replace(panel, keys=()) if panel.keys else None
+
+
+def _without_line(panel: Panel) -> Panel | None:
+    return panel.finding(strands=()) if lines.runs_over_bars(panel) else None
+
+
+def _without_bars(panel: Panel) -> Panel | None:
+    return panel.finding(bars=()) if lines.runs_over_bars(panel) else None
+
+
+WAYS: dict[str, Way] = {
+    "no legend": _supposing(_without_legend, "area", "line"),
+    "coloured names": _supposing(with_coloured_names, *KEYED),
+    "no line": _supposing(_without_line, *BARS),
+    "sure bars": _supposing(with_sure_bars, *BARS),
+    "bars from ink": _supposing(with_bars_from_ink, *BARS),
+    "printed values": _reading(read_printed_values, *BARS),
+    "no bars": _supposing(_without_bars, "line"),
+    "no markers": _supposing(_without_markers, "line"),
+    "lines by colour": _reading(lines.read_by_colour, "line"),
+    "lines downwards": _reading(lines.read_downwards, "line"),
+    "sure points": _reading(points.read_sure_points, "scatter"),
+    "shares under names": _supposing(with_shares_under_names, "pie"),
+}
