@@ -100,7 +100,7 @@ def cases(chosen: Sequence[Example], again: bool = False) -> Iterator[Case]:
         kept = detections_folder() / hashlib.sha256(image).hexdigest()[:24]
         if again or not kept.exists():
             [found] = classify([picture])
-            blank = found.kind == "other"
+            blank = found.is_no_chart
             [detection] = [Detection(found)] if blank else detect([picture], [found], Options())
             kept.write_bytes(encode_detection(detection))
         yield Case(example, picture, decode_detection(kept.read_bytes()))

@@ -8,6 +8,7 @@ import numpy as np
 
 from unchart_pipeline.batching import run_each
 from unchart_pipeline.geometry import Box, Floats, Picture
+from unchart_pipeline.kinds import RIVALS
 from unchart_pipeline.result import KINDS, Kind
 from unchart_pipeline.runtime import MODELS, session
 
@@ -17,6 +18,7 @@ GPU_PIXELS = 64 * INPUT_SIDE**2
 
 SURVEY_SIDE = 3 * INPUT_SIDE  # margins are sought at about this size, or the picture's if smaller
 MARGIN_TOLERANCE = 12  # levels of 255; JPEG noise on a plain page stays within it
+CREDIBLE = 0.06  # the score from which a kind is worth a try
 MAX_STRETCH = 2  # a thinner picture is padded: stretched further, its circles and letters are lost
 KEPT_MARGIN = 0.02  # of the content's size, so that a frame or an axis is not the picture's edge
 
@@ -27,6 +29,14 @@ class Classification:
     scores: dict[Kind, float]
     """From 0 to 1 each. They need not add up: bars with a line can score high for both."""
 
+    def allows(self, kind: Kind) -> bool:
+        return self.scores.get(kind, 0) > CREDIBLE
+
+    @property
+    def is_no_chart(self) -> bool:
+        """Whether it is not worth a search for marks."""
+        return self.kind == "other" and not any(map(self.allows, RIVALS))
+
 
 def classify(pictures: Sequence[Picture]) -> list[Classification]:
     inputs = [network_input(picture) for picture in pictures]
@@ -35,9 +45,7 @@ def classify(pictures: Sequence[Picture]) -> list[Classification]:
 
 
 def _classification(row: Floats) -> Classification:
-    """A network that was trained before the last kinds were added gives them no score."""
-    scores = np.pad(row, (0, len(KINDS) - len(row))).tolist()
-    return Classification(KINDS[int(row.argmax())], dict(zip(KINDS, scores, strict=True)))
+    return Classification(KINDS[int(row.argmax())], dict(zip(KINDS, row.tolist(), strict=True)))
 
 
 def activation_map(picture: Picture, kind: Kind) -> tuple[Floats, Box]:

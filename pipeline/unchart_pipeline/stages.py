@@ -25,9 +25,7 @@ __all__ = [
 
 def dismiss(picture: Picture, classification: Classification) -> Reading | None:
     """The final reading of an image that need go no further, else None."""
-    return (
-        extract_one(picture, Detection(classification)) if classification.kind == "other" else None
-    )
+    return extract_one(picture, Detection(classification)) if classification.is_no_chart else None
 
 
 def extract(pictures: Sequence[Picture], detections: Sequence[Detection]) -> list[Reading]:

@@ -38,8 +38,7 @@ def test_new_worn_drawings_of_every_kind(kind):
         dice = Dice(seed)
         drawn = draw_non_chart(dice, kind) if kind in DRAWERS else draw_chart(seed, kind).picture
         pictures.append(damaged(dice, drawn, 1, backdrops))
-    # Some of these are forms that the shipped weights never saw, such as dumbbell plots.
-    assert sum(result.kind == kind for result in classify(pictures)) >= 6
+    assert sum(result.kind == kind for result in classify(pictures)) >= 7
 
 
 def test_batches_give_the_same_scores_as_single_pictures(monkeypatch):
@@ -68,5 +67,5 @@ def test_the_maps_average_to_the_scores():
     scores, maps = model.run(
         ["scores", "maps"], {"pictures": network_input(example("pie.png"))[None]}
     )
-    assert list(KINDS[: scores.shape[1]]) == LEARNED
+    assert (list(KINDS), scores.shape[1]) == (LEARNED, len(KINDS))
     assert 1 / (1 + np.exp(-maps.mean(axis=(2, 3)))) == pytest.approx(scores, abs=1e-4)

@@ -153,3 +153,46 @@ def test_bars_that_stand_apart_on_numbers_are_no_bins():
     assert table(read(drawn(draw))) == near(
         {(None, str(y)): v for y, v in zip(YEARS, FIRST, strict=True)}
     )
+
+
+def test_names_inside_bars_are_their_labels():
+    def draw(axes):
+        axes.barh(range(5), FIRST, color="gold")
+        axes.set_yticks([])
+        for place, name in enumerate(NAMES):
+            axes.text(2, place, name, va="center")
+
+    assert table(read(drawn(draw))) == near(ONE)
+
+
+def test_a_curve_over_a_histogram_is_no_second_chart():
+    def draw(axes):
+        xs = np.linspace(0, 50, 80)
+        axes.bar(np.arange(5, 50, 10), FIRST, 10, color="silver", edgecolor="black")
+        axes.plot(xs, 70 * np.exp(-(((xs - 30) / 18) ** 2)), "b")
+
+    [chart] = read(drawn(draw)).charts
+    assert [row.value for row in chart.rows] == pytest.approx(FIRST, abs=1)
+
+
+def test_curves_of_one_colour_keep_their_names_through_a_shallow_crossing():
+    def draw(axes):
+        xs = np.linspace(0, 10, 60)
+        for name, ys in (("Costs", 30 + 2 * xs), ("Sales", 20 + 2 * xs + 0.3 * xs**2)):
+            axes.plot(xs, ys, "k")
+            axes.text(10.2, ys[-1], name, va="center")
+        axes.set(xlim=(0, 12), ylim=(0, 80))
+
+    rows = read(drawn(draw)).charts[0].rows
+    starts = {row.series: row.value for row in reversed(rows)}
+    assert starts == pytest.approx({"Costs": 30, "Sales": 20}, abs=1)
+
+
+def test_ranges_at_the_ends_of_lines_are_their_names():
+    def draw(axes):
+        for name, values in (("10-19", FIRST), ("20-29", SECOND)):
+            axes.plot(YEARS, values)
+            axes.text(2019.1, values[-1], name, va="center")
+        axes.set(xticks=YEARS, xlim=(2014.8, 2019.8))
+
+    assert {row.series for row in read(drawn(draw)).charts[0].rows} == {"10-19", "20-29"}

@@ -2,11 +2,20 @@
 
 from datetime import date
 
+import numpy as np
 import pytest
 from matplotlib.dates import DateFormatter, MonthLocator
 from matplotlib.ticker import FormatStrFormatter
 
-from tests.support.drawn import drawn, read
+from tests.support.drawn import (
+    FIRST,
+    NAMES,
+    ONE,
+    drawn,
+    near,
+    read,
+    table,
+)
 
 VALUES = [42, 67, 23, 55, 81, 35, 60, 48, 74]
 
@@ -105,3 +114,63 @@ def test_cyrillic_names_are_not_passed_as_latin_ones():
     reading = read(drawn(lambda axes: axes.bar(names, VALUES[:5])))
     assert reading.status == "needs_review"
     assert "--ocr tesseract" in reading.reasons[0]
+
+
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+WAVE = [round(50 + 30 * np.sin(i)) for i in range(16)]
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{month} {year}", "{month}-{short}", "{year}-{number:02}", "Q{quarter} {year}"]
+)
+def test_bars_between_dated_labels_are_named_after_their_pattern(pattern):
+    each = 3 if "quarter" in pattern else 1
+    names = [
+        pattern.format(month=MONTHS[m], year=y, short=y % 100, number=m + 1, quarter=m // 3 + 1)
+        for y, m in (divmod(2019 * 12 + 6 + each * i, 12) for i in range(16))
+    ]
+
+    def draw(axes):
+        axes.bar(range(16), WAVE)
+        axes.set_xticks(range(0, 16, 3), names[::3])
+
+    assert [row.label for row in read(drawn(draw)).charts[0].rows] == names
+
+
+def test_quarters_over_a_row_of_years_make_a_time_axis():
+    def draw(axes):
+        axes.plot(range(12), WAVE[:12], "o-")
+        axes.set_xticks(range(12), ["Q1", "Q2", "Q3", "Q4"] * 3)
+        for i, year in enumerate((2019, 2020, 2021)):
+            axes.text(4 * i + 1.5, -0.13, year, ha="center", transform=axes.get_xaxis_transform())
+
+    rows = read(drawn(draw)).charts[0].rows
+    assert [row.x for row in rows] == pytest.approx(2019 + np.arange(12) / 4, abs=0.01)
+    assert rows[5].date == "2020-04-01"
+
+
+def test_days_without_a_year_get_none_and_keep_the_shape_of_their_line():
+    def draw(axes):
+        axes.plot(np.linspace(0, 122, 16), WAVE)
+        axes.set_xticks([0, 30, 61, 91, 122], [f"{month} 01" for month in MONTHS[3:8]])
+
+    rows = read(drawn(draw)).charts[0].rows
+    assert not any(row.date for row in rows)
+    assert len(rows) > 10
+    assert min(rows, key=lambda row: row.value).label in ("Jun 28", "Jun 29", "Jun 30")
+
+
+def test_labels_that_take_turns_on_two_rows_each_name_their_bar():
+    def draw(axes):
+        axes.bar(NAMES, FIRST)
+        for tick in axes.xaxis.get_major_ticks()[1::2]:
+            tick.set_pad(20)
+
+    assert table(read(drawn(draw))) == near(ONE)
+
+
+def test_shares_printed_in_percent_over_an_axis_of_fractions_are_taken():
+    def draw(axes):
+        axes.bar_label(axes.bar(NAMES, np.divide(FIRST, 100)), [f"{n}%" for n in FIRST])
+
+    assert table(read(drawn(draw))) == ONE

@@ -17,6 +17,8 @@ class Amazon(ThreadingHTTPServer):
         self.policy = EVERYTHING
         self.objects = {}
         """By BUCKET/KEY."""
+        self.stumbles = 0
+        """How many writes are yet to fail, as on a server that has only just started."""
         self.faults = {}
         """The status and code of GetObject, by a pattern of BUCKET/KEY."""
         self.settings = {
@@ -59,6 +61,9 @@ class Handler(BaseHTTPRequestHandler):
         action = {"PUT": "Put", "DELETE": "Delete"}.get(self.command, "Get")
         if not self.server.allows(f"s3:{action}Object", name):
             return self.refuse(403, "AccessDenied")
+        if action == "Put" and self.server.stumbles:
+            self.server.stumbles -= 1
+            return self.refuse(500, "InternalError")
         if action == "Put":
             objects[name] = body
             return self.answer(200)

@@ -90,3 +90,12 @@ def test_a_missing_copy_is_told_from_a_lost_right_though_both_are_refused(amazon
     amazon.policy = {"Statement": []}
     with pytest.raises(UnavailableError, match="AccessDenied"):
         storage.get(hash_of(b"never stored"))
+
+
+def test_storage_that_is_still_starting_is_waited_for_but_not_for_ever(amazon):
+    storage = s3.BucketStorage("s3://unchart/images")
+    amazon.stumbles = 3
+    check_storage(storage)
+    amazon.stumbles = 100
+    with pytest.raises(UnavailableError, match="InternalError"):
+        check_storage(storage, patience=0.1)

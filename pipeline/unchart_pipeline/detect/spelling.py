@@ -19,6 +19,7 @@ LOOKALIKES = (
     (re.compile(r"^O(?= ?[€$%]$)"), "0"),
     (re.compile(r"\bl(?=[cdmnrstvz][a-z]{2}|owa|ll[a-z])|(?<=[A-Z]{2})l(?=[A-Z])"), "I"),
     (re.compile(r"^Oul$"), "Oui"),
+    (re.compile(r"(?<=\d)#+$"), "*"),
     (re.compile("°?℃"), "°C"),
     (re.compile("Ⅱ"), "II"),
     (re.compile("Ⅲ"), "III"),

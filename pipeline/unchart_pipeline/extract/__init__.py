@@ -35,6 +35,7 @@ from unchart_pipeline.straighten import box_in_original
 from unchart_pipeline.tables import understood
 
 MAX_LABELS = 40
+LIKELY = 0.15  # the classifier's score from which a rival kind is tried in every way
 
 Outcomes = Sequence[Sequence[Outcome]]
 """Each panel's charts."""
@@ -54,11 +55,16 @@ def extract_one(picture: Picture, detection: Detection) -> Reading:
 def attempts(picture: Picture, detection: Detection) -> Iterator[Attempt]:
     """The usual reading, and then its rivals that have rows."""
     figure = Figure(picture, detection)
-    kind = settle_kind(figure)
+    kind, scores = settle_kind(figure), detection.classification.scores
     own = _attempts_as(figure, kind)
     yield (first := next(own))
-    others = 1 if "rows" in first.evidence else None  # with no table, every way is worth a try
-    rivals = (islice(_attempts_as(figure, rival), others) for rival in rival_kinds(figure, kind))
+    thorough = "rows" not in first.evidence
+    rivals = (
+        islice(
+            _attempts_as(figure, rival), None if thorough or scores.get(rival, 0) > LIKELY else 1
+        )
+        for rival in rival_kinds(figure, kind)
+    )
     for attempt in chain(own, chain.from_iterable(rivals)):
         if "rows" in attempt.evidence:
             yield _as_rival(attempt, another_kind=attempt.reading.kind != first.reading.kind)

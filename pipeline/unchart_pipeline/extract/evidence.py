@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -27,12 +27,12 @@ speak against a reading."""
 def without_rows(reading: Reading, detection: Detection) -> Evidence:
     scores = detection.classification.scores
     numbers = sum(text.text[-1].isdigit() or "%" in text.text for text in detection.texts)
-    rival = max((score for kind, score in scores.items() if kind != reading.kind), default=0)
+
     return _told(
         {
             f"no rows, {reading.status}": 1,
             "NO ROWS, UNSURE OF THE KIND": 3 * math.sqrt(1 - scores.get(reading.kind, 0)),
-            "NO ROWS, A RIVAL KIND": 3 * math.sqrt(rival),
+            "NO ROWS, A RIVAL KIND": 3 * math.sqrt(_rival(detection, {reading.kind})),
             "NO ROWS, NUMBERS": math.log1p(numbers) * (reading.kind not in ("table", "map")),
             "NO ROWS, NO TEXTS": reading.kind != "other" and len(detection.texts) < 2,
         }
@@ -60,6 +60,8 @@ def with_rows(
     return _told(
         {
             "rows": 1,
+            "A RIVAL KIND": 2
+            * math.sqrt(_rival(found[0], {chart.kind for chart in reading.charts})),
             "UNLIKELY KIND": -math.log(max(score, 0.003)) / 2,
             "PLACELESS ROWS": 2 * _mean(row.label is None and row.x is None for row in rows),
             "EMPTY CELLS": bars * 2 * max(1 - len(rows) / cells, 0) * (len(reading.charts) == 1),
@@ -102,6 +104,11 @@ def _by_marks(reading: Reading, misfits: Sequence[Misfit], printed_alone: bool) 
     shares = {name: _mean(getattr(misfit, name) for misfit in misfits) for name in SHARES}
     shares["nameless"] = _mean(bool(NAMELESS.fullmatch(name)) for name in names) / 2
     return {f"{family}, {name.upper()}": 4 * share for name, share in shares.items()}
+
+
+def _rival(detection: Detection, read: Collection[Kind]) -> float:
+    scores = detection.classification.scores
+    return max((score for kind, score in scores.items() if kind not in read), default=0)
 
 
 def _told(evidence: Evidence) -> Evidence:

@@ -47,7 +47,7 @@ _GAP = r"(?: del? | of |[ ,./:-]{0,3})"
 _NTH = r"(?P<quarter>[1-4]|i{1,3}|iv)(?:st|nd|rd|th|er|e|eme|do|to|\.?o|°|\.)? ?"
 _QUARTERS = (
     r"(?:q|t|qtr\.?|quarter|quartal) ?(?P<quarter>[1-4])",
-    _NTH + r"(?:q|t|tr|qtr|quart(?:er|al)|trim(?:estre)?)\.?",
+    _NTH + r"(?:q|t|tr|[qo]tr|quart(?:er|al)|trim(?:estre)?)\.?",
 )
 _HALVES = (r"[hs](?P<half>[12])", r"(?P<half>[12])[hs]")
 CLEAR = (

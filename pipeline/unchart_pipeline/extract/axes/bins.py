@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from unchart_pipeline.doubts import Code, Doubt, doubt_of
-from unchart_pipeline.extract.axes.axis import Axis
+from unchart_pipeline.extract.axes.axis import Axis, pointing_at
 from unchart_pipeline.extract.axes.categories import Category, on_scale
 from unchart_pipeline.geometry import Floats, Point
 from unchart_pipeline.rounding import roundest, shown
@@ -31,6 +31,11 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
     ]
     bins = float(np.median(np.diff(axis.positions))) / width
     central = np.abs(among[:, None] - edges.mean(axis=1)).min(axis=1) < ON_EDGE * width
+    if all(label.angle % 90 for label in axis.labels):  # most programs hang them by their ends
+        ends = np.array([pointing_at(label, axis.dimension) for label in axis.labels])
+        ends = ends[(ends > edges.min()) & (ends < edges.max())]
+        hung = np.abs(ends[:, None] - edges.mean(axis=1)).min(axis=1) < 1.4 * ON_EDGE * width
+        central = max(central, hung, key=np.sum)
     if not len(among) or (central.mean() > 0.7 and abs(bins - round(bins)) < 0.2):
         return None
     edges = _evened(edges)

@@ -2,15 +2,22 @@
 
 import math
 import re
+from calendar import month_abbr
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+import numpy as np
+
+from unchart_pipeline.detect.record import Text
 from unchart_pipeline.detect.spelling import SUPERSCRIPTS
 from unchart_pipeline.extract.axes.numbers import RAISED, parse_number
+from unchart_pipeline.geometry import Floats
 
 POWER = re.compile(r"[-−–]?([1-9]\d?|e)⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D.{1,39})")
+INITIALS = "JFMAMJJASOND"
+QUARTERS = ("1", "2", "3", "4", "I", "II", "III", "IV")
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 DAY = re.compile(r"([^\W\d]{3,10}\.? \d\d?)(?:,? (\d{4}))?")
 YEAR = re.compile(r"(?:['’‘]|19|20)?(\d\d)")
@@ -93,6 +100,19 @@ def with_years(texts: list[str]) -> list[str]:
             year = day[2] or year
         whole.append(f"{day[1]} {year}" if day and year else text)
     return whole
+
+
+def under_years(texts: list[str], positions: Floats, years: Sequence[Text]) -> list[str]:
+    """Months or quarters, some with the year that stands beneath them in a row of its own."""
+    said = "".join(texts).upper()
+    if not years:
+        return texts
+    if len(said) == len(texts) > 4 and (first := (INITIALS * 99).find(said)) >= 0:
+        texts = [month_abbr[(first + i) % 12 + 1] for i in range(len(texts))]
+    elif set(texts) <= set(QUARTERS) and len(set(texts)) < len(texts):
+        texts = [f"Q{QUARTERS.index(text) % 4 + 1}" for text in texts]
+    homes = {int(np.abs(positions - year.box.centre[0]).argmin()): year.text for year in years}
+    return [f"{text} {homes[i]}" if i in homes else text for i, text in enumerate(texts)]
 
 
 def with_minus_signs(texts: list[str], dimension: int) -> Iterator[list[str]]:

@@ -15,6 +15,7 @@ from unchart_pipeline.extract.axes.grid import grid_lines, tick_marks
 from unchart_pipeline.extract.axes.misreadings import (
     LOWERED,
     POWER,
+    under_years,
     with_centuries,
     with_exponents,
     with_minus_signs,
@@ -59,8 +60,10 @@ def read_axis(
     dimension: int,
     note: AxisNote = NO_NOTE,
     marks: Sequence[float] = (),
+    years: Sequence[Text] = (),
 ) -> Axis:
-    """`marks` are places where data stand, which show how slanted labels hang."""
+    """`marks` are places where data stand, which show how slanted labels hang. `years` are an
+    outer row of labels."""
     if not labels:
         return Axis(dimension)
     by_end = _points_by_end(picture, labels, plot, marks) if dimension == 0 else True
@@ -72,6 +75,9 @@ def read_axis(
     if dimension and labels[0].box.centre[0] > plot.right:
         texts = without_tick_marks(texts)
     best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, note)
+    if years:
+        dated = _dates(under_years(texts, positions, years), positions, LABEL_TOLERANCE * height)
+        best = max([best, *dated], key=lambda proposal: proposal.support)
     mirrored = False
     for signed in with_minus_signs(texts, dimension):
         other = _best_reading(signed, positions, LABEL_TOLERANCE * height, note)[0]
@@ -156,10 +162,7 @@ def _best_reading(
             ]
         )
         proposals.append(_Proposal(values, fit_scale(positions, values, tolerance)))
-    times = times_of(with_years(texts))
-    if any(time and time.period in ("quarter", "month", "day") for time in times):
-        values = np.array([time.position if time else np.nan for time in times])
-        proposals.append(_Proposal(values, fit_scale(positions, values, tolerance), dated=True))
+    proposals += _dates(texts, positions, tolerance)
     point, comma = proposals[:2]
     dotted = [text for text in texts if re.search(r"\d\.\d", text)]
     if (
@@ -172,6 +175,14 @@ def _best_reading(
             return comma, None
         return point, Doubt(Code.DECIMAL_MARK, (dotted[0],))
     return max(proposals, key=lambda proposal: proposal.support), None
+
+
+def _dates(texts: list[str], positions: Floats, tolerance: float) -> list[_Proposal]:
+    times = times_of(with_years(texts))
+    if not any(time and time.period in ("quarter", "month", "day") for time in times):
+        return []
+    values = np.array([time.position if time else np.nan for time in times])
+    return [_Proposal(values, fit_scale(positions, values, tolerance), dated=True)]
 
 
 def _with_ends_in_place(axis: Axis, fit: Fit) -> Axis:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from babel.dates import get_month_names
@@ -11,8 +12,10 @@ from babel.dates import get_month_names
 from unchart_pipeline.extract.axes.axis import LABEL_TOLERANCE, Axis
 from unchart_pipeline.extract.axes.scales import Scale, fit_scale
 from unchart_pipeline.tables.calendar import LANGUAGES, month_of, plain
+from unchart_pipeline.tables.labels import times_of
 
 COUNTED = re.compile(r"(\D*?)(\d{1,4})(\D*)")
+YEAR = re.compile(r"\d{4}|\d\d")
 SEASON = re.compile(r"(\d{4})([-–/])(\d\d|\d{4})")
 CLOCK = re.compile(r"(\d\d?):(\d\d)")
 DAY = re.compile(
@@ -40,9 +43,12 @@ class Counter:
         return sorted(map(self.scale.position, range(int(np.ceil(first)), int(last) + 1)))
 
 
+@lru_cache(maxsize=8)  # it is asked once for each mark
 def counter_of(axis: Axis) -> Counter | None:
     texts = [label.text for label in axis.labels]
-    for read in (_clock_times, _days, _months, _seasons, _numbered) if len(texts) > 2 else ():
+    for read in (
+        (_clock_times, _periods, _days, _months, _seasons, _numbered) if len(texts) > 2 else ()
+    ):
         if counts := read(texts):
             tolerance = 2 * LABEL_TOLERANCE * axis.labels[0].height
             fit = fit_scale(np.array(axis.positions), np.array(counts[0]), tolerance)
@@ -62,6 +68,49 @@ def _clock_times(texts: Sequence[str]) -> Counts | None:
     return _unwrapped(minutes, MINUTES), lambda n: f"{n % day // 60:0{width}}:{n % 60:02}"
 
 
+def _periods(texts: Sequence[str]) -> Counts | None:
+    """Months or quarters with their years, named after the pattern of the first label."""
+    times = times_of(texts)
+    dated = [
+        (text, t.start, t.period) for text, t in zip(texts, times, strict=True) if t and t.start
+    ]
+    if not dated or not all(YEAR.search(text) for text, _, _ in dated):
+        return None
+    (model, start, period), words = dated[0], re.findall(r"[^\W\d]{3,}", dated[0][0])
+    if period not in ("month", "quarter"):
+        return None
+    months = 3 if period == "quarter" else 1
+    said = [word for text, _, _ in dated for word in re.findall(r"[^\W\d]{3,}", text)]
+    year = max(
+        YEAR.finditer(model), key=lambda m: (m[0] == str(start.year)[-len(m[0]) :], m.span())
+    )
+
+    def name(number: int) -> str:
+        years, part = divmod(number, 12 // months)
+        text = f"{model[: year.start()]}\0{model[year.end() :]}"
+        if words and period == "month":
+            text = text.replace(words[0], _month_names(said)[part])
+        else:
+            text = re.sub(r"\d+", lambda old: f"{part + 1:0{len(old[0])}}", text, count=1)
+        return text.replace("\0", str(years)[-len(year[0]) :])
+
+    numbers = [
+        (t.start.year * 12 + t.start.month - 1) // months if t and t.start else np.nan
+        for t in times
+    ]
+    return numbers, name
+
+
+def _month_names(words: Sequence[str]) -> list[str]:
+    """All twelve, in the language, length and case that these have."""
+    said = {plain(word) for word in words}
+    wide = [list(dict(sorted(get_month_names(locale=code).items())).values()) for code in LANGUAGES]
+    lists = [names for own in wide for names in ([name[:3] for name in own], own)]
+    names = max(lists, key=lambda names: len(said & set(map(plain, names))))
+    case = str.upper if words[0].isupper() else str.title if words[0].istitle() else str.lower
+    return list(map(case, names))
+
+
 def _days(texts: Sequence[str]) -> Counts | None:
     """Days with no year, which are named as `Mar 8` or `8 Mar` in the labels' own language."""
     found = [DAY.fullmatch(plain(text)) for text in texts]
@@ -69,38 +118,24 @@ def _days(texts: Sequence[str]) -> Counts | None:
     days = [MONTH_STARTS[month - 1] + day - 1 for month, day in said if month and 0 < day < 32]
     if len(days) < len(texts):
         return None
-    tried = (get_month_names("abbreviated", locale=language) for language in LANGUAGES)
-    names = max(
-        tried,
-        key=lambda own: sum(plain(own[m or 1])[:3] in plain(" ".join(texts)) for m, _ in said),
-    )
+    names = _month_names([word for text in texts for word in re.findall(r"[^\W\d]{3,}", text)])
     day_first = any(match and match["before"] for match in found)
 
     def name(number: int) -> str:
         month = bisect_right(MONTH_STARTS, number % 365)
-        parts = names[month], str(number % 365 - MONTH_STARTS[month - 1] + 1)
+        parts = names[month - 1], str(number % 365 - MONTH_STARTS[month - 1] + 1)
         return " ".join(parts[:: -1 if day_first else 1])
 
     return _unwrapped(np.array(days), 365), name
 
 
 def _months(texts: Sequence[str]) -> Counts | None:
-    said = [plain(text).rstrip(".") for text in texts]
-    for language in LANGUAGES:
-        wide = [name for _, name in sorted(get_month_names(locale=language).items())]
-        for names in ([name[:3] for name in wide], wide):
-            known = [plain(name) for name in names]
-            if set(said) <= set(known):
-                case = (
-                    str.upper
-                    if texts[0].isupper()
-                    else str.title
-                    if texts[0].istitle()
-                    else str.lower
-                )
-                numbers = _unwrapped(np.array([known.index(word) for word in said]), 12)
-                return numbers, lambda n: case(names[n % 12])  # noqa: B023 (returned at once)
-    return None
+    words = [text.rstrip(".") for text in texts]
+    months = [month_of(plain(word)) for word in words]
+    if None in months:
+        return None
+    names = _month_names(words)
+    return _unwrapped(np.array(months) - 1, 12), lambda n: names[n % 12]
 
 
 def _unwrapped(numbers: np.ndarray, period: int) -> list[float]:

@@ -10,17 +10,21 @@ from unchart_pipeline.extract.appearance import distances
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.bins import bin_labels
 from unchart_pipeline.extract.axes.categories import Category, name_categories
+from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.bars.columns import Column, Segment
 from unchart_pipeline.extract.bars.grouping import side_by_side
 from unchart_pipeline.extract.bars.lattice import in_their_places
 from unchart_pipeline.extract.bars.series import UNLIKE, direct_keys, key_fills, name_series
 from unchart_pipeline.extract.kinds.lines import runs_over_bars
-from unchart_pipeline.extract.layout.legends import Key
+from unchart_pipeline.extract.layout.legends import NAME, Key
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.wrapping import lines_apart
 from unchart_pipeline.extract.outcome import doubt_of_texts
+from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box, Point
+
+ON_BAR = 6  # text heights, with penalties, from a bar to a name that no axis holds
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,11 @@ def named_bars(
     spans = [column.span for column in columns]
     if not histogram and not dimension:
         axis = _line_by_line(panel, _labels_beside(panel, axis, spans), len(columns))
+    inside = any(bar.box.contains(t.box.centre) for t in axis.labels for bar in panel.found.bars)
+    if len(axis.labels) < (len(columns) if inside else 2) and not axis.scale:
+        axis = max(
+            axis, _labels_on_bars(panel, columns, dimension, keys), key=lambda a: len(a.labels)
+        )
     groups = [[i] for i in range(len(columns))]
     if not histogram and sum(len(column.segments) > 1 for column in columns) < 0.3 * len(columns):
         groups = in_their_places(panel, axis, columns, len(keys)) or side_by_side(
@@ -124,6 +133,41 @@ def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:
         read_axis(panel.picture, panel.plot, [*labels, *beside], 1)
         if beside and (column or not labels)
         else axis
+    )
+
+
+def _labels_on_bars(
+    panel: Panel, columns: Sequence[Column], dimension: int, keys: Sequence[Key]
+) -> Axis:
+    """Names that stand in their bars, at their ends or just over them."""
+    taken = [key.text.box for key in keys]
+    names = [
+        text
+        for text in panel.found.texts
+        if NAME.search(text.text) and not readings_of(text.text) and text.box not in taken
+        and text.role not in ("title", "axis_title")
+    ]  # fmt: skip
+    boxes = [Box.union(column.box(s, dimension) for s in column.segments) for column in columns]
+    costs = [
+        [
+            (box.gap(name.box) + 2 * max(-box.overlap(name.box, 1 - dimension), 0)) / name.height
+            + (name.box.top > box.bottom)
+            for name in names
+        ]
+        for box in boxes
+    ]
+    pairs = nearest_pairs(np.array(costs), ON_BAR)
+    if len(pairs) < max(2, 0.6 * len(columns)):
+        return Axis(1 - dimension)
+    labels = [
+        replace(names[j], box=names[j].box.with_span(1 - dimension, *columns[i].span), lines=())
+        for i, j in pairs
+    ]
+    return Axis(
+        1 - dimension,
+        tuple(labels),
+        tuple(columns[i].middle for i, _ in pairs),
+        (None,) * len(pairs),
     )
 
 

@@ -14,6 +14,7 @@ from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import lab
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.baseline import find_baseline, value_dimension
+from unchart_pipeline.extract.bars.pieces import usual_width
 from unchart_pipeline.extract.kinds.lines import runs_over_bars
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Floats, Picture
@@ -26,6 +27,7 @@ MAX_PIXELS = 700_000
 INK = 22  # levels of 255 from the ground
 SEAM = 9.0  # CIELAB distance between neighbouring fills
 THIN = 0.35  # of the usual width; a thinner stripe is an outline or an error bar
+FILLED = 0.85  # of the ink
 MAX_BARS = 400
 FROM_INK = 0.9  # the confidence of such a bar
 
@@ -43,9 +45,17 @@ def with_bars_from_ink(panel: Panel) -> Panel | None:
     baseline = _baseline(panel, dimension)
     row = int(np.clip(round((baseline - start) * zoom), 0, len(lines) - 1))
     ink, marks = _ink(lines), []
+    for text in panel.texts("value_label"):
+        box = Box(*np.subtract(text.box.grown(1), (left, top) * 2) * zoom)
+        window(ink if dimension else ink.T, box)[0][:] &= _is_on_a_fill(
+            ink if dimension else ink.T, box
+        )
     for way in (-1, 1):
         own = np.s_[:row] if way < 0 else np.s_[row:]
-        colours, heights = lines[own][::way], _heights(ink[own][::way])
+        colours, heights = (
+            lines[own][::way],
+            _heights(_solid(ink[own][::way], panel.found.pixel * zoom)),
+        )
         bars = _bars(colours, heights)
         seams = [_seams(colours[:height, low:high]) for (low, high), height in bars]
         several = len(panel.keys) > 1 or _are_stacks(colours, bars, seams)
@@ -57,6 +67,8 @@ def with_bars_from_ink(panel: Panel) -> Panel | None:
                 marks.append(
                     Mark(across.with_span(dimension, *sorted(map(float, pair))), (), FROM_INK)
                 )
+    usual = usual_width([mark.box for mark in marks], dimension) if marks else 0
+    marks = [mark for mark in marks if mark.box.size(1 - dimension) > THIN * usual]
     longest = max((mark.box.size(dimension) for mark in marks), default=0)
     bars = tuple(mark for mark in marks if not _is_furniture(panel, mark.box, dimension, longest))
     strands = panel.found.strands if runs_over_bars(panel) else ()
@@ -105,6 +117,21 @@ def _ink(lines: Picture) -> Mask:
     ground[np.abs(median_filter(ground, (15, 1)) - paper).max(axis=1) > 3 * INK] = paper
     apart = cv2.absdiff(lines, np.repeat(ground.astype(np.uint8)[:, None], lines.shape[1], axis=1))
     return np.asarray(cv2.inRange(apart, (0, 0, 0), (INK, INK, INK)) == 0, np.uint8)
+
+
+def _is_on_a_fill(ink: Mask, box: Box) -> bool:
+    around = window(ink, box.grown(1))[0]
+    return bool(around.size and around.mean() > 0.7)
+
+
+def _solid(ink: Mask, pixel: float) -> Mask:
+    """Where the bars are filled, thin strokes are no part of them: texts, curves and error bars."""
+    if len(ink) < 4:
+        return ink
+    side = 2 * round(1.5 * pixel) + 1
+    solid, level = (cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((n, side))) for n in (side, 1))
+    solid[:side] = level[:side]
+    return np.asarray(solid, np.uint8) if solid.sum() > FILLED * ink.sum() else ink
 
 
 def _heights(ink: Mask) -> NDArray[np.intp]:

@@ -35,9 +35,22 @@ def cut_into_bins(panel: Panel) -> Panel:
         return panel
     cells = np.clip(np.round(edges).astype(int), 0, len(heights))
     tall = np.array([np.median(own) for own in np.split(heights, cells)[1:-1]])
+    flat = [
+        np.ptp(own[1:-1]) <= 2 * pixel for own in np.split(heights, cells)[1:-1] if len(own) > 2
+    ]
+    if sum(flat) < SEAMLESS * len(flat):  # a curve crosses the bins
+        return panel
     meeting = cells[1:-1][np.minimum(tall[1:], tall[:-1]) > 4 * pixel]
     joined = [heights[max(x - 2, 0) : x + 2].min() > 0 for x in meeting]
     if len(joined) < 3 or np.mean(joined) < SEAMLESS:
+        return panel
+    if len(tall) < 0.7 * len(
+        {
+            round(bar.box.centre[0] / (4 * pixel))
+            for bar in panel.found.bars
+            if bar.confidence > 0.85
+        }
+    ):
         return panel
     foot = top + len(mask)
     bins = (

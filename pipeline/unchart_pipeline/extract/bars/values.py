@@ -149,11 +149,13 @@ def with_own_scales(
 
 
 def is_another_measure(own: Sequence[Row], on_axis: Sequence[Row]) -> bool:
-    """Whether all printed values are on a scale that is neither the axis's nor its thousands."""
+    """Whether all printed values are on another scale than the axis, its thousands or percent."""
     if any(a is b for a, b in zip(own, on_axis, strict=True)):
         return False
     sums = [sum(abs(row.value) for row in rows) + 1e-99 for rows in (own, on_axis)]
-    return bool(abs((np.log10(sums[0] / sums[1]) + 1.5) % 3 - 1.5) > 0.06)
+    power = np.log10(sums[0] / sums[1])
+    in_percent = abs(power - 2) < 0.06 and sums[1] <= len(on_axis)
+    return bool(abs((power + 1.5) % 3 - 1.5) > 0.06 and not in_percent)
 
 
 def with_inner_texts_apart(panel: Panel) -> Panel:

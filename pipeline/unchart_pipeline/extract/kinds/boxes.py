@@ -40,7 +40,7 @@ COARSEST = 0.012  # of a box's values; a table less certain than this is not pub
 
 def read(panel: Panel) -> Outcome:
     chart = Chart(kind="box", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
-    dimension = int(bool(panel.y.scale) and (numbered(panel.y) > 2 or not panel.x.scale))
+    dimension = _value_dimension(panel)
     axis, categories = panel.axis(dimension), panel.axis(1 - dimension)
     if not axis.scale:
         return Outcome(chart, (axis.doubt(Code.NO_SCALE),) if numbered(axis) > 2 else ())
@@ -90,6 +90,14 @@ def read(panel: Panel) -> Outcome:
     if any(row.uncertainty > COARSEST * max(abs(row.q1 or 0), abs(row.q3 or 0)) for row in rows):
         doubts.append(Doubt(Code.TOO_SMALL))
     return Outcome(chart, (*doubts, *repeated(rows)))
+
+
+def _value_dimension(panel: Panel) -> int:
+    """Where both axes are numbered, the boxes tell: they are equally wide."""
+    sizes = [(m.box.width, m.box.height) for m in panel.found.boxes if m.confidence > 0.8]
+    if panel.x.scale and panel.y.scale and len(sizes) > 2:
+        return int(np.argmax(np.abs(sizes - np.median(sizes, axis=0)).mean(axis=0)))
+    return int(bool(panel.y.scale) and (numbered(panel.y) > 2 or not panel.x.scale))
 
 
 def _names_over(panel: Panel, boxes: Sequence[Box]) -> list[Text]:

@@ -2,24 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unchart_pipeline.detect.record import Mark, Text
-from unchart_pipeline.extract.appearance import lab_of_ink
+from unchart_pipeline.extract.appearance import ink_of, lab_of_ink
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.legends import NAME, Key
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.spacing import words_of
 from unchart_pipeline.extract.layout.wrapping import joined
 from unchart_pipeline.extract.lines.leftovers import inks_in
-from unchart_pipeline.extract.lines.names import ink_in
 from unchart_pipeline.geometry import Box, Floats
 
 # Distances are in CIELAB.
 COLOURED = 14  # from grey
 ALIKE = 16
-MAX_TEXTS = 40
+MAX_TEXTS, MAX_WORDS = 30, 20
 
 
 def with_coloured_names(panel: Panel) -> Panel | None:
@@ -35,7 +36,7 @@ def with_coloured_names(panel: Panel) -> Panel | None:
     for text in sorted(texts, key=lambda text: text.role in ("title", "other"))[:MAX_TEXTS]:
         runs = list(_coloured_runs(panel, text))
         for run, colour in runs:
-            if _shows(panel, colour) and all(np.linalg.norm(colour - c) > ALIKE / 2 for c in taken):
+            if all(np.linalg.norm(colour - c) > ALIKE / 2 for c in taken) and _shows(panel, colour):
                 name = text if len(runs) == 1 and text.role != "title" else run
                 swatch = (run.lines or (run,))[0].box
                 keys.append(Key(name, Mark(swatch, (), 0), lettered=True))
@@ -45,24 +46,29 @@ def with_coloured_names(panel: Panel) -> Panel | None:
 
 def _shows(panel: Panel, colour: Floats) -> bool:
     """Whether the plot has ink of this hue, beyond any letters."""
-    inks, corner = inks_in(panel, panel.plot.grown(-3 * panel.found.pixel))
+    hues = panel.once("hues", lambda: _hues(panel))
+    return int((np.abs(np.angle(hues / complex(*colour[1:]))) < 0.35).sum()) > 12
+
+
+def _hues(panel: Panel) -> NDArray[np.complex128]:
+    pixel = panel.found.pixel
+    inks, corner = inks_in(panel, panel.plot.grown(-3 * pixel))
     hues = (inks + panel.paper)[..., 1:] @ (1, 1j)
-    alike = (np.abs(np.angle(hues / complex(*colour[1:]))) < 0.35) & (np.abs(hues) > COLOURED / 2)
-    spots = np.argwhere(alike)[:, ::-1] * panel.found.pixel + corner
     for box in (text.box.grown(text.height / 2) for text in panel.found.texts):
-        spots = spots[((spots < box[:2]) | (spots > box[2:])).any(axis=1)]
-    return len(spots) > 25
+        window(hues, Box(*(box - np.tile(corner, 2)) / pixel))[0][:] = 0
+    return np.asarray(hues[np.abs(hues) > COLOURED / 2][::2])
 
 
 def _colour(panel: Panel, text: Text) -> Floats:
-    return lab_of_ink(ink_in(panel, text.box))
+    pixels = window(panel.picture, text.box)[0]
+    return lab_of_ink(ink_of(pixels[:, :200], panel.paper, None)) if pixels.size else panel.paper
 
 
 def _coloured_runs(panel: Panel, text: Text) -> Iterator[tuple[Text, Floats]]:
     words = [word for line in text.lines or (text,) for word in words_of(line)]
     runs: list[list[tuple[Text, Floats]]] = []
-    for word in words:
-        colour = _colour(panel, replace(word, box=_middle(word)))
+    for word in words[:MAX_WORDS]:
+        colour = panel.once(word, partial(_colour, panel, replace(word, box=_middle(word))))
         if not runs or np.linalg.norm((colour - runs[-1][0][1])[1:]) > ALIKE:
             runs.append([])
         runs[-1].append((replace(word, lines=()), colour))

@@ -10,11 +10,9 @@ from unchart_pipeline.extract.layout.figure import Figure
 from unchart_pipeline.extract.layout.plots import kinds_in
 from unchart_pipeline.extract.pies.discs import find_pies
 from unchart_pipeline.geometry import Box
-from unchart_pipeline.kinds import WITHOUT_NUMBERS
+from unchart_pipeline.kinds import RIVALS, WITHOUT_NUMBERS
 from unchart_pipeline.result import Kind
 
-RIVALS: tuple[Kind, ...] = ("area", "bar", "box", "line", "pie", "scatter")
-CREDIBLE = 0.05  # the classifier's score from which a kind is worth a try
 JOINED_POINTS = 0.85  # the share of markers on lines that makes a line chart
 OFF_LINE = 1.5  # segmenter pixels
 
@@ -52,12 +50,18 @@ def settle_kind(figure: Figure) -> Kind:
 
 def rival_kinds(figure: Figure, kind: Kind) -> list[Kind]:
     """Those that the classifier or the marks give some reason to try."""
-    detection, scores = figure.detection, figure.detection.classification.scores
-    credible = [own for own in RIVALS if scores.get(own, 0) > CREDIBLE]
+    detection = figure.detection
+    credible = list(filter(detection.classification.allows, RIVALS))
     if detection.kind_fixed or not detection.stencils:
         return []
     shown = [own for plot in detection.plots for own in kinds_in(plot, detection)]
     shown += ["bar"] * ("box" in shown) + ["pie"] * bool(find_pies(detection, round_only=True))
+    if detection.stencil("area").mean() > 0.03 or any(
+        bar.box.width > 0.9 * plot.width and bar.box.height > 0.15 * plot.height
+        for bar in detection.bars
+        for plot in detection.plots
+    ):
+        shown.append("area")
     if kind in ("other", *WITHOUT_NUMBERS):
         shown = shown if credible else []
     return [own for own in RIVALS if own != kind and own in (*credible, *shown)]

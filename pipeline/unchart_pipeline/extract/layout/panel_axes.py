@@ -94,10 +94,25 @@ def _with_own_axes(panel: Panel) -> Panel:
         }
         kept = [label for label in labels if label not in notes]
         axis = read_axis(
-            panel.picture, plot, kept, dimension, next(iter(notes.values()), NO_NOTE), starts
+            panel.picture,
+            plot,
+            kept,
+            dimension,
+            next(iter(notes.values()), NO_NOTE),
+            starts,
+            _years_under(panel, labels) if not dimension else (),
         )
         axes.append(replace(axis, title=title))
     return replace(panel, x=axes[0], y=axes[1], second_y=axes[2])
+
+
+def _years_under(panel: Panel, labels: Sequence[Text]) -> list[Text]:
+    foot = max((label.box.bottom for label in labels), default=np.inf)
+    return [
+        text
+        for text in panel.found.texts
+        if re.fullmatch(r"(1[89]|20)\d\d", text.text) and 0 < text.box.top - foot < 4 * text.height
+    ]
 
 
 def _is_a_label(text: Text, axes: Sequence[Sequence[Text]]) -> bool:

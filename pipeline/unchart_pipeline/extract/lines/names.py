@@ -10,6 +10,7 @@ from unchart_pipeline.detect.record import Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import Appearance, distances, ink_of, paper_colour
 from unchart_pipeline.extract.axes.grid import window
+from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.bars.series import NARROW_WIN, UNLIKE, in_legend_order, keys_alike
 from unchart_pipeline.extract.layout.leaders import leader_tips
 from unchart_pipeline.extract.layout.legends import NAME
@@ -20,6 +21,7 @@ from unchart_pipeline.extract.lines.traces import Trace, continued
 from unchart_pipeline.extract.outcome import doubt_of_texts, illegible
 from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box, Floats, Point
+from unchart_pipeline.layers import Role
 
 LABEL_REACH = 5.0  # text heights, with penalties, from a line to its name
 CLEAR_LEAD = 0.6  # text heights by which a name must be nearer its own line than any other
@@ -147,7 +149,7 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
         if text.box.gap(near) == 0
         and text not in (*panel.x.labels, *panel.y.labels, *panel.second_y.labels)
         for part in _parts(panel, text, lines)
-        if NAME.search(part.text)
+        if (NAME.search(part.text) or _is_a_numeric_name(panel, part, text.role))
         and not POINT.fullmatch(part.text)
         and not (part.role == "other" and "=" in part.text and len(part.text) > 30)
         and (
@@ -170,6 +172,14 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
     ]
     lettered = len(along) >= 2 or (along and len(letters) > len(lines) + 1)
     return [text for text in texts if not (lettered and text in letters)]
+
+
+def _is_a_numeric_name(panel: Panel, text: Text, role: Role) -> bool:
+    """Such as `10-19`, or a number beside a line's end that is not that end's value."""
+    if role != "series_label" or not panel.y.scale or not re.search(r"\d", text.text):
+        return False
+    low, high = sorted(map(panel.y.scale.value, text.box.grown(3 * text.height).span(1)))
+    return not any(low < number.value < high for number in readings_of(text.text))
 
 
 def _names_the_axis(panel: Panel, text: Text) -> bool:

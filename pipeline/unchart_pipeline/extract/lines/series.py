@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unchart_pipeline.doubts import Code, Doubt
+from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.chains import marker_chains
@@ -27,6 +27,7 @@ from unchart_pipeline.extract.lines.pieces import (
     end_to_end,
     spikes_joined,
 )
+from unchart_pipeline.extract.lines.rows import counts_years, is_continuous
 from unchart_pipeline.extract.lines.spikes import with_spikes
 from unchart_pipeline.extract.lines.traces import (
     Trace,
@@ -62,19 +63,19 @@ def series_by_colour(panel: Panel) -> Found:
     )
     guides = [line for line in lines if len(lines) > 1 and is_guide(panel, line)]
     lines = _parted_from_notes(panel, [a for a in lines if all(a is not b for b in guides)])[0]
-    series, doubts = _against_legend(panel, *_traced(panel, lines, guides)) if lines else ([], [])
+    series, doubts = _completed(panel, *_traced(panel, lines, guides)) if lines else ([], [])
     strands = [s for s in inked_strands(panel) if not _lies_on(panel, s, guides)]
     return series, doubts + (
         unexplained(panel, [s.line for s in series], strands, []) if series else []
     )
 
 
-def _against_legend(panel: Panel, series: list[Series], doubts: list[Doubt]) -> Found:
-    if not panel.keys:
-        return series, doubts
+def _completed(panel: Panel, series: list[Series], doubts: list[Doubt]) -> Found:
+    if not panel.keys and is_continuous(panel.x) and not (panel.x.dated or counts_years(panel.x)):
+        return series, doubts  # curves may well end on one another
     series, hidden = _under_others(panel, series)
     named, names = [one.name for one in series], [key.text for key in panel.keys]
-    doubts = doubts + doubt_of_texts(Code.HIDDEN_LINE, (t for t in names if t.text in hidden))
+    doubts = doubts + doubt_of(Code.HIDDEN_LINE, ((name, None) for name in hidden))
     return series, doubts + doubt_of_texts(
         Code.UNUSED_KEY, (t for t in names if t.text not in named)
     )
@@ -104,7 +105,7 @@ def find_series(panel: Panel) -> Found:
         series, doubts = _with_chains(panel, series, chains, doubts)
     if len(series) == 1:
         series = [one._replace(markers=with_bumps(panel, one.line, one.markers)) for one in series]
-    series, doubts = _against_legend(panel, series, doubts)
+    series, doubts = _completed(panel, series, doubts)
     if not series:
         return [], doubts
     on_grid = [a for a, b in zip(longest, lines, strict=True) if a.length > b.length]

@@ -177,14 +177,15 @@ def _is_lettered(panel: Panel, point: Floats) -> bool:
 
 
 def _hidden_ends(panel: Panel, line: Trace, markers: Floats) -> Floats:
-    """An end one step beyond the markers, where an axis or a printed value hides a marker."""
+    """An end one step beyond the markers, if they are in even steps or something hides a marker."""
     pitch, ends = np.median(np.diff(markers[:, 0])), line.points[[0, -1]]
     stepped = np.abs(np.abs(ends[:, 0] - markers[[0, -1], 0]) / max(pitch, 1) - 1) < 0.2
     edges = np.abs(ends - (panel.plot.left, panel.plot.bottom))
     covered = (edges.min(axis=1) < 6 * panel.found.pixel) | [
         _is_lettered(panel, end) for end in ends
     ]
-    return np.asarray(ends[stepped & covered])
+    even = len(markers) > 4 and np.median(np.abs(np.diff(markers[:, 0]) / max(pitch, 1) - 1)) < 0.1
+    return np.asarray(ends[stepped & (covered | even)])
 
 
 def _is_sharp(line: Trace, index: int, pixel: float) -> bool:
