@@ -174,3 +174,12 @@ def test_shares_printed_in_percent_over_an_axis_of_fractions_are_taken():
         axes.bar_label(axes.bar(NAMES, np.divide(FIRST, 100)), [f"{n}%" for n in FIRST])
 
     assert table(read(drawn(draw))) == ONE
+
+
+def test_a_word_at_the_head_of_the_value_axis_gives_its_unit():
+    def draw(axes):
+        axes.plot(range(9), VALUES)
+        axes.text(-0.01, 1.03, "thousands", ha="center", transform=axes.transAxes)
+
+    first = read(drawn(draw)).charts[0].rows[0]
+    assert first.full_value == pytest.approx(42_000, rel=0.02)

@@ -7,6 +7,7 @@ picture, and the evidence chooses one and gives it its confidence.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from unchart_pipeline.detect.record import Detection, Text
@@ -27,7 +28,7 @@ from unchart_pipeline.extract.printed import printed_values
 from unchart_pipeline.extract.scripts import other_script
 from unchart_pipeline.extract.sketches import find_sketch
 from unchart_pipeline.extract.verify import misfit
-from unchart_pipeline.extract.ways import WAYS
+from unchart_pipeline.extract.ways import WAYS, read_another_way
 from unchart_pipeline.geometry import Box, Picture
 from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.result import Chart, Kind, Reading
@@ -92,10 +93,8 @@ def _attempts_as(figure: Figure, kind: Kind) -> Iterator[Attempt]:
     ]
     usual = list(map(read_panel, panels, kinds))
     yield _attempt(figure, kind, usual)
-    for name, way in WAYS.items():
-        outcomes = [
-            way(panel, own) or old for panel, own, old in zip(panels, kinds, usual, strict=True)
-        ]
+    for name in WAYS:
+        outcomes = list(map(partial(read_another_way, name), panels, kinds, usual))
         if outcomes != usual:
             attempt = _attempt(figure, kind, outcomes)
             yield replace(attempt, evidence=attempt.evidence | {f"way {name}": 1})

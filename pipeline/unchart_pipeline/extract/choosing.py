@@ -7,6 +7,8 @@ from unchart_pipeline.extract.evidence import Evidence
 from unchart_pipeline.extract.judge import judged, weighed
 from unchart_pipeline.result import Reading
 
+SETTLED = 0.7  # the confidence from which the usual reading's rivals are not worth their time
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -16,8 +18,10 @@ class Attempt:
 
 
 def is_settled(first: Attempt) -> bool:
-    """Whether the usual reading is sure of its table, so that no rival need be tried."""
-    return judged(first.reading, first.evidence).status == "read"
+    return (
+        "rows" in first.evidence
+        and (judged(first.reading, first.evidence).confidence or 0) >= SETTLED
+    )
 
 
 def merit(attempt: Attempt) -> float:

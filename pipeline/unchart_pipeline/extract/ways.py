@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from unchart_pipeline.doubts import Code
 from unchart_pipeline.extract.bars.listed import read_printed_values
 from unchart_pipeline.extract.bars.outlines import with_bars_from_ink
 from unchart_pipeline.extract.bars.pieces import with_sure_bars
@@ -52,6 +53,20 @@ def _without_line(panel: Panel) -> Panel | None:
 
 def _without_bars(panel: Panel) -> Panel | None:
     return panel.finding(bars=()) if lines.runs_over_bars(panel) else None
+
+
+PROMPTS = {
+    "no legend": {Code.UNUSED_KEY, Code.UNLIKE_KEY},
+    "no markers": {Code.LOOSE_LINE, Code.LOOSE_MARKERS, Code.BEND, Code.DOUBLED_POINT},
+}
+"""These ways are tried only where the usual reading has such a doubt."""
+
+
+def read_another_way(name: str, panel: Panel, kind: Kind, usual: list[Outcome]) -> list[Outcome]:
+    """The usual outcomes themselves, where this way has nothing else to offer."""
+    doubts = {doubt.code for outcome in usual for doubt in outcome.doubts}
+    prompted = name not in PROMPTS or PROMPTS[name] & doubts
+    return (WAYS[name](panel, kind) if prompted else None) or usual
 
 
 WAYS: dict[str, Way] = {

@@ -43,7 +43,8 @@ def place_times(chart: Chart) -> Times:
     rows, xs = chart.rows, xs_of(chart)
     if not chart.histogram and (not xs or is_labelled(chart)):
         times = _labelled(rows, place_title(chart))
-        if any(times):
+        over_years = xs and all(row.date for row in rows) and not any(t and t.start for t in times)
+        if any(times) and not over_years:
             return times
     return (_placed(chart, xs) if xs else []) or [None] * len(rows)
 

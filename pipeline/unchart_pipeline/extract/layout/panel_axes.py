@@ -9,16 +9,18 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.axis import Axis
-from unchart_pipeline.extract.axes.numbers import NO_NOTE, axis_note
+from unchart_pipeline.extract.axes.numbers import NO_NOTE, axis_note, readings_of
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.scales import Scale
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.ticks import tick_labels
+from unchart_pipeline.extract.outcome import LEGIBLE
 from unchart_pipeline.geometry import Box
 
 SHARED_AXIS = 0.7  # of their length, by which two plots must line up to share an axis
 POWERED = re.compile(r"\d[eE][-+−]?\d|[⁰¹²³⁴⁵⁶⁷⁸⁹]")
 SIGNED = re.compile(r"^[-+−]")
+HEAD = re.compile(r"[%‰$€£]|96|(?=.*[^\W\d]{3})\D{3,24}")  # a small % is read as 96
 PANEL_NAME = re.compile(r"\([a-h]\)( |$)")
 
 
@@ -41,7 +43,24 @@ def with_axes(panels: Sequence[Panel]) -> list[Panel]:
             return own
         return min(in_line, key=lambda other: other.plot.gap(panel.plot)).axis(dimension)
 
-    return [replace(panel, x=shared(panel, 0), y=shared(panel, 1)) for panel in panels]
+    def titled(axis: Axis) -> Axis:
+        return replace(axis, title=axis.title or _title_of_all(panels, axis.dimension))
+
+    return [replace(p, x=titled(shared(p, 0)), y=titled(shared(p, 1))) for p in panels]
+
+
+def _title_of_all(panels: Sequence[Panel], dimension: int) -> str | None:
+    """A figure's only title for this direction, if it is centred on all its plots together."""
+    titles = {panel.axis(dimension).title for panel in panels} - {None}
+    whole = Box.union(panel.plot for panel in panels)
+    central = [
+        text.text
+        for panel in panels
+        for text in panel.texts("axis_title")
+        if abs(text.box.centre[dimension] - whole.centre[dimension]) < 0.08 * whole.size(dimension)
+        and whole.overlap(text.box, 1 - dimension) < 0
+    ]
+    return next((text for text in central if {text} == titles), None)
 
 
 def _pinned(panel: Panel, plots: Sequence[Box]) -> Panel:
@@ -102,8 +121,27 @@ def _with_own_axes(panel: Panel) -> Panel:
             starts,
             _years_under(panel, labels) if not dimension else (),
         )
-        axes.append(replace(axis, title=title))
+        axes.append(replace(axis, title=title or _at_its_head(panel, axis)))
     return replace(panel, x=axes[0], y=axes[1], second_y=axes[2])
+
+
+def _at_its_head(panel: Panel, axis: Axis) -> str | None:
+    """A word or a sign over an upright scale, such as `%` or `tonnes`."""
+    if not axis.dimension or not axis.scale:
+        return None
+    top = next(t for t, value in zip(axis.labels, axis.values, strict=True) if value is not None)
+    head = top.box.with_span(1, min(top.box.top, panel.plot.top) - 2 * top.height, top.box.bottom)
+    words = [
+        text
+        for text in panel.texts("other", "y_tick")
+        if text.box.bottom < top.box.bottom
+        and text.box.gap(head) < 2.5 * top.height
+        and text.height < 1.25 * top.height
+        and HEAD.fullmatch(text.text)
+        and text.confidence > LEGIBLE
+        and not (text.role == "y_tick" and readings_of(text.text))
+    ]
+    return words[0].text.replace("96", "%") if len(words) == 1 else None
 
 
 def _years_under(panel: Panel, labels: Sequence[Text]) -> list[Text]:
