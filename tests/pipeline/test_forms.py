@@ -196,3 +196,17 @@ def test_ranges_at_the_ends_of_lines_are_their_names():
         axes.set(xticks=YEARS, xlim=(2014.8, 2019.8))
 
     assert {row.series for row in read(drawn(draw)).charts[0].rows} == {"10-19", "20-29"}
+
+
+def test_a_data_table_under_the_axis_is_no_part_of_the_labels():
+    def draw(axes):
+        for shift, values, name in ((-0.2, FIRST, "North"), (0.2, SECOND, "South")):
+            axes.bar(np.arange(5) + shift, values, 0.4, label=name)
+        axes.set(xticks=[], xlim=(-0.5, 4.5))
+        axes.legend()
+        cells = axes.table(
+            [FIRST, SECOND], colLabels=NAMES, rowLabels=["North", "South"], cellLoc="center"
+        )
+        cells.scale(1, 1.6)
+
+    assert table(read(drawn(draw))) == near(TWO)

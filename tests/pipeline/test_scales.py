@@ -183,3 +183,14 @@ def test_a_word_at_the_head_of_the_value_axis_gives_its_unit():
 
     first = read(drawn(draw)).charts[0].rows[0]
     assert first.full_value == pytest.approx(42_000, rel=0.02)
+
+
+def test_bars_are_measured_on_both_sides_of_a_break_in_the_middle_of_their_axis():
+    def draw(axes):
+        axes.bar(NAMES, [15, 55, 5, 70, 25])
+        axes.set_yticks(range(0, 80, 10), [0, 10, 20, 30, 500, 600, 700, 800])
+        axes.set_ylim(0, 75)
+
+    reading = read(drawn(draw))
+    assert list(table(reading).values()) == pytest.approx([15, 650, 5, 800, 25], rel=0.03, abs=0.3)
+    assert reading.status == "needs_review"

@@ -8,7 +8,3 @@ MAX_IMAGES = 100_000
 MAX_IMAGE_BYTES = 500_000_000
 MAX_MARKUP_BYTES = 50_000_000
 MAX_NESTING = 1000
-
-
-def too_many_images() -> str:
-    return f"It has more than {MAX_IMAGES:,} images. Split it."

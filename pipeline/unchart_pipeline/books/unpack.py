@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from unchart_pipeline.books import limits
 from unchart_pipeline.books.book import Book, BookImage
 from unchart_pipeline.books.bookmark import Bookmark, Unpacked
 from unchart_pipeline.books.formats import open_book
@@ -45,8 +44,6 @@ def _unpack(book: Book, at: Bookmark) -> Unpacked:
         for done, image in enumerate(book.images(part, skip), start=skip + 1):
             images.append(image)
             size += len(image.data)
-            if at.images + len(images) > limits.MAX_IMAGES:
-                raise UnreadableBookError(limits.too_many_images())
             if size > UNPACK_BYTES or len(images) >= UNPACK_IMAGES:
                 return Unpacked(book.facts, images, Bookmark(part, done, at.images + len(images)))
     return Unpacked(book.facts, images, None)

@@ -27,7 +27,11 @@ WIDTHS = np.unique(np.round(np.geomspace(32, MAX_WIDTH, 28) / 8).astype(int) * 8
 SQUEEZE = 0.85  # narrower letters take less time, and down to here are read no worse
 NARROWEST = 12  # pixels a character; narrower ones get lost, so their line is read again, wider
 GPU_PIXELS = HEIGHT * 16_384  # the output takes 9 kB a column
-USUAL = "°±µ×⁰¹²³⁴⁵⁶⁷⁸⁹⁻€£¥–—−‘’“”αβγδΔμ≤≥" + "".join(map(chr, range(0xC0, 0x180)))
+USUAL = "°±µ×⁰¹²³⁴⁵⁶⁷⁸⁹⁻€£¥–—−‘’“”αβγδΔμ≤≥" + "".join(
+    letter
+    for letter in map(chr, range(0xC0, 0x180))
+    if letter not in "ĩīĭ"  # blurred accents
+)
 UNUSUAL_ODDS = 0.12  # the prior for other characters, so that a dash is not read as 一
 TESSERACT_HEIGHT = 64
 

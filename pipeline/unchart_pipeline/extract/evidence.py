@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
@@ -10,14 +10,15 @@ import numpy as np
 from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.doubts import Doubt
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.outcome import NAMELESS
 from unchart_pipeline.extract.verify import Misfit
-from unchart_pipeline.result import Kind, Reading
+from unchart_pipeline.result import Chart, Kind, Reading
 
 FAMILIES: dict[Kind, str] = {"line": "LINES", "area": "LINES", "scatter": "POINTS"}
 SHARES = (
     "unexplained", "uninked", "changing", "uneven", "loose_strokes", "loose_bars", "loose_points",
 )  # fmt: skip
-NAMELESS = re.compile(r"Series \d+")
+
 
 Evidence = dict[str, float]
 """Named numbers, each 0 where it says nothing and seldom over 3. Those named in capitals can only
@@ -49,6 +50,7 @@ def with_rows(
     found = [panel.found for panel in panels]
     names = {name for row in rows for name in (row.series, row.label) if name}
     named = [t for f in found for t in f.texts if any(t.text in name for name in names)]
+    exact = [t for t in named if len(t.text) < 6 or re.search(r"\d", t.text)]  # one slip changes it
     bars = reading.kind in ("bar", "pareto")
     marks = [mark for f in found for mark in (f.bars if bars else f.markers)]
     scaled = [axis for panel in panels for axis in (panel.x, panel.y) if axis.scale]
@@ -80,6 +82,12 @@ def with_rows(
             "CHARTS": math.log(len(reading.charts)),
             "SMALL TEXT": 3 * max(1.2 - panels[0].text_height / 10, 0),
             "UNSURE OF A NAME": 2 * math.sqrt(1 - min((t.confidence for t in named), default=1)),
+            "UNSURE OF A SHORT NAME": 2
+            * math.sqrt(1 - min((t.confidence for t in exact), default=1)),
+            "ODD LETTERS": _mean(not text.text.isascii() or "*" in text.text for text in exact)
+            ** 0.5,
+            "TURNED NAMES": _mean(bool(text.angle) for text in named),
+            "RAGGED LINES": max(map(_raggedness, reading.charts)),
             "UNSURE OF ROLES": 2 * math.sqrt(_mean(bool(t.runner_up) for t in named)),
             "UNSURE OF MARKS": 2 * math.sqrt(_mean(mark.confidence < 0.7 for mark in marks)),
             "WRAPPED NAMES": _mean(bool(text.lines) for text in named),
@@ -104,6 +112,15 @@ def _by_marks(reading: Reading, misfits: Sequence[Misfit], printed_alone: bool) 
     shares = {name: _mean(getattr(misfit, name) for misfit in misfits) for name in SHARES}
     shares["nameless"] = _mean(bool(NAMELESS.fullmatch(name)) for name in names) / 2
     return {f"{family}, {name.upper()}": 4 * share for name, share in shares.items()}
+
+
+def _raggedness(chart: Chart) -> float:
+    """Lines mostly start and end together, so one that does not may have lost a part."""
+    spans = defaultdict(list)
+    for row in chart.rows if chart.kind == "line" else ():
+        spans[row.series] += [row.box.centre[0]] if row.box else []
+    ends = np.array([(min(xs), max(xs)) for xs in spans.values() if xs]).reshape(-1, 2)
+    return 3 * math.sqrt(np.ptp(ends, axis=0).max() / max(np.ptp(ends), 1)) if len(ends) else 0
 
 
 def _rival(detection: Detection, read: Collection[Kind]) -> float:

@@ -71,7 +71,7 @@ class EpubBook:
             totals = accumulate(count(package, item) for item in items)
             if all(total <= limits.MAX_IMAGES for total in totals):
                 return
-        raise UnreadableBookError(limits.too_many_images())
+        raise UnreadableBookError(f"It has more than {limits.MAX_IMAGES:,} images. Split it.")
 
     def _content(self, image: Image, document: Document) -> bytes:
         name = image.place.image_name

@@ -1,6 +1,6 @@
 """An axis: its labels, where they point, and the scale that they make."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -47,6 +47,18 @@ class Axis:
         """One about the axis as a whole."""
         box = Box.union(label.box for label in self.labels) if self.labels else None
         return Doubt(code, (("horizontal", "vertical")[self.dimension],), size, box)
+
+    def even_or_not(self) -> "Axis":
+        """For an axis of values. Numbers that fit no line, but rise all the way, belong to one that
+        is broken or was ruled by hand."""
+        places = dict(zip(self.values, self.positions, strict=True))
+        known = [(place, value) for value, place in places.items() if value is not None]
+        rising = (1, -1 if self.dimension else 1)
+        if self.scale or len(known) < 4 or (np.diff(known, axis=0) * rising <= 0).any():
+            return self
+        positions, levels = zip(*known, strict=True)
+        scale = Scale(positions, levels, error=0.2 * self.labels[0].height)
+        return replace(self, scale=scale, doubts=(self.doubt(Code.BROKEN_AXIS),))
 
     def doubts_at(self, positions: Floats) -> list[Doubt]:
         """A break does not matter to points that all lie in the even stretch."""

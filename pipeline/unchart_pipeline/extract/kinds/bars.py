@@ -69,7 +69,7 @@ def read(panel: Panel) -> Outcome:
     bars, doubts = named_bars(panel, columns, dimension, chart.histogram)
     printed = printed_values(panel.found.texts)
     gaps = label_gaps(panel, bars, printed, dimension, chart.stacked)
-    axis = panel.axis(dimension)
+    axis = panel.axis(dimension).even_or_not()
     scale = anchored_scale(panel, axis, baseline, [bar.segment.end for bar in bars])
     if scale:
         rows = [measured_row(panel, bar, scale, dimension, baseline) for bar in bars]
@@ -135,7 +135,7 @@ def _doubts(panel: Panel, bars: Sequence[Bar], rows: Sequence[Row], dimension: i
         for m, b, r in zip(measured, bars, rows, strict=True)
     ]
     doubts = doubt_of_rows(Code.VAGUE_END, compress(rows, vague))
-    if not panel.axis(dimension).scale:
+    if not panel.axis(dimension).even_or_not().scale:
         doubts += doubt_of_rows(Code.UNPRINTED, compress(rows, measured))
     if panel.second_y.scale and dimension and not runs_over_bars(panel):
         doubts.append(panel.second_y.doubt(Code.TWO_AXES))

@@ -13,7 +13,7 @@ from unchart_pipeline.extract.lines.downwards import runs_downwards, turned_over
 from unchart_pipeline.extract.lines.guides import is_an_edge
 from unchart_pipeline.extract.lines.knots import find_knots, fitted_to
 from unchart_pipeline.extract.lines.names import ink_in
-from unchart_pipeline.extract.lines.printed_scale import with_printed_scale, with_uneven_scale
+from unchart_pipeline.extract.lines.printed_scale import with_printed_scale
 from unchart_pipeline.extract.lines.rows import (
     is_continuous,
     point_rows,
@@ -24,7 +24,7 @@ from unchart_pipeline.extract.lines.rows import (
 from unchart_pipeline.extract.lines.series import Found, Series, find_series, series_by_colour
 from unchart_pipeline.extract.lines.traces import Trace
 from unchart_pipeline.extract.lines.vertices import data_points
-from unchart_pipeline.extract.outcome import Outcome, repeated
+from unchart_pipeline.extract.outcome import NAMELESS, Outcome, repeated
 from unchart_pipeline.extract.printed import Printed, printed_values, with_printed
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
@@ -39,7 +39,7 @@ def read_by_colour(panel: Panel) -> Outcome | None:
 
 def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
     chart = Chart(kind="line", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
-    panel = with_uneven_scale(with_printed_scale(panel))
+    panel = with_printed_scale(replace(panel, y=panel.y.even_or_not()))
     if outcome := unscaled(panel, chart):
         return outcome
     series, doubts = find(panel)
@@ -49,7 +49,10 @@ def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
     for one, axis, points in zip(
         series, _value_axes(panel, series), _points(panel, series), strict=True
     ):
-        found, more = point_rows(panel, one.name, points, axis, traced=not len(one.markers))
+        name = one.name
+        if len(series) == 2 and panel.second_y.scale and NAMELESS.fullmatch(name or ""):
+            name = axis.title or name
+        found, more = point_rows(panel, name, points, axis, traced=not len(one.markers))
         if (
             len(points) > 1
             and Trace(points, one.line.ink).distance_to(_between(one.line, points)).max()

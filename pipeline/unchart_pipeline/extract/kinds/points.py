@@ -16,7 +16,6 @@ from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.bubbles import with_bubbles
 from unchart_pipeline.extract.lines.leftovers import has_loose_points
 from unchart_pipeline.extract.lines.point_names import point_series
-from unchart_pipeline.extract.lines.printed_scale import with_uneven_scale
 from unchart_pipeline.extract.lines.rows import (
     Place,
     is_continuous,
@@ -56,7 +55,7 @@ def read(panel: Panel) -> Outcome:
 
 def _read(panel: Panel) -> Outcome:
     chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
-    panel = with_uneven_scale(panel)
+    panel = replace(panel, y=panel.y.even_or_not())
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     bare = all(CROSS.fullmatch(label.text) for label in panel.y.labels)
     if bare and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, _dots(panel, centres))):

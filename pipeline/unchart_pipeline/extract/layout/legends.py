@@ -165,7 +165,7 @@ def _are_fellows(picture: Picture, a: Key, b: Key) -> bool:
         a.text.text != b.text.text
         and max(abs(first.width - second.width), abs(first.height - second.height)) < 0.6 * height
         and (
-            (down < IN_LINE and a.text.box.gap(b.text.box) < 12 * height)
+            (down < IN_LINE and a.text.box.gap(b.text.box) < 20 * height)
             or (across < IN_LINE and down < 5)
         )
         and fill_in(picture, first.grown(1), None).distance(fill_in(picture, second.grown(1), None))

@@ -1,13 +1,12 @@
-"""Scales for plots whose value axis gives no even one: from printed values, or label by label."""
+"""Gives a line chart without a value axis the scale that its printed values make."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from unchart_pipeline.doubts import Code
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.numbers import readings_of
-from unchart_pipeline.extract.axes.scales import Scale, fit_scale
+from unchart_pipeline.extract.axes.scales import fit_scale
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.printed import REACH
 from unchart_pipeline.geometry import Box
@@ -52,15 +51,3 @@ def _heights_near(panel: Panel, box: Box, reach: float) -> list[float]:
     near.sort(key=lambda spot: np.abs(np.subtract(spot, box.centre)) @ (2, 1))
     heights = [y for _, y in near[:2]]
     return heights[: 1 + (len(heights) > 1 and np.ptp(heights) > 4 * panel.found.pixel)]
-
-
-def with_uneven_scale(panel: Panel) -> Panel:
-    """Numbers that fit no line, but rise all the way, belong to a broken or a hand-ruled axis."""
-    axis = panel.y
-    places = dict(zip(axis.values, axis.positions, strict=True))
-    known = [(place, value) for value, place in places.items() if value is not None]
-    if axis.scale or len(known) < 4 or (np.diff(known, axis=0) * (1, -1) <= 0).any():
-        return panel
-    positions, levels = zip(*known, strict=True)
-    scale = Scale(positions, levels, error=0.2 * panel.text_height)
-    return replace(panel, y=replace(axis, scale=scale, doubts=(axis.doubt(Code.BROKEN_AXIS),)))
