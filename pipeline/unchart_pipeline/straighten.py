@@ -62,18 +62,28 @@ def _scale(picture: Picture) -> float:
     return float(min(1, (MAX_PIXELS / (picture.shape[0] * picture.shape[1])) ** 0.5))
 
 
-def _turn(width: float, height: float, skew: float) -> Floats:
-    return np.asarray(cv2.getRotationMatrix2D((width / 2, height / 2), skew, 1), float)
+def is_sideways(skew: float) -> bool:
+    return abs(skew) > MAX_SKEW * 2
+
+
+def levelling(width: float, height: float, skew: float) -> Floats:
+    """The matrix that turns a picture about its middle. Sideways, its sides change places."""
+    turn = np.asarray(cv2.getRotationMatrix2D((width / 2, height / 2), skew, 1), float)
+    turn[:, 2] += np.array([1, -1]) * (height - width) / 2 * is_sideways(skew)
+    return turn
 
 
 def straightened(picture: Picture, skew: float) -> Picture:
     if _scale(picture) < 1:
         picture = resized(picture, _scale(picture))
+    if is_sideways(skew):
+        quarter = round(skew / 90)
+        picture, skew = np.ascontiguousarray(np.rot90(picture, quarter)), skew - 90 * quarter
     if not skew:
         return picture
     height, width = picture.shape[:2]
     turned = cv2.warpAffine(
-        picture, _turn(width, height, skew), (width, height),
+        picture, levelling(width, height, skew), (width, height),
         flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE,
     )  # fmt: skip
     return np.asarray(turned, np.uint8)
@@ -82,6 +92,6 @@ def straightened(picture: Picture, skew: float) -> Picture:
 def box_in_original(box: Box, picture: Picture, skew: float) -> Box:
     """Where a box of the straightened picture lies in `picture`, in whole pixels."""
     height, width = picture.shape[:2]
-    back = _turn(width, height, -skew)
+    back = cv2.invertAffineTransform(levelling(width, height, skew))
     corners = np.array(box.corners) / _scale(picture) @ back[:, :2].T + back[:, 2]
     return Box(*(round(side) for side in Box.around(corners.clip(0, (width, height)))))

@@ -566,3 +566,36 @@ def test_a_line_is_told_by_its_large_swings(values, claim):
 def test_a_few_points_near_a_line_are_no_curve():
     table = points([(10, 64.3), (14, 71), (17, 75.3), (19, 78.3), (21, 84.6), (23, 90.4)])
     assert "strong positive correlation" in alt("scatter", table)
+
+
+def test_a_total_with_a_longer_name_is_not_the_lowest_category():
+    text = alt("bar", rows([*"ABCDE", "Total, all trades"], [9, 7, 6, 5, 4, 3]))
+    assert "the lowest is 4 for E" in text
+
+
+def test_curves_that_each_peak_once_are_told_by_where():
+    table = [
+        row
+        for name, top in (("Rods", 500), ("Cones", 420))
+        for row in points(((x, 100 - abs(x - top)) for x in range(340, 601, 20)), series=name)
+    ]
+    text = alt("line", table, x_title="Wavelength (nm)")
+    assert "The peaks are at about 420 nm (Cones) and at about 500 nm (Rods)." in text
+
+
+def test_two_series_back_to_back_by_age_are_a_population_pyramid():
+    def halves(drop):
+        return [
+            Row(series=sex, label=f"{age}-{age + 9}", value=90 - age, box=Box(x, y, x + 9, y + 4))
+            for age in range(0, 80, 10)
+            for sex, x, y in (("Men", 0, age), ("Women", 10, age + drop))
+        ]
+
+    assert alt("bar", halves(0), orientation="horizontal").startswith("Population pyramid.")
+    assert alt("bar", halves(4), orientation="horizontal").startswith("Horizontal grouped")
+
+
+def test_a_note_that_repeats_the_title_is_not_told():
+    title = "Pets in the homes of the county"
+    figure = replace(reading("bar", PETS.charts[0].rows, title=title), notes=(title,))
+    assert describe(figure).long_description.count(title) == 1

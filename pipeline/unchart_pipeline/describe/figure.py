@@ -55,6 +55,8 @@ def describe(
 
     reading = replace(reading, status="read") if has_rows else reading
     charts, title = spoken_charts(reading, language), figure_title(reading)
+    names = {title, *(row.series for chart in charts for row in chart.rows)}
+    reading = replace(reading, notes=tuple(note for note in reading.notes if note not in names))
     starts = openings(figure_names(reading, language), reading, charts, caption, language)
     if has_rows:
         main, body = _of_values(charts, title, language, tabled)

@@ -115,7 +115,8 @@ def openings(
     subject = caption_subject(caption)
     if subject and (general or not _explains(subject, caption or "", bool(axes.across))):
         # The caption is read out anyway, so a long one makes way for the finding, and is never cut.
-        loss = 1.5 if len(subject) > 2 * MAX_CAPTION and not general else 7
+        named = not general or len(unique(chart.title for chart in charts)) == len(charts) > 1
+        loss = 1.5 if len(subject) > 2 * MAX_CAPTION and named else 7
         found = [Opening(text, own + loss) for text, own in found]
         found += _openings(names, subject, False, axes, charts, language)
     return sorted(found, key=lambda opening: opening.loss)
@@ -149,7 +150,8 @@ def _openings(
 ) -> list[Opening]:
     measure, across = (None if subject and _is_within(text, subject) else text for text in axes)
     units = {row.unit for chart in charts for row in chart.rows}
-    if (subject or not across) and any(is_unit(measure or "", unit) for unit in units):
+    bare = not across and _is_general(measure or "?")
+    if (subject or bare) and any(is_unit(measure or "", unit) for unit in units):
         measure = None  # "Percent", which every value will say
     if subject and len(measure or "") == 1:
         measure = None

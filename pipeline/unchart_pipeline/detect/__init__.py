@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from unchart_pipeline.classify import Classification
+from unchart_pipeline.classify import Classification, classify
 from unchart_pipeline.detect.glyphs import with_glyphs
 from unchart_pipeline.detect.maps import Maps, segment
 from unchart_pipeline.detect.marks import (
@@ -14,6 +14,7 @@ from unchart_pipeline.detect.marks import (
 )
 from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.detect.rectangles import find_rectangles
+from unchart_pipeline.detect.sideways import level_letters, looks_sideways
 from unchart_pipeline.detect.sizing import segmenter_scale
 from unchart_pipeline.detect.squares import with_square_keys
 from unchart_pipeline.detect.strands import find_strands
@@ -40,7 +41,23 @@ def detect(
 
     `runs` has for each the text that its file sets over it.
     """
-    skews = [find_skew(picture) for picture in pictures]
+    found = _detect(pictures, classifications, [*map(find_skew, pictures)], options, runs)
+    for i, first in enumerate(found):
+        if looks_sideways(first.texts):
+            skews = [first.skew + 90, first.skew - 90]
+            kinds = classify([straightened(pictures[i], skew) for skew in skews])
+            turned = _detect([pictures[i]] * 2, kinds, skews, options, ())
+            found[i] = max(first, *turned, key=lambda own: level_letters(own.texts))
+    return found
+
+
+def _detect(
+    pictures: Sequence[Picture],
+    classifications: Sequence[Classification],
+    skews: Sequence[float],
+    options: Options,
+    runs: Sequence[Runs],
+) -> list[Detection]:
     straight = [straightened(*pair) for pair in zip(pictures, skews, strict=True)]
     marked = {
         i: _marks(straight[i], maps, Detection(classifications[i], skews[i], maps.pixel))

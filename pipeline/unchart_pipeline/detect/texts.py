@@ -41,12 +41,13 @@ def read_all(
     retries = [
         (i, owner, other)
         for i, (owner, line) in enumerate(every)
-        if reads[i][1] < SURE and line.block > GUESSED
-        for other in _other_ways(line)
+        if line.block > GUESSED
+        for other in _other_ways(line, reads[i])
     ]
     crops = [cut_out(pictures[owner], line, SECOND_MARGINS) for _, owner, line in retries]
     for (i, owner, line), read in zip(retries, read_lines(crops, options), strict=True):
-        if read[1] > reads[i][1] and len(read[0]) >= len(reads[i][0]) - 1:
+        upright = line.angle == 0 != every[i][1].angle and read[0].isalpha() and read[1] > SURE
+        if upright or (read[1] > reads[i][1] and len(read[0]) >= len(reads[i][0]) - 1):
             every[i], reads[i] = (owner, line), read
     by_picture: list[list[tuple[TextLine, Read]]] = [[] for _ in pictures]
     for (owner, line), read in zip(every, reads, strict=True):
@@ -75,8 +76,14 @@ def as_texts(
     return tuple(sorted(texts, key=lambda text: (text.box.top, text.box.left)))
 
 
-def _other_ways(line: TextLine) -> list[TextLine]:
-    return [line, replace(line, angle=-line.angle)] if abs(line.angle) == 90 else [line]
+def _other_ways(line: TextLine, read: Read) -> list[TextLine]:
+    """An axis's title mostly runs up the page, but one of a single letter often stands upright."""
+    turned = abs(line.angle) == 90
+    ways = [line, replace(line, angle=-line.angle)][: 1 + turned] * (read[1] < SURE)
+    if line.angle and len(read[0]) < 2 and ROLES[line.roles.argmax()] == "axis_title":
+        size = max(line.length, line.height)
+        ways.append(replace(line, angle=0, length=size, height=size))
+    return ways
 
 
 def _wrapped(block: list[tuple[TextLine, Read]]) -> list[list[tuple[TextLine, Read]]]:

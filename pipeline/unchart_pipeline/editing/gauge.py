@@ -10,6 +10,7 @@ from unchart_pipeline.editing.table import Panel
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.result import Chart, Kind, Row
 from unchart_pipeline.rounding import rounded, rounded_up, roundest
+from unchart_pipeline.straighten import is_sideways
 
 BARS: tuple[Kind, ...] = ("bar", "pareto")
 POINTS: tuple[Kind, ...] = ("line", "area", "scatter")
@@ -117,7 +118,7 @@ def remeasure(
 ) -> set[str]:
     """Measures these rows from their boxes, and returns those that have no box or no scale."""
     gauge, failed = Gauge(layout, panel), set(names)
-    if panel.chart.kind not in (*BARS, *POINTS):
+    if panel.chart.kind not in (*BARS, *POINTS) or is_sideways(layout.skew):
         return failed
     others = [row for name, row in panel.rows.items() if name not in names]
     rulers: dict[str | None, Ruler | None] = {}

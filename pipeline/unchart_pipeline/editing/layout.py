@@ -1,12 +1,14 @@
 """What a person sees of a detection: its texts, plots and scales, in the image's own pixels."""
 
-import math
 from bisect import bisect_left
 from dataclasses import dataclass, field
+
+import cv2
 
 from unchart_pipeline.editing.fixes import AxisPoint
 from unchart_pipeline.geometry import Box, Point
 from unchart_pipeline.layers import Role
+from unchart_pipeline.straighten import levelling
 
 
 @dataclass(frozen=True)
@@ -80,12 +82,9 @@ class Layout:
 
     def levelled(self, point: Point, way: int = 1) -> Point:
         """Where a point of the image lies once that is level or, with `way` -1, the reverse."""
-        turn = math.radians(way * self.skew)
-        x, y = point[0] - self.width / 2, point[1] - self.height / 2
-        return (
-            self.width / 2 + x * math.cos(turn) + y * math.sin(turn),
-            self.height / 2 - x * math.sin(turn) + y * math.cos(turn),
-        )
+        turn = levelling(self.width, self.height, self.skew)
+        x, y = (turn if way > 0 else cv2.invertAffineTransform(turn)) @ (*point, 1)
+        return float(x), float(y)
 
     def plot_at(self, point: Point) -> Plot:
         whole = Plot(Box(0, 0, self.width, self.height))

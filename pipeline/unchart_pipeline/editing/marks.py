@@ -13,6 +13,7 @@ from unchart_pipeline.editing.places import places_of
 from unchart_pipeline.editing.table import Panel, amended_row, new_id
 from unchart_pipeline.geometry import Box, Point
 from unchart_pipeline.result import Row
+from unchart_pipeline.straighten import is_sideways
 
 NO_SCALE = "The chart has no scale to measure by. Set one under Scale first."
 POINT_RADIUS, BAR_WIDTH = 3, 0.03  # pixels, and of the plot; for a first mark, which has no fellows
@@ -22,6 +23,8 @@ SAME_SERIES = 0.5  # of a series' marks, which must lie on the found ones
 def gauge_of(layout: Layout, panel: Panel, point: Point) -> Gauge:
     if panel.chart.kind not in (*BARS, *POINTS):
         raise FixError(f"A {panel.chart.kind} chart's values are typed, and not placed.")
+    if is_sideways(layout.skew):
+        raise FixError("This picture lies on its side, so its values are typed, and not placed.")
     if not Box(0, 0, layout.width, layout.height).contains(point):
         raise FixError(f"That lies outside the image, of {layout.width} by {layout.height} pixels.")
     return Gauge(layout, panel)

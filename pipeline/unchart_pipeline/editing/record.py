@@ -4,8 +4,6 @@ import statistics
 from dataclasses import replace
 from itertools import zip_longest
 
-import cv2
-
 from unchart_pipeline.classify import Classification
 from unchart_pipeline.detect.record import Detection, Pin, Text
 from unchart_pipeline.editing.fixes import (
@@ -24,7 +22,7 @@ from unchart_pipeline.extract import lay_out
 from unchart_pipeline.geometry import Box, Picture, Point
 from unchart_pipeline.result import KINDS, Kind
 from unchart_pipeline.rounding import roundest
-from unchart_pipeline.straighten import box_in_original, straightened
+from unchart_pipeline.straighten import box_in_original, levelling, straightened
 
 MIN_PIN_GAP = 5  # pixels; closer points would make a scale out of the slip of a hand
 END_SLACK, EXACT = 1.5, 0.001  # pixels; a fitted scale ends beside its label's round number
@@ -154,6 +152,6 @@ def _straight(picture: Picture, detection: Detection, point: Point) -> Point:
     if not Box(0, 0, width, height).contains(point):
         raise FixError(f"That lies outside the image, which is {width} by {height} pixels.")
     scale = straightened(picture, 0).shape[1] / width
-    turn = cv2.getRotationMatrix2D((width / 2, height / 2), detection.skew, 1)
+    turn = levelling(width, height, detection.skew)
     x, y = scale * (turn @ (*point, 1))
     return float(x), float(y)

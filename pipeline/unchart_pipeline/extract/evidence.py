@@ -116,7 +116,7 @@ def _by_marks(reading: Reading, misfits: Sequence[Misfit], printed_alone: bool) 
 
 def _raggedness(chart: Chart) -> float:
     """Lines mostly start and end together, so one that does not may have lost a part."""
-    spans = defaultdict(list)
+    spans: dict[str | None, list[float]] = defaultdict(list)
     for row in chart.rows if chart.kind == "line" else ():
         spans[row.series] += [row.box.centre[0]] if row.box else []
     ends = np.array([(min(xs), max(xs)) for xs in spans.values() if xs]).reshape(-1, 2)

@@ -26,7 +26,7 @@ def _supposing(change: Callable[[Panel], Panel | None], *kinds: Kind) -> Way:
 
     def way(panel: Panel, kind: Kind) -> list[Outcome] | None:
         changed = change(panel) if kind in kinds else None
-        return changed and read_panel(changed, kind)
+        return read_panel(changed, kind) if changed else None
 
     return way
 
@@ -34,7 +34,7 @@ def _supposing(change: Callable[[Panel], Panel | None], *kinds: Kind) -> Way:
 def _reading(read: Callable[[Panel], Outcome | None], *kinds: Kind) -> Way:
     def way(panel: Panel, kind: Kind) -> list[Outcome] | None:
         outcome = read(panel) if kind in kinds else None
-        return outcome and [replace(outcome, chart=replace(outcome.chart, kind=kind))]
+        return [replace(outcome, chart=replace(outcome.chart, kind=kind))] if outcome else None
 
     return way
 

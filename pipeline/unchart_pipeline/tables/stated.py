@@ -49,7 +49,9 @@ BROKEN = re.compile(
     re.IGNORECASE,
 )
 BARE = re.compile(r"\w*[^s\W]\.?|[\d,.' ]+")
-LOOSE_PERCENT = re.compile(rf"\(?(?:in |en |em |w )?{_PERCENT}\)?(?: (?:of|who|saying) .*)?", re.IGNORECASE)
+LOOSE_PERCENT = re.compile(
+    rf"\(?(?:in |en |em |w )?{_PERCENT}\)?(?: (?:of|who|saying) .*)?", re.IGNORECASE
+)
 AS_PERCENT = re.compile(rf"\bas (?:an? )?(?={_PERCENT})", re.IGNORECASE)
 CAPITAL_I = re.compile(r"(?<=\b[Mm])I(?=[nd]\b)|(?<=\b[Mm])i(?=[nd]/?[$€£])")  # for the l of Mln
 SPACED_GROUP = re.compile(r"(?<=\d)(?<!\d{4}), (?=\d{3})")  # "50, 000" is one number

@@ -34,7 +34,8 @@ from unchart_pipeline.result import Chart, Row
 PARETO_SHARE = 0.8  # the customary line between the vital few and the rest
 MAX_PARTS_TOLD = 3  # of a stack's series, each with its own extremes
 TOTAL = re.compile(
-    r"(?:grand )?(?:total[e]?|overall|(?:ins)?gesamt|summe|ensemble)(?: \(.*\))?\**", re.IGNORECASE
+    r"(?:grand )?(?:total[e]?|overall|(?:ins)?gesamt|summe|ensemble)(?: \(.*\)|, .*)?\**",
+    re.IGNORECASE,
 )
 
 

@@ -115,6 +115,12 @@ class Courses(NamedTuple):
     with_values: bool = True
 
 
+class Peaks(NamedTuple):
+    """Each series rises to one peak and falls again. They are in the order of their peaks."""
+
+    rows: Rows
+
+
 class CommonHeading(NamedTuple):
     """Every series ends above its start, or below it."""
 
@@ -169,7 +175,7 @@ class WidestBox(NamedTuple):
 
 class Relation(NamedTuple):
     name: Literal["none", "arch", "bowl", "curving_up", "curving_down", "positive", "negative"]
-    strength: Literal["strong", "moderate", "weak"] = "weak"
+    strength: Literal["strong", "weak"] | None = None
 
 
 class Cloud(NamedTuple):
@@ -232,7 +238,16 @@ class Either(NamedTuple):
 
 Comparison = Ranking | Alike | Lead | LargestPart | Concentration | Negatives | Stretch | Steps
 Change = (
-    Course | Journey | Pause | Courses | CommonHeading | LargestChange | Crossing | Meetings | Shift
+    Course
+    | Journey
+    | Pause
+    | Courses
+    | Peaks
+    | CommonHeading
+    | LargestChange
+    | Crossing
+    | Meetings
+    | Shift
 )
 Spread = (
     Tallest | Shape | BinRange | Quartiles | WidestBox | Relation | Cloud | Averages | LargestBubble

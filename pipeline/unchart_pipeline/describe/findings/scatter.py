@@ -32,7 +32,7 @@ from unchart_pipeline.result import Chart, Row
 
 MIN_POINTS = 5  # fewer line up by chance
 MIN_T = 2  # Student's t at which a correlation is unlikely to be chance, near enough
-STRONG, MODERATE, WEAK = 0.8, 0.5, 0.25  # by the size of r
+STRONG, MODERATE, WEAK = 0.8, 0.5, 0.25  # by the size of r; books differ on the middle one's name
 MIN_CURVE_FIT = 0.7  # share of the variance that a curve must explain to be called the shape
 MAX_CURVE_MISS = 0.5  # and the most that it may leave, of what a straight line leaves
 MAX_FEW_MISS = 0.15  # likewise for a few points, which a curve fits better by chance
@@ -74,11 +74,11 @@ def _relation(rows: Sequence[Row]) -> Relation | None:
     r = min(abs(linear), abs(ranked)) if linear * ranked > 0 else 0
     if r < WEAK or r * math.sqrt(len(rows) - 2) < MIN_T * math.sqrt(max(1 - r * r, 0)):
         if r >= (WEAK + MODERATE) / 2:  # too few points to say more
-            return Relation("positive" if linear > 0 else "negative")
+            return Relation("positive" if linear > 0 else "negative", "weak")
         return Relation("none") if max(abs(linear), abs(ranked)) < MODERATE else None
     return Relation(
         "positive" if linear > 0 else "negative",
-        "strong" if r >= STRONG else "moderate" if r >= MODERATE else "weak",
+        "strong" if r >= STRONG else "weak" if r < MODERATE else None,
     )
 
 

@@ -24,6 +24,7 @@ from unchart_pipeline.describe.findings.claims import (
     OfSeries,
     OfTotals,
     Pause,
+    Peaks,
     Ranking,
     Shift,
     Stop,
@@ -95,6 +96,8 @@ def findings(chart: Chart) -> list[Finding]:
         if places.scale == "numbers" and (shift := _shift(each, places)):
             return [Both(Courses(each, together, with_values=False), shift)]
     headings = Courses(each, together, with_values=False)
+    if peaks := _peaks(series, places):
+        return [Either([peaks, headings]), *_peak(series)]
     met = crossings(series, places) if chart.kind == "line" else []
     # Supply and demand, say, are drawn for the sake of the points where they meet.
     told = met if len(met) <= MAX_MEETINGS else [c for c in met if _belong_together(*c.names)]
@@ -103,6 +106,8 @@ def findings(chart: Chart) -> list[Finding]:
     if opposed and 0 < len(told) == len(pairs_met) <= MAX_MEETINGS:
         return [Either([Both(headings, Meetings(told)), headings])]
     overviews: list[Finding] = [] if many else [Courses(each, together)]
+    if sum(course.heading == "fluctuate" for course in each.values()) > 2:  # a list of ranges
+        return [ranking(chart.rows), *standing]
     if places.in_time and standing:
         overviews.append(Both(headings, standing[0]))
         overviews += [*(Both(change, standing[0]) for change in _largest_change(series)), *standing]
@@ -153,13 +158,24 @@ def _setback(rows: Sequence[Row]) -> float:
 def _doubles_back(rows: Sequence[Row], places: Places) -> bool:
     """Whether many places have two values, as where several lines go under one name."""
     twice = sum(len(at) > 1 and bool(direction(*bounds(at))) for at in by_position(rows))
-    return twice > max(1, len(rows) / 4) or (places.labelled and twice > 0)
+    return twice > max(1, len(rows) / 6) or (places.labelled and twice > 0)
 
 
 def _belong_together(name: str, other: str) -> bool:
     """As `S0` and `D0` do: the curves before a shift, or those after it."""
     first, second = INDEX.search(name), INDEX.search(other)
     return bool(first and second and first[0] == second[0])
+
+
+def _peaks(series: Series, places: Places) -> Peaks | None:
+    """Spectra and distributions are drawn for the sake of where they peak."""
+    tops = []
+    for rows in series.values():
+        turns, stops = turning_points(rows, MIN_ONE_TURN), _stops(rows)
+        if len(turns) != 1 or not stops or stops[-1].sign < 0 or not stops[-1].side_by_side:
+            return None
+        tops.append(middle_of(stops[-1].tied, stops[-1].extreme))
+    return Peaks(places.ordered(tops))
 
 
 def _shift(each: dict[str, Course], places: Places) -> Shift | None:

@@ -15,6 +15,7 @@ from unchart_pipeline.describe.findings.claims import (
     LargestChange,
     Meetings,
     Pause,
+    Peaks,
     Shift,
     Stop,
 )
@@ -35,6 +36,10 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
             return [_pause(finding, alone)]
         case Courses():
             return _courses(finding, alone)
+        case Peaks(rows):
+            terse = replace(alone, terse=True)
+            places = [f"{(terse if i else alone).at(r)} ({r.series})" for i, r in enumerate(rows)]
+            return [say("the peaks are {places}", places=speaker.language.listed(places))]
         case CommonHeading(rising):
             if rising:
                 return [say("every series ends higher than it starts")]

@@ -1,5 +1,6 @@
 """What a figure is called."""
 
+import re
 from collections.abc import Sequence
 
 from unchart_pipeline.describe.findings.compare import by_position, by_series
@@ -8,6 +9,8 @@ from unchart_pipeline.geometry import Box
 from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading
+
+AGES = re.compile(r"\d\d? ?(?:[-–]|to|bis|à|a) ?\d\d?\b")
 
 
 def figure_names(reading: Reading, language: Language) -> tuple[str, str]:
@@ -38,6 +41,8 @@ def chart_name(chart: Chart, language: Language) -> str:
         return _named(_sort(chart), 1, language)
     if waterfall(chart):
         return say("waterfall chart")
+    if lying and _is_pyramid(chart):
+        return say("population pyramid")
     if chart.stacked:
         return say("horizontal stacked bar chart") if lying else say("stacked bar chart")
     if len(by_series(chart.rows)) > 1 and any(len(rows) > 1 for rows in by_position(chart.rows)):
@@ -53,6 +58,16 @@ def is_combined(charts: Sequence[Chart]) -> bool:
     first, second = (Box.union(boxes) for boxes in marks)
     same_title = charts[0].title == charts[1].title or None in (charts[0].title, charts[1].title)
     return same_title and first.overlap(second, 0) > 0 and first.overlap(second, 1) > 0
+
+
+def _is_pyramid(chart: Chart) -> bool:
+    """Two series back to back, by bands of age."""
+    pairs = [[row.box for row in rows if row.box] for rows in by_position(chart.rows)]
+    level = all(
+        len(pair) == 2 and pair[0].overlap(pair[1], 1) > 0.5 * pair[0].height for pair in pairs
+    )
+    ages = sum(bool(AGES.match(row.label or "")) for row in chart.rows)
+    return level and not chart.stacked and len(pairs) > 5 and ages > 0.7 * len(chart.rows)
 
 
 def _sort(chart: Chart) -> str:

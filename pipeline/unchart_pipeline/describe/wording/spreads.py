@@ -99,13 +99,13 @@ def _relation(relation: Relation, language: Language) -> str:
     if relation.name == "positive":
         return {
             "strong": say("the points show a strong positive correlation"),
-            "moderate": say("the points show a moderate positive correlation"),
+            None: say("the points show a positive correlation"),
             "weak": say("the points show a weak positive correlation"),
         }[relation.strength]
     if relation.name == "negative":
         return {
             "strong": say("the points show a strong negative correlation"),
-            "moderate": say("the points show a moderate negative correlation"),
+            None: say("the points show a negative correlation"),
             "weak": say("the points show a weak negative correlation"),
         }[relation.strength]
     return {

@@ -60,12 +60,12 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
     sizes = np.abs(np.diff(numbers))
     if not one_each and (scale.logarithmic or 1e-6 < np.ptp(sizes) / max(sizes.max(), 1e-99) < 0.5):
         numbers = np.array([[number(edge, finely=True) for edge in pair] for pair in edges])
-    ends = [tuple(map(shown, pair.tolist()))[:: 1 if scale.rises else -1] for pair in numbers]
+    names = [tuple(map(shown, pair.tolist()))[:: 1 if scale.rises else -1] for pair in numbers]
     doubts = list(axis.doubts)
     if (uneven := np.abs(np.ptp(edges, axis=1) / width - 1).max() / ON_EDGE) > 1:
         doubts.append(Doubt(Code.UNEVEN_BINS, size=uneven))
-    doubts += doubt_of(Code.NARROW_BIN, ((a, None) for a, b in ends if a == b))
-    return [Category(f"{low}-{high}") for low, high in ends], doubts
+    doubts += doubt_of(Code.NARROW_BIN, ((a, None) for a, b in names if a == b))
+    return [Category(f"{low}-{high}") for low, high in names], doubts
 
 
 def _evened(edges: Floats) -> Floats:

@@ -172,9 +172,15 @@ def _mended(axis: Axis, index: int, pitch: float) -> str:
     """A badly read number in a run of numbers is outvoted."""
     label = axis.labels[index]
     stray = (len(label.text) == 1 and axis.values[index] is None) or label.text.endswith("%")
-    if (label.confidence < 0.85 or stray) and not on_scale(axis, index) and _counts(axis):
+    touched = bool(label.lines) and label.text[0].isdigit()  # by a pointer and its name, say
+    if (
+        (label.confidence < 0.85 or stray or touched)
+        and not on_scale(axis, index)
+        and _counts(axis)
+    ):
         between = _between(axis, axis.positions[index], pitch)
-        return between if between and ("." in between) <= ("." in label.text) else label.text
+        if between and not (touched and between in re.findall(r"\d+", label.text)):
+            return between if ("." in between) <= ("." in label.text) else label.text
     return "0" if label.text in "Oo" and on_scale(axis, index) else label.text
 
 

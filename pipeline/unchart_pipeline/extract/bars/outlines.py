@@ -70,9 +70,9 @@ def with_bars_from_ink(panel: Panel) -> Panel | None:
     usual = usual_width([mark.box for mark in marks], dimension) if marks else 0
     marks = [mark for mark in marks if mark.box.size(1 - dimension) > THIN * usual]
     longest = max((mark.box.size(dimension) for mark in marks), default=0)
-    bars = tuple(mark for mark in marks if not _is_furniture(panel, mark.box, dimension, longest))
+    kept = tuple(mark for mark in marks if not _is_furniture(panel, mark.box, dimension, longest))
     strands = panel.found.strands if runs_over_bars(panel) else ()
-    return panel.finding(bars=bars, strands=strands) if 0 < len(bars) <= MAX_BARS else None
+    return panel.finding(bars=kept, strands=strands) if 0 < len(kept) <= MAX_BARS else None
 
 
 def _is_furniture(panel: Panel, box: Box, dimension: int, longest: float) -> bool:
@@ -159,7 +159,7 @@ def _bars(colours: Picture, heights: NDArray[np.intp]) -> list[tuple[Span, int]]
     ]
     usual = np.sort(widths)[np.searchsorted(np.cumsum(weights), weights.sum() / 2)]
     least = max(round(THIN * usual), 1)
-    heights = grey_opening(heights, least)
+    heights = grey_opening(heights, (least,))
     bars: list[tuple[Span, int]] = []
     for low, high in (run for run in _runs(heights, seams) if run[1] - run[0] >= least):
         height = int(np.median(heights[low:high]))
@@ -179,7 +179,7 @@ def _are_stacks(colours: Picture, bars: list[tuple[Span, int]], seams: list[list
     for ((low, high), height), ends in zip(bars, seams, strict=True):
         rows = [round(0.05 * height), int(0.95 * height)]
         first, last = lab(np.median(colours[rows, low:high], axis=1))
-        stacks += 2 < len(ends) < 9 and np.linalg.norm(first - last) > 2 * SEAM
+        stacks += 2 < len(ends) < 9 and bool(np.linalg.norm(first - last) > 2 * SEAM)
     return 2 * stacks > len(bars)
 
 

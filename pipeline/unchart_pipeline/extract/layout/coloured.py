@@ -53,10 +53,10 @@ def _shows(panel: Panel, colour: Floats) -> bool:
 def _hues(panel: Panel) -> NDArray[np.complex128]:
     pixel = panel.found.pixel
     inks, corner = inks_in(panel, panel.plot.grown(-3 * pixel))
-    hues = (inks + panel.paper)[..., 1:] @ (1, 1j)
+    hues, clear = (inks + panel.paper)[..., 1:] @ (1, 1j), np.ones(inks.shape[:2], np.uint8)
     for box in (text.box.grown(text.height / 2) for text in panel.found.texts):
-        window(hues, Box(*(box - np.tile(corner, 2)) / pixel))[0][:] = 0
-    return np.asarray(hues[np.abs(hues) > COLOURED / 2][::2])
+        window(clear, Box(*(box - np.tile(corner, 2)) / pixel))[0][:] = 0
+    return np.asarray(hues[np.abs(hues) * clear > COLOURED / 2][::2])
 
 
 def _colour(panel: Panel, text: Text) -> Floats:

@@ -55,7 +55,10 @@ def rival_kinds(figure: Figure, kind: Kind) -> list[Kind]:
     if detection.kind_fixed or not detection.stencils:
         return []
     shown = [own for plot in detection.plots for own in kinds_in(plot, detection)]
-    shown += ["bar"] * ("box" in shown) + ["pie"] * bool(find_pies(detection, round_only=True))
+    if "box" in shown:
+        shown.append("bar")
+    if find_pies(detection, round_only=True):
+        shown.append("pie")
     if detection.stencil("area").mean() > 0.03 or any(
         bar.box.width > 0.9 * plot.width and bar.box.height > 0.15 * plot.height
         for bar in detection.bars

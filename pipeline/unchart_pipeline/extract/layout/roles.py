@@ -90,6 +90,7 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
     texts = with_progressions(texts, free, plots)
     for plot in plots:
         texts = with_staggered(texts, free, plot)
+        texts = [replace(t, role="other") if _is_remark(t, texts, plot) else t for t in texts]
         below = [i for i in free if _under(texts[i], plot) and not texts[i].angle]
         top = min((texts[i].box.top for i in below), default=0)
         row = [i for i in below if texts[i].box.top < top + IN_LINE * texts[i].height]
@@ -118,6 +119,25 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         ):
             texts[i] = replace(text, role=roles[best])
     return texts
+
+
+def _is_remark(text: Text, texts: Sequence[Text], plot: Box) -> bool:
+    """A title inside the plot that is set like the remarks there is one more of them."""
+    if (
+        text.role != "title"
+        or text.edited
+        or text.box.top < plot.top
+        or PANEL_CAPTION.match(text.text)
+    ):
+        return False
+    return plot.contains(text.box.centre) and any(
+        other.role == "other"
+        and " " in other.text
+        and plot.contains(other.box.centre)
+        and other.box.gap(text.box) > 2 * text.height
+        and abs(other.height / text.height - 1) < 0.1
+        for other in texts
+    )
 
 
 def _under(text: Text, plot: Box, reach: float = 4) -> bool:

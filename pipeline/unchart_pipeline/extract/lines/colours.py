@@ -73,7 +73,7 @@ def _cores(panel: Panel, inks: Floats, corner: Floats, seen: Mask) -> Mask:
 def _colours(panel: Panel, cores: Floats) -> list[Floats]:
     """As they differ from the paper: the keys', or else the strands', or else the commonest."""
     if len(panel.keys) > 1:
-        keyed = [lab_of_ink(ink) - panel.paper for ink in key_inks(panel)]
+        keyed: list[Floats] = [lab_of_ink(ink) - panel.paper for ink in key_inks(panel)]
         apart = np.linalg.norm(np.array(keyed)[:, None] - keyed, axis=2) > OWN_COLOUR / 2
         return keyed if apart.sum() == len(keyed) * (len(keyed) - 1) else []
     strands = inked_strands(panel)

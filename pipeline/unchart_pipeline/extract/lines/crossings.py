@@ -40,7 +40,9 @@ def uncrossed(panel: Panel, lines: list[Trace]) -> list[Trace]:
 
 def _meetings(a: Trace, b: Trace, pixel: float) -> list[tuple[float, float]]:
     sample = a.points[::2]
-    near = np.flatnonzero(b.distance_to(sample) < MEET * pixel) if len(b.points) > 1 else []
+    if len(b.points) < 2:
+        return []
+    near = np.flatnonzero(b.distance_to(sample) < MEET * pixel)
     runs = np.split(near, np.flatnonzero(np.diff(near) > 3) + 1)
     spans = [(sample[run[0], 0], sample[run[-1], 0]) for run in runs if len(run)]
     return spans if len(spans) <= MAX_MEETINGS else []

@@ -38,7 +38,8 @@ class Trace:
         (x, y), (dx, dy) = self.points[:-1].T, np.diff(self.points, axis=0).T
         across, down = points[:, :1] - x, points[:, 1:] - y
         along = ((across * dx + down * dy) / np.maximum(dx * dx + dy * dy, 1e-9)).clip(0, 1)
-        return np.sqrt(((across - along * dx) ** 2 + (down - along * dy) ** 2).min(axis=1))
+        squares = (across - along * dx) ** 2 + (down - along * dy) ** 2
+        return np.asarray(np.sqrt(squares.min(axis=1)))
 
     def height_at(self, x: float) -> float:
         return float(np.interp(x, *self.points.T))

@@ -184,7 +184,10 @@ def _hidden_ends(panel: Panel, line: Trace, markers: Floats) -> Floats:
     covered = (edges.min(axis=1) < 6 * panel.found.pixel) | [
         _is_lettered(panel, end) for end in ends
     ]
-    even = len(markers) > 4 and np.median(np.abs(np.diff(markers[:, 0]) / max(pitch, 1) - 1)) < 0.1
+    even = (
+        len(markers) > 4
+        and np.median(np.abs(np.diff(markers[:, 0]) / np.maximum(pitch, 1) - 1)) < 0.1
+    )
     return np.asarray(ends[stepped & (covered | even)])
 
 
