@@ -1,6 +1,7 @@
 """Mends what OCR cannot tell from the shapes of characters alone: their size, height and words."""
 
 import re
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹�
 RAISED = 0.22  # of the height of a number, by which an exponent's foot clears the baseline
 SMALL_LIKE_CAPITAL = re.compile(r"[cosuvwxz][a-z ]*[bdfhkl]")
 CAPITAL = 0.87  # of the height of a line's tall letters; small ones reach three quarters
+LIKE_DIGITS = {"l": "1", "I": "1", "O": "0"}
 LOOKALIKES = (
     (re.compile(r"(?<![\w.,])0(?=[a-z]{4}|[A-Z]{3})"), "O"),
     (re.compile(r"^O(?= ?[€$%]$)"), "0"),
@@ -38,6 +40,16 @@ def respelled(picture: Picture, line: TextLine, text: str) -> str:
     for wrong, right in LOOKALIKES:
         text = wrong.sub(right, text)
     return text
+
+
+def like_its_fellows(text: str, fellows: Sequence[str]) -> str:
+    """`yl` beside `y2` and `y3` is `y1`."""
+    if len(text) < 2 or text[-1] not in LIKE_DIGITS:
+        return text
+    mended = text[:-1] + LIKE_DIGITS[text[-1]]
+    numbered = {other for other in fellows if other[:-1] == text[:-1] and other[-1].isdigit()}
+    counts_on = {int(other[-1]) - int(mended[-1]) for other in numbered} >= {1, 2}
+    return mended if counts_on and mended not in numbered else text
 
 
 def _characters(picture: Picture, line: TextLine) -> list[Box]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from unchart_pipeline.detect.record import Detection
+from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.doubts import Doubt
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import NAMELESS
@@ -58,6 +58,7 @@ def with_rows(
     values = [row.value for row in rows]
     spread = max(np.ptp(values), max(map(abs, values)) * (1 if bars else 0.25), 1e-99)
     cells = len({row.series for row in rows}) * len({(row.group, row.label) for row in rows})
+    places = {(i, r.series, r.label, r.x) for i, c in enumerate(reading.charts) for r in c.rows}
     score = found[0].classification.scores.get(reading.kind, 0)
     return _told(
         {
@@ -86,7 +87,11 @@ def with_rows(
             * math.sqrt(1 - min((t.confidence for t in exact), default=1)),
             "ODD LETTERS": _mean(not text.text.isascii() or "*" in text.text for text in exact)
             ** 0.5,
+            "PIECED NAMES": 2 * math.sqrt(_mean(_is_pieced(name, named) for name in names)),
+            "STRAY BARS": math.log1p(sum(len(f.bars) for f in found) / 3)
+            * all(chart.kind in ("line", "scatter") for chart in reading.charts),
             "TURNED NAMES": _mean(bool(text.angle) for text in named),
+            "DOUBLED PLACES": (reading.kind == "line") * 3 * math.sqrt(1 - len(places) / len(rows)),
             "RAGGED LINES": max(map(_raggedness, reading.charts)),
             "UNSURE OF ROLES": 2 * math.sqrt(_mean(bool(t.runner_up) for t in named)),
             "UNSURE OF MARKS": 2 * math.sqrt(_mean(mark.confidence < 0.7 for mark in marks)),
@@ -112,6 +117,12 @@ def _by_marks(reading: Reading, misfits: Sequence[Misfit], printed_alone: bool) 
     shares = {name: _mean(getattr(misfit, name) for misfit in misfits) for name in SHARES}
     shares["nameless"] = _mean(bool(NAMELESS.fullmatch(name)) for name in names) / 2
     return {f"{family}, {name.upper()}": 4 * share for name, share in shares.items()}
+
+
+def _is_pieced(name: str, texts: Sequence[Text]) -> bool:
+    """Whether it was put together from texts that were found apart."""
+    parts = {text.text for text in texts if f" {text.text} " in f" {name} "}
+    return len(parts) > 1 and name not in parts
 
 
 def _raggedness(chart: Chart) -> float:

@@ -11,6 +11,7 @@ from unchart_pipeline.extract.axes.grid import grid_lines, snapped, tick_marks
 from unchart_pipeline.extract.axes.numbers import RAISED
 from unchart_pipeline.extract.axes.scales import Fit, Scale, fit_scale
 from unchart_pipeline.geometry import Box, Floats, Picture
+from unchart_pipeline.rounding import roundest, shown
 
 SNAP_REACH = 0.9  # text heights from a label's middle to its tick mark
 MINOR_REACH = 0.4  # the same among minor ticks, of which a further one is not the label's
@@ -135,6 +136,7 @@ def _with_breaks(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple
             and _digits(label.text)
             <= max(_digits(o.text) for o, own in zip(axis.labels, agrees, strict=True) if own)
             and not scale.logarithmic
+            and not _lost_a_digit(value, scale, position, label.height)
         ):
             knots[position] = value
         else:
@@ -147,6 +149,12 @@ def _with_breaks(axis: Axis, scale: Scale, agrees: Floats) -> tuple[Scale, tuple
     if len(outvoted) > 0.2 * agrees.sum() or len(knots) > 2:
         return scale, (axis.doubt(Code.OUTVOTED_TICKS, len(outvoted) + len(knots) - 2),)
     return scale, ()
+
+
+def _lost_a_digit(value: float, scale: Scale, position: float, height: float) -> bool:
+    """As `980` has, where 1980 is due."""
+    due = shown(roundest(scale.value(position), scale.uncertainty(position, 0.3 * height)))
+    return bool(value) and shown(value) in (due[1:], due[:-1])
 
 
 def _digits(text: str) -> int:

@@ -58,6 +58,14 @@ def with_exponents(texts: list[str]) -> list[str]:
     ]
 
 
+def with_pi(texts: list[str]) -> list[str]:
+    """`0, n, 2n, 3n` are multiples of π."""
+    multiples = [re.fullmatch(r"([-−–]?\d?)(?:[nrπ]|TT)(/\d)?", text) for text in texts]
+    if "0" not in texts or sum(map(bool, multiples)) < max(3, len(texts) - 2):
+        return texts
+    return [f"{m[1]}π{m[2] or ''}" if m else text for m, text in zip(multiples, texts, strict=True)]
+
+
 def with_other_points(texts: list[str]) -> Iterator[list[str]]:
     """A point is easily taken for a comma, or missed, most of all with no zero before it.
     A dollar sign is taken for an S."""

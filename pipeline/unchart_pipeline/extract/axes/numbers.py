@@ -59,6 +59,9 @@ def parse_number(printed: str, decimal: DecimalMark = ".") -> Number | None:
         return Number(-size if power[1] else size, step=size)
     if re.fullmatch(CURRENCY, text) and text != printed.strip():  # an accountant's zero: `$ -`
         return Number(0, text)
+    if turn := re.fullmatch(r"(-?)(\d*)π(?:/([1-9]))?", text):
+        step = math.pi / int(turn[3] or 1)
+        return Number(int(turn[1] + (turn[2] or "1")) * step, step=step)
     if fraction := FRACTION.fullmatch(text):
         return Number(int(fraction[1]) / int(fraction[2]), step=1 / int(fraction[2]))
     bracketed = re.fullmatch(rf"({CURRENCY})?\((.+)\)", text)  # an accountant's negative

@@ -94,7 +94,8 @@ def read(panel: Panel) -> Outcome:
 
 def _value_dimension(panel: Panel) -> int:
     """Where both axes are numbered, the boxes tell: they are equally wide."""
-    sizes = [(m.box.width, m.box.height) for m in panel.found.boxes if m.confidence > 0.8]
+    sure = [mark.box for mark in panel.found.boxes if mark.confidence > 0.8]
+    sizes = [(b.width, b.height) for b in sure if b.area > 0.15 * max(own.area for own in sure)]
     if panel.x.scale and panel.y.scale and len(sizes) > 2:
         return int(np.argmax(np.abs(sizes - np.median(sizes, axis=0)).mean(axis=0)))
     return int(bool(panel.y.scale) and (numbered(panel.y) > 2 or not panel.x.scale))

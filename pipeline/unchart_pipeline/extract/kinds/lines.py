@@ -52,6 +52,9 @@ def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
         name = one.name
         if len(series) == 2 and panel.second_y.scale and NAMELESS.fullmatch(name or ""):
             name = axis.title or name
+        if len(points) > 2 and not len(one.markers):  # the round end of a stroke is no corner
+            gaps = np.linalg.norm(np.diff(points, axis=0, prepend=-np.inf), axis=1)
+            points = points[gaps > 2 * panel.found.pixel]
         found, more = point_rows(panel, name, points, axis, traced=not len(one.markers))
         if (
             len(points) > 1

@@ -25,8 +25,22 @@ def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
         for swatch in _undashed(detection.swatches, texts, height)
         for part in _by_colour(picture, swatch, height)
     ]
+    texts = _run_on(texts)
     parts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
     return replace(detection, texts=_together(picture, parts, swatches), swatches=tuple(swatches))
+
+
+def _run_on(texts: Sequence[Text]) -> tuple[Text, ...]:
+    """A wrapped entry that begins in lower case, close under one with a capital, begins with the
+    end of that one. They are joined here, and parted again by their keys."""
+    whole = sorted(texts, key=lambda text: text.box.top)
+    entries = [text for text in whole if text.role == "legend_entry" and not text.edited]
+    for upper, lower in pairwise(entries):
+        broken = upper.text[0].isupper() and lower.text[0].islower() and len(lower.lines) > 1
+        close = upper.box.gap(lower.box) < LINE_GAP * upper.height
+        if broken and close and abs(upper.box.left - lower.box.left) < 0.5 * upper.height:
+            whole = [joined(upper, lower) if t is lower else t for t in whole if t is not upper]
+    return tuple(whole)
 
 
 def _by_colour(picture: Picture, swatch: Mark, height: float) -> list[Mark]:

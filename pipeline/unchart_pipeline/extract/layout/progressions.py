@@ -13,7 +13,7 @@ from unchart_pipeline.geometry import Box
 from unchart_pipeline.layers import Role
 
 TICKS: tuple[Role, Role] = ("x_tick", "y_tick")
-LEAST_SPAN = 0.35  # of the plot
+LEAST_SPAN = 0.35  # of the plot; half of that where the network saw a tick label among them
 REACH = 5  # text heights from the plot's edge
 MAX_NUMBERS = 200
 
@@ -60,7 +60,11 @@ def _progression(labels: Sequence[Text], plot: Box, dimension: int) -> list[int]
     counts = steps / steps.min()
     even = np.abs(counts - counts.round()).max() < 0.15 and counts.sum() < 2 * len(counts)
     near = ticks > 1 or from_edge < REACH * labels[0].height
-    return members if even and near and steps.sum() > LEAST_SPAN * plot.size(dimension) else []
+    return (
+        members
+        if even and near and steps.sum() * (1 + bool(ticks)) > LEAST_SPAN * plot.size(dimension)
+        else []
+    )
 
 
 def with_staggered(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:

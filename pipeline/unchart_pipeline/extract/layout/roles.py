@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Text
+from unchart_pipeline.detect.spelling import like_its_fellows
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.legends import IN_LINE, Key
@@ -57,7 +58,12 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
         for text in inner
         if hatched and (LIKE_HATCHING.fullmatch(text.text) or text.confidence < 0.55)
     ]
-    return tuple(text for text in detection.texts if not is_mark(text) and text not in dots)
+    words = [text.text for text in detection.texts]
+    return tuple(
+        text if text.edited else replace(text, text=like_its_fellows(text.text, words))
+        for text in detection.texts
+        if not is_mark(text) and text not in dots
+    )
 
 
 def _is_scribble(text: Text, detection: Detection) -> bool:
