@@ -23,7 +23,7 @@ from unchart_pipeline.geometry import Floats
 
 FOLDS = 8
 FULL_SHARE = 60  # images; a maker with more counts as this many, since corpora have many makers
-THRESHOLDS = (0.5, 0.7, 0.8, 0.85, 0.9, 0.95)
+THRESHOLDS = (0.7, 0.8, 0.85, 0.9, 0.93, 0.95)
 JUDGE_SHRINK, CHOOSER_SHRINK = 0.5, 0.3  # the penalty on each squared weight
 ALONE = 0.1  # what a reading's own worth teaches the chooser, beside its rivals'
 
@@ -56,7 +56,7 @@ def choosing_lessons(image: Scored) -> list[Lesson]:
     lessons = [Lesson(one.evidence, worth(one), ALONE) for one in tried]
     for a, b in combinations(tried, 2):
         apart = {n: a.evidence.get(n, 0) - b.evidence.get(n, 0) for n in a.evidence | b.evidence}
-        lead = worth(a) - worth(b) + 0.02 * (a is tried[0])  # a rival must be really better
+        lead = worth(a) - worth(b) + 0.06 * (a is tried[0])  # a rival must be really better
         lessons.append(Lesson(apart, lead > 0, 4 * abs(lead) / len(tried)))
     return lessons
 
@@ -107,14 +107,15 @@ def report(title: str, usual: Sequence[Tried], chosen: Sequence[Tried], chances:
     right = np.array([tried.scores["whole"] for tried in chosen])
     bins = np.array_split(np.argsort(chances), 5)
     gap = np.mean([abs(chances[own].mean() - right[own].mean()) for own in bins])
+    clear = chances * [
+        not {"ANY DOUBT", "ANOTHER WAY", "ANOTHER KIND"} & set(t.evidence) for t in chosen
+    ]
     curve = (
-        f"{level}: {100 * np.mean(chances >= level):.0f}/{100 * right[chances >= level].mean():.0f}"
+        f"{level}: {100 * np.mean(clear >= level):.0f}/{100 * right[clear >= level].mean():.0f}"
         for level in THRESHOLDS
-        if chances.max() >= level
+        if clear.max() >= level
     )
-    print(
-        f"{title:12} f1 {before:.1f} > {after:.1f}; off by {100 * gap:4.1f}; passed/right", *curve
-    )
+    print(f"{title:12} f1 {before:.1f} > {after:.1f}; off by {100 * gap:4.1f}; read/trust", *curve)
 
 
 def refit(run: dict[str, Scored]) -> dict[str, Tried]:
