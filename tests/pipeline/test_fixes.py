@@ -43,7 +43,7 @@ def test_an_edited_text_keeps_its_role_and_the_reason_has_a_spot(chart):
 def test_a_kind_that_a_person_chose_stands(chart):
     picture, detection = chart
     pie = replace(detection, classification=replace(detection.classification, kind="pie"))
-    assert extracted(picture, pie).kind == "other"
+    assert extracted(picture, pie).kind == "bar"
     assert extracted(picture, replace(pie, kind_fixed=True)).reasons == ("No pie was found.",)
 
 

@@ -3,6 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from unchart_pipeline.detect.spelling import like_its_fellows
 from unchart_pipeline.extract.axes.misreadings import with_minus_signs
 from unchart_pipeline.extract.axes.numbers import AxisNote, axis_note, parse_number
 from unchart_pipeline.rounding import rounded, rounded_up, roundest
@@ -98,3 +99,9 @@ def test_signs_are_restored_below_zero():
     labels = ["3", "2", "1", "1", "2", "3"]
     assert ["3", "2", "1", "-1", "-2", "-3"] in with_minus_signs(labels, 1)
     assert ["-3", "-2", "-1", "1", "2", "3"] in with_minus_signs(labels, 0)
+
+
+def test_a_letter_among_numbered_names_is_a_digit():
+    assert like_its_fellows("yl", ["yl", "y2", "y3"]) == "y1"
+    assert like_its_fellows("Al", ["Al", "A1", "A2", "A3"]) == "Al"
+    assert like_its_fellows("Cl", ["Cl", "C8", "C9"]) == "Cl"

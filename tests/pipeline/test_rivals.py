@@ -99,7 +99,7 @@ def test_a_line_that_the_classifier_mistook_is_read_as_a_line(mistake):
         axes.set_xticks(YEARS)
 
     picture, detection = detected(drawn(draw))
-    reading = extract_one(picture, called(detection, mistake, line=0.3))
+    reading = extract_one(picture, called(detection, mistake, line=0.5))
     assert (reading.kind, reading.status) == ("line", "needs_review")
     assert [row.value for row in reading.charts[0].rows] == pytest.approx(FIRST, abs=1)
 

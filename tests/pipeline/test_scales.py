@@ -194,3 +194,16 @@ def test_bars_are_measured_on_both_sides_of_a_break_in_the_middle_of_their_axis(
     reading = read(drawn(draw))
     assert list(table(reading).values()) == pytest.approx([15, 650, 5, 800, 25], rel=0.03, abs=0.3)
     assert reading.status == "needs_review"
+
+
+def test_multiples_of_pi():
+    ticks = np.pi * np.arange(5)
+    rows = line(ticks, VALUES[:5], lambda a: a.set_xticks(ticks, ["0", "π", "2π", "3π", "4π"]))
+    assert [row.x for row in rows] == pytest.approx(ticks, abs=0.05)
+
+
+def test_a_year_that_lost_a_digit_is_no_break_in_the_axis():
+    years = range(1980, 2025, 5)
+    labels = ["980", *map(str, years[1:])]
+    rows = line(years, VALUES, lambda axes: axes.set_xticks(years, labels))
+    assert [row.x for row in rows] == pytest.approx(list(years), abs=0.3)

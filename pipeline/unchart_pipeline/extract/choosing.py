@@ -20,6 +20,7 @@ class Attempt:
 def is_settled(first: Attempt) -> bool:
     return (
         "rows" in first.evidence
+        and "UNNAMED_SERIES" not in first.evidence  # which is right where there are no names
         and (judged(first.reading, first.evidence).confidence or 0) >= SETTLED
     )
 

@@ -56,6 +56,12 @@ def name_categories(
     steps = [float(np.median(np.diff(np.sort(p)))) for p in (middles, places) if len(p) > 1]
     pitch = min(steps, default=panel.plot.size(axis.dimension))
     reach = np.maximum(LABEL_REACH * pitch, np.ptp(spans, axis=1) * LABEL_REACH)
+    counter = (
+        None if np.ptp(spans, axis=1).any() or len(middles) == len(places) else counter_of(axis)
+    )
+    if counter and counter.fine:  # a point near a day's label may be of another day
+        day = abs(counter.scale.position(1) - counter.scale.position(0))
+        reach = np.minimum(reach, max(day / 2, 0.3 * axis.labels[0].height))
     pairs = dict(nearest_pairs(np.abs(middles[:, None] - places) / reach[:, None], 1))
     pieces = _pieces(axis, pairs, middles, steps[0] if len(middles) > 1 else pitch)
     labels = [

@@ -1,5 +1,7 @@
 """Settles what kind of figure this is, and which others it might be."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -28,6 +30,12 @@ def settle_kind(figure: Figure) -> Kind:
         return "heatmap"
     if kind == "pie" and not find_pies(detection):
         return "other"
+    if (
+        kind == "bar"
+        and detection.classification.scores.get("pareto", 0) > 0.2
+        and _falls(detection)
+    ):
+        return "pareto"
     if kind in ("bar", "scatter") and _has_boxes(detection):
         return "box"
     if kind == "line" and _traced(detection) < 0.25 and _has_a_row_of_bars(detection):
@@ -85,6 +93,17 @@ def _has_boxes(detection: Detection) -> bool:
     squares = np.mean([0.8 < box.width / box.height < 1.25 for box in boxes])
     upright = np.std([box.width for box in boxes]) < np.std([box.height for box in boxes])
     return bool(squares < 0.6 and not (upright and len(edges) > 5 and shared.max() > 0.55))
+
+
+def _falls(detection: Detection) -> bool:
+    """Whether each bar is lower than the last, under a line that only rises."""
+    tops = [box.top for box in sorted(bar.box for bar in detection.bars if bar.confidence > 0.85)]
+    rising = [s for s in detection.strands if s.points[-1][1] < s.points[0][1] + detection.pixel]
+    falling = len(tops) > 2 and np.diff(tops).min() > -2 * detection.pixel
+    return bool(
+        falling
+        and _traced(replace(detection, strands=tuple(rising))) > max(0.4, 0.9 * _traced(detection))
+    )
 
 
 def _has_a_row_of_bars(detection: Detection) -> bool:

@@ -128,14 +128,16 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
 
 
 def _is_remark(text: Text, texts: Sequence[Text], plot: Box) -> bool:
-    """A title inside the plot that is set like the remarks there is one more of them."""
-    if (
-        text.role != "title"
-        or text.edited
-        or text.box.top < plot.top
-        or PANEL_CAPTION.match(text.text)
-    ):
+    """A title inside the plot that is set like the remarks there is one more of them. So is a
+    word over the scale, beside the real title."""
+    if text.role != "title" or text.edited or PANEL_CAPTION.match(text.text):
         return False
+    if text.box.top < plot.top:
+        over = abs(text.box.centre[0] - plot.left) < 2 * text.height and text.text.isalpha()
+        beside = (t for t in texts if t.role == "title" and t.box.overlap(text.box, 1) > 0)
+        return over and any(
+            t.box.left - text.box.right > 4 * t.height < plot.right - t.box.right for t in beside
+        )
     return plot.contains(text.box.centre) and any(
         other.role == "other"
         and " " in other.text

@@ -42,7 +42,8 @@ def markers_by_line(panel: Panel, lines: Sequence[Trace]) -> list[Floats]:
             for line in lines
         ]
     )
-    gaps = np.where(beyond, gaps / 3, gaps)
+    at_tips = np.array([_past_a_tip(panel, line, centres) for line in lines])
+    gaps = gaps / np.where(beyond, 3, 1 + 0.6 * at_tips)
     costs = np.where(
         gaps < 1.5,
         gaps + distances([line.ink for line in lines], marker_inks(panel)) * bool(panel.keys),
@@ -57,6 +58,16 @@ def markers_by_line(panel: Panel, lines: Sequence[Trace]) -> list[Floats]:
         )
         found.append(_one_at_a_place(panel, line, points) if dotted else centres[:0])
     return found
+
+
+def _past_a_tip(panel: Panel, line: Trace, centres: Floats) -> np.ndarray:
+    """A sharp peak or trough is seen cut off where its marker covers it."""
+    reach = 2 * ON_LINE * panel.found.pixel
+    xs = centres[:, :1] + (-reach, 0, reach)
+    left, tip, right = (np.interp(xs, *line.points.T) - centres[:, 1:]).T
+    return np.asarray(
+        np.minimum(left * np.sign(tip), right * np.sign(tip)) > np.abs(tip) + reach / 2
+    )
 
 
 def _one_at_a_place(panel: Panel, line: Trace, points: Floats) -> Floats:

@@ -176,7 +176,10 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
 
 def _is_a_numeric_name(panel: Panel, text: Text, role: Role) -> bool:
     """Such as `10-19`, or a number beside a line's end that is not that end's value."""
-    if role != "series_label" or not panel.y.scale or not re.search(r"\d", text.text):
+    likely = role == "series_label" or (
+        text.runner_up == "series_label" and not readings_of(text.text)
+    )
+    if not likely or not panel.y.scale or not re.search(r"\d", text.text):
         return False
     low, high = sorted(map(panel.y.scale.value, text.box.grown(3 * text.height).span(1)))
     return not any(low < number.value < high for number in readings_of(text.text))

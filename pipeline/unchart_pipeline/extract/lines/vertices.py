@@ -55,6 +55,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
                 for i in corners(line.points, slack, nearest)
                 if (_is_sharp(line, i, pixel) or _is_kink(line, i, nearest, pixel))
                 and np.linalg.norm(markers - line.points[i], axis=1).min() > 7 * slack
+                and Trace(markers, line.ink).distance_to(line.points[[i]])[0] > REDRAW * pixel
             ]
             points = np.concatenate(
                 [markers, line.points[sharp], _hidden_ends(panel, line, markers)]
