@@ -11,9 +11,10 @@ demo: .venv/.installed
 	$(DEMO) $(BIN)/unchart sql "select source, label, value, unit from chart_values where kind = 'pie'"
 	@echo "Ask your own: UNCHART_HOME=build/demo $(BIN)/unchart sql 'select * from trusted_values'"
 
+# The tests start hundreds of processes, which must not each compile the source anew.
 test: .venv/.installed-dev
 	sh deploy/install-programs.sh test
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

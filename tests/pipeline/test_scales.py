@@ -207,3 +207,12 @@ def test_a_year_that_lost_a_digit_is_no_break_in_the_axis():
     labels = ["980", *map(str, years[1:])]
     rows = line(years, VALUES, lambda axes: axes.set_xticks(years, labels))
     assert [row.x for row in rows] == pytest.approx(list(years), abs=0.3)
+
+
+def test_a_tick_with_a_unit_is_no_multiplier():
+    def draw(axes):
+        axes.bar(NAMES, [30 * value for value in FIRST])
+        axes.set_yticks(range(0, 3001, 1000), [f"{n} PJ" for n in range(0, 3001, 1000)])
+
+    first = read(drawn(draw)).charts[0].rows[0]
+    assert (first.full_value, first.base_unit) == (pytest.approx(1260, rel=0.02), "PJ")

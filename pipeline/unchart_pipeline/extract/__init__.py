@@ -22,7 +22,7 @@ from unchart_pipeline.extract.kinds import read_panel
 from unchart_pipeline.extract.layout.figure import Figure
 from unchart_pipeline.extract.layout.kind import kind_of_plot, rival_kinds, settle_kind
 from unchart_pipeline.extract.layout.panels import Panel, heading
-from unchart_pipeline.extract.notes import find_notes
+from unchart_pipeline.extract.notes import find_notes, loose_texts
 from unchart_pipeline.extract.outcome import LEGIBLE, Outcome
 from unchart_pipeline.extract.printed import printed_values
 from unchart_pipeline.extract.scripts import other_script
@@ -142,7 +142,7 @@ def _of_charts(
     if any(chart.rows for chart in charts):
         axes = [axis for panel in panels for axis in (panel.x, panel.y, panel.second_y)]
         printed = (v.text.text for panel in panels for v in printed_values(panel.found.texts))
-        remarks = [t.text for t in texts if t.role in ("other", "title", "x_tick", "y_tick")]
+        remarks = loose_texts(texts)
         multiplied = any(axis.multiplied for axis in axes) or any(map(SUFFIXED.search, printed))
         return understood(reading, range(len(charts) * multiplied), remarks)
     names = (t.text for panel in panels for t in panel.texts("series_label", "legend_entry"))

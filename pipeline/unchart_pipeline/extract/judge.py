@@ -15,8 +15,9 @@ from unchart_pipeline.result import Reading
 
 MODELS = Path(__file__).parents[1] / "models"
 
-SURE = 0.8
-"""The confidence below which a reading goes to review, though no check failed."""
+SURE_OF_ROWS, SURE_OF_NONE = 0.9, 0.8
+"""The confidence below which a reading goes to review, though no check failed. A wrong number does
+more harm than a missed one."""
 MAX_REASONS = 2
 WORDED = {
     "UNSURE OF THE KIND": Code.UNSURE_KIND,
@@ -62,7 +63,8 @@ def judged(reading: Reading, evidence: Evidence) -> Reading:
     """A reading that is not sure enough goes to review, with what weighed most against it."""
     weights = weighed("judge", evidence)
     chance = round(min(0.5 + math.tanh(sum(weights.values()) / 2) / 2, 0.999), 3)
-    if chance >= SURE or reading.status == "needs_review":
+    sure = SURE_OF_ROWS if "rows" in evidence else SURE_OF_NONE
+    if chance >= sure or reading.status == "needs_review":
         return replace(reading, confidence=chance)
     against = sorted((weight, name) for name, weight in weights.items() if weight < 0)
     codes = dict.fromkeys(WORDED[name] for _, name in against if name in WORDED)

@@ -160,6 +160,8 @@ def _by_its_words(text: Text) -> Text:
     """A number without a key is no legend's entry, and `(a) Costs` is a title."""
     if text.edited:
         return text
+    if text.text == "96" and text.role in ("title", "axis_title"):  # a small percent sign
+        return replace(text, text="%", role="other" if text.role == "title" else text.role)
     if text.role == "legend_entry" and readings_of(text.text):
         return replace(text, role="other", runner_up="value_label")
     if text.role in ("other", "axis_title", "slice_label") and PANEL_CAPTION.match(text.text):
