@@ -57,7 +57,7 @@ def _progression(labels: Sequence[Text], plot: Box, dimension: int) -> list[int]
         return []
     steps, box = np.diff(np.sort(places[members])), Box.union(labels[i].box for i in members)
     from_edge = np.abs(np.subtract.outer(box.span(1 - dimension), plot.span(1 - dimension))).min()
-    counts = steps / steps.min()
+    counts = steps / max(float(steps.min()), 1)
     even = np.abs(counts - counts.round()).max() < 0.15 and counts.sum() < 2 * len(counts)
     near = ticks > 1 or from_edge < REACH * labels[0].height
     return (
