@@ -25,6 +25,7 @@ def _lacking(name: str) -> tuple[Kind, ...]:
 WITHOUT_NUMBERS = _lacking("numbers")
 """Figures that give words, and no rows. `other` is no figure at all."""
 WITHOUT_AXES = _lacking("axes")
+BARS: tuple[Kind, ...] = ("bar", "pareto")
 RIVALS: tuple[Kind, ...] = ("area", "bar", "box", "line", "pie", "scatter")
 """A doubtful figure of another kind may be read again as one of these."""
 FILLED = tuple(kind for kind in KINDS if "fills" in PROPERTIES.get(kind, ()))

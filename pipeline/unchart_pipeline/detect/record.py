@@ -3,6 +3,7 @@
 Positions are pixels of the straightened picture.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import cv2
@@ -45,6 +46,11 @@ class Mark:
     box: Box
     look: Look
     confidence: float
+
+
+def sure_marks(marks: Iterable[Mark]) -> list[Mark]:
+    """The bars or boxes that a figure's layout may rest on."""
+    return [mark for mark in marks if mark.confidence > 0.85]
 
 
 @dataclass(frozen=True)

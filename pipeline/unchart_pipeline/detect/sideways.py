@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.detect.texts import SURE
 
-SURE = 0.85  # OCR confidence
 LEAST_COLUMNS = 4  # of turned texts; an upright chart's turned scale and its title make two
 MAX_LEVEL = 2  # texts; an upright chart with turned labels has level numbers on its scale
 

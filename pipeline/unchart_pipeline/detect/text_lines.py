@@ -91,13 +91,14 @@ def _mended(maps: Maps, pieces: list[tuple[Pixels, TextLine]]) -> list[TextLine]
     # Labels that stand across their axis have no neighbour in line with them.
     prose = np.isin(roles, PROSE) | np.where(angle == 0, roles == "y_tick", roles == "x_tick")
     reach = np.where(prose[:, None] & prose, WORD_GAP, LETTER_GAP)
+    beside = np.abs((apart * down[:, None]).sum(axis=2))
     joined = (
-        (np.abs((apart * down[:, None]).sum(axis=2)) < 0.3 * size)
+        (beside < 0.3 * size)
         & (np.abs(angle[:, None] - angle) < SHORT_SQUARE_ON)
         & (gaps < np.where(block[:, None] == block, np.maximum(reach, WORD_GAP), reach))
     )
     turned = ((angle != 0) & (roles == "x_tick") & (length > 2 * height))[:, None]
-    aside = np.abs((apart * down[:, None]).sum(axis=2)) / height[:, None]
+    aside = beside / height[:, None]
     joined |= turned & (length < 2.2 * height[:, None]) & (aside < 0.4) & (gaps < WORD_GAP)
     count, groups = connected_components(joined & (length[:, None] >= length), directed=False)
     mended = []

@@ -8,11 +8,11 @@ from statistics import median
 from unchart_pipeline.editing.layout import Layout, Ruler
 from unchart_pipeline.editing.table import Panel
 from unchart_pipeline.geometry import Box
+from unchart_pipeline.kinds import BARS
 from unchart_pipeline.result import Chart, Kind, Row
 from unchart_pipeline.rounding import rounded, rounded_up, roundest
 from unchart_pipeline.straighten import is_sideways
 
-BARS: tuple[Kind, ...] = ("bar", "pareto")
 POINTS: tuple[Kind, ...] = ("line", "area", "scatter")
 HAND_ERROR = 1.0  # pixels
 AGREES = 3.0  # pixels within which a scale explains the values that are there

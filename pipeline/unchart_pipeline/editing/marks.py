@@ -7,11 +7,12 @@ from itertools import count
 from statistics import median
 
 from unchart_pipeline.editing.fixes import FixError, Sample, Traced
-from unchart_pipeline.editing.gauge import BARS, POINTS, SAME_PLACE, Gauge, remeasure
+from unchart_pipeline.editing.gauge import POINTS, SAME_PLACE, Gauge, remeasure
 from unchart_pipeline.editing.layout import Layout, Ruler
 from unchart_pipeline.editing.places import places_of
 from unchart_pipeline.editing.table import Panel, amended_row, new_id
 from unchart_pipeline.geometry import Box, Point
+from unchart_pipeline.kinds import BARS
 from unchart_pipeline.result import Row
 from unchart_pipeline.straighten import is_sideways
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from unchart_pipeline.editing.gauge import BARS, SAME_PLACE, Gauge
+from unchart_pipeline.editing.gauge import SAME_PLACE, Gauge
 from unchart_pipeline.editing.layout import PlotAxis, Tick
 from unchart_pipeline.geometry import Box
+from unchart_pipeline.kinds import BARS
 from unchart_pipeline.result import Row
 from unchart_pipeline.rounding import shown
 

@@ -88,9 +88,7 @@ def _attempts_as(figure: Figure, kind: Kind) -> Iterator[Attempt]:
         yield Attempt(reading, without_rows(reading, figure.detection))
         return
     panels = figure.panels(kind)[0]
-    kinds = [
-        kind_of_plot(p.plot, figure.detection, kind) if len(panels) > 1 else kind for p in panels
-    ]
+    kinds = [kind_of_plot(p.plot, figure, kind) if len(panels) > 1 else kind for p in panels]
     usual = list(map(read_panel, panels, kinds))
     yield _attempt(figure, kind, usual)
     for name in WAYS:

@@ -12,6 +12,7 @@ from unchart_pipeline.doubts import Doubt
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import NAMELESS
 from unchart_pipeline.extract.verify import Misfit
+from unchart_pipeline.kinds import BARS
 from unchart_pipeline.result import Chart, Kind, Reading
 
 FAMILIES: dict[Kind, str] = {"line": "LINES", "area": "LINES", "scatter": "POINTS"}
@@ -51,7 +52,7 @@ def with_rows(
     names = {name for row in rows for name in (row.series, row.label) if name}
     named = [t for f in found for t in f.texts if any(t.text in name for name in names)]
     exact = [t for t in named if len(t.text) < 6 or re.search(r"\d", t.text)]  # one slip changes it
-    bars = reading.kind in ("bar", "pareto")
+    bars = reading.kind in BARS
     marks = [mark for f in found for mark in (f.bars if bars else f.markers)]
     scaled = [axis for panel in panels for axis in (panel.x, panel.y) if axis.scale]
     printed = _mean(row.basis == "printed" for row in rows)
@@ -76,9 +77,7 @@ def with_rows(
             "length": math.log1p(len(rows)) / 2,
             "ANY DOUBT": bool(doubts),
             "KINDS OF DOUBT": math.log1p(len(sizes)),
-            "UNSURE OF THE KIND": math.sqrt(
-                1 - found[0].classification.scores.get(reading.kind, 0)
-            ),
+            "UNSURE OF THE KIND": math.sqrt(1 - score),
             "SERIES": math.log(len({row.series for row in rows})),
             "CHARTS": math.log(len(reading.charts)),
             "SMALL TEXT": 3 * max(1.2 - panels[0].text_height / 10, 0),

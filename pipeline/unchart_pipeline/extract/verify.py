@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart_pipeline.detect.record import Text
+from unchart_pipeline.detect.record import Text, sure_marks
 from unchart_pipeline.extract.appearance import lab, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.lines.leftovers import INK, inks_in
+from unchart_pipeline.extract.lines.leftovers import INK, among_inks, inks_in
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart
 
@@ -113,7 +113,7 @@ def _against_ink(panel: Panel, charts: Sequence[Chart]) -> Misfit:
 
     found, plot = panel.found, panel.plot
     strokes = np.array([point for strand in found.strands for point in strand.points[::3]])
-    bars = [mark.box for mark in found.bars + found.boxes if mark.confidence > 0.85]
+    bars = [mark.box for mark in sure_marks(found.bars + found.boxes)]
     areas = np.array([box.area for box in bars])
     points = np.array([mark.box.centre for mark in found.markers if mark.confidence > 0.55])
     return Misfit(
@@ -138,7 +138,7 @@ def _ink_and_furniture(panel: Panel, inks: Floats, corner: Floats) -> tuple[Mask
 
 
 def _fill(mask: Mask, box: Box, corner: Floats, pixel: float) -> None:
-    window(mask, Box(*(box - np.tile(corner, 2)) / pixel).grown(3))[0][:] = 1
+    window(mask, among_inks(box, corner, pixel).grown(3))[0][:] = 1
 
 
 def _two_toned(panel: Panel, chart: Chart) -> float:

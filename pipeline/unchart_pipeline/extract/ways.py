@@ -12,12 +12,13 @@ from unchart_pipeline.extract.layout.coloured import with_coloured_names
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import Outcome
 from unchart_pipeline.extract.pies.labels import with_shares_under_names
+from unchart_pipeline.kinds import BARS
 from unchart_pipeline.result import Kind
 
 Way = Callable[[Panel, Kind], list[Outcome] | None]
 """None where it does not apply."""
 
-BARS: tuple[Kind, ...] = ("bar", "pareto")
+
 KEYED: tuple[Kind, ...] = ("area", "bar", "line", "pie", "scatter")
 
 

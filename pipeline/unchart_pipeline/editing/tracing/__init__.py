@@ -4,7 +4,7 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.editing.fixes import FixError, Sample, Traced
-from unchart_pipeline.editing.gauge import BARS, Gauge
+from unchart_pipeline.editing.gauge import Gauge
 from unchart_pipeline.editing.layout import FoundText, Layout
 from unchart_pipeline.editing.marks import POINT_RADIUS, gauge_of
 from unchart_pipeline.editing.places import is_continuous
@@ -13,6 +13,7 @@ from unchart_pipeline.editing.tracing.fills import bars, top_edge
 from unchart_pipeline.editing.tracing.ink import Mask, fill_like, stroke_like
 from unchart_pipeline.editing.tracing.strokes import corners, dots, fitted, follow, redraws
 from unchart_pipeline.geometry import Box, Floats, Picture
+from unchart_pipeline.kinds import BARS
 from unchart_pipeline.straighten import box_in_original, resized
 
 MAX_SIDE = 1600  # pixels; finer detail does not move a mark

@@ -85,11 +85,13 @@ def _periods(texts: Sequence[str]) -> Counts | None:
         YEAR.finditer(model), key=lambda m: (m[0] == str(start.year)[-len(m[0]) :], m.span())
     )
 
+    names = _month_names(said) if words and period == "month" else []
+
     def name(number: int) -> str:
         years, part = divmod(number, 12 // months)
         text = f"{model[: year.start()]}\0{model[year.end() :]}"
-        if words and period == "month":
-            text = text.replace(words[0], _month_names(said)[part])
+        if names:
+            text = text.replace(words[0], names[part])
         else:
             text = re.sub(r"\d+", lambda old: f"{part + 1:0{len(old[0])}}", text, count=1)
         return text.replace("\0", str(years)[-len(year[0]) :])

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import grey_opening, median_filter
 
-from unchart_pipeline.detect.record import Mark
+from unchart_pipeline.detect.record import Mark, sure_marks
 from unchart_pipeline.extract.appearance import lab
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.baseline import find_baseline, value_dimension
@@ -90,7 +90,7 @@ def _dimension(panel: Panel) -> int:
     scaled = [d for d in (0, 1) if panel.axis(d).scale]
     if len(scaled) == 1 and panel.axis(1 - scaled[0]).labels:
         return scaled[0]
-    sure = [bar for bar in panel.found.bars if bar.confidence > 0.85]
+    sure = sure_marks(panel.found.bars)
     return value_dimension(panel, sure) if len(sure) > 2 else 1
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from unchart_pipeline.detect.record import Mark
+from unchart_pipeline.detect.record import Mark, sure_marks
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Floats
@@ -34,10 +34,9 @@ def cut_into_bins(panel: Panel) -> Panel:
     if edges is None or ((breaks > 0) & (breaks < 4 * pixel)).sum() > 2:  # outlines
         return panel
     cells = np.clip(np.round(edges).astype(int), 0, len(heights))
-    tall = np.array([np.median(own) for own in np.split(heights, cells)[1:-1]])
-    flat = [
-        np.ptp(own[1:-1]) <= 2 * pixel for own in np.split(heights, cells)[1:-1] if len(own) > 2
-    ]
+    cut = np.split(heights, cells)[1:-1]
+    tall = np.array([np.median(own) for own in cut])
+    flat = [np.ptp(own[1:-1]) <= 2 * pixel for own in cut if len(own) > 2]
     if sum(flat) < SEAMLESS * len(flat):  # a curve crosses the bins
         return panel
     meeting = cells[1:-1][np.minimum(tall[1:], tall[:-1]) > 4 * pixel]
@@ -45,11 +44,7 @@ def cut_into_bins(panel: Panel) -> Panel:
     if len(joined) < 3 or np.mean(joined) < SEAMLESS:
         return panel
     if len(tall) < 0.7 * len(
-        {
-            round(bar.box.centre[0] / (4 * pixel))
-            for bar in panel.found.bars
-            if bar.confidence > 0.85
-        }
+        {round(bar.box.centre[0] / (4 * pixel)) for bar in sure_marks(panel.found.bars)}
     ):
         return panel
     foot = top + len(mask)

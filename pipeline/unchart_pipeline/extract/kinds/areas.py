@@ -19,7 +19,7 @@ from unchart_pipeline.extract.lines.vertices import data_points
 from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, illegible
 from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Floats
-from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.result import Row
 from unchart_pipeline.rounding import rounded, rounded_up
 
 NAME_REACH = 12  # text heights; names of thin bands are pushed far aside
@@ -28,7 +28,7 @@ CROSSING = 4.0  # segmenter pixels by which one edge must pass another to show a
 
 
 def read(panel: Panel) -> Outcome:
-    chart = Chart(kind="area", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    chart = panel.empty_chart("area")
     if outcome := unscaled(panel, chart):
         return outcome
     bands = find_bands(panel)

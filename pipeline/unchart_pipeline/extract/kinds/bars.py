@@ -35,14 +35,14 @@ from unchart_pipeline.extract.outcome import (
 )
 from unchart_pipeline.extract.printed import printed_values, with_printed
 from unchart_pipeline.geometry import Box
-from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.result import Row
 
 COARSEST = 0.012  # of the largest value; a table less certain than this is not published unseen
 TWO_FILLS = 2.5  # steps of colour between the parts of a bar, beyond any shading
 
 
 def read(panel: Panel) -> Outcome:
-    chart = Chart(kind="bar", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    chart = panel.empty_chart("bar")
     panel = cut_into_bins(panel)
     boxed = panel.found.boxes if 2 * len(panel.found.boxes) > len(panel.found.bars) else ()
     drawn = tuple(bar for bar in panel.found.bars + boxed if is_drawn(panel, bar))

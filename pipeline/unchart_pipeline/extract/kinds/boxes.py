@@ -30,7 +30,7 @@ from unchart_pipeline.extract.outcome import (
 )
 from unchart_pipeline.extract.peaks import find_peaks
 from unchart_pipeline.geometry import Box, Floats
-from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.result import Row
 
 MEDIAN_CONTRAST = 25.0  # RGB distance from the box's fill
 PART = re.compile(r"median|mean\b|outliers?$|25 ?%", re.IGNORECASE)
@@ -39,7 +39,7 @@ COARSEST = 0.012  # of a box's values; a table less certain than this is not pub
 
 
 def read(panel: Panel) -> Outcome:
-    chart = Chart(kind="box", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    chart = panel.empty_chart("box")
     dimension = _value_dimension(panel)
     axis, categories = panel.axis(dimension), panel.axis(1 - dimension)
     if not axis.scale:

@@ -13,7 +13,7 @@ from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import Outcome, doubt_of_rows, illegible, measure
 from unchart_pipeline.geometry import Box, Floats
-from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.result import Row
 
 SAME_COLOUR = 1.2  # CIELAB distance within which places on the bar cannot be told apart
 EVEN = 0.2  # of a cell, by which labels may be out of step
@@ -21,7 +21,7 @@ CORNERS = np.array([(x, y) for x in (-0.33, 0, 0.33) for y in (-0.33, 0.33)])  #
 
 
 def read(panel: Panel) -> Outcome:
-    chart = Chart(kind="heatmap", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    chart = panel.empty_chart("heatmap")
     cells = [_middles(panel, axis) for axis in (panel.x, panel.y)]
     if not all(map(len, cells)):
         return Outcome(chart, (Doubt(Code.NO_LABELS, ("rows and columns",)),))

@@ -27,7 +27,7 @@ from unchart_pipeline.extract.lines.vertices import data_points
 from unchart_pipeline.extract.outcome import NAMELESS, Outcome, repeated
 from unchart_pipeline.extract.printed import Printed, printed_values, with_printed
 from unchart_pipeline.geometry import Box, Floats
-from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.result import Row
 
 OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be data
 BENDS = 0.04  # of the plot's height, by which a line may stray from its points' polygon
@@ -38,7 +38,7 @@ def read_by_colour(panel: Panel) -> Outcome | None:
 
 
 def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
-    chart = Chart(kind="line", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    chart = panel.empty_chart("line")
     panel = with_printed_scale(replace(panel, y=panel.y.even_or_not()))
     if outcome := unscaled(panel, chart):
         return outcome
@@ -77,7 +77,7 @@ def read_downwards(panel: Panel) -> Outcome | None:
     """The rows keep the order in which the line runs."""
     if not runs_downwards(panel):
         return None
-    chart = Chart(kind="line", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    chart = panel.empty_chart("line")
     turned = turned_over(panel)
     series, rows = find_series(turned)[0], []
     for one, points in zip(series, _points(turned, series), strict=True):

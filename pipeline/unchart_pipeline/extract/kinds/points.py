@@ -29,7 +29,7 @@ from unchart_pipeline.extract.lines.shapes import stamps, unlikeness
 from unchart_pipeline.extract.lines.solid_markers import with_solid_markers
 from unchart_pipeline.extract.outcome import Outcome
 from unchart_pipeline.geometry import Box, Floats
-from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.result import Row
 from unchart_pipeline.rounding import roundest, shown
 
 SURE = 0.6  # the confidence of a marker that needs no other evidence
@@ -54,7 +54,7 @@ def read(panel: Panel) -> Outcome:
 
 
 def _read(panel: Panel) -> Outcome:
-    chart = Chart(kind="scatter", title=panel.title, x_title=panel.x.title, y_title=panel.y.title)
+    chart = panel.empty_chart("scatter")
     panel = replace(panel, y=panel.y.even_or_not())
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     bare = all(CROSS.fullmatch(label.text) for label in panel.y.labels)

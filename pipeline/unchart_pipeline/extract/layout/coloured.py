@@ -14,7 +14,7 @@ from unchart_pipeline.extract.layout.legends import NAME, Key
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.spacing import words_of
 from unchart_pipeline.extract.layout.wrapping import joined
-from unchart_pipeline.extract.lines.leftovers import inks_in
+from unchart_pipeline.extract.lines.leftovers import among_inks, inks_in
 from unchart_pipeline.geometry import Box, Floats
 
 # Distances are in CIELAB.
@@ -55,7 +55,7 @@ def _hues(panel: Panel) -> NDArray[np.complex128]:
     inks, corner = inks_in(panel, panel.plot.grown(-3 * pixel))
     hues, clear = (inks + panel.paper)[..., 1:] @ (1, 1j), np.ones(inks.shape[:2], np.uint8)
     for box in (text.box.grown(text.height / 2) for text in panel.found.texts):
-        window(clear, Box(*(box - np.tile(corner, 2)) / pixel))[0][:] = 0
+        window(clear, among_inks(box, corner, pixel))[0][:] = 0
     return np.asarray(hues[np.abs(hues) * clear > COLOURED / 2][::2])
 
 

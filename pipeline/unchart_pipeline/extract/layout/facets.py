@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from unchart_pipeline.detect.record import Detection, Text
+from unchart_pipeline.detect.record import Detection, Text, sure_marks
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.geometry import Box
 
@@ -44,7 +44,7 @@ def _at_inner_axes(plot: Box, detection: Detection) -> list[Box]:
         if len(own := [other for other in ticks if other.overlap(box, 0) > 0]) > 2
     }
     inner = sorted(c for c in columns if 0.15 < (c.left - plot.left) / plot.width < 0.85)
-    marks = [mark.box for mark in detection.bars if mark.confidence > 0.85]
+    marks = [mark.box for mark in sure_marks(detection.bars)]
     marks += [Box.around(strand.points) for strand in detection.strands]
     if not any(abs(c.right - plot.left) < 0.1 * plot.width for c in columns) or any(
         box.shared_area(column) > 0 for column in inner for box in marks

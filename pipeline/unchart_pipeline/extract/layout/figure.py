@@ -7,7 +7,8 @@ from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.extract.layout.panel_axes import with_axes
 from unchart_pipeline.extract.layout.panels import Panel, split_panels
 from unchart_pipeline.extract.layout.plots import find_plots
-from unchart_pipeline.geometry import Picture
+from unchart_pipeline.extract.pies.discs import find_pies
+from unchart_pipeline.geometry import Box, Picture
 from unchart_pipeline.kinds import WITHOUT_AXES
 from unchart_pipeline.result import Kind
 from unchart_pipeline.straighten import straightened
@@ -25,6 +26,10 @@ class Figure:
     @cached_property
     def straight(self) -> Picture:
         return straightened(self.picture, self.detection.skew)
+
+    @cached_property
+    def pies(self) -> list[Box]:
+        return find_pies(self.detection)
 
     def panels(self, kind: Kind) -> Layout:
         """Most kinds with axes share one layout."""

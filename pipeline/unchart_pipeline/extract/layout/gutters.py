@@ -5,7 +5,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from unchart_pipeline.detect.record import Detection
+from unchart_pipeline.detect.record import Detection, sure_marks
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.geometry import Box, Picture
 
@@ -32,7 +32,7 @@ def between_gutters(picture: Picture, plot: Box, detection: Detection, dimension
         return [plot]
     bare = np.flatnonzero(rules.mean(axis=0) < 0.15) + (left, top)[dimension]
     low, high = plot.span(dimension)
-    marks = [mark.box for mark in detection.bars + detection.boxes if mark.confidence > 0.85]
+    marks = [mark.box for mark in sure_marks(detection.bars + detection.boxes)]
     marks += [Box.around(strand.points) for strand in detection.strands if len(strand.points) > 12]
     gutters = [
         (float(run[0]), float(run[-1] + 1))

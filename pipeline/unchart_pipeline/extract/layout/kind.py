@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from unchart_pipeline.detect.record import Detection
+from unchart_pipeline.detect.record import Detection, sure_marks
 from unchart_pipeline.extract.appearance import sampled
 from unchart_pipeline.extract.axes.colour_bar import find_colour_bar
 from unchart_pipeline.extract.layout.figure import Figure
@@ -28,7 +28,7 @@ def settle_kind(figure: Figure) -> Kind:
         find_colour_bar(figure.straight, detection, p) for p in detection.plots
     ):
         return "heatmap"
-    if kind == "pie" and not find_pies(detection):
+    if kind == "pie" and not figure.pies:
         return "other"
     if (
         kind == "bar"
@@ -51,7 +51,8 @@ def settle_kind(figure: Figure) -> Kind:
             return "line"
         if kind == "line" and joined < 1 - JOINED_POINTS and _traced(detection) < 0.25:
             return "scatter"
-        if kind == "line" and len(detection.markers) >= 12 and _has_keys_without_lines(detection):
+        loose = len(detection.markers) >= 12 and joined < JOINED_POINTS
+        if kind == "line" and loose and _has_keys_without_lines(detection):
             return "scatter"
     return kind
 
@@ -97,7 +98,7 @@ def _has_boxes(detection: Detection) -> bool:
 
 def _falls(detection: Detection) -> bool:
     """Whether each bar is lower than the last, under a line that only rises."""
-    tops = [box.top for box in sorted(bar.box for bar in detection.bars if bar.confidence > 0.85)]
+    tops = [box.top for box in sorted(bar.box for bar in sure_marks(detection.bars))]
     rising = [s for s in detection.strands if s.points[-1][1] < s.points[0][1] + detection.pixel]
     falling = len(tops) > 2 and np.diff(tops).min() > -2 * detection.pixel
     return bool(
@@ -107,7 +108,7 @@ def _falls(detection: Detection) -> bool:
 
 
 def _has_a_row_of_bars(detection: Detection) -> bool:
-    sides = np.array([bar.box for bar in detection.bars if bar.confidence > 0.85]).reshape(-1, 4)
+    sides = np.array([bar.box for bar in sure_marks(detection.bars)]).reshape(-1, 4)
     starts = sides[:, [0, 3]]
     shared = (np.abs(starts[:, None] - starts) < 2 * detection.pixel).sum(axis=1)
     return bool(shared.max(initial=0) >= max(8, 0.6 * len(sides)))
@@ -116,11 +117,7 @@ def _has_a_row_of_bars(detection: Detection) -> bool:
 def _has_keys_without_lines(detection: Detection) -> bool:
     """Markers that touch look like a line, but their keys show none."""
     keys = [swatch.box for swatch in detection.swatches]
-    return (
-        len(keys) > 1
-        and all(key.width < 1.35 * key.height for key in keys)
-        and _joined_share(detection) < JOINED_POINTS
-    )
+    return len(keys) > 1 and all(key.width < 1.35 * key.height for key in keys)
 
 
 def _has_a_fitted_line(detection: Detection) -> bool:
@@ -151,9 +148,10 @@ def _traced(detection: Detection) -> float:
     return sum(s.points[-1][0] - s.points[0][0] for s in detection.strands) / widest
 
 
-def kind_of_plot(plot: Box, detection: Detection, kind: Kind) -> Kind:
+def kind_of_plot(plot: Box, figure: Figure, kind: Kind) -> Kind:
     """Among several panels, the figure's kind unless this one has only marks of another."""
-    if plot in find_pies(detection):
+    detection = figure.detection
+    if plot in figure.pies:
         return "pie"
     shown = kinds_in(plot, detection)
     mixable = kind in ("bar", "line", "pie", "scatter") and not detection.kind_fixed

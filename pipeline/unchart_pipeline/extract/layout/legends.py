@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from unchart_pipeline.detect.record import Detection, Mark, Text
+from unchart_pipeline.detect.record import Detection, Mark, Text, sure_marks
 from unchart_pipeline.extract.appearance import fill_in
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
@@ -174,7 +174,7 @@ def _are_fellows(picture: Picture, a: Key, b: Key) -> bool:
 
 
 def _is_like_the_bars(picture: Picture, key: Key, detection: Detection) -> bool:
-    box, bars = key.swatch.box, [bar.box for bar in detection.bars if bar.confidence > 0.85]
+    box, bars = key.swatch.box, [bar.box for bar in sure_marks(detection.bars)]
     if key.swatch.confidence < 0.7 or len(bars) < 2 or box.gap(key.text.box) > key.text.height:
         return False
     fill = fill_in(picture, box, None)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from unchart_pipeline.detect.record import Detection, Mark, Text
+from unchart_pipeline.detect.record import Detection, Mark, Text, sure_marks
 from unchart_pipeline.extract.appearance import paper_colour
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.layout.entries import with_whole_entries
@@ -24,6 +24,7 @@ from unchart_pipeline.extract.layout.wrapping import (
 )
 from unchart_pipeline.geometry import Box, Floats, Picture
 from unchart_pipeline.layers import Role
+from unchart_pipeline.result import Chart, Kind
 
 T = TypeVar("T")
 
@@ -54,8 +55,11 @@ class Panel:
     def paper(self) -> Floats:
         """The CIELAB colour of the plot's ground."""
         return paper_colour(
-            self.picture, self.plot, [bar.box for bar in self.found.bars if bar.confidence > 0.85]
+            self.picture, self.plot, [bar.box for bar in sure_marks(self.found.bars)]
         )
+
+    def empty_chart(self, kind: Kind) -> Chart:
+        return Chart(kind=kind, title=self.title, x_title=self.x.title, y_title=self.y.title)
 
     def finding(self, **marks: Any) -> "Panel":
         """As if the detector had found these marks or texts."""

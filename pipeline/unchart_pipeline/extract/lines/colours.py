@@ -13,10 +13,10 @@ from unchart_pipeline.detect.strands import with_tips
 from unchart_pipeline.extract.appearance import Appearance, ink_with, lab_of_ink, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.lines.leftovers import INK, inks_in, lettering
+from unchart_pipeline.extract.lines.leftovers import INK, among_inks, inks_in, lettering
 from unchart_pipeline.extract.lines.names import key_inks
 from unchart_pipeline.extract.lines.traces import Trace, inked_strands
-from unchart_pipeline.geometry import Box, Floats
+from unchart_pipeline.geometry import Floats
 
 Mask = NDArray[np.bool_]
 
@@ -63,9 +63,9 @@ def _cores(panel: Panel, inks: Floats, corner: Floats, seen: Mask) -> Mask:
     for shape in ((rules[0], 1), (1, rules[1]), (9, 9)):
         other |= cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape)).astype(np.uint8)
     for box in lettering(panel):
-        window(other, Box(*(box - np.tile(corner, 2)) / panel.found.pixel))[0][:] = 1
+        window(other, among_inks(box, corner, panel.found.pixel))[0][:] = 1
     for key in panel.keys:
-        box = Box(*(key.swatch.box.grown(3) - np.tile(corner, 2)) / panel.found.pixel)
+        box = among_inks(key.swatch.box.grown(3), corner, panel.found.pixel)
         window(ink, box)[0][:] = 0
     return np.asarray((ink > 0) & (contrast > 0.8 * np.minimum(*across)) & (seen | (other == 0)))
 

@@ -38,7 +38,7 @@ def has_loose_points(panel: Panel, radius: float) -> bool:
         centre = ((marker.box.centre - corner) / pixel).astype(int).tolist()
         cv2.circle(taken, centre, round(max(1.5 * radius / pixel, 4) + 2), 1, -1)
     for box in lettering(panel):
-        window(taken, Box(*(box - np.tile(corner, 2)) / pixel))[0][:] = 1
+        window(taken, among_inks(box, corner, pixel))[0][:] = 1
     least = max(1.3 * radius / pixel, 5) - 1
     return any(np.ptp(blob, axis=1).min() >= least for blob in blobs(ink & ~taken, SPECK))
 
@@ -46,6 +46,11 @@ def has_loose_points(panel: Panel, radius: float) -> bool:
 def inks_in(panel: Panel, area: Box) -> tuple[Floats, Floats]:
     """How an area differs from the paper, in the segmenter's pixels, and where it starts."""
     return panel.once(area, lambda: _inks_in(panel, area))
+
+
+def among_inks(box: Box, corner: Floats, pixel: float) -> Box:
+    """Where a box of the picture lies in what `inks_in` gave."""
+    return Box(*(box - np.tile(corner, 2)) / pixel)
 
 
 def _inks_in(panel: Panel, area: Box) -> tuple[Floats, Floats]:
