@@ -12,8 +12,8 @@ from training.generator.look import (
     Marker,
     Paint,
     Stroke,
+    for_values,
     lettering_on,
-    resized,
     tinted,
 )
 from training.generator.panel import Bar, Layout
@@ -22,7 +22,7 @@ from training.generator.truth import Ties
 
 def print_values(layout: Layout, bars: list[Bar], stacked: bool) -> None:
     dice, look, scene = layout.panel.dice, layout.panel.look, layout.panel.scene
-    font = resized(dice.one_of(look.font, look.strong), dice.uniform(0.75, 1.1))
+    font = for_values(dice, look)
     show, haloed, aside = words.value_format(dice), dice.chance(0.12), dice.chance(0.35)
     places = {"outside": 8, "inside": 1.8, "middle": 1, "foot": 0.4}
     place = "middle" if stacked else dice.weighted(places)

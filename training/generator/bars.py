@@ -29,7 +29,7 @@ from training.generator.truth import Ties
 from unchart_pipeline.geometry import Floats, Point
 
 FORMS = {
-    "plain": 5.0, "grouped": 5, "stacked": 4, "bins": 2.4, "diverging": 1, "waterfall": 0.6,
+    "plain": 5.0, "grouped": 5, "stacked": 4, "bins": 3, "diverging": 1, "waterfall": 0.6,
     "floating": 0.4, "overlaid": 0.7, "overlaid bins": 0.35,
 }  # fmt: skip
 SERIES = {
@@ -88,7 +88,7 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
         styles.append(_overlay_line(panel, centres, lengths[:, 0] if pareto else None, series))
         right = number_ticks(dice, panel.room(False), 0) if dice.chance(0.8) else None
         right = percent_ticks(dice) if pareto and right and dice.chance(0.8) else right
-    if form == "bins" and dice.chance(0.15):
+    if form == "bins" and dice.chance(0.3):
         _fitted_curve(layout, centres, lengths[:, 0])
     if standing:
         name_upright_bars(layout, shown, names)

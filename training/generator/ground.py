@@ -22,8 +22,8 @@ def draw_ground(panel: Panel, x: Ticks, y: Ticks, depth: Point | None = None) ->
     outline = rounded(panel.plot, dice.uniform(3, 12) if fancy and dice.chance(0.35) else 0)
     if dice.chance(0.65 if fancy else 0.015):
         drop_shadow(dice, scene, outline, dice.spread(3, 10))
-    shade = mix(look.plot, dice.one_of(look.ink, any_colour(dice)), dice.uniform(0.03, 0.3))
-    graded = dice.chance(0.18 if fancy else 0.02)
+    shade = mix(look.plot, dice.one_of(look.ink, any_colour(dice)), dice.uniform(0.03, 0.5))
+    graded = dice.chance(0.2 if fancy else 0.04)
     scene.fill(outline, Paint(look.plot, None, "along" if graded else None, shade))
     if look.manner != "engraved":
         _bands(panel, x, y)
@@ -75,6 +75,10 @@ def _grid(panel: Panel, x: Ticks, y: Ticks) -> None:
             for mark in marks:
                 ends = [(0, mark), (1, mark)] if level else [(mark, 0), (mark, 1)]
                 scene.stroke([panel.at(*end) for end in ends], stroke)
+    if y.numeric and y.marks and dice.chance(0.2 if look.manner == "engraved" else 0.04):
+        mark = dice.choice(y.marks)  # the bold rule at zero, or at an index's 100
+        bold = Stroke(look.ink, look.axis.width * dice.uniform(1, 2.2))
+        scene.stroke([panel.at(0, mark), panel.at(1, mark)], bold)
 
 
 def _walls(panel: Panel, values: Ticks, level: bool, depth: Point) -> None:

@@ -129,6 +129,8 @@ def heights(dice: Dice, xs: Floats, shape: str) -> Floats:
 def positions(layout: Layout, dense: bool) -> tuple[Ticks, Floats]:
     dice, room = layout.panel.dice, layout.panel.room(layout.upright)
     count = round(dice.spread(50, 420) if dense else dice.spread(3, min(70, layout.length / 6)))
+    if not dense and dice.chance(0.2):  # markers so close that they touch
+        count = round(layout.length / dice.uniform(6, 14))
     if not dense and (layout.upright or count < 12) and dice.chance(0.5):
         xs = (np.arange(count) + 0.5) / count if dice.chance(0.7) else np.linspace(0, 1, count)
         yearly = dice.chance(0.6 if count > 14 else 0.2)
@@ -182,6 +184,9 @@ def draw_lines(panel: Panel) -> None:
     along = replace(along, titled=False, groups=()) if tabled else along
     x, y = layout.ordered(along, Ticks() if printed and dice.chance(0.3) else values)
     styles = pens(dice, look, count, lines=True, markers=not dense and dice.chance(0.6))
+    if len(xs) < 12 and dice.chance(0.06):  # markers that could hold a number
+        size = dice.uniform(14, 26)
+        styles = [replace(p, marker=p.marker and replace(p.marker, size=size)) for p in styles]
     if dense:
         thinner = dice.uniform(0.55, 1)
         styles = [Pen(p.stroke and _thinned(p.stroke, thinner), None) for p in styles]
@@ -189,7 +194,7 @@ def draw_lines(panel: Panel) -> None:
         styles = [replace(pen, marker=None) if dice.chance(0.5) else pen for pen in styles]
     curved, errors = len(xs) < 30 and dice.chance(0.18), len(xs) < 20 and dice.chance(0.2)
     direct = 4 if look.manner in ("editorial", "engraved") else 1
-    along_share = 1.5 if look.manner == "engraved" else 0.1
+    along_share = 4 if look.manner == "engraved" else 0.25
     places = {"end": 1.2 * direct, "beside": direct, "callout": 1, "along": along_share}
     naming = dice.weighted({"legend": 7, "none": 0.4} | (places if layout.upright else {}))
     naming = naming if (count > 1 or dice.chance(0.25)) and not tabled else "none"
@@ -306,7 +311,7 @@ def _remark_on(panel: Panel, points: Floats, trend: bool) -> None:
     dice = panel.dice
     if dice.chance(0.04):
         mark_point(panel, points[dice.randrange(len(points))])
-    if trend and len(points) > 7 and dice.chance(0.05):
+    if trend and len(points) > 7 and dice.chance(0.1):
         ends = points[[0, -1], 0]
         line = np.column_stack([ends, np.polyval(np.polyfit(points[:, 0], points[:, 1], 1), ends)])
         panel.scene.stroke(line, guide_stroke(panel), "decoration")

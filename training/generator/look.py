@@ -18,7 +18,7 @@ FAMILIES = {
     "Liberation Sans": 9, "Open Sans": 7, "DejaVu Sans": 3, "Carlito": 4, "Nimbus Sans": 2,
     "Liberation Serif": 4, "Roboto": 1, "Lato": 1, "Liberation Sans Narrow": 0.5, "Caladea": 0.6,
     "Nimbus Sans Narrow": 0.6, "DejaVu Serif": 1, "STIXGeneral": 0.7, "CMU Serif": 0.4, "P052": 0.4,
-    "URW Gothic": 0.4, "DejaVu Sans Mono": 0.5, "Liberation Mono": 0.3, "Comic Neue": 0.2,
+    "URW Gothic": 0.4, "DejaVu Sans Mono": 1.3, "Liberation Mono": 0.9, "Comic Neue": 0.2,
     "PT Sans": 1.5, "Cabin": 1, "PT Serif": 0.4, "Roboto Condensed": 0.6, "EB Garamond": 0.3,
 }  # fmt: skip
 OLD_FAMILIES = {
@@ -173,7 +173,7 @@ def _engraved_look(dice: Dice) -> Look:
     ink, size = grey(dice.one_of(0, dice.uniform(0, 0.25))), round(dice.spread(10, 20))
     styles = font_files()[font_family(dice, OLD_FAMILIES | {"DejaVu Serif": 0.3})]
     hand = Hand(
-        slant=dice.one_of(0, 0, dice.uniform(0.15, 0.45)),
+        slant=dice.one_of(0, dice.uniform(0.15, 0.65)),
         spacing=dice.one_of(0, dice.uniform(0, 0.18)),
         shake=dice.one_of(0, dice.uniform(0.01, 0.04)),
         capitals=dice.chance(0.55),
@@ -192,6 +192,13 @@ def lettering_on(colour: Colour | None, font: Font) -> Font:
 
 def resized(font: Font, factor: float) -> Font:
     return replace(font, size=max(8, round(font.size * factor)))
+
+
+def for_values(dice: Dice, look: Look) -> Font:
+    """The font of printed values, which an infographic may set far larger than its labels."""
+    loud = dice.chance(0.3 if look.manner in ("editorial", "illustrated") else 0.06)
+    size = dice.uniform(1.3, 2.4) if loud else dice.uniform(0.78, 1.1)
+    return resized(dice.one_of(look.font, look.strong), size)
 
 
 def palette(dice: Dice, count: int) -> list[Colour]:
@@ -239,7 +246,7 @@ def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Pa
     style = dice.weighted({"flat": 14, "hatched": 3 * fancy, "gradient": 2, "open": 3 * fancy})
     edge = None
     if style == "open" or dice.chance(0.85 if style == "hatched" else outlined):
-        edge = Stroke(dice.one_of(look.ink, look.ink, BLACK), dice.spread(0.6, 1.2 + look.em / 8))
+        edge = Stroke(dice.one_of(look.ink, look.ink, BLACK), dice.spread(0.6, 1.8 + look.em / 7))
     elif dice.chance(0.25):
         edge = Stroke(look.plot, dice.uniform(0.5, 2))
     colours = [visible(colour, look) for colour in palette(dice, count)]
@@ -291,14 +298,17 @@ def pens(dice: Dice, look: Look, count: int, lines: bool, markers: bool) -> list
     choice = MARKERS[: max(count + 1, dice.one_of(5, 5, 13))]
     shapes = dice.sample(choice, max(count, 4)) if varied else [dice.choice("ooosD")]
     hollow, rim = dice.one_of(0, 0, 0.5, 0.5, 1), dice.one_of(None, None, None, look.ink, look.plot)
+    heavy = dice.one_of(0.8, 0.8, 1.4)
     made = []
     for i, colour in enumerate(colours):
         shape = shapes[i % len(shapes)]
-        paint = Paint(colour, Stroke(rim, 0.8) if rim else None)
+        paint = Paint(colour, Stroke(rim, heavy) if rim else None)
         if dice.chance(hollow) or shape in "x+_":
             edge = Stroke(colour, min(size / 8 + 0.3, dice.one_of(1, 3)))
             paint = Paint(dice.one_of(look.plot, WHITE, None), edge)
-        elif dice.chance(0.04):  # markers that differ from their line
+        elif dice.chance(
+            0.25 if one_colour and rim else 0.04
+        ):  # markers that differ from their line
             paint = Paint(visible(any_colour(dice), look), paint.edge)
         stroke = Stroke(colour, width, dashes[i % len(dashes)]) if lines else None
         made.append(Pen(stroke, Marker(shape, size, paint) if markers else None))

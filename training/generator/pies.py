@@ -13,6 +13,7 @@ from training.generator.look import (
     Font,
     Paint,
     Stroke,
+    for_values,
     lettering_on,
     mix,
     paints,
@@ -97,15 +98,17 @@ def draw_pie(panel: Panel) -> None:
 
 def _wedges(panel: Panel, bare: bool, exploded: bool) -> list[Wedge]:
     dice, look, radii = panel.dice, panel.look, np.array(panel.plot.centre)
-    count = dice.one_of(2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12, 15)
+    count = dice.one_of(2, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12, 15)
     shares = dice.arrays.uniform(0.08, 1, count) ** dice.one_of(1, 1, 2, 3)
-    shares[0] *= dice.one_of(1, 1, 1, 8)
+    shares[0] *= dice.one_of(1, 1, 1, 1, 8, 8, 60)
     shares = np.maximum(shares / shares.sum(), 0.005)
     shares = -np.sort(-shares) if dice.chance(0.45) else shares
     first = dice.one_of(-0.25, -0.25, 0, dice.random())
     edges = np.cumsum([first, *shares / shares.sum()]) * 2 * np.pi
     apart, pull = exploded * dice.one_of(0.25, 1), dice.uniform(0.04, 0.22)
     fills = [Paint(look.paper, look.axis)] * count if bare else paints(dice, look, count, 0.25)
+    if count == 2 and not bare and dice.chance(0.3):  # a gauge: one share, on a pale track
+        fills[1] = Paint(mix(look.paper, look.ink, dice.uniform(0.08, 0.25)))
     if count > 6 and not bare and dice.chance(0.15):  # the small ones in one grey, parted by lines
         parting = Stroke(look.paper, 1.2)
         rest = Paint(mix(look.paper, look.ink, 0.25))
@@ -128,17 +131,17 @@ def _walls(panel: Panel, wedges: list[Wedge], hole: float, depth: float) -> None
 
 def _label(panel: Panel, wedges: list[Wedge], hole: float, naming: str, numbers: str) -> None:
     dice, look = panel.dice, panel.look
-    font = resized(dice.one_of(look.font, look.strong), dice.uniform(0.85, 1.1))
+    font = for_values(dice, look)
     percent = dice.one_of("{:.0f}%", "{:.1f}%", "{:.1f}%", "{:.2f}%", "{:.0f} %", "{:.0f}")
     amount = words.value_format(dice) if dice.chance(0.2) else None
     doubled = bool(amount) and dice.chance(0.4)
     joint = dice.one_of("{}\n{}", "{}\n{}", "{}\n({})", "{} {}", "{}, {}", "{}: {}", "{} ({})")
     reach, fold = max(dice.uniform(0.55, 0.78), (1 + hole) / 2 * bool(hole)), dice.uniform(10, 26)
     colour = mix(look.ink, look.paper, dice.one_of(0, 0.5))
-    leader = Stroke(colour, dice.uniform(0.6, 1.4), dice.one_of((), (), (), (2, 2)))
+    leader = Stroke(colour, dice.uniform(0.6, 1.4), dice.one_of((), (), (2, 2), (1, 1.5)))
     distance, elbow = dice.uniform(1.1, 1.4), dice.one_of(0, font.size * dice.uniform(0.5, 1.5))
     radial = (
-        naming == "inside" and not hole and dice.chance(0.6 if look.manner == "engraved" else 0.2)
+        naming == "inside" and not hole and dice.chance(0.8 if look.manner == "engraved" else 0.4)
     )
     for wedge, name in zip(
         wedges, words.names(dice, len(wedges), 2 if naming == "inside" else 4), strict=True
@@ -159,7 +162,7 @@ def _label(panel: Panel, wedges: list[Wedge], hole: float, naming: str, numbers:
                 "slice_label",
             )
         if True in texts:
-            _inside(panel, wedge, texts[True], font, reach, radial and wedge.share < 0.15)
+            _inside(panel, wedge, texts[True], font, reach, radial and wedge.share < 0.25)
         if False in texts and naming == "columns":
             _in_column(panel, wedge, texts[False], leader, distance)
         elif False in texts:

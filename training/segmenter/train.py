@@ -37,35 +37,25 @@ def train(
         load(model, weights)
     optimiser = KernelMuon(learning_rate=0.0, weight_decay=0.03, global_clipnorm=5.0)
     model.compile(optimiser, [layer_loss, role_loss, look_loss], [1, 0.7, 0.35], jit_compile=False)
-    clock = _Clock(weights, minutes * 60, rates)
     seed = int(time.time())  # a run that continues must not see the same crops again
-    examples = ((pictures, tuple(truths)) for pictures, *truths in batches(seed, pool, BATCH))
-    model.fit(examples, callbacks=[clock], verbose=0, shuffle=False)
-
-
-class _Clock(keras.callbacks.Callback):  # type: ignore[misc]
-    """Sets the rate by the time gone, saves averaged weights, and stops when the time is up."""
-
-    def __init__(self, weights: Path, seconds: float, rates: tuple[float, float]) -> None:
-        super().__init__()
-        self.weights, self.seconds, self.rates = weights, seconds, rates
-        self.start = time.monotonic()
-        self.average: list[Any] = []
-
-    def on_train_batch_end(self, step: int, logs: dict[str, float]) -> None:
-        gone = (time.monotonic() - self.start) / self.seconds
-        rate = np.interp(gone, (0, 1), self.rates) * min((step + 1) / WARM_UP_STEPS, 1)
-        self.model.optimizer.learning_rate = float(rate)
-        self.model.stop_training = gone >= 1
+    start, average, losses = time.monotonic(), model.get_weights(), []
+    # With `fit`, TensorFlow would return each step's memory to the kernel, and fault it in again.
+    for step, (pictures, *truths) in enumerate(batches(seed, pool, BATCH), 1):
+        gone = (time.monotonic() - start) / 60 / minutes
+        rate = np.interp(gone, (0, 1), rates) * min(step / WARM_UP_STEPS, 1)
+        optimiser.learning_rate = float(rate)
+        model.reset_metrics()
+        losses.append(model.train_on_batch(pictures, tuple(truths), return_dict=True))
         if step % AVERAGE_STEPS == 0:
-            now = self.model.get_weights()
-            pairs = zip(self.average or now, now, strict=True)
-            self.average = [old + AVERAGE_SHARE * (new - old) for old, new in pairs]
-        if gone >= 1 or (step + 1) % REPORT_STEPS == 0:
-            np.savez(self.weights, *(array.astype(np.float16) for array in self.average))
-            losses = " ".join(f"{name} {value:.3f}" for name, value in logs.items())
-            log.info("step %d, %.1f min: %s", step + 1, gone * self.seconds / 60, losses)
-            self.model.reset_metrics()
+            pairs = zip(average, model.get_weights(), strict=True)
+            average = [old + AVERAGE_SHARE * (new - old) for old, new in pairs]
+        if gone >= 1 or step % REPORT_STEPS == 0:
+            np.savez(weights, *(array.astype(np.float16) for array in average))
+            means = (f"{name} {np.mean([own[name] for own in losses]):.3f}" for name in losses[0])
+            log.info("step %d, %.1f min: %s", step, gone * minutes, " ".join(means))
+            losses.clear()
+        if gone >= 1:
+            return
 
 
 def export(weights: Path, onnx: Path) -> None:
