@@ -56,6 +56,7 @@ class Code(Enum):
     CONTRADICTED = "A printed value contradicts its mark: {cases}."
     UNMATCHED_VALUE = "The label {names} does not match its mark, so the measured value is given."
     UNUSED_VALUE = "No mark was found for the printed value {names}."
+    BY_PRINT = "The {0} could not be measured, so the table rests on the printed values alone."
     UNPRINTED = "No printed value was found for {names}."
 
     # Bars and boxes
@@ -64,7 +65,7 @@ class Code(Enum):
     ABSENT_BARS = "Some categories lack a bar of some series: check that those are zero or absent."
     TWO_FILLS = "The bar for {names} is of two colours, so a series may be missing."
     UNUSED_BAR = "Something that looks like a bar is not in the table."
-    BY_PRINT = "The bars could not be measured, so the table rests on the printed values alone."
+
     GAP_IN_BARS = "There is a gap among the bars: check that none is missing."
     UNEVEN_BINS = "The bins differ in width: check that none were joined."
     NARROW_BIN = "The bin at {names} is too narrow to name."

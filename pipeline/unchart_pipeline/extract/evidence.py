@@ -89,6 +89,9 @@ def with_rows(
             "PIECED NAMES": 2 * math.sqrt(_mean(_is_pieced(name, named) for name in names)),
             "STRAY BARS": math.log1p(sum(len(f.bars) for f in found) / 3)
             * all(chart.kind in ("line", "scatter") for chart in reading.charts),
+            "BOXES ON ZERO": 3
+            * _mean(min(abs(r.q1 or 0), abs(r.q3 or 0)) < 0.02 * spread for r in rows)
+            * (reading.kind == "box"),
             "TURNED NAMES": _mean(bool(text.angle) for text in named),
             "DOUBLED PLACES": (reading.kind == "line") * 3 * math.sqrt(1 - len(places) / len(rows)),
             "RAGGED LINES": max(map(_raggedness, reading.charts)),

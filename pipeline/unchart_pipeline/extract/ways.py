@@ -7,9 +7,11 @@ from unchart_pipeline.doubts import Code
 from unchart_pipeline.extract.bars.listed import read_printed_values
 from unchart_pipeline.extract.bars.outlines import with_bars_from_ink
 from unchart_pipeline.extract.bars.pieces import with_sure_bars
+from unchart_pipeline.extract.bars.slots import with_bars_in_slots
 from unchart_pipeline.extract.kinds import lines, points, read_panel
 from unchart_pipeline.extract.layout.coloured import with_coloured_names
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.listed import read_printed_points
 from unchart_pipeline.extract.outcome import Outcome
 from unchart_pipeline.extract.pies.labels import with_shares_under_names
 from unchart_pipeline.kinds import BARS
@@ -76,7 +78,9 @@ WAYS: dict[str, Way] = {
     "no line": _supposing(_without_line, *BARS),
     "sure bars": _supposing(with_sure_bars, *BARS),
     "bars from ink": _supposing(with_bars_from_ink, *BARS),
+    "bars in slots": _supposing(with_bars_in_slots, *BARS),
     "printed values": _reading(read_printed_values, *BARS),
+    "printed points": _reading(read_printed_points, "line"),
     "no bars": _supposing(_without_bars, "line"),
     "no markers": _supposing(_without_markers, "line"),
     "lines by colour": _reading(lines.read_by_colour, "line"),

@@ -39,6 +39,12 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
     if not len(among) or (central.mean() > 0.7 and abs(bins - round(bins)) < 0.2):
         return None
     edges = _evened(edges)
+    offsets = [
+        place - edges.flat[np.abs(edges - place).argmin()] for place in places[np.isfinite(places)]
+    ]
+    near = [offset for offset in offsets if abs(offset) < width / 2]
+    if len(near) > 2 and np.abs(near).max() < ON_EDGE * width / 2:  # the edges are round numbers
+        edges = edges + np.median(near)
     known = [(p, v) for p, v in zip(places, axis.values, strict=True) if v is not None]
 
     one_each = abs(np.median(np.diff(axis.positions)) / width - 1) < 0.15  # a label for every edge

@@ -22,7 +22,13 @@ def side_by_side(
     middles, looks = edges.mean(axis=1), clusters(fills, DISTINCT)
     if len(spans) < 2 or (max(looks) == 0 and keys < 2):
         return alone
+    if axis.scale and keys < 2 and np.ptp(np.diff(middles)) < 0.3 * np.diff(middles).mean():
+        return alone
     width, by_gap = float(np.median(np.ptp(edges, axis=1))), gap_runs(spans)
+    if len(by_gap) > 1 < keys and all(
+        len({looks[i] for i in run}) == len(run) == keys for run in by_gap
+    ):
+        return by_gap
     proposals = [alone, by_gap]
     places = label_places(axis, np.array([middles[run].mean() for run in by_gap]))
     if len(places):

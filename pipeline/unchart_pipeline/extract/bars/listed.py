@@ -41,7 +41,7 @@ def read_printed_values(panel: Panel) -> Outcome | None:
         return None
     spreads = [np.ptp([value.text.box.centre[across] for value in own]) for own in groups if own]
     stacked = series > 1 and bool(np.median(spreads) < 0.5 * panel.text_height)
-    rows, doubts = [], [Doubt(Code.BY_PRINT), *illegible(axis.labels)]
+    rows, doubts = [], [Doubt(Code.BY_PRINT, ("bars",)), *illegible(axis.labels)]
     for label, own in zip(axis.labels, groups, strict=True):
         own.sort(key=lambda value: value.text.box.centre[(across + stacked) % 2])
         pairs = list(zip(own, _names(panel, own, 1 - across, stacked), strict=False))

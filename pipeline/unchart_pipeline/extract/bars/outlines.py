@@ -33,7 +33,7 @@ FROM_INK = 0.9  # the confidence of such a bar
 
 
 def with_bars_from_ink(panel: Panel) -> Panel | None:
-    dimension = _dimension(panel)
+    dimension = bar_dimension(panel)
     area = panel.plot.with_span(dimension, *panel.plot.grown(panel.text_height).span(dimension))
     pixels, left, top = window(panel.picture, area)
     if min(pixels.shape[:2]) < 16:
@@ -42,7 +42,7 @@ def with_bars_from_ink(panel: Panel) -> Panel | None:
     pixels = resized(pixels, zoom) if zoom < 1 else pixels
     lines = np.ascontiguousarray(pixels if dimension else pixels.transpose(1, 0, 2))
     start, side = (top, left) if dimension else (left, top)
-    baseline = _baseline(panel, dimension)
+    baseline = bar_foot(panel, dimension)
     row = int(np.clip(round((baseline - start) * zoom), 0, len(lines) - 1))
     ink, marks = _ink(lines), []
     for text in panel.texts("value_label"):
@@ -57,7 +57,7 @@ def with_bars_from_ink(panel: Panel) -> Panel | None:
             _heights(_solid(ink[own][::way], panel.found.pixel * zoom)),
         )
         bars = _bars(colours, heights)
-        seams = [_seams(colours[:height, low:high]) for (low, high), height in bars]
+        seams = [seams_of(colours[:height, low:high]) for (low, high), height in bars]
         several = len(panel.keys) > 1 or _are_stacks(colours, bars, seams)
         piled = several and len(bars) < 1.4 * len(panel.axis(1 - dimension).labels)
         for ((low, high), height), own_seams in zip(bars, seams, strict=True):
@@ -70,12 +70,12 @@ def with_bars_from_ink(panel: Panel) -> Panel | None:
     usual = usual_width([mark.box for mark in marks], dimension) if marks else 0
     marks = [mark for mark in marks if mark.box.size(1 - dimension) > THIN * usual]
     longest = max((mark.box.size(dimension) for mark in marks), default=0)
-    kept = tuple(mark for mark in marks if not _is_furniture(panel, mark.box, dimension, longest))
+    kept = tuple(mark for mark in marks if not is_furniture(panel, mark.box, dimension, longest))
     strands = panel.found.strands if runs_over_bars(panel) else ()
     return panel.finding(bars=kept, strands=strands) if 0 < len(kept) <= MAX_BARS else None
 
 
-def _is_furniture(panel: Panel, box: Box, dimension: int, longest: float) -> bool:
+def is_furniture(panel: Panel, box: Box, dimension: int, longest: float) -> bool:
     """A label, the baseline itself, or a side of the frame."""
     across, plot = 1 - dimension, panel.plot
     from_side = np.abs(np.subtract(plot.span(across), box.centre[across])).min()
@@ -86,7 +86,7 @@ def _is_furniture(panel: Panel, box: Box, dimension: int, longest: float) -> boo
     )
 
 
-def _dimension(panel: Panel) -> int:
+def bar_dimension(panel: Panel) -> int:
     scaled = [d for d in (0, 1) if panel.axis(d).scale]
     if len(scaled) == 1 and panel.axis(1 - scaled[0]).labels:
         return scaled[0]
@@ -94,7 +94,7 @@ def _dimension(panel: Panel) -> int:
     return value_dimension(panel, sure) if len(sure) > 2 else 1
 
 
-def _baseline(panel: Panel, dimension: int) -> float:
+def bar_foot(panel: Panel, dimension: int) -> float:
     scale, (low, high) = panel.axis(dimension).scale, panel.plot.span(dimension)
     zero = scale.position(0) if scale and not scale.logarithmic else np.inf
     if low - panel.text_height < zero < high + panel.text_height:
@@ -188,7 +188,7 @@ def _runs(heights: NDArray[np.intp], seams: NDArray[np.bool_]) -> list[Span]:
     return [span for span in pairwise([0, *cuts.tolist(), len(heights)]) if heights[span[0]]]
 
 
-def _seams(bar: Picture) -> list[float]:
+def seams_of(bar: Picture) -> list[float]:
     """Where the fills of a stack begin and end."""
     fills: Floats = lab(np.median(bar[:, :: 1 + bar.shape[1] // 30], axis=1))
     cuts = np.flatnonzero(np.linalg.norm(np.diff(fills, axis=0), axis=1) > SEAM / 2) + 1

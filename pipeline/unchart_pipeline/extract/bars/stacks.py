@@ -55,12 +55,15 @@ def _fills_in_order(panel: Panel, columns: Sequence[Column], baseline: float) ->
     fills = [typical(own) if own else key for key, own in zip(keys, members, strict=True)]
     colours = np.array([fill.colour[:3] for fill in fills]) * COLOUR_STEP
     apart = np.linalg.norm(colours[:, None] - colours, axis=2)[np.triu_indices(len(keys), 1)]
-    forwards, backwards = np.triu(before).sum(), np.tril(before).sum()
     if apart.min() < SAME_COLOUR or max(fill.colour[3] for fill in fills) > EVEN:
         return []
-    if min(forwards, backwards) >= 0.25 * max(forwards, backwards):
-        return []
-    return fills if forwards > backwards else fills[::-1]
+    listed = np.sign(np.arange(len(keys)) - np.arange(len(keys))[:, None])
+    listed *= 1 if (listed * before).sum() > 0 else -1  # the legend settles what no stack shows
+    order = np.argsort(-np.sign(before - before.T + listed / 2).sum(axis=1), kind="stable")
+    ordered = before[np.ix_(order, order)]
+    return (
+        [fills[i] for i in order] if np.tril(ordered).sum() < 0.25 * np.triu(ordered).sum() else []
+    )
 
 
 def _divided(

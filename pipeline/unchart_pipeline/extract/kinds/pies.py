@@ -172,9 +172,11 @@ def _checked(rows: Sequence[Row], disc: Disc, panel: Panel) -> tuple[list[Row], 
         doubts += doubt_of_rows(Code.UNPRINTED, (row for row in rows if row.basis == "measured"))
     if not printed and disc.radii.min() < 0.9 * disc.radii.max() and not disc.whole:
         doubts.append(Doubt(Code.ROUGH_PIE))
-    result = []
+    rest, result = round(100 - sum(row.value for row in printed), 6), []
     for row in rows:
         drawn_as = rounded((row.measured or 0) * worth, error * worth)
+        if unit == "%" and 0 < len(printed) == len(rows) - 1 and abs(rest - drawn_as) < error:
+            drawn_as = rest if rest > 0 else drawn_as
         if row.basis == "printed":
             result.append(
                 replace(row, unit=unit, uncertainty=0, measured=drawn_as if row in wrong else None)

@@ -90,6 +90,7 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     ]
     if not any(
         key.text.role == "legend_entry"
+        or (key.text.runner_up == "legend_entry" and key.swatch.confidence > 0.7)
         or any(_are_fellows(picture, key, other) for other in keys)
         or _is_like_the_bars(picture, key, detection)
         or _is_a_line_key(key, detection)

@@ -67,6 +67,20 @@ def _progression(labels: Sequence[Text], plot: Box, dimension: int) -> list[int]
     )
 
 
+def with_row_of_words(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
+    """Under an axis that crosses its plot, labels lie among the marks, but in an even row."""
+    if any(t.role == "x_tick" and t.box.overlap(plot, 0) > 0 for t in texts):
+        return texts
+    inner = [i for i in free if not texts[i].angle and plot.contains(texts[i].box.centre)]
+    inner = [i for i in inner if not readings_of(texts[i].text)][:MAX_NUMBERS]
+    rows = ([j for j in inner if texts[i].box.overlap(texts[j].box, 1) > 0] for i in inner)
+    row = max(rows, key=len, default=[])
+    steps = np.diff(sorted(texts[i].box.centre[0] for i in row))
+    if len(row) < 3 or np.ptp(steps) > 0.1 * steps.mean() or steps.sum() < 0.55 * plot.width:
+        return texts
+    return [replace(text, role="x_tick") if i in row else text for i, text in enumerate(texts)]
+
+
 def with_staggered(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
     """Labels that take turns on two rows are given the place of the upper one."""
     level = [

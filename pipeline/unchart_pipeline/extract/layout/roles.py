@@ -14,6 +14,7 @@ from unchart_pipeline.extract.layout.legends import IN_LINE, Key
 from unchart_pipeline.extract.layout.progressions import (
     numbers_line_by_line,
     with_progressions,
+    with_row_of_words,
     with_staggered,
 )
 from unchart_pipeline.extract.outcome import LEGIBLE
@@ -95,7 +96,7 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
     ]
     texts = with_progressions(texts, free, plots)
     for plot in plots:
-        texts = with_staggered(texts, free, plot)
+        texts = with_staggered(with_row_of_words(texts, free, plot), free, plot)
         texts = [replace(t, role="other") if _is_remark(t, texts, plot) else t for t in texts]
         below = [i for i in free if _under(texts[i], plot) and not texts[i].angle]
         top = min((texts[i].box.top for i in below), default=0)

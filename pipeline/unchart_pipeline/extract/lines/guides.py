@@ -74,17 +74,25 @@ def _level_line(row: Sequence[Trace]) -> Trace:
     return Trace(np.column_stack([places, np.full(50, np.median(row[0].points[:, 1]))]), row[0].ink)
 
 
+def _is_straight(line: Trace, slack: float) -> bool:
+    """Where others cross it, a trace may stray."""
+    chord = Trace(line.points[[0, -1]], line.ink)
+    return bool(np.percentile(chord.distance_to(line.points), 88) < 0.8 * slack)
+
+
 def is_no_series(panel: Panel, lines: Sequence[Trace], index: int) -> bool:
-    """For a line without a name: whether it is the plot's edge, or another line's double or fit."""
+    """For a line without a name: whether it is an edge, a rule, or another line's double or fit."""
     line, slack = lines[index], LEVEL * panel.found.pixel
     edges = np.abs(line.points[:, 1:] - panel.plot.span(1))
     longer = (other for other in lines if other.length > line.length)
     if any(np.percentile(other.distance_to(line.points[::5]), 90) < slack for other in longer):
         return True
-    if len(lines) < 2 or len(corners(line.points, slack)) > 2:
+    if len(lines) < 2 or not _is_straight(line, slack):
         return False
     if (np.percentile(edges, 90, axis=0) < 3 * slack).any():
         return True
+    if any(np.percentile(np.abs(line.points[:, 1] - y), 85) < slack for y in panel.y.positions):
+        return not all(_is_straight(other, slack) for other in lines)
     others = (other.points for other in lines if len(corners(other.points, slack)) > 4)
     misses = (points[:, 1] - np.interp(points[:, 0], *line.points.T) for points in others)
     return any(abs(miss.mean()) < 0.5 * miss.std() for miss in misses)

@@ -33,8 +33,9 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         xs = label_places(panel.x, markers[:, 0] if len(markers) > 1 else line.points[[0, -1], 0])
         pitch = float(np.median(np.diff(xs))) if len(xs) > 1 else panel.plot.width
         xs = _fitted_to_ends(xs, first[0], last[0], pitch)
-        near = [markers[np.abs(markers[:, 0] - x) < 0.3 * pitch] for x in xs]
         exact = Trace(sharpened(line.points, corners(line.points, REDRAW * pixel), pixel), line.ink)
+        xs = xs if len(markers) > 1 else _on_corners(xs, exact, pitch, pixel)
+        near = [markers[np.abs(markers[:, 0] - x) < 0.3 * pitch] for x in xs]
         at_labels = [
             m[np.abs(m[:, 0] - x).argmin()] if len(m) else _vertex(exact, x, pixel)
             for x, m in zip(xs, near, strict=True)
@@ -219,6 +220,25 @@ def _fitted_to_ends(xs: Floats, first: float, last: float, pitch: float) -> Floa
     if len(xs) > 1 and abs(xs[0] - first) < 0.45 * pitch > abs(xs[-1] - last):
         return np.asarray(xs + (first + last - xs[0] - xs[-1]) / 2)
     return xs
+
+
+def _on_corners(xs: Floats, line: Trace, pitch: float, pixel: float) -> Floats:
+    """Labels are set only roughly under their points. Even steps near them are better, where the
+    line runs much straighter between those."""
+    if len(xs) < 4 or np.abs(np.diff(xs) / pitch - 1).max() > 0.4:
+        return xs
+    along = np.linspace(xs[0], xs[-1], 8 * len(xs))
+    heights = np.interp(along, *line.points.T)
+
+    def misfit(places: Floats) -> float:
+        drawn = np.interp(along, places, np.interp(places, *line.points.T))
+        return float(np.abs(drawn - heights).mean())
+
+    shifts = np.linspace(-0.3, 0.3, 17) * pitch
+    best = min(
+        (np.linspace(xs[0] + a, xs[-1] + b, len(xs)) for a in shifts for b in shifts), key=misfit
+    )
+    return best if misfit(best) < min(0.6 * misfit(xs) - 0.1 * pixel, 1.2 * pixel) else xs
 
 
 def _vertex(line: Trace, x: float, pixel: float) -> Floats:
