@@ -18,6 +18,7 @@ from unchart_pipeline.result import Chart, Kind, Reading
 FAMILIES: dict[Kind, str] = {"line": "LINES", "area": "LINES", "scatter": "POINTS"}
 SHARES = (
     "unexplained", "uninked", "changing", "uneven", "loose_strokes", "loose_bars", "loose_points",
+    "astray", "left_over",
 )  # fmt: skip
 
 

@@ -17,7 +17,9 @@ from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.leftovers import INK, among_inks, inks_in
+from unchart_pipeline.extract.own_colours import bars_off_colour, lines_off_colour
 from unchart_pipeline.geometry import Box, Floats
+from unchart_pipeline.kinds import BARS
 from unchart_pipeline.result import Chart
 
 Mask = NDArray[np.uint8]
@@ -40,6 +42,10 @@ class Misfit:
     loose_bars: float = 0
     loose_points: float = 0
     """How much of what the network found no row accounts for, from 0 to 1."""
+    astray: float = 0
+    """The share of the lines that runs off their own colours, or of the bars that show no end."""
+    left_over: float = 0
+    """The share of the marks' own colours that no row accounts for."""
     unused_names: int = 0
     unused_numbers: int = 0
     """Texts in the plot that the table does not hold."""
@@ -91,15 +97,16 @@ def _against_ink(panel: Panel, charts: Sequence[Chart]) -> Misfit:
     pixel = panel.found.pixel
     inks, corner = inks_in(panel, panel.plot.grown(-3 * pixel))
     ink, other = panel.once("ink", lambda: _ink_and_furniture(panel, inks, corner))
-    marks, fills, paths = np.zeros_like(ink), np.zeros_like(ink), []
+    marks, fills, paths, names = np.zeros_like(ink), np.zeros_like(ink), [], []
     for chart in charts:
-        for _, own in groupby(chart.rows, lambda row: row.series):
+        for name, own in groupby(chart.rows, lambda row: row.series):
             boxes = [row.box for row in own if row.box]
             for box in boxes:
                 _fill(marks, box, corner, pixel)
             path = (np.array([box.centre for box in boxes]).reshape(-1, 2) - corner) / pixel
             if chart.kind in ("line", "area", "radar") and boxes:
                 paths.append(path)
+                names.append(name)
             if chart.kind == "area" and boxes:
                 floor = [(path[-1, 0], len(ink)), (path[0, 0], len(ink))]
                 cv2.fillPoly(fills, [np.concatenate([path, floor]).astype(np.int32)], 1)
@@ -111,6 +118,13 @@ def _against_ink(panel: Panel, charts: Sequence[Chart]) -> Misfit:
     def outside(points: Floats) -> NDArray[np.bool_]:
         return np.asarray(sampled(marks, (points.reshape(-1, 2) - corner) / pixel) == 0)
 
+    astray = left_over = 0.0
+    if charts[0].kind == "line" and paths:
+        astray, left_over = lines_off_colour(
+            panel, inks, 1 - other, [*zip(names, paths, strict=True)]
+        )
+    elif charts[0].kind in BARS and charts[0].rows:
+        astray, left_over = bars_off_colour(panel, inks, 1 - (marks | other), charts[0])
     found, plot = panel.found, panel.plot
     strokes = np.array([point for strand in found.strands for point in strand.points[::3]])
     bars = [mark.box for mark in sure_marks(found.bars + found.boxes)]
@@ -124,6 +138,8 @@ def _against_ink(panel: Panel, charts: Sequence[Chart]) -> Misfit:
         areas[outside(np.array([b.centre for b in bars]))].sum()
         / max(areas.sum(), 0.05 * plot.area),
         outside(points).sum() / max(len(points), 6),
+        astray**0.5,
+        left_over**0.5,
     )
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from unchart_pipeline.doubts import Code
 from unchart_pipeline.extract.bars.listed import read_printed_values
 from unchart_pipeline.extract.bars.outlines import with_bars_from_ink
 from unchart_pipeline.extract.bars.pieces import with_sure_bars
 from unchart_pipeline.extract.bars.slots import with_bars_in_slots
-from unchart_pipeline.extract.kinds import lines, points, read_panel
+from unchart_pipeline.extract.kinds import lines, pies, points, read_panel
 from unchart_pipeline.extract.layout.coloured import with_coloured_names
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.listed import read_printed_points
@@ -37,7 +38,11 @@ def _supposing(change: Callable[[Panel], Panel | None], *kinds: Kind) -> Way:
 def _reading(read: Callable[[Panel], Outcome | None], *kinds: Kind) -> Way:
     def way(panel: Panel, kind: Kind) -> list[Outcome] | None:
         outcome = read(panel) if kind in kinds else None
-        return [replace(outcome, chart=replace(outcome.chart, kind=kind))] if outcome else None
+        return (
+            [replace(outcome, chart=replace(outcome.chart, kind=kind))]
+            if outcome and outcome.chart.rows
+            else None
+        )
 
     return way
 
@@ -84,7 +89,9 @@ WAYS: dict[str, Way] = {
     "no bars": _supposing(_without_bars, "line"),
     "no markers": _supposing(_without_markers, "line"),
     "lines by colour": _reading(lines.read_by_colour, "line"),
+    "lines by columns": _reading(lines.read_by_columns, "line"),
     "lines downwards": _reading(lines.read_downwards, "line"),
     "sure points": _reading(points.read_sure_points, "scatter"),
+    "pie by labels": _reading(partial(pies.read, by_labels=True), "pie"),
     "shares under names": _supposing(with_shares_under_names, "pie"),
 }

@@ -9,6 +9,7 @@ from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.bars.pieces import fill_of_mark, is_blank
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.columns import series_by_columns
 from unchart_pipeline.extract.lines.downwards import runs_downwards, turned_over
 from unchart_pipeline.extract.lines.guides import is_an_edge
 from unchart_pipeline.extract.lines.knots import find_knots, fitted_to
@@ -35,6 +36,10 @@ BENDS = 0.04  # of the plot's height, by which a line may stray from its points'
 
 def read_by_colour(panel: Panel) -> Outcome | None:
     return None if runs_over_bars(panel) else read(panel, series_by_colour)
+
+
+def read_by_columns(panel: Panel) -> Outcome | None:
+    return None if runs_over_bars(panel) or len(panel.keys) < 2 else read(panel, series_by_columns)
 
 
 def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:

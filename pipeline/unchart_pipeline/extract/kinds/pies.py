@@ -33,7 +33,7 @@ from unchart_pipeline.rounding import rounded, rounded_up, shown
 DRAWING_ERROR = 1.2  # percentage points by which an illustrator's slice may miss its number
 
 
-def read(panel: Panel) -> Outcome:
+def read(panel: Panel, by_labels: bool = False) -> Outcome:
     disc = fit_disc(panel)
     round_and_whole = disc.whole and disc.radii.min() > 0.95 * disc.radii.max()
     wedges, slices = find_wedges(panel, disc), find_slices(panel, disc)
@@ -51,7 +51,7 @@ def read(panel: Panel) -> Outcome:
     labels = find_labels(
         panel, disc, [t for t in panel.found.texts if t not in in_hole], len(slices)
     )
-    if outvoted := slices_by_labels(labels, slices):
+    if outvoted := slices_by_labels(labels, slices, by_labels):
         slices, wedges = outvoted, None
     names, spare_names = assigned_labels([label for label in labels if label.name], slices)
     numbers, spare_numbers = assigned_labels([label for label in labels if not label.name], slices)

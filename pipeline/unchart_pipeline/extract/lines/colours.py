@@ -43,7 +43,7 @@ def lines_by_colour(panel: Panel) -> list[Trace]:
     if not colours:
         return []
     owners = np.full(cores.shape, -1)
-    owners[cores] = _owners(inks[cores], np.array(colours))
+    owners[cores] = owners_of(inks[cores], np.array(colours))
     paths = [_best_path(owners == i, seen) for i in range(len(colours))]
     lines = [
         Trace(path * pixel + corner, ink_with(colour + panel.paper))
@@ -84,14 +84,14 @@ def _colours(panel: Panel, cores: Floats) -> list[Floats]:
     while len(colours) < MAX_COLOURS and (alike @ lengths).max(initial=0) > LEAST_TRACED:
         own = alike[(alike @ lengths).argmax()]
         colours.append(np.average(found[own], axis=0, weights=lengths[own]))
-        lengths = lengths * (_owners(found, np.array(colours)) < 0) * ~own
+        lengths = lengths * (owners_of(found, np.array(colours)) < 0) * ~own
     if colours or len(cores) < 50:
         return colours
     strength = np.linalg.norm(cores, axis=1)
     return [np.median(cores[strength >= np.percentile(strength, 60)], axis=0)]
 
 
-def _owners(inks: Floats, colours: Floats) -> NDArray[np.intp]:
+def owners_of(inks: Floats, colours: Floats) -> NDArray[np.intp]:
     """For each ink the colour that it is, or is a thin coat of; -1 for none."""
     sizes = np.maximum(np.linalg.norm(colours, axis=1), 1)
     coats = inks @ colours.T / sizes**2

@@ -73,14 +73,20 @@ def line_names(
     return _by_legend(panel, lines, keys) if panel.keys else _by_labels(panel, lines)
 
 
-def _by_legend(
-    panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
-) -> tuple[dict[int, str], list[Doubt]]:
+def unlike_keys(panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]) -> Floats:
+    """How far each line's stroke is from each key's."""
     drawn = [dashes(panel, line.points) for line in lines]
     keyed = [key_dashes(panel, key.swatch.box) for key in panel.keys]
     costs = distances([line.ink for line in lines], keys)
     if not panel.keys[0].lettered:
         costs += DASH_WEIGHT * np.array([[dash_unlikeness(a, b) for b in keyed] for a in drawn])
+    return costs
+
+
+def _by_legend(
+    panel: Panel, lines: Sequence[Trace], keys: Sequence[Appearance]
+) -> tuple[dict[int, str], list[Doubt]]:
+    costs = unlike_keys(panel, lines, keys)
     shortness = 1 - np.array([line.length for line in lines]) / max(line.length for line in lines)
     order, margin = in_legend_order(costs + shortness[:, None], prior=0)
     names = {

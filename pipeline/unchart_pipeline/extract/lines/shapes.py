@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from unchart_pipeline.extract.appearance import lab
 from unchart_pipeline.extract.layout.legends import Key
@@ -41,8 +42,10 @@ def unlikeness(these: Floats, those: Floats) -> Floats:
     return np.asarray(1 - 2 * these @ those.T / energy)
 
 
-def key_costs(panel: Panel, centres: Floats, keys: Sequence[Key]) -> Floats:
-    """How unlike each marker is each key."""
+def key_costs(
+    panel: Panel, centres: Floats, keys: Sequence[Key], sure: NDArray[np.bool_] | bool = True
+) -> Floats:
+    """How unlike each marker is each key. Only those that are `sure` may stand for their series."""
     reach = marker_reach(panel, keys)
     found = stamps(panel, centres, reach)
     steps = np.linspace(-KEY_SHIFT, KEY_SHIFT, 7) * panel.found.pixel
@@ -63,7 +66,7 @@ def key_costs(panel: Panel, centres: Floats, keys: Sequence[Key]) -> Floats:
     # A key is one sample of its series, often with a line through it. The points are a better one.
     own = costs.copy()
     for k in range(len(keys)):
-        members = np.flatnonzero(costs.argmin(axis=1) == k)
+        members = np.flatnonzero((costs.argmin(axis=1) == k) & sure)
         best = members[np.argsort(costs[members, k])[: max(len(members) // 2, 3)]]
         if len(best) >= 3:
             own[:, k] = unlikeness(found, np.median(found[best], axis=0)[None])[:, 0]

@@ -203,13 +203,16 @@ def _rejoined(texts: list[Text], count: int) -> list[Text]:
     return texts
 
 
-def slices_by_labels(labels: Sequence[Label], slices: Sequence[Slice]) -> list[Slice] | None:
+def slices_by_labels(
+    labels: Sequence[Label], slices: Sequence[Slice], always: bool = False
+) -> list[Slice] | None:
     """Printed shares that make 100% outvote slices that do not match them: walls and shadows are
-    taken for slices, and thin ones are missed."""
+    taken for slices, and thin ones are missed. With `always`, any shares near 100% do."""
     shares = [(label.turn, label.percent) for label in labels if label.percent]
     total, slack = sum(n.value for _, n in shares), sum(n.step for _, n in shares) / 2
     shown = sum(n.value > HIDDEN_SHARE for _, n in shares)
-    if len(shares) < 2 or abs(total - 100) > slack + 0.11 or shown <= len(slices) <= len(shares):
+    fitting = abs(total - 100) <= slack + 0.11 and not shown <= len(slices) <= len(shares)
+    if len(shares) < 2 or not (fitting or (always and 70 < total < 105)):
         return None
     made = []
     for turn, share in sorted(shares, key=lambda pair: (pair[0] + TURN / 4) % TURN):
