@@ -24,7 +24,8 @@ from unchart_pipeline.geometry import Floats
 FOLDS = 8
 FULL_SHARE = 60  # images; a maker with more counts as this many, since corpora have many makers
 THRESHOLDS = (0.7, 0.8, 0.85, 0.9, 0.93, 0.95)
-JUDGE_SHRINK, CHOOSER_SHRINK = 0.5, 0.3  # the penalty on each squared weight
+JUDGE_SHRINK, CHOOSER_SHRINK = 0.7, 0.7  # the penalty on each squared weight
+CLEAR_LEAD = 0.3  # a greater one mostly comes of a misread name, which no evidence shows
 ALONE = 0.1  # what a reading's own worth teaches the chooser, beside its rivals'
 
 
@@ -56,8 +57,8 @@ def choosing_lessons(image: Scored) -> list[Lesson]:
     lessons = [Lesson(one.evidence, worth(one), ALONE) for one in tried]
     for a, b in combinations(tried, 2):
         apart = {n: a.evidence.get(n, 0) - b.evidence.get(n, 0) for n in a.evidence | b.evidence}
-        lead = worth(a) - worth(b) + 0.06 * (a is tried[0])  # a rival must be really better
-        lessons.append(Lesson(apart, lead > 0, 4 * abs(lead) / len(tried)))
+        lead = worth(a) - worth(b)
+        lessons.append(Lesson(apart, lead > 0, 7 * min(abs(lead), CLEAR_LEAD) / len(tried)))
     return lessons
 
 

@@ -20,6 +20,7 @@ from unchart_pipeline.options import Options
 MARGINS = (0.4, 0.38, 0.48)  # heights at the ends, above and below; descenders need the most
 SECOND_MARGINS = (0.22, 0.25, 0.3)  # tighter, for a line that neighbours may have spoiled
 SURE = 0.85  # a line read with less confidence is read a second way
+SURE_OF_SHORT = 0.97  # the same for a short one, which one wrong character changes
 LEAST_CONFIDENCE = 0.25  # for a lone character; below it the text is usually a marker or an icon
 RUNNER_UP = 0.08
 MAX_LINES = 600  # no chart has more; a page of prose would take minutes
@@ -79,7 +80,8 @@ def as_texts(
 def _other_ways(line: TextLine, read: Read) -> list[TextLine]:
     """An axis's title mostly runs up the page, but one of a single letter often stands upright."""
     turned = abs(line.angle) == 90
-    ways = [line, replace(line, angle=-line.angle)][: 1 + turned] * (read[1] < SURE)
+    ways = [line] * (read[1] < (SURE_OF_SHORT if len(read[0]) < 15 else SURE))
+    ways += [replace(line, angle=-line.angle)] * (turned and read[1] < SURE)
     if line.angle and len(read[0]) < 2 and ROLES[line.roles.argmax()] == "axis_title":
         size = max(line.length, line.height)
         ways.append(replace(line, angle=0, length=size, height=size))

@@ -166,12 +166,15 @@ def _between(axis: Axis, place: float, pitch: float) -> str | None:
         whole = 1 if counter.fine and step < 2 else max(round(step), 1) if step < 5 else 5
         return counter.name(whole * round(number / whole)) if step > 0.8 or counter.fine else None
     step = abs(axis.scale.value(place + pitch) - axis.scale.value(place))
-    even, value = roundest(step, 0.15 * step), axis.scale.value(place)
-    if even and abs(value / even - round(value / even)) < 0.3 and even in (1, 2, 5, 10):
-        return shown(even * round(value / even))
-    in_step = abs((np.median(np.diff(axis.positions)) / pitch + 0.5) % 1 - 0.5) < 0.2
-    slack = 0.35 * step if in_step else axis.scale.uncertainty(place, 1)
-    return shown(roundest(axis.scale.value(place), slack))
+    value = axis.scale.value(place)
+    known = np.array([v for i, v in enumerate(axis.values) if on_scale(axis, i)], float)
+    between = float(np.median(np.abs(np.diff(known)))) if len(known) > 1 else step
+    even = between / max(round(between / step), 1)
+    nearest = float(min(known, key=lambda own: abs(own - value), default=0))
+    steps = (value - nearest) / even
+    if abs(even / step - 1) < 0.15 and abs(steps - round(steps)) < 0.3:
+        return shown(roundest(nearest + even * round(steps), 0.05 * even))
+    return shown(roundest(value, axis.scale.uncertainty(place, 1)))
 
 
 def _mended(axis: Axis, index: int, pitch: float) -> str:

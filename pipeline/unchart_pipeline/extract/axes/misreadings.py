@@ -5,7 +5,8 @@ import re
 from calendar import month_abbr
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
+from operator import eq
 
 import numpy as np
 
@@ -18,6 +19,9 @@ POWER = re.compile(r"[-−–]?([1-9]\d?|e)⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D.{1,39})")
 INITIALS = "JFMAMJJASOND"
 QUARTERS = ("1", "2", "3", "4", "I", "II", "III", "IV")
+ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
+LIKE_ROMAN = re.compile(r"[IVXl1|]{1,4}|[IVl1]?[uUmnNHWA][Il1]?")
+STROKES = str.maketrans("l1|", "III")
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 DAY = re.compile(r"([^\W\d]{3,10}\.? \d\d?)(?:,? (\d{4}))?")
 YEAR = re.compile(r"(?:['’‘]|19|20)?(\d\d)")
@@ -64,6 +68,20 @@ def with_pi(texts: list[str]) -> list[str]:
     if "0" not in texts or sum(map(bool, multiples)) < max(3, len(texts) - 2):
         return texts
     return [f"{m[1]}π{m[2] or ''}" if m else text for m, text in zip(multiples, texts, strict=True)]
+
+
+def with_roman_numerals(texts: list[str]) -> list[str]:
+    """`1, II, u, IN, V` count from I to V, either way; quarters start again after IV."""
+    if len(texts) < 3 or not all(map(LIKE_ROMAN.fullmatch, texts)):
+        return texts
+    runs = [
+        [ROMAN[(first + i) % period] for i in range(len(texts))][::way]
+        for period, first, way in product((len(ROMAN), 4), range(4), (1, -1))
+    ]
+    plain = [text.translate(STROKES) for text in texts]
+    best = max(runs, key=lambda run: sum(map(eq, run, plain)))
+    right = [numeral for numeral, text in zip(best, plain, strict=True) if numeral == text]
+    return best if len(right) >= max(2, 0.4 * len(texts)) and set(texts) & set(ROMAN[1:]) else texts
 
 
 def with_other_points(texts: list[str]) -> Iterator[list[str]]:

@@ -21,6 +21,7 @@ from unchart_pipeline.extract.axes.misreadings import (
     with_minus_signs,
     with_other_points,
     with_pi,
+    with_roman_numerals,
     with_years,
     without_shared_words,
     without_tick_marks,
@@ -71,7 +72,7 @@ def read_axis(
     labels = sorted(labels, key=lambda label: pointing_at(label, dimension, by_end))
     positions = np.array([pointing_at(label, dimension, by_end) for label in labels])
     height = float(np.median([label.height for label in labels]))
-    texts = with_pi([label.text for label in labels])
+    texts = with_roman_numerals(with_pi([label.text for label in labels]))
     labels = [replace(label, text=text) for label, text in zip(labels, texts, strict=True)]
     texts, words = without_shared_words(texts, upright=bool(dimension))
     texts = with_exponents(texts)

@@ -38,6 +38,12 @@ def read(panel: Panel) -> Outcome:
     xs = np.linspace(*panel.plot.span(0), 50)
     edges.sort(key=lambda edge: -np.interp(xs, *edge.points.T).mean())  # from the bottom up
     heights = np.array([np.interp(xs, *edge.points.T) for edge in edges])
+    if (
+        len(edges) > max(len(panel.keys), 1)
+        and heights[-1].max() < panel.plot.top + CROSSING * panel.found.pixel
+        and panel.keys
+    ):
+        edges, heights = edges[:-1], heights[:-1]  # the plot's own tint
     stacked = len(edges) > 1 and bool(
         (np.diff(heights, axis=0) > CROSSING * panel.found.pixel).mean(axis=1).max() < 0.1
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Detection, Mark, Text, sure_marks
 from unchart_pipeline.extract.appearance import fill_in
 from unchart_pipeline.extract.axes.grid import window
+from unchart_pipeline.extract.axes.misreadings import with_roman_numerals
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.swatches import (
     INKED_REACH,
@@ -116,7 +117,14 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     rows = np.cumsum(
         np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
     )
-    return [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
+    keys = [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
+    names = with_roman_numerals([key.text.text for key in keys])
+    return [
+        key
+        if name == key.text.text or key.text.edited
+        else replace(key, text=replace(key.text, text=name))
+        for key, name in zip(keys, names, strict=True)
+    ]
 
 
 def _stands_apart(key: Key, keys: Sequence[Key]) -> bool:

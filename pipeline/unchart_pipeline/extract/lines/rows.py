@@ -9,6 +9,7 @@ from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.categories import name_categories, on_scale
 from unchart_pipeline.extract.axes.scales import Scale
+from unchart_pipeline.extract.axes.sequences import counter_of
 from unchart_pipeline.extract.bars.whiskers import error_bars
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import Outcome, doubt_of_texts, measure
@@ -16,6 +17,7 @@ from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, roundest
 from unchart_pipeline.tables.calendar import day_at
+from unchart_pipeline.tables.times import times_of
 
 POINT_ERROR = 1.15  # segmenter pixels
 AT_LABEL = 2.5  # segmenter pixels within which a point stands at a label
@@ -87,6 +89,8 @@ def places(panel: Panel, xs: Floats) -> tuple[list[Place], list[Doubt]]:
     if years := _whole_years(axis, axis.scale, xs):
         texts = dict(zip(axis.values, (label.text for label in axis.labels), strict=True))
         return [Place(texts.get(year), year) for year in years], axis.doubts_at(xs)
+    if axis.dated and (periods := _whole_periods(axis, xs)):
+        return periods, axis.doubts_at(xs)
     found, paired = [], _pair_off(axis, xs, pixel)
     for i, x in enumerate(xs):
         slack = axis.scale.uncertainty(x, 1.2 * POINT_ERROR * pixel)
@@ -158,6 +162,26 @@ def _whole_years(axis: Axis, scale: Scale, xs: Floats) -> list[float]:
     turn = np.exp(2j * np.pi * years).mean()
     whole = np.round(years - ((np.angle(turn) / (2 * np.pi) + 0.3) % 1 - 0.3))
     return whole.tolist() if abs(turn) > 0.7 and np.diff(whole).all() else []
+
+
+def _whole_periods(axis: Axis, xs: Floats) -> list[Place]:
+    """Points a month or a quarter apart stand for those, named as the labels are."""
+    counter = counter_of(axis)
+    if not counter or counter.fine or len(xs) < 4:
+        return []
+    counts = np.array([counter.scale.value(x) for x in xs])
+    whole = np.round(counts).astype(int)
+    if (
+        np.median(np.diff(whole)) != 1
+        or not np.diff(whole).all()
+        or np.abs(counts - whole).mean() > 0.17
+    ):
+        return []
+    names = [counter.name(count) for count in whole.tolist()]
+    return [
+        Place(name, round(time.position, 3)) if time else Place(name)
+        for name, time in zip(names, times_of(names), strict=True)
+    ]
 
 
 def _pair_off(axis: Axis, xs: Floats, pixel: float) -> bool:

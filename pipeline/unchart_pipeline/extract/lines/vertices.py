@@ -70,6 +70,9 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
     steps = [ticks]
     if counts_years(panel.x) and abs(scale.position(2001) - scale.position(2000)) > 2 * slack:
         steps.append(np.array([scale.position(year) for year in range(*YEARS)]))
+    if panel.x.dated and (counter := counter_of(panel.x)) and not counter.fine:
+        months = np.array(counter.places(low, high))
+        steps += [months] if len(months) < (high - low) / (2 * slack) else []
     for xs in (xs[(xs > low) & (xs < high)] for xs in steps):
         if _bends_at(exact, xs, pixel):
             return np.array([_vertex(exact, x, pixel) for x in xs])
