@@ -17,7 +17,9 @@ LEAST_WORDS = 3  # fewer are a name, a logo or a fragment, unless a colon marks 
 
 def loose_texts(texts: Sequence[Text]) -> list[str]:
     """Those that may state a unit. `1000 PJ` under `2000 PJ` is an amount, and no multiplier."""
-    loose = [t.text for t in texts if t.role in ("other", "title", "x_tick", "y_tick")]
+    loose = [
+        t.text for t in texts if t.role in ("other", "title", "series_label", "x_tick", "y_tick")
+    ]
     tails = Counter(text.lstrip(AMOUNT) for text in set(loose) if text[0].isdigit())
     return [text for text in loose if not text[0].isdigit() or tails[text.lstrip(AMOUNT)] == 1]
 

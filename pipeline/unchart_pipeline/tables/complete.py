@@ -42,6 +42,8 @@ def understood(
             stated = [heading_unit(reading.subtitle), *stated, heading_unit(reading.title)]
             if dimension_of(chart).scale != "numbers":  # or a remark may be about x
                 stated.append(remarked_unit(loose, titled=bool(value_title(chart))))
+        if len({split_unit(unit).exponent for unit in stated} - {0}) > 1:
+            stated = []  # one is about another chart in the picture
         large = any(abs(row.value) >= LARGE for row in chart.rows)
         charts.append(
             _with_units(chart, stated, large if multiplied is None else index in multiplied)

@@ -14,8 +14,9 @@ from unchart_pipeline.tables.measures import place_title
 YEARS_IN: dict[Period, float] = {"year": 1, "quarter": 1 / 4, "month": 1 / 12, "day": 1 / 365}
 SLACK = 0.005  # of the axis: how far a measured point may be from where it was drawn
 MOST = 0.8  # of the points; a few may be misplaced
+BEYOND_CHANCE = 0.55  # the same, over the share that would keep to a period by chance
 HALF = 0.55
-TOLD_BEYOND = {"year": 25, "month": 2}  # years of axis, over which pixels tell nothing shorter
+TOLD_BEYOND = {"year": 25, "month": 0}  # years of axis, over which pixels tell nothing shorter
 
 Times = list[Time | None]
 
@@ -120,8 +121,9 @@ def _placed(chart: Chart, years: Sequence[float]) -> Times:
         times = [Time.of(day_at(year + near), period) for year in years]
         at_start = sum(abs(y - t.position) <= near for y, t in zip(years, times, strict=True))
         apart = len(set(zip(series, times, strict=True))) / places
-        if min(at_start / len(rows), apart) >= MOST:
-            return list(times)
+        least = min(MOST, BEYOND_CHANCE + 2 * near / YEARS_IN[period])
+        if min(at_start / len(rows), apart) >= least:
+            return [Time.of(day_at(year + YEARS_IN[period] / 2), period) for year in years]
         if extent > TOLD_BEYOND.get(period, math.inf) and apart >= HALF:
             return list(times)
     return [Time.of(day_at(year), "day") for year in years]

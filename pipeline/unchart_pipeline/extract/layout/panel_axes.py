@@ -9,18 +9,16 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.axis import Axis
-from unchart_pipeline.extract.axes.numbers import NO_NOTE, axis_note, readings_of
+from unchart_pipeline.extract.axes.numbers import NO_NOTE, axis_note
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.scales import Scale
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.ticks import tick_labels
-from unchart_pipeline.extract.outcome import LEGIBLE
 from unchart_pipeline.geometry import Box
 
 SHARED_AXIS = 0.7  # of their length, by which two plots must line up to share an axis
 POWERED = re.compile(r"\d[eE][-+−]?\d|[⁰¹²³⁴⁵⁶⁷⁸⁹]")
 SIGNED = re.compile(r"^[-+−]")
-HEAD = re.compile(r"[%‰$€£]|96|(?=.*[^\W\d]{3})\D{3,24}")  # a small % is read as 96
 PANEL_NAME = re.compile(r"\([a-h]\)( |$)")
 
 
@@ -121,27 +119,8 @@ def _with_own_axes(panel: Panel) -> Panel:
             starts,
             _years_under(panel, labels) if not dimension else (),
         )
-        axes.append(replace(axis, title=title or _at_its_head(panel, axis)))
+        axes.append(replace(axis, title=title))
     return replace(panel, x=axes[0], y=axes[1], second_y=axes[2])
-
-
-def _at_its_head(panel: Panel, axis: Axis) -> str | None:
-    """A word or a sign over an upright scale, such as `%` or `tonnes`."""
-    if not axis.dimension or not axis.scale:
-        return None
-    top = next(t for t, value in zip(axis.labels, axis.values, strict=True) if value is not None)
-    head = top.box.with_span(1, min(top.box.top, panel.plot.top) - 2 * top.height, top.box.bottom)
-    words = [
-        text
-        for text in panel.texts("other", "y_tick")
-        if text.box.bottom < top.box.bottom
-        and text.box.gap(head) < 2.5 * top.height
-        and text.height < 1.25 * top.height
-        and HEAD.fullmatch(text.text)
-        and text.confidence > LEGIBLE
-        and not (text.role == "y_tick" and readings_of(text.text))
-    ]
-    return words[0].text.replace("96", "%") if len(words) == 1 else None
 
 
 def _years_under(panel: Panel, labels: Sequence[Text]) -> list[Text]:
@@ -175,10 +154,18 @@ def _axis_titles(panel: Panel, two_sides: bool) -> list[str | None]:
             abs(x - plot.centre[0]) > 0.2 * plot.width
             and plot.left < text.box.left < text.box.right < plot.right - 0.1 * plot.width
         )
-        if not text.edited and (PANEL_NAME.match(text.text) or (aside and y > plot.bottom)):
+        within = (
+            text.angle and plot.grown(-2 * text.height).overlap(text.box, 0) > 0 and plot.left < x
+        )
+        within = within and not any(
+            t.box.left > plot.left + t.height for t in panel.texts("y_tick")
+        )
+        if not text.edited and (
+            PANEL_NAME.match(text.text) or (aside and y > plot.bottom) or within
+        ):
             continue
         beside = text.angle != 0 or (x < plot.left and y < plot.bottom)
-        over = y < plot.top + panel.text_height and (
+        over = y < plot.top + max(panel.text_height, 0.3 * plot.height) and (
             two_sides or x < plot.centre[0] - 0.15 * plot.width
         )
         titles[(1 + (two_sides and x > plot.centre[0])) * (beside or over)].append(text)

@@ -10,6 +10,7 @@ from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.detect.spelling import like_its_fellows
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.extract.layout.heads import SMALL_PERCENT, with_heads
 from unchart_pipeline.extract.layout.legends import IN_LINE, Key
 from unchart_pipeline.extract.layout.progressions import (
     numbers_line_by_line,
@@ -22,6 +23,7 @@ from unchart_pipeline.geometry import Box
 from unchart_pipeline.layers import Role
 
 LIKE_MARKS = set("工土王干士二一十丁TI1lH-–—+|■□●○▲△◆◇•·")
+IDEOGRAPHS = "\u3000"  # and all that follows
 NOISE = 0.35  # the OCR confidence below which a text in the plot is hatching or marks
 LIKE_HATCHING = re.compile(r"([\W380oOemwWxX]|[^\x00-\x7f]){1,5}")
 PANEL_CAPTION = re.compile(r"\([a-h]\) \S{3}")
@@ -43,6 +45,8 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
             return True
         if len(text.text) > 1:
             return False
+        if text.text > IDEOGRAPHS and sum(t.text > IDEOGRAPHS for t in detection.texts) < 3:
+            return True  # an arrow or an icon
         near = window(whiskers, Box(*np.divide(text.box, detection.pixel)).grown(3))[0]
         return text.text in LIKE_MARKS and (
             not text.text.isalnum() or not text.text.isascii() or bool(near.any())
@@ -125,6 +129,8 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
             text.role != roles[1 - best] or not votes[1 - best]
         ):
             texts[i] = replace(text, role=roles[best])
+    for plot in plots:
+        texts = with_heads(texts, free, plot)
     return texts
 
 
@@ -161,7 +167,7 @@ def _by_its_words(text: Text) -> Text:
     """A number without a key is no legend's entry, and `(a) Costs` is a title."""
     if text.edited:
         return text
-    if text.text == "96" and text.role in ("title", "axis_title"):  # a small percent sign
+    if text.text == SMALL_PERCENT and text.role in ("title", "axis_title"):
         return replace(text, text="%", role="other" if text.role == "title" else text.role)
     if text.role == "legend_entry" and readings_of(text.text):
         return replace(text, role="other", runner_up="value_label")

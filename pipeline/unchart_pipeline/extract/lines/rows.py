@@ -178,10 +178,10 @@ def _whole_periods(axis: Axis, xs: Floats) -> list[Place]:
     ):
         return []
     names = [counter.name(count) for count in whole.tolist()]
-    return [
-        Place(name, round(time.position, 3)) if time else Place(name)
-        for name, time in zip(names, times_of(names), strict=True)
-    ]
+    times = [time for time in times_of(names) if time and time.start]
+    if len(times) < len(names):  # bare months, whose year stands apart
+        return []
+    return [Place(name, round(time.position, 3)) for name, time in zip(names, times, strict=True)]
 
 
 def _pair_off(axis: Axis, xs: Floats, pixel: float) -> bool:
