@@ -1,0 +1,64 @@
+"""Finds the title that stands level over an upright scale, such as `%` or `Million tonnes`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.extract.outcome import LEGIBLE
+from unchart_pipeline.geometry import Box
+from unchart_pipeline.tables.stated import axis_unit
+
+SMALL_PERCENT = "96"  # as it is read
+HEAD = re.compile(r"[%‰$€£]|(?=.*[^\W\d]{3})\D{3,40}")
+REACH = 2.5  # text heights
+
+
+def with_heads(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
+    texts = list(texts)
+    for side in (plot.left, plot.right):
+        column = [
+            text
+            for text in texts
+            if text.role == "y_tick"
+            and text.text != SMALL_PERCENT
+            and readings_of(text.text)
+            and text.box.gap(plot.with_span(0, side, side)) < 1.5 * REACH * text.height
+        ]
+        titled = any(
+            t.role == "axis_title" and t.angle and abs(t.box.centre[0] - side) < plot.width / 2
+            for t in texts
+        )
+        if len(column) > 2 and not titled:
+            top = min(column, key=lambda text: text.box.top)
+            heads = [i for i in free if _is_head(texts[i], top, plot, texts)]
+            if len(heads) == 1 or all(texts[i].role == "y_tick" for i in heads):
+                for i in heads:
+                    words = "%" if texts[i].text == SMALL_PERCENT else texts[i].text
+                    texts[i] = replace(texts[i], text=words, role="axis_title")
+    return texts
+
+
+def _is_head(text: Text, top: Text, plot: Box, texts: Sequence[Text]) -> bool:
+    """`top` is the scale's highest number."""
+    box, height = text.box, top.height
+    over = top.box.with_span(1, min(top.box.top, plot.top) - 2 * height, top.box.bottom)
+    if (
+        text.angle
+        or text.role not in ("other", "y_tick", "title")
+        or box.bottom >= top.box.bottom
+        or box.gap(over) > REACH * height
+        or text.height > 1.25 * height
+        or text.confidence < LEGIBLE
+    ):
+        return False
+    if text.text == SMALL_PERCENT:
+        return text.role != "y_tick" or box.overlap(top.box, 0) < 0
+    if text.role == "title" or len(text.text) > 24:
+        beneath = any(
+            other.role == "title" and other.box.bottom < box.top - 2 * height for other in texts
+        )
+        close = top.box.top - box.bottom < 1.5 * height
+        return close and bool(HEAD.fullmatch(text.text) and (axis_unit(text.text) or beneath))
+    return bool(HEAD.fullmatch(text.text))
