@@ -599,3 +599,24 @@ def test_a_note_that_repeats_the_title_is_not_told():
     title = "Pets in the homes of the county"
     figure = replace(reading("bar", PETS.charts[0].rows, title=title), notes=(title,))
     assert describe(figure).long_description.count(title) == 1
+
+
+def test_panels_that_show_one_table_are_told_once():
+    chart = Chart(kind="pie", rows=tuple(rows(["Dogs", "Cats"], [60, 40], unit="%")))
+    text = describe(Reading(kind="pie", status="read", charts=(chart, chart))).alt_text
+    assert text == "Two pie charts. The shares are 60% for Dogs and 40% for Cats."
+
+
+def test_bars_that_count_numbers_are_told_as_a_distribution():
+    table = rows(["1", "2", "3", "4", "5"], [2, 6, 9, 6, 2])
+    assert "The tallest bar, for 3, reaches 9." in alt("bar", table, y_title="Frequency")
+
+
+def test_series_that_peak_together_are_not_told_by_their_peaks():
+    table = [
+        row
+        for name, size in (("North", 1), ("South", 3))
+        for row in rows(YEARS, [size * value for value in (2, 5, 9, 5, 4)], series=name)
+    ]
+    assert "peaks are" not in alt("line", table)
+    assert "27" in alt("line", table)

@@ -210,3 +210,19 @@ def test_a_data_table_under_the_axis_is_no_part_of_the_labels():
         cells.scale(1, 1.6)
 
     assert table(read(drawn(draw))) == near(TWO)
+
+
+def test_a_stack_keeps_its_order_though_its_legend_has_two_columns():
+    parts = {"North": FIRST, "South": SECOND, "East": FIRST[::-1], "West": SECOND[::-1]}
+
+    def draw(axes):
+        bottom = np.zeros(5)
+        for name, values in parts.items():
+            axes.bar(NAMES, values, bottom=bottom, label=name)
+            bottom += values
+        axes.legend(ncols=2, loc="upper center", bbox_to_anchor=(0.5, -0.08))
+
+    truth = {
+        (name, label): v for name, own in parts.items() for label, v in zip(NAMES, own, strict=True)
+    }
+    assert table(read(drawn(draw))) == pytest.approx(truth, abs=2)

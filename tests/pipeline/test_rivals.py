@@ -11,6 +11,7 @@ from tests.support.drawn import FIRST, NAMES, ONE, SECOND, TWO, YEARS, detected,
 from unchart_pipeline.classify import Classification
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract import attempts, extract_one, lay_out
+from unchart_pipeline.extract.bars.even_row import Foot
 from unchart_pipeline.extract.ways import WAYS
 from unchart_pipeline.geometry import Box
 
@@ -45,7 +46,7 @@ def stacked(axes):
 def test_bars_that_the_network_missed_are_found_by_their_ink_and_go_to_review(draw, truth):
     picture, detection = detected(drawn(draw, "ggplot"))
     blind = replace(detection, bars=(), boxes=())
-    assert rows_by("bars from ink", "bar", picture, blind) == near(truth)
+    assert rows_by("bars in slots", "bar", picture, blind) == near(truth)
     reading = extract_one(picture, blind)
     assert (table(reading), reading.status) == (near(truth), "needs_review")
 
@@ -108,3 +109,78 @@ def test_a_kind_that_a_person_chose_has_no_rival():
     picture, detection = detected(drawn(plain))
     fixed = replace(called(detection, "line", bar=0.6), kind_fixed=True)
     assert {attempt.reading.kind for attempt in attempts(picture, fixed)} == {"line"}
+
+
+@pytest.mark.parametrize("hatches", [("", "xx"), ("//", "..")])
+def test_open_and_hatched_bars_are_followed_past_their_error_bars(hatches):
+    def draw(axes):
+        for shift, values, name, hatch in zip(
+            (-0.2, 0.2), (FIRST, SECOND), ("North", "South"), hatches, strict=True
+        ):
+            style = {"color": "white", "edgecolor": "black", "hatch": hatch, "capsize": 4}
+            axes.bar(np.arange(5) + shift, values, 0.4, yerr=7, label=name, **style)
+        axes.set_xticks(range(5), NAMES)
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    picture, detection = detected(drawn(draw))
+    assert rows_by("bars in slots", "bar", picture, replace(detection, bars=())) == near(TWO)
+
+
+def test_bins_under_a_curve_are_found_by_their_even_steps():
+    counts = [4, 25, 56, 58, 69, 62, 49, 21, 27, 12, 6, 9]
+
+    def draw(axes):
+        axes.bar(np.arange(12) * 5 + 2.5, counts, 5, color="silver", edgecolor="black")
+        xs = np.linspace(0, 60, 100)
+        axes.plot(xs, 66 * np.exp(-(((xs - 23) / 15) ** 2)), color="blue")
+
+    picture, detection = detected(drawn(draw))
+    truth = {(None, f"{5 * i}-{5 * i + 5}"): count for i, count in enumerate(counts)}
+    assert rows_by("bars in slots", "bar", picture, replace(detection, bars=())) == near(truth)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_an_even_row_is_found_whatever_its_pitch_and_groups(seed):
+    dice = np.random.default_rng(seed)
+    count, pitch = int(dice.integers(1, 5)), dice.uniform(40, 90)
+    width, xs = pitch * dice.uniform(0.5, 0.8) / count, np.arange(round(7 * pitch)) + 0.5
+    lefts = (np.arange(1, 7)[:, None] * pitch + (np.arange(count) - count / 2) * width).ravel()
+    sides = np.column_stack([lefts, lefts + width])
+    edges = (np.abs(xs[:, None] - sides.ravel()) < 1).any(axis=1)
+    filled = ((xs[:, None] > sides[:, 0]) & (xs[:, None] < sides[:, 1])).any(axis=1)
+    foot = Foot(edges * 1.0, filled * 1.0)
+    slots = foot.slots(foot.fitted(pitch * 1.004, 3 * pitch + 2, 0.15, count))
+    assert np.abs(slots[:, None] - sides).max(axis=2).min(axis=0).max() < 2
+
+
+def test_crossing_lines_of_one_colour_are_led_by_their_markers_though_half_were_missed():
+    def draw(axes):
+        axes.plot(NAMES, FIRST, "ks-", label="North", markersize=8)
+        axes.plot(NAMES, SECOND, "ko-", label="South", markersize=8, markerfacecolor="white")
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    picture, detection = detected(drawn(draw))
+    fewer = replace(detection, markers=detection.markers[::2])
+    assert rows_by("lines by columns", "line", picture, fewer) == near(TWO)
+
+
+def test_lines_that_are_not_to_scale_give_their_printed_values():
+    def draw(axes):
+        for name, values, lift in (("North", FIRST, 150), ("South", SECOND, 0)):
+            heights = np.sqrt(values) * 6 + lift
+            axes.plot(NAMES, heights, label=name, linewidth=3)
+            for place, height, value in zip(NAMES, heights, values, strict=True):
+                axes.text(place, height + 9, value, ha="center")
+        axes.set(yticks=[], ylim=(0, 240))
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    assert rows_by("printed points", "line", *detected(drawn(draw))) == TWO
+
+
+def test_a_pie_that_is_not_to_scale_gives_its_printed_shares():
+    shares = dict(zip(NAMES[:4], (40, 30, 18, 9), strict=True))
+    labels = [f"{name} {share}%" for name, share in shares.items()]
+    picture, detection = detected(drawn(lambda axes: axes.pie([30, 30, 20, 20], labels=labels)))
+    assert rows_by("pie by labels", "pie", picture, detection) == {
+        (None, name): share for name, share in shares.items()
+    }

@@ -16,6 +16,7 @@ from tests.support.drawn import (
     read,
     table,
 )
+from unchart_pipeline.extract.axes.misreadings import with_roman_numerals
 
 VALUES = [42, 67, 23, 55, 81, 35, 60, 48, 74]
 
@@ -216,3 +217,61 @@ def test_a_tick_with_a_unit_is_no_multiplier():
 
     first = read(drawn(draw)).charts[0].rows[0]
     assert (first.full_value, first.base_unit) == (pytest.approx(1260, rel=0.02), "PJ")
+
+
+@pytest.mark.parametrize(
+    ("seen", "meant"),
+    [
+        ("1 II u IN V", "I II III IV V"),
+        ("VI V IA III II 1", "VI V IV III II I"),
+        ("III IV 1 II IlI IV", "III IV I II III IV"),
+        ("1 11 111", "1 11 111"),
+        ("II V X", "II V X"),
+    ],
+)
+def test_roman_numerals_count_on(seen, meant):
+    assert with_roman_numerals(seen.split()) == meant.split()
+
+
+def test_months_between_labels_are_named_as_those_are():
+    months = [date(2020 + i // 12, i % 12 + 1, 1).strftime("%b-%y") for i in range(8, 17)]
+    rows = line(range(9), VALUES, lambda axes: axes.set_xticks(range(0, 9, 2), months[::2]))
+    assert [(row.label, row.period) for row in rows] == [(month, "month") for month in months]
+
+
+def test_bars_between_labels_are_numbered_in_the_steps_of_those():
+    numbers = [125 + 250 * i for i in range(9)]
+
+    def draw(axes):
+        axes.bar(numbers, VALUES, 150)
+        axes.set_xticks(numbers[::2])
+
+    assert table(read(drawn(draw))) == near(
+        {(None, str(n)): v for n, v in zip(numbers, VALUES, strict=True)}
+    )
+
+
+@pytest.mark.parametrize(("head", "unit"), [("%", "%"), ("Million tonnes", "million tonnes")])
+def test_a_word_over_the_scale_is_its_title(head, unit):
+    def draw(axes):
+        axes.bar(NAMES, FIRST)
+        axes.set_title("Trees planted in the northern counties", pad=40)
+        axes.set_ylim(0, 100)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.text(0, 1.03, head, transform=axes.transAxes)
+
+    reading = read(drawn(draw))
+    assert {(row.value_title, row.unit) for row in reading.charts[0].rows} == {(head, unit)}
+    assert reading.title == "Trees planted in the northern counties"
+
+
+def test_labels_along_an_axis_that_crosses_the_plot_name_the_points():
+    values = [42, 67, -55, -31, 48]
+
+    def draw(axes):
+        axes.plot(NAMES, values, "s-")
+        axes.spines["bottom"].set_position("zero")
+
+    assert table(read(drawn(draw))) == near(
+        {(None, n): v for n, v in zip(NAMES, values, strict=True)}
+    )

@@ -346,3 +346,16 @@ def test_any_table_is_completed_once_and_for_all(rows, title, x_title):
     assert len(dimension_of(chart).ordered(chart.rows)) == len(rows)
     assert all(abs(row.full_value) < float("inf") for row in chart.rows if row.full_value)
     assert all(split_unit(row.unit).base == row.base_unit for row in chart.rows)
+
+
+def test_a_point_just_before_a_year_among_yearly_points_is_of_that_year():
+    chart = line([*range(1900, 2000, 10), 1999.6])
+    rows = completed(Reading(kind="line", status="read", charts=(chart,))).charts[0].rows
+    assert (rows[-1].date, rows[-1].period) == ("2000-01-01", "year")
+
+
+def test_multipliers_that_contradict_each_other_are_not_applied():
+    reading = Reading(kind="bar", status="read", charts=(bars("AB", title="Values in billion €"),))
+    assert understood(reading).charts[0].rows[1].full_value == 1e9
+    row = understood(reading, remarks=["Values in million €"]).charts[0].rows[1]
+    assert (row.unit, row.full_value) == (None, 1)

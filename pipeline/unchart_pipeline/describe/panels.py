@@ -23,6 +23,9 @@ def panel_findings(
     charts: Sequence[Chart], title: str | None, found: Sequence[list[Wordings]], language: Language
 ) -> list[Wordings]:
     """The main finding of each; where those do not fit, the panels' titles or the highest value."""
+    alike = len({chart.title for chart in charts}) == 1 and found[0]
+    if alike and all(own[:1] == found[0][:1] for own in found):  # one table, drawn several ways
+        return [tuple(map(sentence, found[0][0]))]
     names, mains = _names(charts, language), []
     for chart, name, own in zip(charts, names, found, strict=True):
         main = next(iter(findings(chart)), None)

@@ -69,6 +69,8 @@ def figure_title(reading: Reading) -> str | None:
     labels = {row.label for chart in reading.charts for row in chart.rows}
     if title and re.sub(r"[\s(]*[\d.,]+ ?%\)?$", "", title) in labels:  # one mark's, set apart
         return None
+    if title and title.startswith("(") and title.find(")") == len(title) - 1:  # a subtitle alone
+        return None
     return without_number(title or "") or None
 
 

@@ -74,12 +74,15 @@ def sampled(picture: NDArray[Any], points: Floats) -> NDArray[Any]:
 
 
 def paper_colour(picture: Picture, box: Box, marks: Sequence[Box] = ()) -> Floats:
-    """The usual colour in a box, away from any marks."""
+    """The usual colour in a box, away from any marks. Marks that were not found may fill most of
+    it, so the page's colour counts wherever a good part of the box has it."""
     points = box[:2] + LATTICE * (box.width, box.height)
     sides = np.array(marks).reshape(-1, 1, 4)
     clear = ~((points >= sides[..., :2]) & (points <= sides[..., 2:])).all(axis=2).any(axis=0)
     colours = lab(sampled(picture, points[clear] if clear.any() else points))
-    return _quantile(np.sort(colours, axis=0), 0.5)
+    page = lab(np.median(np.concatenate([picture[0], picture[-1]]), axis=0, keepdims=True))
+    bare = np.linalg.norm(colours - page, axis=1) < 3
+    return _quantile(np.sort(colours[bare] if bare.mean() > 0.3 else colours, axis=0), 0.5)
 
 
 def fill_of(pixels: Picture, look: Look | None = None) -> Appearance:

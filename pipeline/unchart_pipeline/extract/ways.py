@@ -6,7 +6,6 @@ from functools import partial
 
 from unchart_pipeline.doubts import Code
 from unchart_pipeline.extract.bars.listed import read_printed_values
-from unchart_pipeline.extract.bars.outlines import with_bars_from_ink
 from unchart_pipeline.extract.bars.pieces import with_sure_bars
 from unchart_pipeline.extract.bars.slots import with_bars_in_slots
 from unchart_pipeline.extract.kinds import lines, pies, points, read_panel
@@ -51,42 +50,28 @@ def _without_markers(panel: Panel) -> Panel | None:
     return panel.finding(markers=()) if panel.found.markers else None
 
 
-def _without_legend(panel: Panel) -> Panel | None:
-    return replace(panel, keys=()) if panel.keys else None
-
-
 def _without_line(panel: Panel) -> Panel | None:
     return panel.finding(strands=()) if lines.runs_over_bars(panel) else None
 
 
-def _without_bars(panel: Panel) -> Panel | None:
-    return panel.finding(bars=()) if lines.runs_over_bars(panel) else None
-
-
-PROMPTS = {
-    "no legend": {Code.UNUSED_KEY, Code.UNLIKE_KEY},
-    "no markers": {Code.LOOSE_LINE, Code.LOOSE_MARKERS, Code.BEND, Code.DOUBLED_POINT},
-}
-"""These ways are tried only where the usual reading has such a doubt."""
+MISMARKED = {Code.LOOSE_LINE, Code.LOOSE_MARKERS, Code.BEND, Code.DOUBLED_POINT}
+"""Only such a doubt makes it worth the time to try a line without its markers."""
 
 
 def read_another_way(name: str, panel: Panel, kind: Kind, usual: list[Outcome]) -> list[Outcome]:
     """The usual outcomes themselves, where this way has nothing else to offer."""
     doubts = {doubt.code for outcome in usual for doubt in outcome.doubts}
-    prompted = name not in PROMPTS or PROMPTS[name] & doubts
+    prompted = name != "no markers" or MISMARKED & doubts
     return (WAYS[name](panel, kind) if prompted else None) or usual
 
 
 WAYS: dict[str, Way] = {
-    "no legend": _supposing(_without_legend, "area", "line"),
     "coloured names": _supposing(with_coloured_names, *KEYED),
     "no line": _supposing(_without_line, *BARS),
     "sure bars": _supposing(with_sure_bars, *BARS),
-    "bars from ink": _supposing(with_bars_from_ink, *BARS),
     "bars in slots": _supposing(with_bars_in_slots, *BARS),
     "printed values": _reading(read_printed_values, *BARS),
     "printed points": _reading(read_printed_points, "line"),
-    "no bars": _supposing(_without_bars, "line"),
     "no markers": _supposing(_without_markers, "line"),
     "lines by colour": _reading(lines.read_by_colour, "line"),
     "lines by columns": _reading(lines.read_by_columns, "line"),

@@ -27,7 +27,8 @@ def findings(chart: Chart) -> list[Finding]:
     """The most important first. Rows in different units are never compared."""
     if not chart.rows or chart.kind not in FINDERS:
         return []
-    find = distributions.histogram_findings if chart.histogram else FINDERS[chart.kind]
+    spread = chart.histogram or distributions.counts_numbers(chart)
+    find = distributions.histogram_findings if spread else FINDERS[chart.kind]
     by_axis = grouped(chart.rows, lambda row: (row.unit, row.value_title))
     if len(by_axis) == 1:
         return find(chart)

@@ -25,8 +25,10 @@ from unchart_pipeline.describe.findings.compare import (
     turning_points,
 )
 from unchart_pipeline.describe.findings.ranking import ranking
-from unchart_pipeline.describe.places import BIN
+from unchart_pipeline.describe.places import BIN, NUMERIC
+from unchart_pipeline.describe.spoken import is_count
 from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.tables import value_title
 
 MIN_BINS = 4  # fewer have no shape to speak of
 MANY_BINS = 16  # so many are thinly filled, and have a shape only beside their neighbours
@@ -36,6 +38,13 @@ MAX_RIPPLE = 0.25  # of the mean height; bars that all stay this near it have no
 SKEWED = 0.5  # skewness; the usual rule of thumb for a lopsided distribution
 MAX_MIRROR_GAP = 0.15  # share of the area that may have no counterpart across the mean
 MAX_WIDTH_RATIO = 1.2  # between bins that count as equally wide, as 0-4.99 and 5-10 do
+
+
+def counts_numbers(chart: Chart) -> bool:
+    """Bars that stand apart may tell how often each of some numbers comes, as a histogram does."""
+    numbers = [row for row in chart.rows if NUMERIC.fullmatch(row.label or "") and not row.date]
+    most = len(numbers) >= max(MIN_BINS + 1, len(chart.rows) - 1)  # the last may be "More"
+    return chart.kind == "bar" and most and is_count(value_title(chart))
 
 
 def histogram_findings(chart: Chart) -> list[Finding]:

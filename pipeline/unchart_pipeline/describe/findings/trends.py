@@ -175,7 +175,8 @@ def _peaks(series: Series, places: Places) -> Peaks | None:
         if len(turns) != 1 or not stops or stops[-1].sign < 0 or not stops[-1].side_by_side:
             return None
         tops.append(middle_of(stops[-1].tied, stops[-1].extreme))
-    return Peaks(places.ordered(tops))
+    apart = not all(places.same(tops[0], top) for top in tops)
+    return Peaks(places.ordered(tops)) if apart else None
 
 
 def _shift(each: dict[str, Course], places: Places) -> Shift | None:

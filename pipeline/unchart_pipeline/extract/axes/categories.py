@@ -173,7 +173,7 @@ def _between(axis: Axis, place: float, pitch: float) -> str | None:
     nearest = float(min(known, key=lambda own: abs(own - value), default=0))
     steps = (value - nearest) / even
     if abs(even / step - 1) < 0.15 and abs(steps - round(steps)) < 0.3:
-        return shown(roundest(nearest + even * round(steps), 0.05 * even))
+        return shown(roundest(nearest + even * round(steps), 0.01 * even))
     return shown(roundest(value, axis.scale.uncertainty(place, 1)))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart_pipeline.detect.record import Mark
+from unchart_pipeline.detect.record import Mark, sure_marks
 from unchart_pipeline.extract.appearance import lab, sampled
 from unchart_pipeline.extract.bars.pieces import (
     TOUCHING,
@@ -81,3 +81,23 @@ def _are_crossings(panel: Panel, marks: Sequence[Mark], dimension: int) -> NDArr
         & (np.linalg.norm(colours - panel.paper, axis=1) > SAME_COLOUR)
     )
     return np.column_stack([follows.any(axis=0), follows.any(axis=1)]).ravel()
+
+
+def bar_dimension(panel: Panel) -> int:
+    """`value_dimension` for bars that may not have been found."""
+    scaled = [d for d in (0, 1) if panel.axis(d).scale]
+    if len(scaled) == 1 and panel.axis(1 - scaled[0]).labels:
+        return scaled[0]
+    sure = sure_marks(panel.found.bars)
+    return value_dimension(panel, sure) if len(sure) > 2 else 1
+
+
+def bar_foot(panel: Panel, dimension: int) -> float:
+    """`find_baseline` for bars that may not have been found."""
+    scale, (low, high) = panel.axis(dimension).scale, panel.plot.span(dimension)
+    zero = scale.position(0) if scale and not scale.logarithmic else np.inf
+    if low - panel.text_height < zero < high + panel.text_height:
+        return zero
+    if panel.found.bars:
+        return find_baseline(panel, panel.found.bars, dimension)
+    return high if dimension else low

@@ -10,7 +10,7 @@ from unchart_pipeline.geometry import Floats
 
 # Lengths are in segmenter pixels.
 NARROWEST = 2.5
-TOUCHING = 3.5  # sides nearer than this are one edge
+TOUCHING = 5.0  # sides nearer than this are one edge
 GAPS = (0, 0.08, 0.16, 0.3)  # between the bars of a group, in their widths
 PITCHES = np.linspace(-1, 1, 7)
 
@@ -82,7 +82,8 @@ class Foot(NamedTuple):
 
 def _groups(narrowest: float, step: float, count: int) -> Floats:
     """The sides of the bars of each group that fits a pitch of 1, about its middle."""
-    widths = np.arange(max(narrowest, 0.12 / count), 1 / count, step / count)
+    widest = 1 - min(0.1, 2 * narrowest)  # any wider, and the groups touch
+    widths = np.arange(max(narrowest, 0.12 / count), widest / count, step / count)
     shapes = np.array([*product(widths, GAPS[: 1 if count == 1 else None]), (1 / count, 0)])
     widths, gaps = shapes[shapes[:, 0] * (count + (count - 1) * shapes[:, 1]) < 1.001].T[..., None]
     middles = (np.arange(count) - (count - 1) / 2) * widths * (1 + gaps)

@@ -54,7 +54,7 @@ def named_bars(
     axis, keys = panel.axis(1 - dimension), _bar_keys(panel, columns, dimension)
     spans = [column.span for column in columns]
     if not histogram and not dimension:
-        axis = _line_by_line(panel, _labels_beside(panel, axis, spans), len(columns))
+        axis = line_by_line(panel, _labels_beside(panel, axis, spans), len(columns))
     inside = any(bar.box.contains(t.box.centre) for t in axis.labels for bar in panel.found.bars)
     if len(axis.labels) < (len(columns) if inside else 2) and not axis.scale:
         axis = max(
@@ -171,7 +171,7 @@ def _labels_on_bars(
     )
 
 
-def _line_by_line(panel: Panel, axis: Axis, bars: int) -> Axis:
+def line_by_line(panel: Panel, axis: Axis, bars: int) -> Axis:
     """Labels that are set close are seen as wrapped ones, but all their lines are evenly spaced."""
     lines = [line for label in axis.labels for line in label.lines or (label,)]
     steps = np.diff(sorted(line.box.centre[1] for line in lines))

@@ -12,27 +12,25 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from unchart_pipeline.detect.record import Mark
+from unchart_pipeline.extract.appearance import lab
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.categories import label_places
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.sequences import counter_of
+from unchart_pipeline.extract.bars.baseline import bar_dimension, bar_foot
 from unchart_pipeline.extract.bars.even_row import NARROWEST, Foot, Row
-from unchart_pipeline.extract.bars.outlines import (
-    FROM_INK,
-    MAX_BARS,
-    bar_dimension,
-    bar_foot,
-    is_furniture,
-    seams_of,
-)
+from unchart_pipeline.extract.bars.names import line_by_line
 from unchart_pipeline.extract.kinds.lines import runs_over_bars
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.leftovers import among_inks, inks_in
-from unchart_pipeline.geometry import Box, Floats
+from unchart_pipeline.geometry import Box, Floats, Picture
 
 # Lengths are in segmenter pixels, and colours are CIELAB distances.
 EDGE, INK = 9.0, 7.0
 NEAR_THE_FOOT = 25
+MAX_BARS = 400
+FROM_INK = 0.9  # the confidence of such a bar
+GOOD_ROW = 2.1  # the merit from which no other pitch is tried
 
 
 class Side(NamedTuple):
@@ -58,7 +56,10 @@ def with_bars_in_slots(panel: Panel) -> Panel | None:
     sides, corner = _sides(panel, dimension, baseline)
     if not sides:
         return None
-    foot, axis = _foot(sides.values()), panel.axis(across)
+    foot, axis = (
+        _foot(sides.values()),
+        panel.x if dimension else line_by_line(panel, panel.y, MAX_BARS),
+    )
     middles = np.array([bar.box.centre[across] for bar in panel.found.bars] or [0])
     places = (np.sort(label_places(axis, middles)) - corner[across]) / pixel
     trials = [
@@ -82,7 +83,7 @@ def with_bars_in_slots(panel: Panel) -> Panel | None:
     bars = tuple(
         Mark(part, (), FROM_INK)
         for box in boxes
-        if not is_furniture(panel, box, dimension, longest)
+        if not _is_furniture(panel, box, dimension, longest)
         for part in (
             _segments(panel, box, dimension) if len(row.sides) < len(panel.keys) else [box]
         )
@@ -133,7 +134,9 @@ def _foot(sides: Iterable[Side]) -> Foot:
         weights = np.exp(-rows / NEAR_THE_FOOT) * (rows > 1)
         inked = _size(side.inks[rows] - _barest(side.inks)[rows, None]) > INK
         filled = np.maximum(side.found[rows], 0.8 * inked)
-        sums = sums + weights @ (np.array([side.walls[rows], filled]) * (1 - side.lettered[rows]))
+        walls, filled = weights @ (np.array([side.walls[rows], filled]) * (1 - side.lettered[rows]))
+        usual = np.tensordot(weights, side.inks[rows], 1) / weights.sum()  # in which hatching blurs
+        sums = sums + np.array([walls * (0.4 + 0.6 * _steps(usual / 1.5, 0)), filled])
     edges, filled = np.minimum(sums / (np.percentile(sums, 98, axis=1, keepdims=True) + 1), 1)
     return Foot(edges**2, np.sqrt(filled))
 
@@ -151,7 +154,9 @@ def _rows(foot: Foot, axis: Axis, places: Floats, keys: int) -> list[Row]:
     for count in sorted({1, max(keys, 2)}):
         rows = []
         for own in (pitch, *foot.periods()):
-            if own > (NARROWEST + 1) * count:
+            if own > (NARROWEST + 1) * count and (
+                own == pitch or all(row.merit < GOOD_ROW for row in best + rows)
+            ):
                 row = foot.fitted(own, middle, 0.5 if loose or own != pitch else 0.15, count)
                 odd = (own != pitch) * (0.15 if counting else 0.4) + 0.3 * (count > max(keys, 1))
                 rows.append(row._replace(merit=row.merit - odd))
@@ -215,7 +220,32 @@ def _segments(panel: Panel, stack: Box, dimension: int) -> list[Box]:
     pixels, left, top = window(panel.picture, stack)
     if min(pixels.shape[:2]) < 3:
         return [stack]
-    cuts = (left, top)[dimension] + np.array(
-        seams_of(pixels if dimension else pixels.swapaxes(0, 1))
-    )
+    cuts = (left, top)[dimension] + np.array(_seams(pixels if dimension else pixels.swapaxes(0, 1)))
     return [stack.with_span(dimension, *pair) for pair in pairwise(cuts.tolist())]
+
+
+def _seams(bar: Picture) -> list[float]:
+    """Where the fills of a stack begin and end."""
+    fills: Floats = lab(np.median(bar[:, :: 1 + bar.shape[1] // 30], axis=1))
+    cuts = np.flatnonzero(np.linalg.norm(np.diff(fills, axis=0), axis=1) > EDGE / 2) + 1
+    runs = [(low, high) for low, high in pairwise([0, *cuts.tolist(), len(bar)]) if high - low > 1]
+    return [
+        0,
+        *(
+            (a[1] + b[0]) / 2
+            for a, b in pairwise(runs)
+            if np.linalg.norm(fills[sum(a) // 2] - fills[sum(b) // 2]) > EDGE
+        ),
+        len(bar),
+    ]
+
+
+def _is_furniture(panel: Panel, box: Box, dimension: int, longest: float) -> bool:
+    """A label, the baseline itself, or a side of the frame."""
+    across, plot = 1 - dimension, panel.plot
+    from_side = np.abs(np.subtract(plot.span(across), box.centre[across])).min()
+    return bool(
+        any(box.shared_area(t.box) > 0.3 * box.area for t in panel.x.labels + panel.y.labels)
+        or (box.size(across) > 0.6 * plot.size(across) and box.size(dimension) < 0.1 * longest)
+        or (from_side < 4 * panel.found.pixel and box.size(dimension) > 0.8 * plot.size(dimension))
+    )

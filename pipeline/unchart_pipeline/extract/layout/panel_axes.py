@@ -169,6 +169,8 @@ def _axis_titles(panel: Panel, two_sides: bool) -> list[str | None]:
             two_sides or x < plot.centre[0] - 0.15 * plot.width
         )
         titles[(1 + (two_sides and x > plot.centre[0])) * (beside or over)].append(text)
+    # A lone `x` at the axis's end is no part of its title.
+    titles = [[text for text in side if len(text.text) > 1] or side for side in titles]
     return [
         " ".join(
             text.text
