@@ -204,6 +204,39 @@ def test_a_chart_without_a_caption_has_the_heading_over_it():
     assert captions(pdf(figure)) == [None]
 
 
+@pytest.mark.parametrize(("size", "goes_on"), [(8, True), (10, False), (16, False)])
+def test_a_caption_ends_where_larger_type_follows(size, goes_on):
+    figure, _ = page(bars, caption=None)
+    figure.text(0.14, 0.44, "Figure 1. Pets in the big town", size=8)
+    figure.text(0.14, 0.434, "Keeping dogs", size=size, va="top")
+    assert captions(pdf(figure)) == ["Figure 1. Pets in the big town" + " Keeping dogs" * goes_on]
+
+
+def test_a_number_on_its_own_line_goes_on_in_larger_type():
+    figure, _ = page(bars, caption=None)
+    figure.text(0.14, 0.44, "Figure 1.", size=8)
+    figure.text(0.14, 0.434, "Keeping dogs", size=11, va="top")
+    assert captions(pdf(figure)) == ["Figure 1. Keeping dogs"]
+
+
+@pytest.mark.parametrize(("weight", "rest"), [("bold", " Canis familiaris"), ("normal", "")])
+def test_only_a_bold_heading_goes_on_in_italics(weight, rest):
+    figure, axes = page(bars, caption=None)
+    axes.set_title("")
+    figure.text(0.2, 0.785, "The lasting lead of", size=12, weight="bold")
+    figure.text(0.2, 0.767, "Canis familiaris", size=12, weight=weight, style="italic")
+    assert captions(pdf(figure)) == [f"The lasting lead of{rest}"]
+
+
+@pytest.mark.parametrize("heading", [None, "Pets"])
+def test_the_title_of_one_panel_is_not_the_heading_of_all(heading):
+    panels = chart(*[(left, 0.55, 0.18, 0.15) for left in (0.15, 0.42, 0.69)])
+    for axes, title in zip(panels.axes, ["Towns", "Villages", "Farms"], strict=True):
+        axes.set_title(title, weight="bold")
+    over = text(heading or "", top=0.745, lines=1, left=0.1, size=12, weight="bold")
+    assert captions(tagged_pdf(("P", text()), ("P", over), ("Figure", panels))) == [heading]
+
+
 def test_sparklines_under_one_another_are_figures_with_the_heads_of_their_rows():
     figure, names = text(), ["Shops", "Parks", "Stations"]
     for row, name in enumerate(names):

@@ -58,11 +58,13 @@ class Headings:
         labels = [_prominence(line.style) for line in self._lines if _holds(figure, line)]
         usual = labels if len(labels) > MAX_LINES else [_prominence(x.style) for x in self._lines]
         least = STANDS_OUT * median(usual or [0])
+        inside = [heading for heading in self._headings if _holds(figure, heading)]
         free = [
             heading
             for heading in self._headings
             if _prominence(heading.style) > least
-            and (_holds(figure, heading) or not any(_holds(other, heading) for other in others))
+            and (heading in inside or not any(_holds(other, heading) for other in others))
+            and not _has_peer(heading, inside)
             and not any(map(_between(heading.box, figure).shared_area, [*self._body, *others]))
         ]
         over = [heading for heading in free if self._is_over(heading.box, figure)]
@@ -98,9 +100,25 @@ def _follower(last: Line, rest: Sequence[Line]) -> int | None:
     for index, line in enumerate(rest):
         if line.box.top > last.box.bottom + last.box.height:
             break
-        if line.style == last.style and line.box.overlap(last.box, 0) > 0:
+        if _alike(line.style, last.style) and line.box.overlap(last.box, 0) > 0:
             return index
     return None
+
+
+def _alike(one: Style | None, other: Style | None) -> bool:
+    """A bold heading may go on in italics. Under one that is not bold, they are a subtitle."""
+    both_bold = one and other and one.bold and other.bold and one.size == other.size
+    return one == other or bool(both_bold)
+
+
+def _has_peer(heading: Line, inside: Sequence[Line]) -> bool:
+    """Texts of one style side by side in a figure name its panels or columns, not the whole."""
+    return heading in inside and any(
+        other != heading
+        and other.style == heading.style
+        and abs(other.box.top - heading.box.top) < heading.box.height / 2
+        for other in inside
+    )
 
 
 def _prominence(style: Style | None) -> float:

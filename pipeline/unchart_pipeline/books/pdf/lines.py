@@ -14,6 +14,7 @@ MAX_LEADING = 1.3  # em between the lines of a paragraph, which a typewriter spa
 ALIGNED, INDENT = 0.6, 4.5  # em
 MAX_LABEL_GAP = 1.5  # em from an axis to its tick labels
 MIN_TICK_LABELS = 3
+LARGER = 1.1  # times the size of a type; 10 points after 9 are
 SENTENCE = re.compile(r"(?:\S+ ){6,}\S+[.:]$")
 NOTE = re.compile(r"(?i)(?:not[ae]s?|sources?|quellen?|anmerkung(?:en)?|fuentes?|font[ei]s?) ?:")
 BROKEN = "\xad"  # stands for a hyphen at the end of a line
@@ -141,9 +142,7 @@ def _next_line(lines: Sequence[Line], index: int, em: float) -> int | None:
 def _block(lines: Sequence[Line], index: int, em: float) -> list[Line]:
     """A caption: what stands on the line of its number, and the lines that follow closely."""
     block = [first := lines[index]]
-    if is_caption(first.text) and not without_number(
-        first.text
-    ):  # the number may be set off by a wide space
+    if _is_number(first):  # which may be set off by a wide space
         rest = (n for n, line in enumerate(lines) if _follows_on(first.box, line.box, em))
         if (found := next(rest, None)) is not None:
             block.append(lines[index := found])
@@ -154,9 +153,22 @@ def _block(lines: Sequence[Line], index: int, em: float) -> list[Line]:
         close = line.box.top - last.bottom < 0.75 * max(last.height, line.box.height)
         if is_caption(line.text) or line.text.isdecimal() or not (close and (hanging or centred)):
             break
+        if _is_larger(line, block[-1]) and not _is_number(block[-1]):  # a heading, or body text
+            break
         block.append(line)
         index = below
     return block
+
+
+def _is_number(line: Line) -> bool:
+    """Whether it says "Figure 3." and no more."""
+    return is_caption(line.text) and not without_number(line.text)
+
+
+def _is_larger(line: Line, other: Line) -> bool:
+    """The heights must agree, since a line's style is that of one letter, which may be an index."""
+    by_size = line.style and other.style and line.style.size > LARGER * other.style.size
+    return bool(by_size) and line.box.height > other.box.height
 
 
 def _follows_on(box: Box, other: Box, em: float) -> bool:
