@@ -1,5 +1,6 @@
 """What reading a figure gives. These are the public types behind `unchart.read`."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -10,6 +11,9 @@ Kind = Literal[
     "other", "heatmap",
 ]  # fmt: skip
 KINDS: tuple[Kind, ...] = get_args(Kind)
+
+NAMELESS = re.compile(r"Series (\d{1,3})")
+"""The name of a series that the chart does not name."""
 
 Status = Literal["read", "needs_review", "no_table", "not_a_chart", "failed"]
 Basis = Literal["printed", "measured", "corrected"]

@@ -36,6 +36,15 @@ def damaged(dice: Dice, picture: Picture, strength: float, backdrops: Sequence[P
     return picture
 
 
+def beside(dice: Dice, picture: Picture, other: Picture) -> Picture:
+    """Beside or over an illustration, as in an infographic."""
+    height, width = picture.shape[:2]
+    if width > 1.6 * height:
+        return np.vstack(dice.sample([picture, _resized(other, width, height)], 2))
+    other = _resized(other, width * dice.uniform(0.5, 1.1), height)
+    return np.hstack(dice.sample([picture, other], 2))
+
+
 def _resized(picture: Picture, width: float, height: float) -> Picture:
     size = max(round(width), 8), max(round(height), 8)
     return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.uint8)

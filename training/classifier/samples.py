@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from training.classifier.books import Figures
-from training.classifier.damage import damaged
+from training.classifier.damage import beside, damaged
 from training.generator import Drawing, draw_chart
 from training.generator.cache import kind_of, load
 from training.generator.dice import Dice
@@ -67,6 +67,8 @@ def draw_sample(seed: int, sources: Sources) -> Sample:
         pooled = dice.chance(len(drawn) / ENOUGH_CHARTS)
         drawing = load(dice.choice(drawn)) if pooled else draw_chart(seed, kind)
         picture, targets = drawing.picture, dict.fromkeys(_other_kinds(drawing), SECOND_KIND)
+        if dice.chance(0.06):
+            picture = beside(dice, picture, dice.choice(books["other"]))
     else:
         picture = draw_non_chart(dice, kind)
     strength = BOOK_DAMAGE if source == "book" else 1

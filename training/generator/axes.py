@@ -153,7 +153,7 @@ def _level_labels(panel: Panel, ticks: Ticks, side: Side) -> None:
     crowded, lines = widest > pitch - 0.25 * font.size, max(t.count("\n") for _, t in labels) + 1
     staggered = crowded and lines == 1 and widest < 2 * pitch - font.size and dice.chance(0.15)
     if (crowded and (widest > 4 * font.size or dice.chance(0.6))) or dice.chance(0.06):
-        angle = dice.weighted({45: 6, 90: 4, dice.uniform(15, 80): 3.5, -45: 1.2, -90: 0.7})
+        angle = dice.weighted({45: 6, 90: 6, dice.uniform(15, 80): 3.5, -45: 1.2, -90: 0.7})
     angle = 0 if staggered else angle
     needed = widest + 0.25 * font.size
     if angle:

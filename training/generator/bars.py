@@ -8,10 +8,10 @@ import numpy as np
 from training.generator import words
 from training.generator.axes import draw_axes
 from training.generator.bar_labels import error_bars, name_segments, name_upright_bars, print_values
-from training.generator.ground import draw_ground
+from training.generator.ground import draw_grid, draw_ground
 from training.generator.legend import draw_data_table, draw_legend, fits_data_table
 from training.generator.lines import draw_series, print_point_values
-from training.generator.look import BLACK, Paint, Pen, Stroke, paints, pens
+from training.generator.look import BLACK, WHITE, Paint, Pen, Stroke, any_colour, paints, pens
 from training.generator.notes import callout, draw_remarks
 from training.generator.ornaments import rounded
 from training.generator.panel import Bar, Layout, Panel, category_keys, series_keys
@@ -29,13 +29,14 @@ from training.generator.truth import Ties
 from unchart_pipeline.geometry import Floats, Point
 
 FORMS = {
-    "plain": 5.0, "grouped": 5, "stacked": 4, "bins": 3, "diverging": 1, "waterfall": 0.6,
-    "floating": 0.4, "overlaid": 0.7, "overlaid bins": 0.35,
+    "plain": 5.0, "grouped": 5, "stacked": 4, "bins": 5.5, "diverging": 1, "waterfall": 0.6,
+    "floating": 0.4, "overlaid": 1.2, "overlaid bins": 0.9, "spikes": 1,
 }  # fmt: skip
 SERIES = {
     "grouped": (2, 2, 2, 3, 3, 4, 5, 7), "stacked": (2, 2, 3, 3, 4, 5, 7, 10),
     "diverging": (2, 4, 4, 5, 5, 6), "overlaid": (2, 2, 3), "overlaid bins": (2,),
 }  # fmt: skip
+UPRIGHT = {"diverging": 0.15, "floating": 0.4, "bins": 0.96, "overlaid bins": 1, "spikes": 1}
 THINNEST = 0.6  # pixels; a shorter bar is left out, since no ink would show it
 
 
@@ -43,7 +44,7 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     dice = panel.dice
     form = "plain" if pareto else dice.weighted(FORMS)
     binned, piled = form.endswith("bins"), form in ("stacked", "diverging")
-    upright = {"diverging": 0.15, "floating": 0.4, "bins": 0.96, "overlaid bins": 1}.get(form, 0.66)
+    upright = UPRIGHT.get(form, 0.66)
     layout = Layout(panel, pareto or dice.chance(upright))
     if not layout.upright and not panel.facet and panel.look.em < 15 and dice.chance(0.3):
         panel = replace(panel, height=min(panel.height * 1.6, 560))  # a long list
@@ -67,8 +68,14 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
         fills = [fills[i % 6] for i in range(series)]
     if form == "overlaid bins":
         fills[1] = replace(fills[1], alpha=dice.uniform(0.4, 0.7))
+        fills[0] = replace(fills[0], alpha=dice.one_of(1, fills[1].alpha))
+    elif form == "spikes":
+        fills = [Paint(dice.one_of(panel.look.ink, any_colour(dice)))]
+    elif binned and dice.chance(0.5):  # as statisticians draw them: hollow, or all one blot
+        hollow = Paint(dice.one_of(panel.look.plot, WHITE), panel.look.axis)
+        fills = [hollow if dice.chance(0.4) else replace(fills[0], edge=None)]
     own = _own_paints(panel, len(centres), fills[0]) if form in ("plain", "bins") else None
-    solid = not binned and len(centres) < 14 and panel.look.manner != "engraved"
+    solid = not binned and form != "spikes" and len(centres) < 14 and panel.look.manner != "engraved"
     depth = _depth(layout, centres, series, form) if solid and dice.chance(0.1) else None
     lengths = _lengths(panel, len(centres), series, form, values.zero)
     if pareto:
@@ -80,6 +87,8 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     panel = panel.in_step(6)
     dice, layout = panel.dice, replace(layout, panel=panel)
     paint_bars(layout, shown, depth, may_round=not piled and not binned)
+    if not depth and dice.chance(0.05):  # a second axis's grid, or one drawn over the data
+        draw_grid(panel, x, y)
     if dice.chance({"stacked": 0.1, "waterfall": 0.7}.get(form, 0)):
         _connectors(layout, shown)
     styles: list[Paint | Pen] = [*fills]
@@ -88,7 +97,7 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
         styles.append(_overlay_line(panel, centres, lengths[:, 0] if pareto else None, series))
         right = number_ticks(dice, panel.room(False), 0) if dice.chance(0.8) else None
         right = percent_ticks(dice) if pareto and right and dice.chance(0.8) else right
-    if form == "bins" and dice.chance(0.3):
+    if form == "bins" and dice.chance(0.5):
         _fitted_curve(layout, centres, lengths[:, 0])
     if standing:
         name_upright_bars(layout, shown, names)
@@ -115,7 +124,10 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
 def _categories(layout: Layout, form: str, series: int, least: int) -> tuple[list[float], Ticks]:
     dice, binned = layout.panel.dice, form.endswith("bins")
     centres = layout.centres(series if form == "grouped" else 1)
-    crowded = layout.upright and form in ("plain", "stacked", "grouped") and dice.chance(0.1)
+    if form in ("plain", "stacked") and dice.chance(0.1):  # so few that each is a slab
+        count = dice.one_of(1, 2, 2, 2, 3, 3)
+        centres = [(i + 0.5) / count for i in range(count)]
+    crowded = layout.upright and form in ("plain", "stacked", "grouped", "spikes") and dice.chance(0.2)
     if crowded or (binned and dice.chance(0.55)):
         most = layout.length / (3 * series + 2 if form == "grouped" else 3.5)
         count = max(round(dice.uniform(0.15, 1) * min(most, 110 / series**0.5)), 6)
@@ -123,11 +135,11 @@ def _categories(layout: Layout, form: str, series: int, least: int) -> tuple[lis
         centres = [(i + 0.5 + pad) / (count + 2 * pad) for i in range(count)]
     elif len(centres) < max(least, 4 if binned or form == "waterfall" else 1):
         centres = [(i + 0.5) / 6 for i in range(6)]
-    if binned and dice.chance(0.8):
+    if (binned or form == "spikes") and dice.chance(0.8):
         if len(centres) < 25 and layout.upright and dice.chance(0.4):
             return centres, edge_ticks(dice, centres)
         return centres, number_ticks(dice, layout.panel.room(layout.upright), 0)
-    if crowded and dice.chance(0.5):
+    if crowded and dice.chance(0.3):
         return centres, year_ticks(dice, centres)
     return centres, category_ticks(dice, centres, 3 if layout.upright else dice.one_of(3, 8))
 
@@ -156,7 +168,7 @@ def _lengths(panel: Panel, count: int, series: int, form: str, zero: float) -> F
     dice, random = panel.dice, panel.dice.arrays
     lengths = random.uniform(0.03, 1, (count, series)) ** dice.one_of(0.3, 1, 1, 2, 3.5)
     along = np.linspace(0, 1, count)[:, None]
-    if form.endswith("bins"):
+    if form.endswith("bins") or form == "spikes":
         off = np.abs(along - random.random(series) * dice.one_of(1, 1, 0.2))
         bell = np.exp(-((off / dice.spread(0.1, 0.6)) ** dice.one_of(1, 2, 2)))
         lengths = bell * (0.7 + 0.3 * lengths)
@@ -186,7 +198,7 @@ def _lengths(panel: Panel, count: int, series: int, form: str, zero: float) -> F
         lengths = lengths / totals.max()
     else:
         lengths = lengths / lengths.max()
-    if form == "overlaid":
+    if form == "overlaid" and series > 2:
         lengths = -np.sort(-lengths, axis=1)
     below = random.random((1, series) if form == "stacked" else lengths.shape) < zero
     return np.asarray(lengths * np.where(below, -zero, 1 - zero) * dice.uniform(0.7, 0.99))
@@ -198,10 +210,12 @@ def _arrange(
     dice = panel.dice
     pitch = centres[1] - centres[0] if len(centres) > 1 else 0.6
     width = pitch * dice.one_of(dice.uniform(0.15, 0.95), dice.uniform(0.55, 0.9))
-    width = pitch * dice.one_of(1, 0.97) if dice.chance(0.06) else width
+    width = pitch * dice.one_of(1, 0.97, 0.9) if dice.chance(0.06 + 0.25 * (len(centres) < 4)) else width
     if form.endswith("bins"):
         width = pitch * dice.one_of(1, 1, 1, 0.94, dice.uniform(0.3, 0.9))
-    apart, narrowing = dice.one_of(1, 1, dice.uniform(0.7, 0.95)), dice.one_of(1, 0.45, 0.6)
+    elif form == "spikes":
+        width = min(dice.uniform(1.6, 4) / panel.width, pitch / 2)
+    apart, narrowing = dice.one_of(1, 1, dice.uniform(0.7, 0.95)), dice.one_of(1, 0.35, 0.45, 0.6)
     if form == "grouped":
         width = max(width, 0.55 * pitch) / len(fills)
     if form == "waterfall":
@@ -220,7 +234,9 @@ def _arrange(
                 middle = centre + (j - (len(row) - 1) / 2) * width
                 bar = replace(bar, middle=middle, width=width * apart)
             elif form == "overlaid":
-                bar = replace(bar, width=max(width, 0.6 * pitch) * narrowing**j)
+                shift = (narrowing == 1) * (j - (len(row) - 1) / 2) * 0.2 * pitch
+                own = 0.5 * pitch if narrowing == 1 else max(width, 0.6 * pitch) * narrowing**j
+                bar = replace(bar, middle=centre + shift, width=own)
             elif form == "floating":
                 bar = replace(bar, start=length * dice.arrays.uniform(0.1, 0.85))
             elif form != "overlaid bins" and length > 0:
@@ -302,7 +318,8 @@ def _overlay_line(panel: Panel, centres: list[float], shares: Floats | None, ser
 
 def _fitted_curve(layout: Layout, centres: list[float], lengths: Floats) -> None:
     dice, along = layout.panel.dice, np.linspace(centres[0], centres[-1], 70)
-    weights = np.exp(-(((along[:, None] - centres) / 0.08) ** 2))
+    weights = np.exp(-(((along[:, None] - centres) / dice.uniform(0.05, 0.11)) ** 2))
     path = layout.path(along, weights @ lengths / weights.sum(axis=1))
     stroke = pens(dice, layout.panel.look, 1, lines=True, markers=False)[0].stroke
-    layout.panel.scene.stroke(path, stroke or layout.panel.look.axis, "decoration")
+    stroke = stroke or layout.panel.look.axis
+    layout.panel.scene.stroke(path, replace(stroke, width=dice.spread(1, 4)), "decoration")

@@ -20,7 +20,7 @@ from unchart_pipeline.geometry import Floats
 def draw_dots(panel: Panel) -> None:
     dice, look, scene = panel.dice, panel.look, panel.scene
     form = dice.weighted({"dots": 3, "lollipop": 1.5, "dumbbell": 3, "forest": 3.5})
-    layout = Layout(panel, dice.chance(0.22))
+    layout = Layout(panel, dice.chance(0.35))
     series = {"dots": dice.one_of(1, 2, 3), "dumbbell": 2, "forest": dice.one_of(1, 1, 1, 2)}
     styles = pens(dice, look, series.get(form, 1), lines=False, markers=True)
     centres = layout.centres(4)
@@ -39,12 +39,13 @@ def draw_dots(panel: Panel) -> None:
         null = values.zero or dice.uniform(0.3, 0.7)
         scene.stroke([layout.at(0, null), layout.at(1, null)], guide_stroke(panel), "decoration")
     dodge = (centres[1] - centres[0]) * 0.3 * (form == "forest")
+    thickness = dice.spread(1, 3.5)
     cap, printed = dice.one_of(0, 0, 3) / layout.length, dice.chance(0.35)
     for j, pen in enumerate(styles):
         positions = np.array(centres) + (j - (len(styles) - 1) / 2) * dodge
         for i in range(len(centres)) if form == "forest" and pen.marker else []:
             half, ties = dice.arrays.uniform(0.03, 0.15), Ties(series=j, category=i)
-            stroke = Stroke(look.ink, max(look.axis.width, 1))
+            stroke = Stroke(look.ink, thickness)
             for end in (places[j, i] - half, places[j, i] + half):
                 layout.whisker(positions[i], (places[j, i], end), cap, stroke, ties)
         draw_series(panel, layout.path(positions, places[j]), pen, j)

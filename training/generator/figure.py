@@ -37,7 +37,7 @@ DRAWERS: dict[Kind, dict[Drawer, float]] = {
     "bar": {draw_bars: 16, draw_bar_list: 1.8, draw_divided_bars: 1.2, draw_pyramid: 0.9},
     "box": {draw_boxes: 1},
     "heatmap": {draw_heatmap: 1},
-    "line": {draw_lines: 8, draw_sketch: 1.2, draw_steps: 0.5, draw_slopes: 0.35, draw_trail: 0.12},
+    "line": {draw_lines: 8, draw_sketch: 1.2, draw_steps: 0.5, draw_slopes: 0.55, draw_trail: 0.12},
     "pareto": {partial(draw_bars, pareto=True): 1},
     "pie": {draw_pie: 1},
     "radar": {draw_radar: 1},

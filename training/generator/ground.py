@@ -27,7 +27,7 @@ def draw_ground(panel: Panel, x: Ticks, y: Ticks, depth: Point | None = None) ->
     scene.fill(outline, Paint(look.plot, None, "along" if graded else None, shade))
     if look.manner != "engraved":
         _bands(panel, x, y)
-    _grid(panel, x, y)
+    draw_grid(panel, x, y)
     if fancy and dice.chance(0.5):
         scene.stroke(closed(outline), look.axis)
 
@@ -54,7 +54,7 @@ def _bands(panel: Panel, x: Ticks, y: Ticks) -> None:
             scene.text(words.phrase(dice, 1, 2), at, font, "other", (0.5, 0))
 
 
-def _grid(panel: Panel, x: Ticks, y: Ticks) -> None:
+def draw_grid(panel: Panel, x: Ticks, y: Ticks) -> None:
     dice, look, scene = panel.dice, panel.look, panel.scene
     colour = mix(look.plot, look.ink, dice.spread(0.05, 0.9))
     if dice.chance(0.15):

@@ -19,7 +19,7 @@ from training.generator.look import (
     Paint,
     Pen,
     Stroke,
-    any_colour,
+    any_colour, mix,
     pens,
     resized,
     tinted,
@@ -36,7 +36,7 @@ SHAPES = {
     "walk": 7, "straight": 0.7, "bend": 1.6, "step": 0.8, "wave": 0.8, "peaks": 1.5,
     "saturating": 1.2, "jagged": 1.5, "growth": 2,
 }  # fmt: skip
-HABITS = {"whole": 20.0, "forecast": 1, "gap": 0.7, "last dot": 1, "some markers": 1.2}
+HABITS = {"whole": 20.0, "forecast": 3, "gap": 0.7, "last dot": 1, "some markers": 1.2}
 DENSE_SHAPES = {"spectrum": 1.5, "seasons": 1.5}
 
 
@@ -251,7 +251,11 @@ def _draw_line(
     bare, turn = Pen(stroke, None), int(len(path) * 0.7)
     if habit == "forecast" and not pen.marker and not stroke.dashes:
         scene.stroke(path[: turn + 1], stroke)
-        scene.stroke(path[turn:], replace(stroke, dashes=(3, 2)))
+        paler = mix(stroke.colour, panel.look.plot, dice.one_of(0, 0.4))
+        dashes = dice.one_of((3, 2), (1, 1.7))
+        if dice.chance(0.4):
+            _band(panel, path[turn:], stroke.colour, around=True)
+        scene.stroke(path[turn:], replace(stroke, colour=paler, dashes=dashes))
         scene.note("line", path, look_of(pen), Ties(series=series))
     elif habit == "gap" and not pen.marker and dice.chance(0.6):
         turn = dice.randint(2, len(path) - 4 - len(path) // 12)
@@ -296,7 +300,7 @@ def _band(panel: Panel, path: Floats, colour: Colour, around: bool) -> None:
         wash = Paint(colour, None, dice.one_of("along", None), panel.look.plot, alpha=0.15)
         panel.scene.fill(np.concatenate([path, floor]), wash, "decoration")
         return
-    path = path[int(len(path) * dice.one_of(0, 0, 0.6)) :]
+    
     spread = (
         np.linspace(dice.uniform(0.1, 1), 1, len(path)) * panel.height * dice.uniform(0.04, 0.16)
     )
@@ -378,7 +382,7 @@ def draw_steps(panel: Panel) -> None:
 
 
 def draw_errors(panel: Panel, points: Floats, colour: Colour, series: int) -> None:
-    dice, stroke = panel.dice, Stroke(colour, panel.dice.spread(0.7, 2))
+    dice, stroke = panel.dice, Stroke(colour, panel.dice.spread(0.7, 3.2))
     size, cap = panel.height * dice.spread(0.02, 0.16), dice.one_of(0, 2, 3, 5)
     for i, (x, y) in enumerate(points):
         reach = size * dice.uniform(0.4, 1.6)

@@ -59,6 +59,7 @@ def names(dice: Dice, count: int, longest: int = 3) -> list[str]:
     year, step = dice.randint(1900, 2020), dice.one_of(1, 1, 1, 2, 5, 10)
     stem, first = dice.one_of(code(dice), phrase(dice, 1, 1) + " "), dice.randint(0, 1)
     unit = dice.one_of(" h", " mg", " µM", "%", " days", "°C")
+    prefix = phrase(dice, 1, 1).lower()
     symbol = dice.one_of("α", "n", "T", "k", "a/c", "T_{i}")
     families: dict[Callable[[int], str], float] = {
         lambda _: phrase(dice, 1, 1): 4,
@@ -68,6 +69,9 @@ def names(dice: Dice, count: int, longest: int = 3) -> list[str]:
         lambda i: str(year + i * step) + "*" * dice.chance(0.08): 2.5,
         lambda i: str(first + i * step): 1.5,
         lambda i: f"{stem}{i + 1}": 0.8,
+        lambda _: f"{prefix}_{dice.randint(0, 30)}": 1,
+        lambda _: phrase(dice, 1, 2).lower().replace(" ", "_"): 0.6,
+        lambda i: f"{year + i // 12}-{i % 12 + 1:02}" + "-01" * first: 0.8,
         lambda i: f"{(i + first) * step}{unit}": 0.6,
         lambda i: f"{i * 5 * step}–{(i + 1) * 5 * step - 1}": 0.8,
         lambda i: MONTHS[i % 12] + (f" '{year % 100:02}" if first else ""): 0.8,

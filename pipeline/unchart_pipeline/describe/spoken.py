@@ -1,5 +1,6 @@
 """A table as an editor would read it out: with round estimates, and whole counts."""
 
+from unchart_pipeline.result import NAMELESS
 import math
 import re
 from dataclasses import replace
@@ -22,7 +23,7 @@ COUNTED = re.compile(
     r"^(?:#|(?:frequency|counts?|number|no\.? of|haufigkeit|anzahl|nombre|effectifs?|numero"
     r"|frecuencia|frequen[zc]i?[ae]|conteggio|contagem|recuento)\b)"
 )
-UNNAMED = re.compile(r"Series (\d{1,3})")
+
 NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
 
 
@@ -59,7 +60,7 @@ def are_floating(chart: Chart) -> bool:
 def _named(chart: Chart, language: Language) -> Chart:
     """The reader numbers unnamed series in English, and an editor may leave one with no name."""
     series = {row.series for row in chart.rows}
-    numbers = {name: int(found[1]) for name in series if (found := UNNAMED.fullmatch(name or ""))}
+    numbers = {name: int(found[1]) for name in series if (found := NAMELESS.fullmatch(name or ""))}
     if None in series and len(series) > 1:
         numbers[None] = max([len(series) - 1, *numbers.values()]) + 1
     names = {name: language.say("Series {number}", number=n) for name, n in numbers.items()}

@@ -10,10 +10,9 @@ import numpy as np
 from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.doubts import Doubt
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.outcome import NAMELESS
 from unchart_pipeline.extract.verify import Misfit
 from unchart_pipeline.kinds import BARS
-from unchart_pipeline.result import Chart, Kind, Reading
+from unchart_pipeline.result import NAMELESS, Chart, Kind, Reading
 
 FAMILIES: dict[Kind, str] = {"line": "LINES", "area": "LINES", "scatter": "POINTS"}
 SHARES = (

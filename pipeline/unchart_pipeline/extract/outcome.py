@@ -1,6 +1,5 @@
 """What a kind's reader returns, and the doubts that all readers share."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,6 @@ from unchart_pipeline.extract.axes.scales import Scale
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, rounded_up
 
-NAMELESS = re.compile(r"Series \d+")
 LEGIBLE = 0.62  # the least OCR confidence of a name that is published unseen
 
 

@@ -55,7 +55,7 @@ def lines_off_colour(
         alike = np.max(
             [other for (_, other), is_alike in zip(drawn, fellows, strict=True) if is_alike], axis=0
         )
-        beside = cv2.dilate(alike, np.ones((9, 9)))
+        beside = cv2.dilate(alike, np.ones((9, 9))).astype(np.uint8)
         missed.append(
             int((own & free & ~beside).sum()) / max(int((own & (free | beside)).sum()), 1)
         )
@@ -84,7 +84,7 @@ def bars_off_colour(panel: Panel, inks: Floats, free: Mask, chart: Chart) -> tup
     same, taken = np.zeros(free.shape, np.uint8), [np.zeros(3)]
     for fill in fills:
         if len(taken) <= MAX_FILLS and np.linalg.norm(taken - fill, axis=1).min() > SAME_FILL:
-            same |= cv2.inRange(inks, fill - SAME_FILL / 2, fill + SAME_FILL / 2) & 1
+            same |= cv2.inRange(inks, fill - SAME_FILL / 2, fill + SAME_FILL / 2) > 0
             taken.append(fill)
     solid = cv2.morphologyEx(same, cv2.MORPH_OPEN, np.ones((4, 4))).astype(np.uint8)
     return float(endless.mean()), int((solid & free).sum()) / max(int(solid.sum()), 1)

@@ -8,7 +8,7 @@ from unchart_pipeline.doubts import Code
 from unchart_pipeline.extract.bars.listed import read_printed_values
 from unchart_pipeline.extract.bars.pieces import with_sure_bars
 from unchart_pipeline.extract.bars.slots import with_bars_in_slots
-from unchart_pipeline.extract.kinds import lines, pies, points, read_panel
+from unchart_pipeline.extract.kinds import bars, lines, pies, points, read_panel
 from unchart_pipeline.extract.layout.coloured import with_coloured_names
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.listed import read_printed_points
@@ -70,6 +70,7 @@ WAYS: dict[str, Way] = {
     "no line": _supposing(_without_line, *BARS),
     "sure bars": _supposing(with_sure_bars, *BARS),
     "bars in slots": _supposing(with_bars_in_slots, *BARS),
+    "overlaid bars": _reading(bars.read_overlaid, "bar"),
     "printed values": _reading(read_printed_values, *BARS),
     "printed points": _reading(read_printed_points, "line"),
     "no markers": _supposing(_without_markers, "line"),

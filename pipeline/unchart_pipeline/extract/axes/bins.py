@@ -19,6 +19,7 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
     scale, edges = axis.scale, np.array(spans)
     if not scale or axis.dated:
         return None
+    edges += 0.5 * axis.crisp  # a screen's thin line lies in the pixel after its coordinate
     width = float(np.median(np.ptp(edges, axis=1)))
     places = np.array(
         [

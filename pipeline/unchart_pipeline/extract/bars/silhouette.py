@@ -1,84 +1,135 @@
-"""Cuts a histogram that has no lines between its bins at the even steps of its outline."""
+"""Finds how far each colour reaches from the baseline, and cuts a histogram that has no lines
+between its bins at the even steps of that outline."""
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d, median_filter
 
 from unchart_pipeline.detect.record import Mark, sure_marks
-from unchart_pipeline.extract.axes.grid import window
+from unchart_pipeline.extract.bars.baseline import bar_foot
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.lines.leftovers import inks_in
 from unchart_pipeline.geometry import Box, Floats
 
-SAME_COLOUR = 14  # levels of 255
+# Lengths are in segmenter pixels, and colours are CIELAB distances.
+SAME_COLOUR = 5.0
+FOOT = np.s_[2:7]  # the rows in which every bar shows, clear of the axis
 LEAST_STEPS = 5
-IN_STEP = 0.85  # of the steps, which must lie on the edges of even bins
-SEAMLESS = 0.85  # of the places at which one bin meets the next
+IN_STEP = 0.7  # of the steps, which must lie on the edges of even bins
+LEVEL = 0.65  # of the outline, which must lie at the heights of its bins
+
+Mask = NDArray[np.bool_]
+
+
+class Silhouette(NamedTuple):
+    """The plot on the side on which bars rise, with the baseline for its first row."""
+
+    inks: Floats
+    inked: Mask
+    pixel: float
+    dimension: int
+    corner: Floats
+    """Where the first row and column begin in the picture."""
+
+    def of_colour(self, ink: Floats, slack: float = SAME_COLOUR) -> Mask:
+        return cv2.inRange(self.inks, ink - slack, ink + slack) > 0
+
+    def heights(self, mask: Mask) -> Floats:
+        """In each column, the end of the farthest patch that has ink all the way down."""
+        solid = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, 3))) > 0
+        rows = np.arange(1, len(mask) + 1)[:, None]
+        standing = self.inked.cumsum(axis=0) > 0.9 * rows - 3
+        return np.asarray(median_filter((rows * (solid & standing)).max(axis=0), 3), float)
+
+    def box(self, low: float, high: float, height: float) -> Box:
+        across, foot = self.corner[1 - self.dimension], self.corner[self.dimension]
+        tip = foot + height * self.pixel * (-1 if self.dimension else 1)
+        sides = across + low * self.pixel, across + high * self.pixel
+        box = Box(0, 0, 0, 0).with_span(1 - self.dimension, *map(float, sides))
+        return box.with_span(self.dimension, *sorted((float(foot), float(tip))))
+
+
+def silhouette(panel: Panel, dimension: int) -> Silhouette | None:
+    (inks, corner), pixel = (
+        inks_in(panel, panel.plot.grown(panel.text_height / 2)),
+        panel.found.pixel,
+    )
+    foot = round((bar_foot(panel, dimension) - corner[dimension]) / pixel)
+    own = np.ascontiguousarray(inks[:foot][::-1] if dimension else inks[:, foot:].swapaxes(0, 1))
+    if foot < 0 or min(own.shape[:2]) < 24:
+        return None
+    start = corner + np.eye(2)[dimension] * foot * pixel
+    inked = cv2.inRange(own, np.full(3, -SAME_COLOUR), np.full(3, SAME_COLOUR)) == 0
+    return Silhouette(own, inked, pixel, dimension, start)
 
 
 def cut_into_bins(panel: Panel) -> Panel:
-    largest = max(panel.found.bars, key=lambda bar: bar.box.area, default=None)
-    if not largest or not panel.x.scale or len(panel.keys) > 1:
+    shape = (
+        silhouette(panel, 1) if panel.x.scale and panel.y.scale and len(panel.keys) < 3 else None
+    )
+    if not shape or not shape.inked[FOOT].any():
         return panel
-    pixel, own = panel.found.pixel, window(panel.picture, largest.box)[0]
-    area = panel.plot.grown(3 * pixel)
-    pixels, left, top = window(panel.picture, area.with_span(1, area.top, largest.box.bottom))
-    if not own.size or not pixels.size:
-        return panel
-    colour = np.median(own[::2, ::2], axis=(0, 1))
-    mask = cv2.inRange(pixels, colour - SAME_COLOUR, colour + SAME_COLOUR) > 0
-    heights = np.where(mask.any(axis=0), len(mask) - mask.argmax(axis=0), 0)
-    heights *= mask.sum(axis=0) > 0.7 * heights - 3 * pixel
+    mask = shape.of_colour(np.median(shape.inks[FOOT][shape.inked[FOOT]], axis=0))
+    heights = shape.heights(mask)
     breaks = np.diff(np.flatnonzero(heights)) - 1
-    edges = _even_edges(heights, pixel)
-    if edges is None or ((breaks > 0) & (breaks < 4 * pixel)).sum() > 2:  # outlines
+    edges = even_edges(heights[None])
+    outlined = ((breaks > 0) & (breaks < 4)).sum() > 2
+    if edges is None or outlined or mask[FOOT].sum() < 0.6 * shape.inked[FOOT].sum():
         return panel
-    cells = np.clip(np.round(edges).astype(int), 0, len(heights))
-    cut = np.split(heights, cells)[1:-1]
-    tall = np.array([np.median(own) for own in cut])
-    flat = [np.ptp(own[1:-1]) <= 2 * pixel for own in cut if len(own) > 2]
-    if sum(flat) < SEAMLESS * len(flat):  # a curve crosses the bins
+    tall = bin_heights(heights, edges)
+    sure = {round(bar.box.centre[0] / (4 * shape.pixel)) for bar in sure_marks(panel.found.bars)}
+    if len(tall) < 0.7 * len(sure) or _leaves_out(shape, edges, tall):
         return panel
-    meeting = cells[1:-1][np.minimum(tall[1:], tall[:-1]) > 4 * pixel]
-    joined = [heights[max(x - 2, 0) : x + 2].min() > 0 for x in meeting]
-    if len(joined) < 3 or np.mean(joined) < SEAMLESS:
-        return panel
-    if len(tall) < 0.7 * len(
-        {round(bar.box.centre[0] / (4 * pixel)) for bar in sure_marks(panel.found.bars)}
-    ):
-        return panel
-    foot = top + len(mask)
-    bins = (
-        Mark(Box(left + low, foot - height, left + high, largest.box.bottom), largest.look, 0.9)
-        for low, high, height in zip(
-            edges.tolist(), edges[1:].tolist(), tall.tolist(), strict=False
+    look = max(panel.found.bars, key=lambda bar: bar.box.area).look if panel.found.bars else ()
+    bins = (Mark(shape.box(*edges[i : i + 2], h), look, 0.9) for i, h in enumerate(tall) if h > 1)
+    return panel.finding(bars=tuple(bins), boxes=(), strands=())
+
+
+def _leaves_out(shape: Silhouette, edges: Floats, tall: Floats) -> bool:
+    """Whether other fills stand on the bins, as in a stack."""
+    middles = ((edges[1:] + edges[:-1]) / 2).astype(int).clip(0, shape.inks.shape[1] - 1)
+    above = [shape.inked[int(h) : int(h) + 10, x].all() for x, h in zip(middles, tall, strict=True)]
+    return bool(np.mean(above) > 0.3)
+
+
+def bin_heights(heights: Floats, edges: Floats) -> Floats:
+    """A curve that crosses a bin hides some of its top, so the higher columns count."""
+    inner = np.column_stack([edges[:-1] + 0.8, edges[1:] - 0.8]).round().astype(int).clip(0)
+    return np.array([np.percentile([*heights[a:b]] or 0, 70, method="nearest") for a, b in inner])
+
+
+def even_edges(layers: Floats) -> Floats | None:
+    """The edges of even, touching bins with these heights, if the steps show any."""
+    jumps = np.abs(np.diff(layers, prepend=0, append=0)).max(axis=0)
+    jumps -= median_filter(jumps, 5)  # the slope of a curve that crosses them
+    jumps = np.sqrt(jumps.clip(0, 25)) * (jumps > 1.5)
+    steps, xs = int((np.diff(jumps > 0, prepend=False) & (jumps > 0)).sum()), np.flatnonzero(jumps)
+    if steps < LEAST_STEPS:
+        return None
+    size = 32 * len(jumps)
+    waves = np.fft.rfft(jumps, size)[: size // 3]
+    power = np.abs(waves) * (np.arange(len(waves)) > 2.5 * size / np.ptp(xs))
+    peaks = np.flatnonzero((power == maximum_filter1d(power, 33)) & (power > 0.9 * power.max()))
+    if not len(peaks):
+        return None
+    width = size / peaks[0]
+    turns = xs / width + np.angle(waves[peaks[0]]) / (2 * np.pi)
+    in_step = np.abs(turns - turns.round()) < min(max(1.2 / width, 0.1), 0.27)
+    top = layers.max(axis=0)
+    ends = turns[0] + (np.flatnonzero(top)[[0, -1]] + (0, 1) - xs[0]) / width
+    edges = xs[0] + (np.arange(round(ends[0]), round(ends[1]) + 1) - turns[0]) * width
+    if np.average(in_step, weights=jumps[xs]) < IN_STEP or not 3 < len(edges) <= 3 * steps + 1:
+        return None
+    tall = bin_heights(top, edges)
+    level = (
+        np.abs(
+            top
+            - tall[(np.searchsorted(edges, np.arange(len(top)) + 0.5) - 1).clip(0, len(tall) - 1)]
         )
-        if height > 2 * pixel
+        < 2
     )
-    return replace(panel, found=replace(panel.found, bars=tuple(bins)))
-
-
-def _even_edges(heights: Floats, pixel: float) -> Floats | None:
-    jumps = np.flatnonzero(np.abs(np.diff(heights, prepend=0, append=0)) > 1.5)
-    runs = np.split(jumps, np.flatnonzero(np.diff(jumps) > 2) + 1)
-    if len(runs) < LEAST_STEPS:
-        return None
-    padded = np.pad(heights, 1)
-    inner = sum(min(padded[run[0]], padded[run[-1] + 1]) > 0 for run in runs)
-    if inner < max(3, len(runs) / 2):  # bars that stand apart
-        return None
-    steps = np.array([run.mean() for run in runs])
-    gaps = np.diff(steps)
-    usual = np.sort(gaps)[len(gaps) // 3]
-    counts = np.cumsum(
-        [0, *np.round(gaps / gaps[np.abs(gaps - usual) <= max(1.5, 0.2 * usual)].mean())]
-    )
-    width, first = np.polyfit(counts, steps, 1)
-    if counts[-1] > 3 * len(steps):
-        return None
-    even = np.abs(first + width * counts - steps) < max(1.2, 0.1 * width)
-    return (
-        first + width * np.arange(counts[-1] + 1)
-        if even.mean() > IN_STEP and width > 3 * pixel
-        else None
-    )
+    inner = np.minimum(*(np.pad(top, 3)[xs + way] for way in (0, 5))) > 0  # or the bars stand apart
+    return edges if level[top > 0].mean() > LEVEL and inner.mean() > 0.5 else None

@@ -150,9 +150,10 @@ def _rows(foot: Foot, axis: Axis, places: Floats, keys: int) -> list[Row]:
     pitch, first = np.polyfit(counts, places, 1)
     counting = bool(axis.scale or counter_of(axis))
     loose = counting or any(label.angle % 90 for label in axis.labels)
-    middle, best = first + pitch * (counts[-1] // 2), []
+    middle = first + pitch * (counts[-1] // 2)
+    best: list[Row] = []
     for count in sorted({1, max(keys, 2)}):
-        rows = []
+        rows: list[Row] = []
         for own in (pitch, *foot.periods()):
             if own > (NARROWEST + 1) * count and (
                 own == pitch or all(row.merit < GOOD_ROW for row in best + rows)

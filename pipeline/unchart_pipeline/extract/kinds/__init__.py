@@ -40,4 +40,6 @@ def read_panel(panel: Panel, kind: Kind) -> list[Outcome]:
     if not mixed or outcome.chart.histogram:  # a curve over a histogram was fitted to it
         return [replace(outcome, chart=replace(outcome.chart, kind="bar" if mixed else kind))]
     line = lines.read_over_bars(panel, {row.series for row in outcome.chart.rows})
-    return [outcome, line] if outcome.chart.rows else [outcome]
+    if outcome.chart.rows and line.chart.rows:
+        return [outcome, line]
+    return [replace(outcome, doubts=outcome.doubts + line.doubts * bool(outcome.chart.rows))]

@@ -6,13 +6,15 @@ from itertools import combinations, compress, pairwise
 
 import numpy as np
 
+from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.doubts import Code, Doubt, doubt_of
-from unchart_pipeline.extract.bars.baseline import value_dimension
+from unchart_pipeline.extract.bars.baseline import bar_dimension, value_dimension
 from unchart_pipeline.extract.bars.columns import Column, find_columns
 from unchart_pipeline.extract.bars.floating import are_ranges, as_range, as_waterfall
 from unchart_pipeline.extract.bars.names import Bar, named_bars
+from unchart_pipeline.extract.bars.overlaid import overlaid_columns
 from unchart_pipeline.extract.bars.pieces import TOUCHING, fill_of_mark, is_drawn
-from unchart_pipeline.extract.bars.silhouette import cut_into_bins
+from unchart_pipeline.extract.bars.silhouette import cut_into_bins, silhouette
 from unchart_pipeline.extract.bars.slivers import with_slivers
 from unchart_pipeline.extract.bars.small_bins import with_small_bins
 from unchart_pipeline.extract.bars.stacks import restacked
@@ -35,7 +37,7 @@ from unchart_pipeline.extract.outcome import (
 )
 from unchart_pipeline.extract.printed import printed_values, with_printed
 from unchart_pipeline.geometry import Box
-from unchart_pipeline.result import Row
+from unchart_pipeline.result import Chart, Row
 
 COARSEST = 0.012  # of the largest value; a table less certain than this is not published unseen
 TWO_FILLS = 2.5  # steps of colour between the parts of a bar, beyond any shading
@@ -67,6 +69,37 @@ def read(panel: Panel) -> Outcome:
     if chart.histogram and dimension and panel.x.scale and not chart.stacked:
         columns = with_small_bins(panel, columns, baseline)
     bars, doubts = named_bars(panel, columns, dimension, chart.histogram)
+    return _measured(panel, chart, bars, doubts, baseline, bool(waterfall), ranges)
+
+
+def read_overlaid(panel: Panel) -> Outcome | None:
+    dimension = bar_dimension(panel)
+    shape = silhouette(panel, dimension) if len(panel.keys) > 1 else None
+    if not shape or not (found := overlaid_columns(panel, shape)):
+        return None
+    (layers, binned), bars, doubts = found, list[Bar](), list[Doubt]()
+    marks = (Mark(c.box(c.segments[0], dimension), (), 1) for own in layers for c in own)
+    panel = panel.finding(bars=tuple(marks), strands=())
+    for key, columns in zip(panel.keys, layers, strict=True):
+        if len(columns) > 1:
+            own, more = named_bars(replace(panel, keys=()), columns, dimension, binned)
+            bars += [replace(bar, series=key.text.text) for bar in own]
+            doubts += more
+    chart = replace(panel.empty_chart("bar"), orientation="vertical" if dimension else "horizontal")
+    return _measured(panel, chart, bars, doubts, float(shape.corner[dimension]))
+
+
+def _measured(
+    panel: Panel,
+    chart: Chart,
+    bars: list[Bar],
+    doubts: list[Doubt],
+    baseline: float,
+    waterfall: bool = False,
+    ranges: bool = False,
+) -> Outcome:
+    dimension = int(chart.orientation == "vertical")
+    columns = list({id(bar.column): bar.column for bar in bars}.values())
     printed = printed_values(panel.found.texts)
     gaps = label_gaps(panel, bars, printed, dimension, chart.stacked)
     axis = panel.axis(dimension).even_or_not()

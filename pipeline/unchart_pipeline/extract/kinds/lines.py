@@ -25,10 +25,10 @@ from unchart_pipeline.extract.lines.rows import (
 from unchart_pipeline.extract.lines.series import Found, Series, find_series, series_by_colour
 from unchart_pipeline.extract.lines.traces import Trace
 from unchart_pipeline.extract.lines.vertices import data_points
-from unchart_pipeline.extract.outcome import NAMELESS, Outcome, repeated
+from unchart_pipeline.extract.outcome import Outcome, repeated
 from unchart_pipeline.extract.printed import Printed, printed_values, with_printed
 from unchart_pipeline.geometry import Box, Floats
-from unchart_pipeline.result import Row
+from unchart_pipeline.result import NAMELESS, Row
 
 OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be data
 BENDS = 0.04  # of the plot's height, by which a line may stray from its points' polygon

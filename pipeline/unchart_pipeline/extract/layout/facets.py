@@ -72,7 +72,11 @@ def _restarts(labels: Sequence[Text], dimension: int) -> list[int]:
 def _repeats(labels: Sequence[Text], detection: Detection) -> list[int]:
     """Where the same labels come again, unless an outer level of labels tells the runs apart."""
     texts = [label.text for label in labels]
-    period = next((n for n in range(2, len(texts) // 2 + 1) if texts[n:] == texts[:-n]), 0)
+    slips = {
+        n: sum(a != b for a, b in zip(texts[n:], texts, strict=False))
+        for n in range(2, len(texts) // 2 + 1)
+    }
+    period = next((n for n, count in slips.items() if count <= (len(texts) - n) / 5), 0)
     if not period or len(texts) % period or len(set(texts)) < period:
         return []
     foot = max(label.box.bottom for label in labels)

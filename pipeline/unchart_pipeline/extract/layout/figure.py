@@ -6,7 +6,7 @@ from functools import cached_property
 from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.extract.layout.panel_axes import with_axes
 from unchart_pipeline.extract.layout.panels import Panel, split_panels
-from unchart_pipeline.extract.layout.plots import find_plots
+from unchart_pipeline.extract.layout.plots import find_plots, kinds_in
 from unchart_pipeline.extract.pies.discs import find_pies
 from unchart_pipeline.geometry import Box, Picture
 from unchart_pipeline.kinds import WITHOUT_AXES
@@ -38,7 +38,25 @@ class Figure:
         kind = kind if kind in (*WITHOUT_AXES, "heatmap") else "bar"
         if kind not in self._layouts:
             plots = find_plots(self.straight, self.detection, kind)
-            panels, title = split_panels(self.straight, self.detection, plots)
-            bare = kind in WITHOUT_AXES and len(panels) == 1
-            self._layouts[kind] = panels if bare else with_axes(panels), title
+            layout = self._laid_out(plots, kind)
+            real = (
+                [p.plot for p in layout[0] if p.plot in self.pies or not _is_margin(p)]
+                if len(plots) > 1
+                else []
+            )
+            self._layouts[kind] = (
+                self._laid_out(real, kind) if 0 < len(real) < len(plots) else layout
+            )
         return self._layouts[kind]
+
+    def _laid_out(self, plots: list[Box], kind: Kind) -> Layout:
+        panels, title = split_panels(self.straight, self.detection, plots)
+        return panels if kind in WITHOUT_AXES and len(panels) == 1 else with_axes(panels), title
+
+
+def _is_margin(panel: Panel) -> bool:
+    """Leaders, legends and notes can pass for a plot, but lack either labels or marks."""
+    labels = len(panel.x.labels), len(panel.y.labels)
+    if kinds_in(panel.plot, panel.found):
+        return not any(labels) and not panel.texts("value_label")
+    return min(labels) < 3

@@ -8,6 +8,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Detection, sure_marks
 from unchart_pipeline.extract.appearance import sampled
 from unchart_pipeline.extract.axes.colour_bar import find_colour_bar
+from unchart_pipeline.extract.bars.silhouette import cut_into_bins
 from unchart_pipeline.extract.layout.figure import Figure
 from unchart_pipeline.extract.layout.plots import kinds_in
 from unchart_pipeline.extract.pies.discs import find_pies
@@ -36,6 +37,8 @@ def settle_kind(figure: Figure) -> Kind:
         and _falls(detection)
     ):
         return "pareto"
+    if kind == "area" and all(cut_into_bins(p) is not p for p in figure.panels(kind)[0]):
+        return "bar"
     if kind in ("bar", "scatter") and _has_boxes(detection):
         return "box"
     if kind == "line" and _traced(detection) < 0.25 and _has_a_row_of_bars(detection):

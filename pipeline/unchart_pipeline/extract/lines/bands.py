@@ -37,7 +37,10 @@ def find_bands(panel: Panel) -> list[Trace]:
     )
     filled = sampled(_fills(panel), grid / panel.found.pixel) > 0
     colours = _even_colours(pixels)
-    masks = [_mask(pixels, colour) for colour in colours]
+    keyed = np.zeros(pixels.shape[:2], np.uint8)
+    for key in panel.keys:
+        window(keyed, Box(*np.subtract(key.swatch.box.grown(3), (left, top) * 2)))[0][:] = 1
+    masks = [_mask(pixels, colour) & (keyed == 0) for colour in colours]
     paper = np.median(pixels[: round(panel.text_height / 2) + 5].reshape(-1, 3), axis=0)
     filled &= ~_mask(pixels, paper)
     bands = [

@@ -40,7 +40,7 @@ def series_by_columns(panel: Panel) -> Found:
     strands, keys = inked_strands(panel), panel.keys
     markers = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
     marked = len(markers) >= 2 * len(keys)
-    xs = _columns(panel, markers[: len(markers) * marked, 0], strands) if strands else []
+    xs = _columns(panel, markers[: len(markers) * marked, 0], strands) if strands else np.zeros(0)
     if len(keys) < 2 or keys[0].lettered or not 2 <= len(xs) <= MAX_COLUMNS:
         return [], []
     worths, inked, corner = _worths(panel, strands)

@@ -17,7 +17,7 @@ from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, roundest
 from unchart_pipeline.tables.calendar import day_at
-from unchart_pipeline.tables.times import times_of
+from unchart_pipeline.tables.labels import times_of
 
 POINT_ERROR = 1.15  # segmenter pixels
 AT_LABEL = 2.5  # segmenter pixels within which a point stands at a label

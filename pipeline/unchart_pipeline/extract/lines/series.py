@@ -209,6 +209,7 @@ def _under_others(panel: Panel, series: list[Series]) -> tuple[list[Series], lis
                 for other in series
                 if other.name != one.name
                 and (other.line.points[end, 0] - tip[0, 0]) * way > 2 * panel.text_height
+                and (tip[0, 0] - other.line.points[-1 - end, 0]) * way > panel.text_height
                 and other.line.distance_to(tip)[0] < 2.5 * ON_LINE * panel.found.pixel
             ]
             if covers:
