@@ -44,6 +44,11 @@ def respelled(picture: Picture, line: TextLine, text: str) -> str:
 
 def like_its_fellows(text: str, fellows: Sequence[str]) -> str:
     """`yl` beside `y2` and `y3` is `y1`."""
+    if text[:1] in LIKE_DIGITS and 1 < len(text) < 7:  # `Oh` beside `2 h` and `4 h` is `0 h`
+        units = [m[1] for other in fellows if (m := re.fullmatch(r"\d+( ?\D+)", other))]
+        alike = [unit for unit in units if unit.strip() == text[1:].strip()]
+        if len(alike) > 1:
+            return LIKE_DIGITS[text[0]] + alike[0]
     if len(text) < 2 or text[-1] not in LIKE_DIGITS:
         return text
     mended = text[:-1] + LIKE_DIGITS[text[-1]]

@@ -37,7 +37,7 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
         ends = ends[(ends > edges.min()) & (ends < edges.max())]
         hung = np.abs(ends[:, None] - edges.mean(axis=1)).min(axis=1) < 1.4 * ON_EDGE * width
         central = max(central, hung, key=np.sum)
-    if not len(among) or (central.mean() > 0.7 and abs(bins - round(bins)) < 0.2):
+    if not len(among) or (central.mean() > 0.7 and _are_named(axis, width, bins)):
         return None
     edges = _evened(edges)
     offsets = [
@@ -67,12 +67,33 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
     sizes = np.abs(np.diff(numbers))
     if not one_each and (scale.logarithmic or 1e-6 < np.ptp(sizes) / max(sizes.max(), 1e-99) < 0.5):
         numbers = np.array([[number(edge, finely=True) for edge in pair] for pair in edges])
+    if not scale.logarithmic:
+        values = np.vectorize(scale.value)(edges)
+        numbers = _on_round_steps(values, scale.uncertainty(edges[0, 0], 1), numbers)
     names = [tuple(map(shown, pair.tolist()))[:: 1 if scale.rises else -1] for pair in numbers]
     doubts = list(axis.doubts)
     if (uneven := np.abs(np.ptp(edges, axis=1) / width - 1).max() / ON_EDGE) > 1:
         doubts.append(Doubt(Code.UNEVEN_BINS, size=uneven))
     doubts += doubt_of(Code.NARROW_BIN, ((a, None) for a, b in names if a == b))
     return [Category(f"{low}-{high}") for low, high in names], doubts
+
+
+def _on_round_steps(values: Floats, slack: float, otherwise: Floats) -> Floats:
+    """Most bins are of a round width, and have their edges or their middles at its multiples."""
+    usual = float(np.median(np.abs(np.diff(values))))
+    half = roundest(usual, min(0.04 * usual, slack)) / 2
+    steps = np.round(values / half)
+    fits = np.abs(values - steps * half).max() < min(2 * slack, 0.3 * half)
+    return (steps * half).round(12) if fits and (np.abs(np.diff(steps)) == 2).all() else otherwise
+
+
+def _are_named(axis: Axis, width: float, bins: float) -> bool:
+    """Whether bins that are centred on the labels, with one label to so many, stand for one value
+    each: a label of their own, a whole number or a year."""
+    assert axis.scale
+    size = abs(axis.scale.value(axis.positions[0] + width) - axis.scale.value(axis.positions[0]))
+    years = all(1500 < value < 2200 for value in axis.values if value is not None)
+    return abs(bins - round(bins)) < 0.2 and (bins < 1.5 or abs(size - 1) < 0.2 or years)
 
 
 def _evened(edges: Floats) -> Floats:

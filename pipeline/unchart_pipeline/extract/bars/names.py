@@ -100,6 +100,9 @@ def named_bars(
     ]
     if not axis.labels and len(keys) == len(bars) > 1:  # the legend names the categories
         return [replace(bar, category=Category(bar.series), series=None) for bar in bars], doubts
+    repeating = sum(bar.series == bar.category.label for bar in bars) > len(bars) / 2
+    if repeating and len({bar.series for bar in bars}) == len(bars):  # the legend repeats the axis
+        bars = [replace(b, category=replace(b.category, label=b.series), series=None) for b in bars]
     order = list(dict.fromkeys(bar.series for bar in bars))
     in_rows = max(len(part) for part in parts) > 1
     return sorted(bars, key=lambda bar: order.index(bar.series) * in_rows), doubts + more

@@ -65,10 +65,11 @@ def whole_bars(panel: Panel, dimension: int, baseline: float) -> list[Mark]:
                 break
         else:
             joined.append(mark)
+    partable = len(panel.keys) < 2 or panel.axis(across).scale  # a lone bar may fill its group
     return [
         part
         for mark in _supported(panel, joined, dimension, baseline, width)
-        for part in _parted(mark, across, width)
+        for part in (_parted(mark, across, width) if partable else [mark])
     ]
 
 

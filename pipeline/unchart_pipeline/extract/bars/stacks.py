@@ -84,7 +84,7 @@ def _divided(
     if min(lines.shape[:2]) < 2:
         return None
     start = (left, top)[dimension] + (len(lines) if way < 0 else 0)
-    shares = _shares(lab(lines[:, :: 1 + lines.shape[1] // 40]), fills)
+    shares = _shares(lab(lines[:, :: 1 + lines.shape[1] // 40]), fills, panel.paper)
     bounds = _bounds(shares)
     if (shares.max(axis=1)[: bounds[-1]] > 0.15).sum() < LEAST_EXPLAINED * length:
         return None
@@ -102,12 +102,13 @@ def _divided(
     return Column(column.span, tuple(segments[:: way * upwards])) if segments else None
 
 
-def _shares(colours: Floats, fills: Sequence[Appearance]) -> Floats:
+def _shares(colours: Floats, fills: Sequence[Appearance], paper: Floats) -> Floats:
     """For each line across the stack, the share of its pixels that has each fill's colour."""
     models = np.array([fill.colour[:3] for fill in fills], np.float32) * COLOUR_STEP
     apart = np.linalg.norm(colours[:, :, None] - models, axis=3)
+    bare = np.linalg.norm(colours - paper, axis=2)[..., None] + 3 < apart
     return np.asarray(
-        ((apart < SAME_COLOUR) & (apart == apart.min(axis=2, keepdims=True))).mean(axis=1)
+        ((apart < SAME_COLOUR) & ~bare & (apart == apart.min(axis=2, keepdims=True))).mean(axis=1)
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.doubts import Code, Doubt, doubt_of
-from unchart_pipeline.extract.bars.baseline import bar_dimension, value_dimension
+from unchart_pipeline.extract.bars.baseline import bar_dimension, bar_foot, value_dimension
 from unchart_pipeline.extract.bars.columns import Column, find_columns
 from unchart_pipeline.extract.bars.floating import are_ranges, as_range, as_waterfall
 from unchart_pipeline.extract.bars.names import Bar, named_bars
@@ -17,6 +17,7 @@ from unchart_pipeline.extract.bars.pieces import TOUCHING, fill_of_mark, is_draw
 from unchart_pipeline.extract.bars.silhouette import cut_into_bins, silhouette
 from unchart_pipeline.extract.bars.slivers import with_slivers
 from unchart_pipeline.extract.bars.small_bins import with_small_bins
+from unchart_pipeline.extract.bars.spikes import find_spikes
 from unchart_pipeline.extract.bars.stacks import restacked
 from unchart_pipeline.extract.bars.values import (
     anchored_scale,
@@ -89,6 +90,17 @@ def read_overlaid(panel: Panel) -> Outcome | None:
     return _measured(panel, chart, bars, doubts, float(shape.corner[dimension]))
 
 
+def read_spikes(panel: Panel) -> Outcome | None:
+    if not panel.y.scale or len(panel.keys) > 1:
+        return None
+    baseline = bar_foot(panel.finding(bars=()), 1)
+    if not (columns := find_spikes(panel, baseline)):
+        return None
+    panel = panel.finding(bars=(), strands=())
+    chart = replace(panel.empty_chart("bar"), orientation="vertical")
+    return _measured(panel, chart, *named_bars(panel, columns, 1, histogram=False), baseline)
+
+
 def _measured(
     panel: Panel,
     chart: Chart,
@@ -151,7 +163,7 @@ def _measured(
 
 def _is_histogram(panel: Panel, columns: Sequence[Column]) -> bool:
     spans = np.array([column.span for column in columns])
-    if len(spans) < 3 or len(panel.keys) > 1:
+    if len(spans) < 3 or (len(panel.keys) > 1 and not panel.x.scale):
         return False
     widths = np.ptp(spans, axis=1)[1:]
     slack = np.clip(TOUCHING * panel.found.pixel * 0.7, 0.08 * widths, 0.3 * widths)

@@ -14,7 +14,7 @@ from unchart_pipeline.extract.lines.downwards import runs_downwards, turned_over
 from unchart_pipeline.extract.lines.guides import is_an_edge
 from unchart_pipeline.extract.lines.knots import find_knots, fitted_to
 from unchart_pipeline.extract.lines.names import ink_in
-from unchart_pipeline.extract.lines.printed_scale import with_printed_scale
+from unchart_pipeline.extract.lines.printed_scale import with_printed_scale, with_values_apart
 from unchart_pipeline.extract.lines.rows import (
     is_continuous,
     point_rows,
@@ -22,7 +22,13 @@ from unchart_pipeline.extract.lines.rows import (
     unscaled,
     with_error_bars,
 )
-from unchart_pipeline.extract.lines.series import Found, Series, find_series, series_by_colour
+from unchart_pipeline.extract.lines.series import (
+    Found,
+    Series,
+    find_series,
+    series_by_colour,
+    series_of_slopes,
+)
 from unchart_pipeline.extract.lines.traces import Trace
 from unchart_pipeline.extract.lines.vertices import data_points
 from unchart_pipeline.extract.outcome import Outcome, repeated
@@ -42,9 +48,13 @@ def read_by_columns(panel: Panel) -> Outcome | None:
     return None if runs_over_bars(panel) or len(panel.keys) < 2 else read(panel, series_by_columns)
 
 
+def read_slopes(panel: Panel) -> Outcome | None:
+    return None if runs_over_bars(panel) else read(panel, series_of_slopes)
+
+
 def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
     chart = panel.empty_chart("line")
-    panel = with_printed_scale(replace(panel, y=panel.y.even_or_not()))
+    panel = with_printed_scale(with_values_apart(replace(panel, y=panel.y.even_or_not())))
     if outcome := unscaled(panel, chart):
         return outcome
     series, doubts = find(panel)

@@ -53,6 +53,7 @@ def read(panel: Panel, by_labels: bool = False) -> Outcome:
     )
     if outvoted := slices_by_labels(labels, slices, by_labels):
         slices, wedges = outvoted, None
+    labels = _without_dial(labels)
     names, spare_names = assigned_labels([label for label in labels if label.name], slices)
     numbers, spare_numbers = assigned_labels([label for label in labels if not label.name], slices)
     keyed, doubts = keyed_labels(panel, slices, names)
@@ -106,6 +107,14 @@ def read(panel: Panel, by_labels: bool = False) -> Outcome:
     return Outcome(
         replace(chart, rows=tuple(rows)), (*doubts, *more, *illegible(used), *repeated(rows))
     )
+
+
+def _without_dial(labels: Sequence[Label]) -> list[Label]:
+    """Numbers that count from zero in even steps are a scale around the pie."""
+    bare = [label.amount.value for label in labels if label.amount and not label.name]
+    steps = np.diff(sorted({0, *bare}))
+    dial = len(steps) > 2 and 0 in bare and not np.ptp(steps)
+    return [label for label in labels if label.name or not dial]
 
 
 def _row(disc: Disc, piece: Slice, labels: Sequence[Label]) -> Row:

@@ -12,9 +12,10 @@ from unchart_pipeline.geometry import Box
 REACH = 3  # text heights from a plot to its labels
 
 
-def facets(plot: Box, detection: Detection) -> list[Box]:
+def facets(plot: Box, detection: Detection, dimensions: Sequence[int] = (0, 1)) -> list[Box]:
     parts = [plot]
-    for dimension, role in enumerate(("x_tick", "y_tick")):
+    for dimension in dimensions:
+        role = ("x_tick", "y_tick")[dimension]
         labels = [
             text
             for text in detection.texts
@@ -24,6 +25,9 @@ def facets(plot: Box, detection: Detection) -> list[Box]:
         ]
         labels.sort(key=lambda text: text.box.centre[dimension])
         starts = _restarts(labels, dimension) or _repeats(labels, detection)
+        if not starts and not dimension:
+            labels = _titles_in_a_row(plot, detection)
+            starts = list(range(1, len(labels)))
         gaps = [_gap(labels[i - 1], labels[i], plot, detection, dimension) for i in starts]
         if gaps and all(gaps):
             edges = [plot[dimension], *filter(None, gaps), plot[dimension + 2]]
@@ -56,6 +60,20 @@ def _at_inner_axes(plot: Box, detection: Detection) -> list[Box]:
     return [plot.with_span(0, *span) for span in spans if span[1] > span[0]]
 
 
+def _titles_in_a_row(plot: Box, detection: Detection) -> list[Text]:
+    """Those along the top of a plot, if each is centred on an equal share of it."""
+    titles = [
+        text
+        for text in detection.texts
+        if text.role == "title"
+        and abs(text.box.centre[1] - plot.top) < REACH * text.height
+        and plot.left < text.box.centre[0] < plot.right
+    ]
+    titles.sort(key=lambda text: text.box.left)
+    shares = (np.array([t.box.centre[0] for t in titles]) - plot.left) / plot.width * len(titles)
+    return titles if (np.abs(shares - np.arange(len(titles)) - 0.5) < 0.08).all() else []
+
+
 def _restarts(labels: Sequence[Text], dimension: int) -> list[int]:
     """Where numbers that run in even steps jump back, or stay at zero between two halves."""
     numbers = [readings_of(label.text) for label in labels]
@@ -66,7 +84,13 @@ def _restarts(labels: Sequence[Text], dimension: int) -> list[int]:
     starts = (np.flatnonzero(steps >= 0 if dimension else steps == 0) + 1).tolist()
     runs = np.split(values, starts)
     even = all(len(run) > 1 and np.allclose(np.diff(run), run[1] - run[0]) for run in runs)
-    return starts if even else []
+    return (
+        starts
+        if even
+        and max(map(len, runs)) > 2
+        and len({round(r[1] - r[0], 9) for r in runs if len(r) == 2}) < 2
+        else []
+    )
 
 
 def _repeats(labels: Sequence[Text], detection: Detection) -> list[int]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from unchart_pipeline.detect.record import Detection
+from unchart_pipeline.detect.record import Detection, sure_marks
 from unchart_pipeline.extract.layout.panel_axes import with_axes
 from unchart_pipeline.extract.layout.panels import Panel, split_panels
 from unchart_pipeline.extract.layout.plots import find_plots, kinds_in
@@ -57,6 +57,7 @@ class Figure:
 def _is_margin(panel: Panel) -> bool:
     """Leaders, legends and notes can pass for a plot, but lack either labels or marks."""
     labels = len(panel.x.labels), len(panel.y.labels)
-    if kinds_in(panel.plot, panel.found):
+    if kinds_in(panel.plot, panel.found) or sure_marks(panel.found.boxes):
         return not any(labels) and not panel.texts("value_label")
-    return min(labels) < 3
+    found = panel.found
+    return min(labels) < 3 or not (found.bars or found.boxes or found.markers or found.strands)

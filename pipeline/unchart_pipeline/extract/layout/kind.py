@@ -17,6 +17,7 @@ from unchart_pipeline.kinds import RIVALS, WITHOUT_NUMBERS
 from unchart_pipeline.result import Kind
 
 JOINED_POINTS = 0.85  # the share of markers on lines that makes a line chart
+ABOUT_A_FIT = 0.35  # the same, under which a lone curve was fitted to them
 OFF_LINE = 1.5  # segmenter pixels
 
 
@@ -52,6 +53,13 @@ def settle_kind(figure: Figure) -> Kind:
             return "scatter"
         if kind == "scatter" and joined > JOINED_POINTS and sloping >= 0.3 * len(detection.strands):
             return "line"
+        if (
+            kind == "line"
+            and joined < ABOUT_A_FIT
+            and len(detection.markers) >= 15
+            and _traced(detection) < 1.3
+        ):
+            return "scatter"
         if kind == "line" and joined < 1 - JOINED_POINTS and _traced(detection) < 0.25:
             return "scatter"
         loose = len(detection.markers) >= 12 and joined < JOINED_POINTS

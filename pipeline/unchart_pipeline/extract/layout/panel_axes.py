@@ -37,7 +37,7 @@ def with_axes(panels: Sequence[Panel]) -> list[Panel]:
             > SHARED_AXIS * max(other.plot.size(dimension), panel.plot.size(dimension))
             and len(other.axis(dimension).labels) > 2 * len(own.labels)
         ]
-        if own.scale or own.pinned or not in_line or (own.labels and None in own.values):
+        if own.scale or own.pinned or not in_line or (len(own.labels) > 1 and None in own.values):
             return own
         return min(in_line, key=lambda other: other.plot.gap(panel.plot)).axis(dimension)
 

@@ -43,6 +43,8 @@ def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
     plots = [_around_its_marks(plot, marks, detection.pixel, len(plots) == 1) for plot in plots]
     while pair := next((p for p in combinations(plots, 2) if _one_plot(*p, detection)), None):
         plots = [plot for plot in plots if plot not in pair] + [Box.union(pair)]
+    plots = [p for plot in plots for p in between_gutters(picture, plot, detection, 1)]
+    plots = [row for plot in plots for row in facets(plot, detection, [1])]
     for dimension in (0, 1):
         plots = [p for plot in plots for p in between_gutters(picture, plot, detection, dimension)]
     return [part for plot in plots for part in facets(plot, detection)] + pies

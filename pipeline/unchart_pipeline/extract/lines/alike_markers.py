@@ -33,6 +33,10 @@ def with_alike_markers(panel: Panel, on_lines: bool = False) -> Panel:
     models = _models(panel, centres)
     if on_lines and len(panel.keys) < 2:
         models = [model for model in models if _is_open(panel, model)]
+    if (
+        not on_lines and len(panel.keys) < 2
+    ):  # any other look is that of a point under a fitted line
+        models = models[: 1 if panel.found.strands else None]
     if not models:
         return panel
     inks, corner = inks_in(panel, panel.plot.grown(panel.text_height))
@@ -42,6 +46,7 @@ def with_alike_markers(panel: Panel, on_lines: bool = False) -> Panel:
     for model in models:
         spot = (model - corner) / pixel
         radius, anywhere = _radius(inks, spot), not on_lines or _is_open(panel, model)
+
         for match in _matches(inks, spot, radius) * pixel + corner:
             apart = np.linalg.norm(centres - match, axis=1).min() > max(0.6 * radius, 2.5) * pixel
             in_column = np.abs(centres[:, 0] - match[0]).min() < 1.5 * pixel

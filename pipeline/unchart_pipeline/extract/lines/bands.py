@@ -1,14 +1,18 @@
 """Finds the upper edge of each evenly filled band of an area chart in the picture itself."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
-from unchart_pipeline.extract.appearance import fill_of, sampled
+from unchart_pipeline.extract.appearance import fill_of, lab, sampled
 from unchart_pipeline.extract.axes.grid import window
+from unchart_pipeline.extract.bars.series import key_fills
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.traces import Trace
+from unchart_pipeline.extract.lines.translucent import blended_from
 from unchart_pipeline.geometry import Box, Floats, Picture
 
 SAME_COLOUR = 9  # levels of 255
@@ -17,6 +21,7 @@ LEAST_MARKED = 0.3  # of a colour's pixels, which the network must take for a fi
 LEAST_EXPLAINED = 0.8  # of what the network takes for areas; gradients and hatching fall short
 WIDEST_STROKE = 6  # segmenter pixels
 MAX_BANDS = 12
+Mask = NDArray[np.bool_]
 PLAIN_COLOUR = 45  # levels of 255 from the paper; shaded spans are fainter
 
 
@@ -27,7 +32,8 @@ def find_bands(panel: Panel) -> list[Trace]:
         if panel.y.scale
         else 0
     )
-    floor = max(zero, panel.plot.bottom - 3 * panel.found.pixel)
+    from_zero = 0 in panel.y.values and zero > panel.plot.bottom - 0.1 * panel.plot.height
+    floor = zero if from_zero else max(zero, panel.plot.bottom - 3 * panel.found.pixel)
     around = Box(*panel.plot.grown(panel.text_height / 2)[:3], floor)
     pixels, left, top = window(panel.picture, around)
     if min(pixels.shape[:2]) < 8:
@@ -42,6 +48,7 @@ def find_bands(panel: Panel) -> list[Trace]:
         window(keyed, Box(*np.subtract(key.swatch.box.grown(3), (left, top) * 2)))[0][:] = 1
     masks = [_mask(pixels, colour) & (keyed == 0) for colour in colours]
     paper = np.median(pixels[: round(panel.text_height / 2) + 5].reshape(-1, 3), axis=0)
+    tint = min(colours, key=lambda own: np.abs(lab(own[None]) - panel.paper).sum(), default=paper)
     filled &= ~_mask(pixels, paper)
     bands = [
         mask
@@ -56,6 +63,14 @@ def find_bands(panel: Panel) -> list[Trace]:
     if not bands or np.any(bands, axis=0)[filled].sum() < LEAST_EXPLAINED * filled.sum():
         return []
     known = np.any(masks, axis=0)
+    if overlaid := _overlaid(panel, pixels, bands, tint):
+        first, last = np.flatnonzero(np.any(overlaid, axis=(0, 1)))[[0, -1]]
+        return [
+            Trace(
+                _outline(panel, area, known, floor - top)[first:last] + np.array([left, top]), fill
+            )
+            for area, fill in zip(overlaid, key_fills(panel, panel.keys), strict=True)
+        ]
     tops = np.array([_upper_edge(band, known, WIDEST_STROKE * panel.found.pixel) for band in bands])
     order = sorted(range(len(bands)), key=lambda i: -_depth(tops, i))
     columns = np.flatnonzero(np.isfinite(tops).any(axis=0))
@@ -66,6 +81,24 @@ def find_bands(panel: Panel) -> list[Trace]:
         points = np.column_stack([xs + 0.5 + left, median_filter(below[xs], 3) + top])
         edges.append(Trace(points, fill_of(pixels[bands[i]])))
     return edges
+
+
+def _overlaid(panel: Panel, pixels: Picture, bands: Sequence[Mask], paper: Floats) -> list[Mask]:
+    """Where each key's area lies, if they are translucent and overlap."""
+    colours = np.array([np.median(pixels[band], axis=0) for band in bands])
+    keys = [np.median(window(panel.picture, k.swatch.box)[0], axis=(0, 1)) for k in panel.keys]
+
+    shown = blended_from(colours, np.array(keys), paper) or []
+    areas = [
+        [b for b, own in zip(bands, shown, strict=False) if i in own] for i in range(len(keys))
+    ]
+    return [np.any(own, axis=0) for own in areas] if all(areas) else []
+
+
+def _outline(panel: Panel, area: Mask, known: Mask, floor: float) -> Floats:
+    stroke = WIDEST_STROKE * panel.found.pixel
+    edge = _continued(_upper_edge(area, known, stroke), np.full(area.shape[1], floor), stroke)
+    return np.column_stack([np.arange(len(edge)) + 0.5, median_filter(edge, 5)])
 
 
 def _fills(panel: Panel) -> NDArray[np.uint8]:

@@ -28,6 +28,7 @@ from unchart_pipeline.extract.lines.pieces import (
     spikes_joined,
 )
 from unchart_pipeline.extract.lines.rows import counts_years, is_continuous
+from unchart_pipeline.extract.lines.slopes import find_slopes, names_at_ends
 from unchart_pipeline.extract.lines.spikes import with_spikes
 from unchart_pipeline.extract.lines.traces import (
     Trace,
@@ -37,7 +38,7 @@ from unchart_pipeline.extract.lines.traces import (
     trace_lines,
 )
 from unchart_pipeline.extract.lines.vertices import ON_LINE
-from unchart_pipeline.extract.outcome import doubt_of_texts
+from unchart_pipeline.extract.outcome import doubt_of_texts, illegible
 from unchart_pipeline.geometry import Floats
 
 LONGEST_GAP = 0.25  # of the plot's width, across which a hidden line is carried on
@@ -68,6 +69,22 @@ def series_by_colour(panel: Panel) -> Found:
     return series, doubts + (
         unexplained(panel, [s.line for s in series], strands, []) if series else []
     )
+
+
+def series_of_slopes(panel: Panel) -> Found:
+    if len(slopes := find_slopes(panel)) < 2:
+        return [], []
+    lines = [polyline(slope.points, slope.ink) for slope in slopes]
+    corners = {id(line): slope.points for line, slope in zip(lines, slopes, strict=True)}
+    if names := names_at_ends(panel, slopes):
+        series = [
+            Series(name.text, line, line.points) for name, line in zip(names, lines, strict=True)
+        ]
+        doubts = illegible(names)
+    else:
+        series, doubts = _traced(panel, lines, [])
+    doubts += unexplained(panel, lines, inked_strands(panel), [])
+    return [one._replace(markers=corners[id(one.line)]) for one in series], doubts
 
 
 def _completed(panel: Panel, series: list[Series], doubts: list[Doubt]) -> Found:
