@@ -58,6 +58,7 @@ class Code(Enum):
     UNUSED_VALUE = "No mark was found for the printed value {names}."
     BY_PRINT = "The {0} could not be measured, so the table rests on the printed values alone."
     UNPRINTED = "No printed value was found for {names}."
+    THOUSANDS = "The point in {names} was read as a mark of thousands: check that."
 
     # Bars and boxes
     FLOATING_BAR = "The bar for {names} does not start at the baseline or at another bar."

@@ -168,8 +168,8 @@ def _doubts(panels: Sequence[Panel], read: Outcomes) -> list[tuple[str, Doubt]]:
     doubts = [
         (f"Panel {number}: " * (len(panels) > 1), replace(doubt, box=doubt.box or panel.plot))
         for number, (panel, outcomes) in enumerate(zip(panels, read, strict=True), 1)
-        for outcome in outcomes
-        for doubt in outcome.doubts
+        for own in (panel, *outcomes)
+        for doubt in own.doubts
     ]
     tables = sum(bool(outcomes[0].chart.rows) for outcomes in read)
     return doubts or [("", Doubt(Code.EMPTY_PANEL))] * (0 < tables < len(panels))

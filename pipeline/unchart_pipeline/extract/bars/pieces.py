@@ -65,11 +65,12 @@ def whole_bars(panel: Panel, dimension: int, baseline: float) -> list[Mark]:
                 break
         else:
             joined.append(mark)
-    partable = len(panel.keys) < 2 or panel.axis(across).scale  # a lone bar may fill its group
+    axis = panel.axis(across)
+    places = axis.positions if len(panel.keys) > 1 and not axis.scale else ()
     return [
         part
         for mark in _supported(panel, joined, dimension, baseline, width)
-        for part in (_parted(mark, across, width) if partable else [mark])
+        for part in _parted(mark, across, width, places)
     ]
 
 
@@ -122,7 +123,10 @@ def between_outlines(panel: Panel, mark: Mark, dimension: int) -> list[Mark]:
     ]
 
 
-def _parted(mark: Mark, across: int, width: float) -> list[Mark]:
+def _parted(mark: Mark, across: int, width: float, groups: Sequence[float]) -> list[Mark]:
+    """A lone bar may be as wide as a whole group."""
+    if any(abs(mark.box.centre[across] - middle) < width / 4 for middle in groups):
+        return [mark]
     ratio = mark.box.size(across) / width
     count = round(ratio) if abs(ratio - round(ratio)) < 0.2 else 1
     edges = np.linspace(*mark.box.span(across), max(count, 1) + 1)

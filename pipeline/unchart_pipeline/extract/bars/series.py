@@ -10,6 +10,7 @@ from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import (
     COLOUR_STEP,
     Appearance,
+    clusters,
     distances,
     fill_in,
     ink_of,
@@ -139,7 +140,7 @@ def direct_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list
         pairs = nearest_pairs(np.array(costs), NAME_REACH)
         if len(pairs) == len(boxes) > 1:
             return [Key(texts[j][0], Mark(boxes[i], (), 0)) for i, j in pairs]
-    return _keys_inside(panel, columns, dimension)
+    return _keys_inside(panel, columns, dimension) or _keys_in_a_group(panel, columns, dimension)
 
 
 def _keys_inside(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
@@ -152,6 +153,32 @@ def _keys_inside(panel: Panel, columns: Sequence[Column], dimension: int) -> lis
             for name in (name for name in names if box.contains(name.box.centre)):
                 keys.setdefault(i, Key(name, Mark(_beside(box, name.box), (), 0)))
     return [keys[i] for i in range(most)] if len(keys) == most > 1 else []
+
+
+def _keys_in_a_group(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
+    """Names in the bars of one group or at their ends, where the fills recur in every group."""
+    looks = clusters([column.segments[0].fill for column in columns])
+    count = max(looks) + 1
+    if not 1 < count <= len(columns) / 2 or looks[count:] != looks[:-count]:
+        return []
+    names = [t for t in panel.found.texts if NAME.search(t.text) and not readings_of(t.text)]
+    names = [t for t in names if t not in panel.axis(1 - dimension).labels and t.role != "title"]
+    boxes = [column.box(column.segments[0], dimension) for column in columns]
+    for first in (0, len(boxes) - count):
+        group = boxes[first : first + count]
+        costs = [
+            [box.gap(t.box) / t.height + 9 * (box.overlap(t.box, 1 - dimension) < 0) for t in names]
+            for box in group
+        ]
+        if len(pairs := nearest_pairs(np.array(costs), NAME_REACH)) == count:
+            clear = [
+                _beside(group[i], names[j].box) if group[i].gap(names[j].box) == 0 else group[i]
+                for i, j in pairs
+            ]
+            return [
+                Key(names[j], Mark(box, (), 0)) for box, (_, j) in zip(clear, pairs, strict=True)
+            ]
+    return []
 
 
 def _beside(box: Box, text: Box) -> Box:

@@ -24,13 +24,41 @@ def restacked(
     panel: Panel, columns: Sequence[Column], dimension: int, baseline: float
 ) -> list[Column]:
     """Each stack with its segments in the order that all share, where the fills are even."""
-    fills = _fills_in_order(panel, columns, baseline)
-    ends = np.array([segment.end - baseline for column in columns for segment in column.segments])
-    if not fills or min(-ends.min(), ends.max()) > panel.text_height:
-        return list(columns)
-    way = int(np.sign(ends.sum()))
+    sides = [_side(panel, columns, dimension, baseline, way) for way in (1, -1)]
+    upwards = -1 if dimension else 1
     return [
-        _divided(panel, column, fills, dimension, baseline, way) or column for column in columns
+        Column(
+            a.span,
+            tuple(sorted(a.segments + b.segments, key=lambda s: (s.start + s.end) * upwards)),
+        )
+        for a, b in zip(*sides, strict=True)
+    ]
+
+
+def _side(
+    panel: Panel, columns: Sequence[Column], dimension: int, baseline: float, way: int
+) -> list[Column]:
+    halves = [
+        Column(
+            c.span, tuple(s for s in c.segments if ((s.start + s.end) / 2 > baseline) == (way > 0))
+        )
+        for c in columns
+    ]
+    straddled = any(
+        min(s.start, s.end) + panel.text_height < baseline < max(s.start, s.end) - panel.text_height
+        for column in columns
+        for s in column.segments
+    )
+    filled = [half for half in halves if half.segments]
+    fills = _fills_in_order(panel, filled, baseline) if filled and not straddled else []
+    return [
+        (
+            _divided(panel, half, fills, dimension, baseline, way)
+            if fills and half.segments
+            else None
+        )
+        or half
+        for half in halves
     ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from unchart_pipeline.doubts import Code
 from unchart_pipeline.extract.kinds import (
     areas,
     bars,
@@ -32,14 +33,18 @@ READERS: dict[Kind, Callable[[Panel], Outcome]] = {
 
 
 def read_panel(panel: Panel, kind: Kind) -> list[Outcome]:
-    """The panel's chart, and a second one where a line runs over its bars."""
+    """The panel's chart, and a second one where a line or points lie over its bars."""
     if kind in ("line", "scatter") and dots.has_named_rows(panel):
         return [dots.read(panel)]
     mixed = kind in ("bar", "line") and lines.runs_over_bars(panel)
     outcome = READERS["bar" if mixed else kind](panel)
-    if not mixed or outcome.chart.histogram:  # a curve over a histogram was fitted to it
-        return [replace(outcome, chart=replace(outcome.chart, kind="bar" if mixed else kind))]
-    line = lines.read_over_bars(panel, {row.series for row in outcome.chart.rows})
-    if outcome.chart.rows and line.chart.rows:
-        return [outcome, line]
-    return [replace(outcome, doubts=outcome.doubts + line.doubts * bool(outcome.chart.rows))]
+    outcome = replace(outcome, chart=replace(outcome.chart, kind="bar" if mixed else kind))
+    if outcome.chart.kind != "bar" or not outcome.chart.rows or outcome.chart.histogram:
+        return [outcome]  # a curve over a histogram was fitted to it
+    names = {row.series for row in outcome.chart.rows}
+    over = lines.read_over_bars(panel, names) if mixed else points.read_over_bars(panel, names)
+    if not over or not over.chart.rows:
+        return [replace(outcome, doubts=outcome.doubts + (over.doubts if over else ()))]
+    names = {row.series for row in over.chart.rows}
+    doubts = (d for d in outcome.doubts if not (d.code is Code.UNUSED_KEY and {*d.names} <= names))
+    return [replace(outcome, doubts=tuple(doubts)), over]

@@ -31,7 +31,7 @@ def read(panel: Panel) -> Outcome:
     chart = panel.empty_chart("area")
     if outcome := unscaled(panel, chart):
         return outcome
-    bands = find_bands(panel)
+    bands, translucent = find_bands(panel)
     edges = bands or _traced_edges(panel)
     if not edges:
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("areas",)),))
@@ -44,8 +44,10 @@ def read(panel: Panel) -> Outcome:
         and panel.keys
     ):
         edges, heights = edges[:-1], heights[:-1]  # the plot's own tint
-    stacked = len(edges) > 1 and bool(
-        (np.diff(heights, axis=0) > CROSSING * panel.found.pixel).mean(axis=1).max() < 0.1
+    stacked = (
+        len(edges) > 1
+        and not translucent
+        and bool((np.diff(heights, axis=0) > CROSSING * panel.found.pixel).mean(axis=1).max() < 0.1)
     )
     names, doubts = _names(panel, edges)
     places = _shared_places(panel, edges)
@@ -119,9 +121,8 @@ def _names(panel: Panel, edges: Sequence[Trace]) -> tuple[list[str | None], list
     remarks = [
         t for t in panel.texts("other") if panel.plot.contains(t.box.centre) and t.text[0].isalpha()
     ]
-    beside = panel.texts("series_label", "legend_entry") or remarks * (
-        1 < len(edges) == len(remarks)
-    )
+    beside = panel.texts("series_label", "legend_entry")
+    beside += remarks * (1 < len(edges) == len(beside) + len(remarks))
     texts = [key.text for key in panel.keys] or beside
     if panel.keys:
         fills, keys = (

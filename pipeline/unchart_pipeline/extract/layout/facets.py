@@ -32,7 +32,8 @@ def facets(plot: Box, detection: Detection, dimensions: Sequence[int] = (0, 1)) 
         if gaps and all(gaps):
             edges = [plot[dimension], *filter(None, gaps), plot[dimension + 2]]
             parts = [part.with_span(dimension, *span) for part in parts for span in pairwise(edges)]
-    return [piece for part in parts for piece in _at_inner_axes(part, detection)]
+    parts = [piece for part in parts for piece in _at_inner_axes(part, detection)]
+    return [piece for part in parts for piece in _at_inner_baselines(part, detection)]
 
 
 def _at_inner_axes(plot: Box, detection: Detection) -> list[Box]:
@@ -58,6 +59,23 @@ def _at_inner_axes(plot: Box, detection: Detection) -> list[Box]:
         [plot.left, *(c.right for c in inner)], [*(c.left for c in inner), plot.right], strict=True
     )
     return [plot.with_span(0, *span) for span in spans if span[1] > span[0]]
+
+
+def _at_inner_baselines(plot: Box, detection: Detection) -> list[Box]:
+    """Lying bars that start again, in every row and clear of the last ones, are another chart."""
+    bars = np.array([m.box for m in sure_marks(detection.bars) if plot.contains(m.box.centre)])
+    if len(bars) < 6 or any(t.role == "x_tick" and readings_of(t.text) for t in detection.texts):
+        return [plot]
+    lefts, rights, slack = bars[:, 0], bars[:, 2], 2 * detection.pixel
+    sharing = (np.abs(lefts[:, None] - lefts) < slack).sum(axis=1)
+    lying = np.ptp(np.percentile(bars[:, 3] - bars[:, 1], [20, 80])) < slack
+    clear = ~((lefts < lefts[:, None] - slack) & (rights > lefts[:, None] - 2 * slack)).any(axis=1)
+    starts = np.sort(lefts[clear & (sharing >= max(3, 0.7 * sharing.max()))])
+    starts = starts[np.diff(starts, prepend=-np.inf) > slack]
+    if not lying or len(starts) < 2 or sharing.max() * len(starts) < 0.8 * len(bars):
+        return [plot]
+    edges = [plot.left, *(starts[1:] - slack).tolist(), plot.right]
+    return [plot.with_span(0, *span) for span in pairwise(edges)]
 
 
 def _titles_in_a_row(plot: Box, detection: Detection) -> list[Text]:

@@ -7,6 +7,7 @@ from unchart_pipeline.detect.record import Detection, sure_marks
 from unchart_pipeline.extract.layout.panel_axes import with_axes
 from unchart_pipeline.extract.layout.panels import Panel, split_panels
 from unchart_pipeline.extract.layout.plots import find_plots, kinds_in
+from unchart_pipeline.extract.layout.thousands import with_thousands
 from unchart_pipeline.extract.pies.discs import find_pies
 from unchart_pipeline.geometry import Box, Picture
 from unchart_pipeline.kinds import WITHOUT_AXES
@@ -51,7 +52,8 @@ class Figure:
 
     def _laid_out(self, plots: list[Box], kind: Kind) -> Layout:
         panels, title = split_panels(self.straight, self.detection, plots)
-        return panels if kind in WITHOUT_AXES and len(panels) == 1 else with_axes(panels), title
+        panels = panels if kind in WITHOUT_AXES and len(panels) == 1 else with_axes(panels)
+        return list(map(with_thousands, panels)), title
 
 
 def _is_margin(panel: Panel) -> bool:

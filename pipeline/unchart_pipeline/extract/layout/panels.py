@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Mark, Text, sure_marks
+from unchart_pipeline.doubts import Doubt
 from unchart_pipeline.extract.appearance import paper_colour
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.layout.entries import with_whole_entries
@@ -48,6 +49,8 @@ class Panel:
     second_y: Axis = NO_AXES[1]
     other_texts: tuple[Text, ...] = ()
     """The figure's texts that belong to no panel, or to another."""
+    doubts: tuple[Doubt, ...] = ()
+    """Those that every reading of it has."""
     kept: dict[Hashable, Any] = field(default_factory=dict)
     """What was measured in the picture, which rival readings of the panel share."""
 

@@ -25,8 +25,9 @@ Mask = NDArray[np.bool_]
 PLAIN_COLOUR = 45  # levels of 255 from the paper; shaded spans are fainter
 
 
-def find_bands(panel: Panel) -> list[Trace]:
-    """From the bottom up, each with its fill. None where the fills are not even."""
+def find_bands(panel: Panel) -> tuple[list[Trace], bool]:
+    """From the bottom up, each with its fill, and whether they show through one another. None
+    where the fills are not even."""
     zero = (
         panel.y.scale.position(min((v for v in panel.y.values if v is not None), default=0))
         if panel.y.scale
@@ -37,7 +38,7 @@ def find_bands(panel: Panel) -> list[Trace]:
     around = Box(*panel.plot.grown(panel.text_height / 2)[:3], floor)
     pixels, left, top = window(panel.picture, around)
     if min(pixels.shape[:2]) < 8:
-        return []
+        return [], False
     grid = np.stack(np.meshgrid(*map(np.arange, pixels.shape[1::-1])), axis=-1) + np.array(
         [left, top]
     )
@@ -61,7 +62,7 @@ def find_bands(panel: Panel) -> list[Trace]:
         )
     ]
     if not bands or np.any(bands, axis=0)[filled].sum() < LEAST_EXPLAINED * filled.sum():
-        return []
+        return [], False
     known = np.any(masks, axis=0)
     if overlaid := _overlaid(panel, pixels, bands, tint):
         first, last = np.flatnonzero(np.any(overlaid, axis=(0, 1)))[[0, -1]]
@@ -70,7 +71,7 @@ def find_bands(panel: Panel) -> list[Trace]:
                 _outline(panel, area, known, floor - top)[first:last] + np.array([left, top]), fill
             )
             for area, fill in zip(overlaid, key_fills(panel, panel.keys), strict=True)
-        ]
+        ], True
     tops = np.array([_upper_edge(band, known, WIDEST_STROKE * panel.found.pixel) for band in bands])
     order = sorted(range(len(bands)), key=lambda i: -_depth(tops, i))
     columns = np.flatnonzero(np.isfinite(tops).any(axis=0))
@@ -80,7 +81,7 @@ def find_bands(panel: Panel) -> list[Trace]:
         below = _continued(tops[i], below, WIDEST_STROKE * panel.found.pixel)
         points = np.column_stack([xs + 0.5 + left, median_filter(below[xs], 3) + top])
         edges.append(Trace(points, fill_of(pixels[bands[i]])))
-    return edges
+    return edges, False
 
 
 def _overlaid(panel: Panel, pixels: Picture, bands: Sequence[Mask], paper: Floats) -> list[Mask]:

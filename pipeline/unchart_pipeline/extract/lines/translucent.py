@@ -13,7 +13,7 @@ SAME_COLOUR = 12  # levels of 255
 
 def blended_from(colours: Floats, keys: Floats, paper: Floats) -> list[tuple[int, ...]] | None:
     """For each colour the keys that show in it, if most are the keys' own or their blends."""
-    if not 2 <= len(keys) <= MAX_AREAS or len(colours) <= len(keys):
+    if not 2 <= len(keys) <= MAX_AREAS or len(colours) < len(keys):
         return None
     groups = [own for n in range(len(keys)) for own in combinations(range(len(keys)), n + 1)]
 
