@@ -18,16 +18,34 @@ WORD_GAP = 1.0  # text heights
 
 def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
     """The detection with one text for each key."""
-    texts = detection.texts
+    texts: Sequence[Text] = detection.texts
+
     height = float(np.median([text.height for text in texts] or [0]))
     swatches = [
         part
         for swatch in _undashed(detection.swatches, texts, height)
         for part in _by_colour(picture, swatch, height)
     ]
+    texts = [part for text in texts for part in _before_keys(text, swatches)]
     texts = _run_on(texts)
     parts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
     return replace(detection, texts=_together(picture, parts, swatches), swatches=tuple(swatches))
+
+
+def _before_keys(text: Text, swatches: Sequence[Mark]) -> list[Text]:
+    """Some legends have their keys after the names, which are then seen as one wrapped text."""
+    after = [
+        swatch.box
+        for swatch in swatches
+        if 0 < swatch.box.left - text.box.right < KEY_REACH * text.height
+        and swatch.box.overlap(text.box, 1) > 0
+    ]
+    keyed = [
+        any(box.overlap(line.box, 1) > 0.3 * line.height for box in after) for line in text.lines
+    ]
+    if text.edited or text.angle or len(after) < 2 or sum(keyed) < max(2, len(keyed) - 1):
+        return [text]
+    return [replace(line, role="legend_entry") for line in text.lines]
 
 
 def _run_on(texts: Sequence[Text]) -> tuple[Text, ...]:

@@ -73,6 +73,9 @@ def find_bands(panel: Panel) -> tuple[list[Trace], bool]:
             for area, fill in zip(overlaid, key_fills(panel, panel.keys), strict=True)
         ], True
     tops = np.array([_upper_edge(band, known, WIDEST_STROKE * panel.found.pixel) for band in bands])
+    level = [np.mean(np.abs(own - np.nanmedian(own)) < 1.5) > 0.5 for own in tops]
+    if sum(level) > 2 and len(bands) > len(panel.keys):  # the steps of a gradient
+        return [], False
     order = sorted(range(len(bands)), key=lambda i: -_depth(tops, i))
     columns = np.flatnonzero(np.isfinite(tops).any(axis=0))
     xs, below = np.arange(columns[0], columns[-1] + 1), np.full(pixels.shape[1], floor - top)

@@ -33,6 +33,7 @@ LAST_AMOUNT = re.compile(
     r"([$€£]? ?\d[\d.,]*\s?[kKMB$€£]?)"
     r"( (?:thousand|million|billion|trillion)|(?:(?<=\d{3})|(?<=\d{3} )) ?[^\W\d]{2,5}\.?)?\)?$"
 )
+SET_APART = re.compile(r"[^\W\d](: ?| [-–] | \()[$€£]?\d")  # Wheat: 120, or Wheat (120)
 EARLIER_SHARE = re.compile(r"(?<=\d) ?\([\d.,]+\) ?%")  # 34.5 (33.8)%
 HIDDEN_SHARE = 1.2  # percent; a slice this small may not show at all
 LABEL_COST = 2.2  # radians and the like; a dearer pairing is no pairing
@@ -252,8 +253,9 @@ def keyed_labels(
     costs = distances([piece.fill for piece in slices], fills)
     order, margin = in_legend_order(costs)
     entries = [split_label(key.text, numbered=False) for key in panel.keys]
-    if all(split_label(key.text).amount and split_label(key.text).percent for key in panel.keys):
-        entries = [split_label(key.text) for key in panel.keys]
+    numbered = [split_label(key.text) for key in panel.keys]
+    if all(own.amount and (own.percent or SET_APART.search(own.text.text)) for own in numbered):
+        entries = numbered
     elif not all(entry.percent and entry.name for entry in entries):
         entries = [Label(key.text, key.text.text, None, None) for key in panel.keys]
     keyed = {i: entries[j] for i, j in enumerate(order) if j >= 0}
