@@ -14,6 +14,7 @@ from unchart_pipeline.detect.record import Text
 from unchart_pipeline.detect.spelling import SUPERSCRIPTS
 from unchart_pipeline.extract.axes.numbers import RAISED, parse_number
 from unchart_pipeline.geometry import Floats
+from unchart_pipeline.tables.labels import LAST_SHORT_YEAR
 
 POWER = re.compile(r"[-−–]?([1-9]\d?|e)⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D.{1,39})")
@@ -110,6 +111,10 @@ def with_centuries(texts: list[str]) -> Iterator[list[str]]:
     """`'95` between `1990` and `2000` is 1995."""
     years = [YEAR.fullmatch(text) for text in texts]
     whole = {i: int(year[0]) for i, year in enumerate(years) if year and len(year[0]) == 4}
+    short = [int(year[1]) for year in years if year and year[0][0] in "'’‘"]
+    if not whole and len(short) > max(len(texts) / 2, 1):  # `'04` and `'06` with no whole year
+        middle = short[len(short) // 2]
+        whole = {0: middle + (2000 if middle <= LAST_SHORT_YEAR else 1900)}
     if whole and len(whole) < sum(map(bool, years)):
         near = [whole[min(whole, key=lambda j: abs(i - j))] for i in range(len(texts))]
         yield [

@@ -56,11 +56,13 @@ def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
     chart = panel.empty_chart("line")
     panel = with_printed_scale(with_values_apart(replace(panel, y=panel.y.even_or_not())))
     if outcome := unscaled(panel, chart):
-        return outcome
+        unlabelled = outcome.doubts and outcome.doubts[0].code is Code.NO_LABELS
+        rows = _marked_rows(panel) if unlabelled and not panel.x.labels else []
+        return replace(outcome, chart=replace(chart, rows=tuple(rows)))
     series, doubts = find(panel)
     if not series:
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("lines",)),))
-    rows: list[Row] = []
+    rows = []
     for one, axis, points in zip(
         series, _value_axes(panel, series), _points(panel, series), strict=True
     ):
@@ -86,6 +88,13 @@ def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
     rows, more = _with_printed(panel, rows)
     doubts += more + _doubts(panel, rows)
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
+
+
+def _marked_rows(panel: Panel) -> list[Row]:
+    """Markers have values, in their order, though no label says where they stand."""
+    series = find_series(panel)[0] if len(panel.found.markers) > 2 else []
+    marked = (one for one in series if len(one.markers))
+    return [row for one in marked for row in point_rows(panel, one.name, one.markers, panel.y)[0]]
 
 
 def read_downwards(panel: Panel) -> Outcome | None:
