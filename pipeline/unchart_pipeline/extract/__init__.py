@@ -22,6 +22,7 @@ from unchart_pipeline.extract.kinds import read_panel
 from unchart_pipeline.extract.layout.figure import Figure
 from unchart_pipeline.extract.layout.kind import kind_of_plot, rival_kinds, settle_kind
 from unchart_pipeline.extract.layout.panels import Panel, heading
+from unchart_pipeline.extract.namesakes import with_namesakes
 from unchart_pipeline.extract.notes import find_notes, loose_texts
 from unchart_pipeline.extract.outcome import LEGIBLE, Outcome
 from unchart_pipeline.extract.printed import printed_values
@@ -100,6 +101,7 @@ def _attempts_as(figure: Figure, kind: Kind) -> Iterator[Attempt]:
 
 def _attempt(figure: Figure, kind: Kind, outcomes: Outcomes) -> Attempt:
     (panels, title), texts = figure.panels(kind), figure.detection.texts
+    outcomes = with_namesakes(panels, outcomes)
     if len(panels) == 1 and outcomes[0][0].chart.kind == "scatter":
         kind = "scatter"  # a dot plot, whose intervals look like lines
     charts = [[outcome.chart for outcome in own] for own in outcomes]

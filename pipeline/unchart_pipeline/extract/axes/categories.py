@@ -15,6 +15,7 @@ from unchart_pipeline.extract.outcome import illegible
 from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box, Floats, Point
 from unchart_pipeline.rounding import roundest, shown
+from unchart_pipeline.tables.calendar import day_at
 
 LABEL_REACH = 0.45  # of the distance between categories
 PIECE_GAP = 1.1  # text heights between the words or lines of one label
@@ -54,7 +55,7 @@ def name_categories(
     middles = np.mean(spans, axis=1)
     places = label_places(axis, middles)
     steps = [float(np.median(np.diff(np.sort(p)))) for p in (middles, places) if len(p) > 1]
-    pitch = min(steps, default=panel.plot.size(axis.dimension))
+    pitch = max(min(steps, default=panel.plot.size(axis.dimension)), 0.5)
     reach = np.maximum(LABEL_REACH * pitch, np.ptp(spans, axis=1) * LABEL_REACH)
     counter = (
         None if np.ptp(spans, axis=1).any() or len(middles) == len(places) else counter_of(axis)
@@ -160,7 +161,8 @@ def _between(axis: Axis, place: float, pitch: float) -> str | None:
     """The number of an unlabelled place on an axis that labels only every few."""
     if not axis.scale or not _counts(axis):
         if not (counter := counter_of(axis)):
-            return None
+            year = axis.scale.value(place) if axis.scale and axis.dated else 0
+            return day_at(year).isoformat() if 1 <= year < 9999 else None
         step = abs(counter.scale.value(place + pitch) - counter.scale.value(place))
         number = counter.scale.value(place)
         whole = 1 if counter.fine and step < 2 else max(round(step), 1) if step < 5 else 5

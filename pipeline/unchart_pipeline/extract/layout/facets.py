@@ -29,10 +29,11 @@ def facets(plot: Box, detection: Detection, dimensions: Sequence[int] = (0, 1)) 
             labels = _titles_in_a_row(plot, detection)
             starts = list(range(1, len(labels)))
         gaps = [_gap(labels[i - 1], labels[i], plot, detection, dimension) for i in starts]
-        if gaps and all(gaps):
-            edges = [plot[dimension], *filter(None, gaps), plot[dimension + 2]]
+        edges = [plot[dimension], *filter(None, gaps), plot[dimension + 2]]
+        if gaps and all(gaps) and np.diff(edges).min() > labels[0].height:
             parts = [part.with_span(dimension, *span) for part in parts for span in pairwise(edges)]
     parts = [piece for part in parts for piece in _at_inner_axes(part, detection)]
+    parts = [piece for part in parts for piece in _at_inner_titles(part, detection)]
     return [piece for part in parts for piece in _at_inner_baselines(part, detection)]
 
 
@@ -61,21 +62,45 @@ def _at_inner_axes(plot: Box, detection: Detection) -> list[Box]:
     return [plot.with_span(0, *span) for span in spans if span[1] > span[0]]
 
 
+def _at_inner_titles(plot: Box, detection: Detection) -> list[Box]:
+    """Titles that stand under one another in even steps each head a facet."""
+    titles = [
+        text.box
+        for text in detection.texts
+        if text.role == "title"
+        and abs(text.box.centre[0] - plot.centre[0]) < text.height
+        and plot.top - REACH * text.height < text.box.centre[1] < plot.bottom
+    ]
+    titles.sort(key=lambda box: box.top)
+    steps = np.diff([*(box.top for box in titles), plot.bottom])
+    if len(titles) < 2 or steps.min() < max(0.85 * steps.max(), 5 * titles[0].height):
+        return [plot]
+    tops = [plot.top, *(box.bottom + box.height / 2 for box in titles[1:])]
+    bottoms = [*(box.top - box.height / 2 for box in titles[1:]), plot.bottom]
+    return [plot.with_span(1, *span) for span in zip(tops, bottoms, strict=True)]
+
+
 def _at_inner_baselines(plot: Box, detection: Detection) -> list[Box]:
-    """Lying bars that start again, in every row and clear of the last ones, are another chart."""
-    bars = np.array([m.box for m in sure_marks(detection.bars) if plot.contains(m.box.centre)])
+    """Blocks of lying bars with no scale, each on a baseline of its own, are several charts."""
+    bars = np.array(
+        sorted(m.box for m in sure_marks(detection.bars) if plot.contains(m.box.centre))
+    )
     if len(bars) < 6 or any(t.role == "x_tick" and readings_of(t.text) for t in detection.texts):
         return [plot]
-    lefts, rights, slack = bars[:, 0], bars[:, 2], 2 * detection.pixel
-    sharing = (np.abs(lefts[:, None] - lefts) < slack).sum(axis=1)
+    slack = 2 * detection.pixel
+    gaps = bars[1:, 0] - np.maximum.accumulate(bars[:-1, 2])
+    cuts = np.flatnonzero(gaps > 2 * slack)
+    blocks = np.split(bars, cuts + 1)
+    based = [(np.abs(own[:, :1] - own[:, 0]) < slack).sum(axis=1).max() for own in blocks]
+    rows = len(np.unique(np.round(bars[:, 1] / (2 * slack))))
     lying = np.ptp(np.percentile(bars[:, 3] - bars[:, 1], [20, 80])) < slack
-    clear = ~((lefts < lefts[:, None] - slack) & (rights > lefts[:, None] - 2 * slack)).any(axis=1)
-    starts = np.sort(lefts[clear & (sharing >= max(3, 0.7 * sharing.max()))])
-    starts = starts[np.diff(starts, prepend=-np.inf) > slack]
-    if not lying or len(starts) < 2 or sharing.max() * len(starts) < 0.8 * len(bars):
+    if not lying or min(based) < max(3, 0.5 * rows):
         return [plot]
-    edges = [plot.left, *(starts[1:] - slack).tolist(), plot.right]
-    return [plot.with_span(0, *span) for span in pairwise(edges)]
+    flush = np.array(
+        [count == len(own) for count, own in zip(based, blocks, strict=True)][1:], bool
+    )
+    edges = bars[cuts + 1, 0] - np.where(flush, slack, gaps[cuts] / 2)
+    return [plot.with_span(0, *span) for span in pairwise([plot.left, *edges.tolist(), plot.right])]
 
 
 def _titles_in_a_row(plot: Box, detection: Detection) -> list[Text]:

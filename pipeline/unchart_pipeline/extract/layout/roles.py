@@ -169,6 +169,8 @@ def _by_its_words(text: Text) -> Text:
         return text
     if text.text == SMALL_PERCENT and text.role in ("title", "axis_title"):
         return replace(text, text="%", role="other" if text.role == "title" else text.role)
+    if text.role == "axis_title" and text.angle and re.fullmatch(r"[-−]?[\d.,]+", text.text):
+        return replace(text, role="y_tick")
     if text.role == "legend_entry" and readings_of(text.text):
         return replace(text, role="other", runner_up="value_label")
     if text.role in ("other", "axis_title", "slice_label") and PANEL_CAPTION.match(text.text):

@@ -25,6 +25,7 @@ MAX_COLUMNS = 4
 MAX_HEIGHT = 700
 ALONG = np.linspace(0.1, 0.9, 20)
 SAME_PLACE = 4
+FINE = 8  # samples to a pixel
 NAME_REACH = 2  # text heights over or under a line's end
 
 
@@ -32,6 +33,9 @@ def find_slopes(panel: Panel) -> list[Trace]:
     """Each has one point in each column."""
     pixel, xs = panel.found.pixel, np.sort(panel.x.positions)
     if not 2 <= len(xs) <= MAX_COLUMNS or panel.plot.height > MAX_HEIGHT * pixel:
+        return []
+    spans = [s.points[-1][0] - s.points[0][0] for s in panel.found.strands]
+    if sum(spans) < np.ptp(xs):
         return []
     marked = np.array([marker.box.centre[0] for marker in panel.found.markers])
     near = [marked[np.abs(marked - x) < 1.5 * panel.text_height] for x in xs]
@@ -78,7 +82,8 @@ def _strokes(contrast: Floats, left: float, right: float) -> Floats:
     total = np.zeros_like(weakest)
     for share in ALONG:
         column = contrast[:, int(np.clip(left + share * (right - left), 0, contrast.shape[1] - 1))]
-        met = np.interp(rows[:, None] * (1 - share) + rows * share, rows, column)
+        fine = np.interp(np.arange(FINE * len(rows)) / FINE, rows, column).astype(np.float32)
+        met = fine[np.add.outer(*(np.intp(FINE * rows * part) for part in (1 - share, share)))]
         weakest, total = np.minimum(weakest, met), total + met
     score = (weakest + total / len(ALONG)) * (weakest > 0.6 * INK)
     peaks = (score > 0) & (score == cv2.dilate(score, np.ones((2 * SAME_PLACE + 1,) * 2)))
