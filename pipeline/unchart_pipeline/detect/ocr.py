@@ -8,6 +8,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from unchart_pipeline.batching import run_each
 from unchart_pipeline.errors import SetupError
@@ -107,7 +108,16 @@ def _decoded(chances: Floats) -> Read:
     printed = [
         float(sure) for letter, sure in zip(letters, surest, strict=True) if letter.strip(" '‘’*")
     ]
-    return "".join(letters).strip(), min(printed, default=0.0)
+    return "".join(letters).strip(), min(min(printed, default=0.0), 1 - _dropped(chances, best))
+
+
+def _dropped(chances: Floats, best: NDArray[np.intp]) -> float:
+    """The greatest chance of a character where none was read, such as a narrow `i`."""
+    blanks = np.flatnonzero((best == 0) & (chances[:, 0] < 0.97))
+    others = chances[blanks, :-1]  # less the space
+    for near in (best[blanks], best[blanks - 1], best[(blanks + 1) % len(best)]):
+        others[np.arange(len(blanks)), near % others.shape[1]] = 0
+    return float(others.max(initial=0))
 
 
 def _tesseract(crop: Picture, language: str) -> Read:

@@ -37,6 +37,7 @@ from unchart_pipeline.straighten import box_in_original
 from unchart_pipeline.tables import understood
 
 MAX_LABELS = 40
+PIECES = 25  # of bars; among so many, bars under a curve are likely
 LIKELY = 0.15  # the classifier's score from which a rival kind is tried in every way
 
 Outcomes = Sequence[Sequence[Outcome]]
@@ -61,10 +62,10 @@ def attempts(picture: Picture, detection: Detection) -> Iterator[Attempt]:
     own = _attempts_as(figure, kind)
     yield (first := next(own))
     thorough = "rows" not in first.evidence
+    likely = {rival for rival, score in scores.items() if score > LIKELY}
+    likely |= {"bar"} if len(detection.bars) > PIECES else set()
     rivals = (
-        islice(
-            _attempts_as(figure, rival), None if thorough or scores.get(rival, 0) > LIKELY else 1
-        )
+        islice(_attempts_as(figure, rival), None if thorough or rival in likely else 1)
         for rival in rival_kinds(figure, kind)
     )
     for attempt in chain(own, chain.from_iterable(rivals)):
@@ -170,8 +171,7 @@ def _doubts(panels: Sequence[Panel], read: Outcomes) -> list[tuple[str, Doubt]]:
     doubts = [
         (f"Panel {number}: " * (len(panels) > 1), replace(doubt, box=doubt.box or panel.plot))
         for number, (panel, outcomes) in enumerate(zip(panels, read, strict=True), 1)
-        for own in (panel, *outcomes)
-        for doubt in own.doubts
+        for doubt in chain(panel.doubts, *(outcome.doubts for outcome in outcomes))
     ]
     tables = sum(bool(outcomes[0].chart.rows) for outcomes in read)
     return doubts or [("", Doubt(Code.EMPTY_PANEL))] * (0 < tables < len(panels))

@@ -83,8 +83,13 @@ def _on_round_steps(values: Floats, slack: float, otherwise: Floats) -> Floats:
     usual = float(np.median(np.abs(np.diff(values))))
     half = roundest(usual, min(0.04 * usual, slack)) / 2
     steps = np.round(values / half)
-    fits = np.abs(values - steps * half).max() < min(2 * slack, 0.3 * half)
-    return (steps * half).round(12) if fits and (np.abs(np.diff(steps)) == 2).all() else otherwise
+    is_round = f"{2 * half:.1e}"[:3].endswith((".0", "2.5")) and half > 0
+    fits = is_round and np.abs(values - steps * half).max() < min(2 * slack, 0.3 * half)
+    return (
+        (steps * half).round(12) + 0.0
+        if fits and (np.abs(np.diff(steps)) == 2).all()
+        else otherwise
+    )
 
 
 def _are_named(axis: Axis, width: float, bins: float) -> bool:

@@ -58,7 +58,7 @@ def overlaid_columns(panel: Panel, shape: Silhouette) -> tuple[list[list[Column]
         return None
     return [
         [
-            _column(panel, shape.box(*span, height), shape.dimension, fill)
+            _column(panel, shape.box(span, height), shape.dimension, fill)
             for span, height in compress(zip(spans, heights, strict=True), heights > 1)
         ]
         for heights, fill in zip(tall, fills, strict=True)

@@ -44,11 +44,11 @@ class Silhouette(NamedTuple):
         standing = self.inked.cumsum(axis=0) > 0.9 * rows - 3
         return np.asarray(median_filter((rows * (solid & standing)).max(axis=0), 3), float)
 
-    def box(self, low: float, high: float, height: float) -> Box:
+    def box(self, span: Floats, height: float) -> Box:
         across, foot = self.corner[1 - self.dimension], self.corner[self.dimension]
         tip = foot + height * self.pixel * (-1 if self.dimension else 1)
-        sides = across + low * self.pixel, across + high * self.pixel
-        box = Box(0, 0, 0, 0).with_span(1 - self.dimension, *map(float, sides))
+
+        box = Box(0, 0, 0, 0).with_span(1 - self.dimension, *(across + span * self.pixel).tolist())
         return box.with_span(self.dimension, *sorted((float(foot), float(tip))))
 
 
@@ -84,7 +84,7 @@ def cut_into_bins(panel: Panel) -> Panel:
     if len(tall) < 0.7 * len(sure) or _leaves_out(shape, edges, tall):
         return panel
     look = max(panel.found.bars, key=lambda bar: bar.box.area).look if panel.found.bars else ()
-    bins = (Mark(shape.box(*edges[i : i + 2], h), look, 0.9) for i, h in enumerate(tall) if h > 1)
+    bins = (Mark(shape.box(edges[i : i + 2], h), look, 0.9) for i, h in enumerate(tall) if h > 1)
     return panel.finding(bars=tuple(bins), boxes=(), strands=())
 
 
@@ -112,7 +112,7 @@ def even_edges(layers: Floats) -> Floats | None:
     size = 32 * len(jumps)
     waves = np.fft.rfft(jumps, size)[: size // 3]
     power = np.abs(waves) * (np.arange(len(waves)) > 2.5 * size / np.ptp(xs))
-    peaks = np.flatnonzero((power == maximum_filter1d(power, 33)) & (power > 0.9 * power.max()))
+    peaks = np.flatnonzero((power == maximum_filter1d(power, 33)) & (power > 0.75 * power.max()))
     if not len(peaks):
         return None
     width = size / peaks[0]

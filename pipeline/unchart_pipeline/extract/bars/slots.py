@@ -71,7 +71,7 @@ def with_bars_in_slots(panel: Panel) -> Panel | None:
         return None
     row, ends = max(
         trials,
-        key=lambda own: own[0].merit + sum(end.closed for end in own[1]) / (len(own[1]) + 0.5),
+        key=lambda own: own[0].merit + _closure(own[1], len(foot.edges)),
     )
     boxes = [
         panel.plot.with_span(across, *(corner[across] + pixel * end.slot).tolist()).with_span(
@@ -90,6 +90,12 @@ def with_bars_in_slots(panel: Panel) -> Panel | None:
     )
     strands = panel.found.strands if runs_over_bars(panel) else ()
     return panel.finding(bars=bars, boxes=(), strands=strands) if bars else None
+
+
+def _closure(ends: list[End], length: int) -> float:
+    """How many of the bars have lids, and how much of the row those cover."""
+    widths = [float(np.ptp(end.slot)) for end in ends if end.closed]
+    return len(widths) / (len(ends) + 0.5) + 0.8 * sum(widths) / length
 
 
 def _sides(panel: Panel, dimension: int, baseline: float) -> tuple[dict[int, Side], Floats]:
@@ -154,14 +160,16 @@ def _rows(foot: Foot, axis: Axis, places: Floats, keys: int) -> list[Row]:
     best: list[Row] = []
     for count in sorted({1, max(keys, 2)}):
         rows: list[Row] = []
-        for own in (pitch, *foot.periods()):
+        for own in (pitch, *(own for own in foot.periods() if abs(own / pitch - 1) > 0.04)):
             if own > (NARROWEST + 1) * count and (
                 own == pitch or all(row.merit < GOOD_ROW for row in best + rows)
             ):
                 row = foot.fitted(own, middle, 0.5 if loose or own != pitch else 0.15, count)
                 odd = (own != pitch) * (0.15 if counting else 0.4) + 0.3 * (count > max(keys, 1))
                 rows.append(row._replace(merit=row.merit - odd))
-        best += sorted(rows, key=lambda row: row.merit)[-1:]
+        rows.sort(key=lambda row: row.merit)
+        bins = [row for row in rows[:-1] if counting and np.ptp(row.sides) > 0.98 * row.pitch]
+        best += rows[-1:] + bins[-1:] * (count == 1)
     return best
 
 

@@ -35,7 +35,7 @@ def find_spikes(panel: Panel, baseline: float) -> list[Column]:
         tip = max(rows.start + 0.5, rows.stop - 0.5, key=lambda row: abs(row - foot))
         span = float(left + across.start * pixel), float(left + across.stop * pixel)
         end = float(top + tip * pixel)
-        if inner.contains((np.mean(span), end)) and across.stop - across.start < 2 * WIDEST:
+        if inner.contains((sum(span) / 2, end)) and across.stop - across.start < 2 * WIDEST:
             box = panel.plot.with_span(0, *span).with_span(1, *sorted((baseline, end)))
             columns.append(
                 Column(span, (Segment(baseline, end, fill_in(panel.picture, box, None)),))

@@ -216,7 +216,8 @@ def _with_chains(
 
 
 def _under_others(panel: Panel, series: list[Series]) -> tuple[list[Series], list[str]]:
-    """A line that stops on another, well short of that one's end, goes on beneath it."""
+    """A line that stops on another, well short of that one's end, goes on beneath it, unless the
+    other only takes over from it, as a forecast does."""
     result, hidden = [], []
     for one in series:
         for end, way in ((0, -1), (-1, 1)):
@@ -226,7 +227,8 @@ def _under_others(panel: Panel, series: list[Series]) -> tuple[list[Series], lis
                 for other in series
                 if other.name != one.name
                 and (other.line.points[end, 0] - tip[0, 0]) * way > 2 * panel.text_height
-                and (tip[0, 0] - other.line.points[-1 - end, 0]) * way > panel.text_height
+                and (tip[0, 0] - other.line.points[-1 - end, 0]) * way
+                > np.ptp(one.line.points[:, 0]) / 2
                 and other.line.distance_to(tip)[0] < 2.5 * ON_LINE * panel.found.pixel
             ]
             if covers:

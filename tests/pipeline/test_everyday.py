@@ -1,0 +1,272 @@
+"""Charts as their authors commonly write them. Each draws itself, and gives its true tables."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from benchmarks.regress import as_record
+from benchmarks.score import score_image
+from tests.support.drawn import FIRST, NAMES, SECOND, drawn, read, table
+
+THIRD = [25, 31, 14, 40, 22]
+COUNTS = [4, 25, 56, 78, 69, 62, 49, 21, 27, 12, 6, 9]
+OTHER_COUNTS = [0, 0, 5, 14, 30, 44, 70, 85, 61, 38, 17, 4]
+EDGES = np.arange(13) * 5
+YEARS = np.arange(2005, 2021)
+WALK = 50 + np.cumsum(np.random.default_rng(3).normal(1, 3, len(YEARS)))
+BESIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+FORMS = []
+
+
+def form(draw):
+    FORMS.append(draw)
+    return draw
+
+
+def cells(series, labels=NAMES, kind="bar"):
+    rows = [
+        {"series": name, "label": label, "value": value}
+        for name, values in series.items()
+        for label, value in zip(labels, values, strict=True)
+    ]
+    return {"kind": kind, "rows": rows}
+
+
+def bins(series, edges=EDGES):
+    return cells(series, [f"{low:g}-{high:g}" for low, high in pairwise(edges)])
+
+
+def curves(series, xs=YEARS, kind="line"):
+    rows = [
+        {"series": name, "x": float(x), "value": float(y)}
+        for name, ys in series.items()
+        for x, y in zip(xs, ys, strict=True)
+        if np.isfinite(y)
+    ]
+    return {"kind": kind, "rows": rows}
+
+
+@form
+def narrow_bars_before_wide_ones(axes):
+    axes.bar(NAMES, FIRST, 0.8, color="lightgrey", label="Target")
+    axes.bar(NAMES, np.add(SECOND, 20), 0.4, label="Actual")
+    axes.legend(**BESIDE)
+    return [cells({"Target": FIRST, "Actual": np.add(SECOND, 20)})]
+
+
+@form
+def translucent_histograms(axes):
+    axes.bar(EDGES[:-1], COUNTS, 5, align="edge", alpha=0.5, label="Control")
+    axes.bar(EDGES[:-1], OTHER_COUNTS, 5, align="edge", alpha=0.5, label="Treated")
+    axes.legend(**BESIDE)
+    return [bins({"Control": COUNTS, "Treated": OTHER_COUNTS})]
+
+
+@form
+def stacked_bins(axes):
+    edged = {"align": "edge", "edgecolor": "white"}
+    axes.bar(EDGES[:-1], COUNTS, 5, label="Control", **edged)
+    axes.bar(EDGES[:-1], OTHER_COUNTS, 5, bottom=COUNTS, label="Treated", **edged)
+    axes.legend(**BESIDE)
+    return [bins({"Control": COUNTS, "Treated": OTHER_COUNTS})]
+
+
+@form
+def seamless_bins_under_a_curve(axes):
+    xs = np.linspace(0, 60, 100)
+    axes.bar(EDGES[:-1], COUNTS, 5, align="edge", color="seagreen")
+    axes.plot(xs, 74 * np.exp(-(((xs - 21) / 15) ** 2)), "k")
+    return [bins({None: COUNTS})]
+
+
+@form
+def bins_centred_on_few_labels(axes):
+    axes.bar(EDGES[1:], COUNTS, 5, color="dimgrey", edgecolor="white")
+    axes.set_xticks([20, 40, 60])
+    return [bins({None: COUNTS}, EDGES + 2.5)]
+
+
+@form
+def spikes(axes):
+    axes.vlines(range(12), 0, COUNTS, "black", lw=1.5)
+    return [cells({None: COUNTS}, [str(i) for i in range(12)])]
+
+
+@form
+def points_over_bars(axes):
+    axes.bar(NAMES, FIRST, 0.5, label="Now")
+    axes.plot(NAMES, SECOND, "D", color="orange", mec="black", label="Before")
+    axes.legend(**BESIDE)
+    return [cells({"Now": FIRST}), cells({"Before": SECOND}, kind="scatter")]
+
+
+@form
+def names_in_the_first_group(axes):
+    for shift, values, name in ((-0.2, FIRST, "North"), (0.2, SECOND, "South")):
+        axes.bar(np.arange(5) + shift, values, 0.4)
+        axes.text(shift, 3, name, rotation=90, ha="center", color="white")
+    axes.set_xticks(range(5), NAMES)
+    return [cells({"North": FIRST, "South": SECOND})]
+
+
+@form
+def a_lone_bar_that_fills_its_group(axes):
+    axes.bar([-0.2, 1, 1.8, 2.8, 3.8], FIRST, [0.4, 0.8, 0.4, 0.4, 0.4], label="North")
+    axes.bar([0.2, 2.2, 3.2, 4.2], SECOND[:4], 0.4, label="South")
+    axes.set_xticks(range(5), NAMES)
+    axes.legend(**BESIDE)
+    return [cells({"North": FIRST, "South": [SECOND[0], 0, *SECOND[1:4]]})]
+
+
+@form
+def bars_on_three_baselines(axes):
+    for i, values in enumerate((FIRST, SECOND, THIRD)):
+        axes.bar_label(axes.barh(NAMES, values, left=100 * i, color="teal"), values, padding=2)
+    axes.set(xticks=[], xlim=(0, 270), frame_on=False)
+    return [cells({None: values}) for values in (FIRST, SECOND, THIRD)]
+
+
+@form
+def keys_after_their_names(axes):
+    series = {"Coal": FIRST, "Natural gas": SECOND, "Wind": THIRD}
+    for i, (name, values) in enumerate(series.items()):
+        axes.bar(np.arange(5) + (i - 1) * 0.27, values, 0.27, label=name)
+    axes.set_xticks(range(5), NAMES)
+    axes.legend(markerfirst=False, labelspacing=0.1, frameon=False, **BESIDE)
+    return [cells(series)]
+
+
+@form
+def a_forecast_in_another_colour(axes):
+    past, future = np.where(YEARS <= 2015, WALK, np.nan), np.where(YEARS >= 2015, WALK, np.nan)
+    axes.plot(YEARS, past, label="Observed")
+    axes.plot(YEARS, future, "--", label="Forecast")
+    axes.set_xticks(YEARS[::5])
+    axes.legend(**BESIDE)
+    return [curves({"Observed": past, "Forecast": future})]
+
+
+@form
+def names_with_their_last_values(axes):
+    series = {name: WALK + 25 * i for i, name in enumerate(NAMES[:3])}
+    for name, ys in series.items():
+        axes.plot(YEARS, ys)
+        axes.text(2020.3, ys[-1], f"{name} {ys[-1]:.1f}", va="center")
+    axes.set(xticks=YEARS[::5], xlim=(2004, 2025))
+    return [curves(series)]
+
+
+@form
+def years_with_apostrophes(axes):
+    axes.plot(YEARS, WALK)
+    axes.set_xticks(YEARS[::3], [f"'{year % 100:02}" for year in YEARS[::3]])
+    return [curves({None: WALK})]
+
+
+@form
+def slopes_of_one_colour(axes):
+    xs = [2000, 2005, 2010]
+    series = dict(zip(NAMES, np.transpose([FIRST, SECOND, [15, 30, 45, 60, 75]]), strict=True))
+    for name, ys in series.items():
+        axes.plot(xs, ys, "o-", color="grey")
+        axes.text(2010.4, ys[-1], name, va="center")
+    axes.set(xticks=xs, xlim=(1999, 2013))
+    return [curves(series, xs)]
+
+
+@form
+def lines_named_in_the_first_panel_alone(axes):
+    figure, tables = axes.figure, []
+    axes.remove()
+    for i, panel in enumerate(figure.subplots(1, 2)):
+        series = {"North": WALK + 10 * i, "South": WALK[::-1] - 40}
+        for name, ys in series.items():
+            [line] = panel.plot(YEARS, ys)
+            panel.text(2012, ys[7] + 8, name * (i == 0), color=line.get_color(), ha="center")
+        panel.set_xticks(YEARS[::5])
+        tables.append(curves(series))
+    return tables
+
+
+@form
+def translucent_densities(axes):
+    xs = np.linspace(0, 10, 200)
+    series = {name: np.exp(-(((xs - 3 - 2 * i) / 1.6) ** 2)) for i, name in enumerate(NAMES[:3])}
+    for name, ys in series.items():
+        axes.fill_between(xs, ys, alpha=0.4, label=name)
+    axes.legend(**BESIDE)
+    return [curves(series, xs, "area")]
+
+
+@form
+def areas_with_their_legend_inside(axes):
+    series = {"Coal": WALK, "Wind": WALK[::-1] / 2}
+    axes.stackplot(YEARS, *series.values(), labels=series)
+    axes.set(ylim=(0, 150), xticks=YEARS[::5])
+    axes.legend(loc="upper left")
+    return [curves(series, kind="area")]
+
+
+@form
+def points_about_a_curve_with_a_band(axes):
+    xs, fit = np.linspace(1, 9, 24), np.linspace(1, 9, 100)
+    ys = 60 / xs + np.tile([7, -6, 9, -8], 6)
+    axes.fill_between(fit, 60 / fit - 4, 60 / fit + 4, color="lightgrey")
+    axes.plot(fit, 60 / fit, color="royalblue", lw=2)
+    axes.plot(xs, ys, "ko", ms=5)
+    return [curves({None: ys}, xs, "scatter")]
+
+
+@form
+def amounts_in_a_pies_legend(axes):
+    axes.pie(FIRST)
+    axes.legend([f"{name}: {value}" for name, value in zip(NAMES, FIRST, strict=True)], **BESIDE)
+    return [cells({None: FIRST}, kind="pie")]
+
+
+@pytest.mark.parametrize("draw", FORMS)
+def test_an_everyday_form_gives_its_table(draw):
+    charts = []
+    reading = read(drawn(lambda axes: charts.extend(draw(axes))))
+    truth = {"kind": charts[0]["kind"], "charts": charts}
+    assert score_image(truth, as_record(reading), strict=False)["f1"] > 0.95
+    assert len(reading.charts) == len(charts)
+
+
+@pytest.mark.parametrize(
+    ("printed", "values", "doubted"),
+    [
+        (["26.756", "12.620", "7.298", "21.718", "9.231"], [26756, 12620, 7298, 21718, 9231], True),
+        (["2.675", "1.262", "729", "2.171", "923"], [2675, 1262, 729, 2171, 923], False),
+        (["2.675", "1.262", "0.729", "2.171", "0.923"], [2.675, 1.262, 0.729, 2.171, 0.923], False),
+    ],
+)
+def test_with_no_axis_three_decimals_are_thousands(printed, values, doubted):
+    def draw(axes):
+        axes.bar_label(axes.bar(NAMES, values), printed)
+        axes.set_yticks([])
+
+    reading = read(drawn(draw))
+    assert list(table(reading).values()) == values
+    assert any("thousands" in reason for reason in reading.reasons) == doubted
+
+
+def test_a_legend_that_repeats_the_axis_gives_no_series():
+    def draw(axes):
+        axes.bar(NAMES, FIRST, color=[f"C{i}" for i in range(5)], label=NAMES)
+        axes.legend(**BESIDE)
+
+    assert list(table(read(drawn(draw)))) == [(None, name) for name in NAMES]
+
+
+def test_a_scale_around_a_pie_is_not_its_values():
+    def draw(axes):
+        axes.pie([44, 45, 11], startangle=90, counterclock=False)
+        for number in range(0, 250, 50):
+            turn = 2 * np.pi * number / 234
+            axes.text(1.15 * np.sin(turn), 1.15 * np.cos(turn), number, ha="center", va="center")
+        axes.legend(NAMES[:3], **BESIDE)
+
+    truth = {(None, "Oak"): 44, (None, "Birch"): 45, (None, "Maple"): 11}
+    assert table(read(drawn(draw))) == pytest.approx(truth, abs=1)
