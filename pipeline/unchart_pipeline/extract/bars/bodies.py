@@ -9,7 +9,7 @@ from unchart_pipeline.extract.appearance import lab
 from unchart_pipeline.extract.axes.categories import label_places
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.edges import edge_near
-from unchart_pipeline.extract.bars.pieces import SLIVER, TOUCHING
+from unchart_pipeline.extract.bars.pieces import SLIVER, TOUCHING, fill_of_mark, is_blank
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Point
 
@@ -38,7 +38,10 @@ def find_bodies(panel: Panel, dimension: int) -> list[Mark]:
     ]
     middles = np.array([seed.box.centre[across] for seed in seeds])
     places = label_places(panel.axis(across), middles) if seeds else middles
-    if not panel.keys and 2 < len(places) < len(seeds) < 2 * len(places):  # gaps look like boxes
+    blank = [is_blank(panel, fill_of_mark(panel, seed)) for seed in seeds]
+    if (
+        not panel.keys and any(blank) and 2 < len(places) < len(seeds) < 2 * len(places)
+    ):  # gaps look like boxes
         return [
             bodies[i]
             for i in dict.fromkeys(np.abs(np.sort(places)[:, None] - middles).argmin(axis=1))

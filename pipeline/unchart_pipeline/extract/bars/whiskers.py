@@ -34,11 +34,11 @@ def whisker_end(
         return None
     middle, near = lines.shape[1] // 2, max(round(THICKEST * pixel), 2)
     rim = lines[:, [0, -1]]
-    paper = np.median(rim.reshape(-1, 3)[: 2 * round(20 * pixel)], axis=0)
+    paper = np.median(rim.reshape(-1, 3)[: 2 * round((60 if dashed else 20) * pixel)], axis=0)
     contrast = np.abs(lines - paper).max(axis=2)
     stem = contrast[:, max(middle - near, 0) : middle + near + 1].max(axis=1)
     strong = (
-        np.percentile(stem[round(2 * pixel) : round(12 * pixel) + 2], 70)
+        np.percentile(stem[round(2 * pixel) : round(12 * pixel) + 2], 85 if dashed else 70)
         if len(stem) > 3 * pixel
         else 0
     )
@@ -81,7 +81,7 @@ def _are_ruled(
 
 def _strip(panel: Panel, start: Point, dimension: int, way: int) -> tuple[Floats, int]:
     """The pixels around a whisker, one row for each step away from its start; and that start."""
-    half = 2.6 * THICKEST * panel.found.pixel + 1
+    half = max(2.6 * THICKEST * panel.found.pixel + 1, 5)
     limit = panel.plot.grown(2 * panel.found.pixel).span(dimension)[way > 0]
     reach = sorted((round(start[dimension]), limit))
     box = Box(*start, *start).grown(half).with_span(dimension, reach[0], reach[1])

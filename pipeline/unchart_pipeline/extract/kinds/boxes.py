@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from unchart_pipeline.detect.record import Text
+from unchart_pipeline.detect.record import Text, sure_marks
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import fill_in, lab
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.categories import Category, name_categories
 from unchart_pipeline.extract.axes.grid import hill, window
+from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.scales import Scale
 from unchart_pipeline.extract.bars.bodies import find_bodies
 from unchart_pipeline.extract.bars.edges import profile
@@ -19,6 +20,7 @@ from unchart_pipeline.extract.bars.grouping import side_by_side
 from unchart_pipeline.extract.bars.series import name_series
 from unchart_pipeline.extract.bars.whiskers import whisker_end
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.layout.spacing import apart_at
 from unchart_pipeline.extract.lines.rows import numbered
 from unchart_pipeline.extract.outcome import (
     Outcome,
@@ -46,6 +48,9 @@ def read(panel: Panel) -> Outcome:
         return Outcome(chart, (axis.doubt(Code.NO_SCALE),) if numbered(axis) > 2 else ())
     if any(PART.match(key.text.text) for key in panel.keys):
         panel = replace(panel, keys=())
+    if dimension:
+        panel = _with_labels_apart(panel)
+        categories = panel.x
     bodies = find_bodies(panel, dimension)
     if not bodies:
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("boxes",)),))
@@ -92,12 +97,23 @@ def read(panel: Panel) -> Outcome:
     return Outcome(chart, (*doubts, *repeated(rows)))
 
 
+def _with_labels_apart(panel: Panel) -> Panel:
+    """Close labels are seen as one, which then lies under several boxes."""
+    xs = np.sort([mark.box.centre[0] for mark in sure_marks(panel.found.boxes)])
+    middles = xs[np.diff(xs, prepend=-np.inf) > panel.text_height].tolist()
+    labels = apart_at(panel.x.labels, middles)
+    if panel.keys or not len(panel.x.labels) < len(labels) <= len(middles):
+        return panel
+    axis = read_axis(panel.picture, panel.plot, labels, 0)
+    return replace(panel, x=replace(axis, title=panel.x.title))
+
+
 def _value_dimension(panel: Panel) -> int:
     """Where both axes are numbered, the boxes tell: they are equally wide."""
     sure = [mark.box for mark in panel.found.boxes if mark.confidence > 0.8]
     sizes = [(b.width, b.height) for b in sure if b.area > 0.15 * max(own.area for own in sure)]
     if panel.x.scale and panel.y.scale and len(sizes) > 2:
-        return int(np.argmax(np.abs(sizes - np.median(sizes, axis=0)).mean(axis=0)))
+        return int(np.argmax(np.percentile(np.abs(sizes - np.median(sizes, axis=0)), 60, axis=0)))
     return int(bool(panel.y.scale) and (numbered(panel.y) > 2 or not panel.x.scale))
 
 
@@ -174,8 +190,8 @@ def _median(panel: Panel, body: Box, dimension: int) -> float | None:
     contrast = np.linalg.norm(colours - np.median(colours[2:-2], axis=0), axis=1)
     peaks = find_peaks(contrast, prominence=MEDIAN_CONTRAST, widest=int(8 * pixel))
     inner = [i for i in peaks if low + 1.4 * pixel < first + 0.5 + i < high - 1.4 * pixel]
-    if inner:
-        hills = [hill(contrast, int(i), round(4 * pixel) + 1, 0.4) for i in inner]
+    hills = [hill(contrast, int(i), round(4 * pixel) + 1, 0.4) for i in inner]
+    if hills := [own for own in hills if min(own) > 2 and max(own) < len(colours) - 3] or hills:
         best = max(hills, key=lambda own: contrast[own].sum())
         return float(first + 0.5 + np.average(best, weights=contrast[best]))
     return _mark_in(panel, body, dimension) if panel.texts("legend_entry") else None

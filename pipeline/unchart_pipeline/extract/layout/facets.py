@@ -40,14 +40,17 @@ def facets(plot: Box, detection: Detection, dimensions: Sequence[int] = (0, 1)) 
 def _at_inner_axes(plot: Box, detection: Detection) -> list[Box]:
     """A second column of numbers, in the middle of a plot, begins another."""
     ticks = [
-        text.box
-        for text in detection.texts
-        if text.role == "y_tick" and readings_of(text.text) and text.box.overlap(plot, 1) > 0
+        (text.box, numbers[0].value)
+        for text in sorted(detection.texts, key=lambda text: text.box.top)
+        if text.role == "y_tick"
+        and (numbers := readings_of(text.text))
+        and text.box.overlap(plot, 1) > 0
     ]
+    lines = ([pair for pair in ticks if pair[0].overlap(box, 0) > 0] for box, _ in ticks)
     columns = {
-        Box.union(own)
-        for box in ticks
-        if len(own := [other for other in ticks if other.overlap(box, 0) > 0]) > 2
+        Box.union(box for box, _ in line)
+        for line in lines
+        if len(line) > 2 and (np.diff([value for _, value in line]) < 0).mean() > 0.6
     }
     inner = sorted(c for c in columns if 0.15 < (c.left - plot.left) / plot.width < 0.85)
     marks = [mark.box for mark in sure_marks(detection.bars)]

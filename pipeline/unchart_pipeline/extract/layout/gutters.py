@@ -24,7 +24,7 @@ def between_gutters(picture: Picture, plot: Box, detection: Detection, dimension
     page = np.median(picture[[0, -1], ::8].reshape(-1, 3), axis=0)
     ink = cv2.inRange(pixels, page - INK, page + INK) == 0
     filled = np.zeros_like(ink, np.uint8)
-    for mark in detection.bars:
+    for mark in detection.bars + detection.boxes:
         window(filled, Box(*np.subtract(mark.box.grown(2), (left, top) * 2)))[0][:] = 1
     ink, filled = (side.T if dimension else side for side in (ink, filled))
     rules = ink[(ink & (filled == 0)).mean(axis=1) > RULED]

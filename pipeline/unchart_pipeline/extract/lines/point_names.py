@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import (
@@ -14,11 +15,14 @@ from unchart_pipeline.extract.appearance import (
 )
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.markers import marker_inks
-from unchart_pipeline.extract.lines.shapes import key_costs
+from unchart_pipeline.extract.lines.shapes import key_costs, stamps, unlikeness
 from unchart_pipeline.extract.outcome import doubt_of_texts, illegible
+from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box, Floats
 
 CLEAR_WIN = 0.04  # unlikeness by which a marker must be nearer one key than any other
+SAME_LOOK, NEARLY = 0.07, 0.4  # unlikeness
+MAX_POINTS = 1000
 APART = 2.0  # appearance distance between series that have no legend
 
 
@@ -40,6 +44,8 @@ def point_series(panel: Panel, centres: Floats) -> tuple[list[str | None], list[
         ]
         costs = 0.1 * distances(found, fills)
     chosen = costs.argmin(axis=1)
+    if len(set(chosen.tolist())) < len(keys) and len(centres) <= MAX_POINTS:
+        chosen = _by_looks(panel, centres, costs)
     doubts = illegible(key.text for key in keys)
     doubts += doubt_of_texts(
         Code.UNUSED_KEY, (key.text for k, key in enumerate(keys) if k not in chosen)
@@ -47,6 +53,22 @@ def point_series(panel: Panel, centres: Floats) -> tuple[list[str | None], list[
     if len(keys) > 1 and np.diff(np.sort(costs, axis=1)[:, :2]).min() < CLEAR_WIN:
         doubts.append(Doubt(Code.SHARED_POINTS))
     return [keys[k].text.text for k in chosen], doubts
+
+
+def _by_looks(panel: Panel, centres: Floats, costs: Floats) -> NDArray[np.intp]:
+    """A legend may draw its markers larger or thinner than the plot does. Then the points are
+    first sorted by their likeness to one another, and each sort takes a key of its own."""
+    found = stamps(panel, centres, 6 * panel.found.pixel)
+    alike, sorts = unlikeness(found, found) < SAME_LOOK, list[NDArray[np.intp]]()
+    while len(sorts) < costs.shape[1] and (counts := alike.sum(axis=1)).max() > 2:
+        sorts.append(np.flatnonzero(alike[counts.argmax()]))
+        alike[sorts[-1]] = alike[:, sorts[-1]] = False
+    chosen = costs.argmin(axis=1)
+    usual = np.reshape([np.median(costs[own], axis=0) for own in sorts], (-1, costs.shape[1]))
+    for i, key in nearest_pairs(usual, np.inf):
+        if usual[i, key] < usual[i].min() + NEARLY:
+            chosen[sorts[i]] = key
+    return chosen
 
 
 def _unnamed_series(inks: Sequence[Appearance]) -> tuple[list[str | None], list[Doubt]]:

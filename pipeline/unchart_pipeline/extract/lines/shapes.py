@@ -12,7 +12,7 @@ from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Floats
 
 STEPS = 13  # samples across a marker
-KEY_SIZES = (1, 0.85, 0.7, 1.2)  # keys are often drawn smaller than their markers
+KEY_SIZES = (1, 0.85, 0.7, 0.57, 1.2)  # keys are often drawn smaller than their markers
 KEY_SHIFT = 2.0  # segmenter pixels by which a key's middle may be off
 SIZE_COST = 0.08  # for each unit of the logarithm of a key's size
 HUE_WEIGHT = 1.3

@@ -103,7 +103,8 @@ def _between_labels(panel: Panel, line: Trace, markers: Floats, at_labels: Float
     if counter and bends:
         xs = counter.places(line.points[0, 0] - 3 * pixel, line.points[-1, 0] + 3 * pixel)
         roomy = len(at_labels) < len(xs) < np.ptp(line.points[:, 0]) / (3 * pixel)
-        if roomy and _bends_at(line, np.array(xs), pixel):
+        thinned = not counter.fine and len(xs) <= 4 * len(at_labels)
+        if roomy and (thinned or _bends_at(line, np.array(xs), pixel)):
             return np.array([_vertex(line, x, pixel) for x in xs])
     rising = (np.diff(np.array(panel.x.values, float)) > 0).all() and len(panel.x.values) > 2
     measurable = rising or bool(counter and counter.fine)
