@@ -1,5 +1,6 @@
 """Finds the body of each box in a box plot: the network says where, the picture how far."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,6 +26,7 @@ def find_bodies(panel: Panel, dimension: int) -> list[Mark]:
     )
     if not marks:
         return []
+    marks = _halves_joined(panel, marks, across)
     widths = np.sort([mark.box.size(across) for mark in marks])
     width = float(widths[np.searchsorted(np.cumsum(widths**2), (widths**2).sum() / 2)])
     seeds: list[Mark] = []
@@ -51,6 +53,23 @@ def find_bodies(panel: Panel, dimension: int) -> list[Mark]:
         if np.abs(middles - place).min() > width and (box := _extent(panel, span, dimension, None)):
             bodies.append(replace(seeds[0], box=box))
     return sorted(bodies, key=lambda body: body.box[across])
+
+
+def _halves_joined(panel: Panel, marks: Sequence[Mark], across: int) -> list[Mark]:
+    """A grid line that runs through an open box, from its label, parts it."""
+    reach, places = TOUCHING * panel.found.pixel, panel.axis(across).positions
+    whole = []
+    for mark in marks:
+        low, high = mark.box.span(across)
+        cut = [x for x in places if min(abs(x - low), abs(x - high)) < reach]
+        half = high - low
+        if cut and not panel.keys and not panel.axis(across).scale:
+            whole.append(
+                replace(mark, box=mark.box.with_span(across, cut[0] - half, cut[0] + half))
+            )
+        else:
+            whole.append(mark)
+    return whole
 
 
 def _is_walled(panel: Panel, mark: Mark, dimension: int) -> bool:

@@ -132,4 +132,8 @@ def even_edges(layers: Floats) -> Floats | None:
         < 2
     )
     inner = np.minimum(*(np.pad(top, 3)[xs + way] for way in (0, 5))) > 0  # or the bars stand apart
-    return edges if level[top > 0].mean() > LEVEL and inner.mean() > 0.5 else None
+    return (
+        edges
+        if level[top > 0].mean() > LEVEL and np.average(inner, weights=jumps[xs]) > 0.45
+        else None
+    )

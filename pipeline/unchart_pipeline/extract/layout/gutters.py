@@ -27,10 +27,17 @@ def between_gutters(picture: Picture, plot: Box, detection: Detection, dimension
     for mark in detection.bars + detection.boxes:
         window(filled, Box(*np.subtract(mark.box.grown(2), (left, top) * 2)))[0][:] = 1
     ink, filled = (side.T if dimension else side for side in (ink, filled))
-    rules = ink[(ink & (filled == 0)).mean(axis=1) > RULED]
-    if len(rules) < 2:
+    ruled = np.flatnonzero((ink & (filled == 0)).mean(axis=1) > RULED)
+    if len(ruled) < 2:
         return [plot]
-    bare = np.flatnonzero(rules.mean(axis=0) < 0.15) + (left, top)[dimension]
+    # Each rule counts once, or the feet of bars that were not found would outweigh the grid.
+    rules = [
+        ink[run].mean(axis=0) for run in np.split(ruled, np.flatnonzero(np.diff(ruled) > 1) + 1)
+    ]
+    bare = (
+        np.flatnonzero(np.maximum(np.median(rules, axis=0), ink[ruled].mean(axis=0)) < 0.15)
+        + (left, top)[dimension]
+    )
     low, high = plot.span(dimension)
     marks = [mark.box for mark in sure_marks(detection.bars + detection.boxes)]
     marks += [Box.around(strand.points) for strand in detection.strands if len(strand.points) > 12]
