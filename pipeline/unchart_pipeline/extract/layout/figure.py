@@ -62,4 +62,5 @@ def _is_margin(panel: Panel) -> bool:
     if kinds_in(panel.plot, panel.found) or sure_marks(panel.found.boxes):
         return not any(labels) and not panel.texts("value_label")
     found = panel.found
-    return min(labels) < 3 or not (found.bars or found.boxes or found.markers or found.strands)
+    marked = found.bars or found.boxes or found.markers or found.strands
+    return min(labels) < 3 or not (marked or panel.texts("y_tick"))

@@ -32,7 +32,7 @@ def with_values_apart(panel: Panel) -> Panel:
 
 
 def _name_and_value(panel: Panel, text: Text) -> tuple[Text, Text] | None:
-    words = [] if text.edited else words_of(text)
+    words = [] if text.edited or re.search(r"=|\(.*[,;] ", text.text) else words_of(text)
     for number, rest in ((words[-1], words[:-1]), (words[0], words[1:])) if len(words) > 1 else ():
         values = readings_of(number.text.strip("()"))
         if values and NAME.search(rest[0].text) and _is_its_value(panel, number, values[0].value):
