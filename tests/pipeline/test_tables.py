@@ -8,6 +8,8 @@ from babel.dates import format_date
 from hypothesis import given
 from hypothesis import strategies as st
 
+from unchart_pipeline.tables.labels import times_of
+from unchart_pipeline.tables.stated import axis_unit, heading_unit, remarked_unit
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.tables import (
@@ -359,3 +361,22 @@ def test_multipliers_that_contradict_each_other_are_not_applied():
     assert understood(reading).charts[0].rows[1].full_value == 1e9
     row = understood(reading, remarks=["Values in million €"]).charts[0].rows[1]
     assert (row.unit, row.full_value) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    ("labels", "years"),
+    [
+        (["98", "99", "00", "01"], [1998, 1999, 2000, 2001]),
+        (["10", "20", "30", "40"], [None] * 4),
+        (["40", "30", "20", "10"], [None] * 4),
+    ],
+)
+def test_two_digits_are_years_only_where_they_turn_the_century(labels, years):
+    assert [time and time.start.year for time in times_of(labels)] == years
+
+
+def test_a_percentage_is_found_wherever_it_is_stated():
+    assert axis_unit("Percents") == "%"
+    assert heading_unit("Core inflation measures % YoY") == "%"
+    assert remarked_unit(["Drivers of growth (Percent)1"], titled=False) == "%"
+    assert heading_unit("Prices rose by 5 % overall") is None

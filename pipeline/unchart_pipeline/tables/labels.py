@@ -183,9 +183,12 @@ def _times(labels: Sequence[Parts | None]) -> list[Time | None]:
 
 
 def _with_centuries(labels: Sequence[Parts | None]) -> list[Parts | None]:
-    """`1990, 95, 2000, 05`."""
+    """`1990, 95, 2000, 05`, and with no whole year `98, 99, 00, 01`."""
     result: list[Parts | None] = []
-    year = None
+    late = [parts.late for parts in labels if parts and parts.late is not None]
+    steps = {(b - a) % 100 for a, b in pairwise(late)}
+    turns = len(late) > 3 and len(steps) == 1 and max(steps) <= 5 and late[0] > late[-1]
+    year = 1899 + late[0] if turns and not any(p and p.year for p in labels) else None
     for parts in labels:
         if parts and parts.late is not None:
             step = (parts.late - year) % 100 if year else 0

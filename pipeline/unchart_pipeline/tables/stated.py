@@ -7,7 +7,7 @@ from unchart_pipeline.tables.units import MAX_LENGTH, MONEY, MULTIPLIER, SIGN, s
 
 MAX_WORDS = 5  # in a unit, beside its multiplier
 _PERCENT = (
-    r"(?:%|(?:per ?cent(?:ages?|uale|uali|agem|ual)?|prozent|pour ?cent(?:age)?"
+    r"(?:%|(?:per ?cent(?:s|ages?|uale|uali|agem|ual)?|prozent|pour ?cent(?:age)?"
     r"|por ?c(?:i?ento|entaje|entagem))\b)"
 )
 PERCENT = re.compile(rf"{_PERCENT}(?![ -]?(?:points?|punkte)\b)", re.IGNORECASE)
@@ -50,7 +50,8 @@ BROKEN = re.compile(
 )
 BARE = re.compile(r"\w*[^s\W]\.?|[\d,.' ]+")
 LOOSE_PERCENT = re.compile(
-    rf"\(?(?:in |en |em |w )?{_PERCENT}\)?(?: (?:of|who|saying) .*)?", re.IGNORECASE
+    rf"\(?(?:in |en |em |w )?{_PERCENT}\)?(?: (?:of|who|saying) .*)?|.*\({_PERCENT}\).?",
+    re.IGNORECASE,
 )
 AS_PERCENT = re.compile(rf"\bas (?:an? )?(?={_PERCENT})", re.IGNORECASE)
 CAPITAL_I = re.compile(r"(?<=\b[Mm])I(?=[nd]\b)|(?<=\b[Mm])i(?=[nd]/?[$€£])")  # for the l of Mln
@@ -126,7 +127,7 @@ def _candidates(text: str, of_axis: bool) -> Iterator[str]:
     )
     yield from CLAUSE_START.split(text)
     yield from AS_PERCENT.split(text)[1:]
-    if match := re.search(rf"(?<![\d\s])\s+({SIGN} ?[^\d\s]{{0,9}}|%)$", text):
+    if match := re.search(rf"(?<![\d\s])\s+({SIGN} ?[^\d\s]{{0,9}}|%(?: [^\d\s]+)?)$", text):
         yield match[1]
     if of_axis and (match := MULTIPLIER.search(text)) and split_unit(text).exponent:
         rest = text[match.end() :].strip()

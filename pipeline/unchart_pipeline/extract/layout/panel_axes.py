@@ -33,8 +33,7 @@ def with_axes(panels: Sequence[Panel]) -> list[Panel]:
             other
             for other in panels
             if other.axis(dimension).labels
-            and other.plot.overlap(panel.plot, dimension)
-            > SHARED_AXIS * max(other.plot.size(dimension), panel.plot.size(dimension))
+            and _lines_up(other, panel, dimension)
             and len(other.axis(dimension).labels) > 2 * len(own.labels)
         ]
         if own.scale or own.pinned or not in_line or (len(own.labels) > 1 and None in own.values):
@@ -45,6 +44,17 @@ def with_axes(panels: Sequence[Panel]) -> list[Panel]:
         return replace(axis, title=axis.title or _title_of_all(panels, axis.dimension))
 
     return [replace(p, x=titled(shared(p, 0)), y=titled(shared(p, 1))) for p in panels]
+
+
+def _lines_up(other: Panel, panel: Panel, dimension: int) -> bool:
+    """The other's plot may run on into an empty cell of the grid, where it has no labels."""
+    size, (low, high) = (
+        panel.plot.size(dimension),
+        panel.plot.grown(panel.text_height).span(dimension),
+    )
+    if not all(low < place < high for place in other.axis(dimension).positions):
+        size = max(size, other.plot.size(dimension))
+    return other.plot.overlap(panel.plot, dimension) > SHARED_AXIS * size
 
 
 def _title_of_all(panels: Sequence[Panel], dimension: int) -> str | None:

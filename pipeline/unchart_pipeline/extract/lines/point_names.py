@@ -68,7 +68,7 @@ def _by_looks(panel: Panel, centres: Floats, costs: Floats) -> NDArray[np.intp]:
     for i, key in nearest_pairs(usual, np.inf):
         if usual[i, key] < usual[i].min() + NEARLY:
             chosen[sorts[i]] = key
-    return chosen
+    return np.asarray(chosen)
 
 
 def _unnamed_series(inks: Sequence[Appearance]) -> tuple[list[str | None], list[Doubt]]:
