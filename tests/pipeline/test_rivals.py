@@ -153,14 +153,15 @@ def test_an_even_row_is_found_whatever_its_pitch_and_groups(seed):
     assert np.abs(slots[:, None] - sides).max(axis=2).min(axis=0).max() < 2
 
 
-def test_crossing_lines_of_one_colour_are_led_by_their_markers_though_half_were_missed():
+def test_crossing_lines_of_one_colour_are_led_by_their_markers_though_some_were_missed():
     def draw(axes):
         axes.plot(NAMES, FIRST, "ks-", label="North", markersize=8)
         axes.plot(NAMES, SECOND, "ko-", label="South", markersize=8, markerfacecolor="white")
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
     picture, detection = detected(drawn(draw))
-    fewer = replace(detection, markers=detection.markers[::2])
+    in_order = sorted(detection.markers, key=lambda marker: marker.box.left)
+    fewer = replace(detection, markers=(*in_order[:2], *in_order[2:-2:2], *in_order[-2:]))
     assert rows_by("lines by columns", "line", picture, fewer) == near(TWO)
 
 

@@ -62,6 +62,8 @@ def read_another_way(name: str, panel: Panel, kind: Kind, usual: list[Outcome]) 
     """The usual outcomes themselves, where this way has nothing else to offer."""
     doubts = {doubt.code for outcome in usual for doubt in outcome.doubts}
     prompted = name != "no markers" or MISMARKED & doubts
+    if name == "bars in slots" and not panel.keys and usual[0].chart.stacked:
+        prompted = doubts - {Code.UNNAMED_SERIES, Code.ABSENT_BARS}  # only keys part its stacks
     return (WAYS[name](panel, kind) if prompted else None) or usual
 
 

@@ -31,7 +31,8 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
         np.abs(places - (edges.min() + edges.max()) / 2) < np.ptp(edges) / 2 + width / 4
     ]
     bins = float(np.median(np.diff(axis.positions))) / width
-    central = np.abs(among[:, None] - edges.mean(axis=1)).min(axis=1) < ON_EDGE * width
+    apart = np.abs(among[:, None] - edges.mean(axis=1)).min(axis=1) / width
+    central = np.abs(apart - apart.round()) < ON_EDGE  # of a bin, or of an empty place
     if all(label.angle % 90 for label in axis.labels):  # most programs hang them by their ends
         ends = np.array([pointing_at(label, axis.dimension) for label in axis.labels])
         ends = ends[(ends > edges.min()) & (ends < edges.max())]

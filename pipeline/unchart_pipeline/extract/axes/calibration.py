@@ -87,7 +87,8 @@ def _parallel(ruled: Fit, labelled: Fit, height: float) -> bool:
     """Labels may all sit to one side of their lines, but lines that drift away are not theirs."""
     ends = labelled.scale.positions
     first, last = (ruled.scale.position(labelled.scale.value(end)) - end for end in ends)
-    return abs(first - last) < 0.35 * height + 3 * labelled.scatter
+    slack = 0.35 if sum(ruled.agrees) > 3 else 0.12  # one of so few may be a level line of data
+    return abs(first - last) < slack * height + 3 * labelled.scatter
 
 
 def _tick_strip(axis: Axis, plot: Box, height: float) -> Box:

@@ -45,6 +45,7 @@ def anchored_scale(
         return scale.shifted(-0.5) if snapped else scale
     lines = grid_lines(panel.picture, panel.plot, axis.dimension, panel.text_height)
     lines = lines[np.abs(lines - baseline) < TOUCHING * max(panel.found.pixel, 1)]
+    lines = lines[(lines - baseline) * np.sign(np.median(ends) - baseline) < 0.8]  # not short bars
     baseline = float(lines[np.abs(lines - baseline).argmin()]) if len(lines) else baseline
     offset = min((baseline - scale.position(v) for v in axis.values if v is not None), key=abs)
     # Labels are centred on their values exactly from side to side, but only roughly up and down.

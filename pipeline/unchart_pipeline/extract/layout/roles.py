@@ -146,8 +146,8 @@ def _is_remark(text: Text, texts: Sequence[Text], plot: Box) -> bool:
             t.box.left - text.box.right > 4 * t.height < plot.right - t.box.right for t in beside
         )
     return plot.contains(text.box.centre) and any(
-        other.role == "other"
-        and " " in other.text
+        other.role in ("other", "series_label")
+        and other.text.count(" ") > (other.role != "other")
         and plot.contains(other.box.centre)
         and other.box.gap(text.box) > 2 * text.height
         and abs(other.height / text.height - 1) < 0.1

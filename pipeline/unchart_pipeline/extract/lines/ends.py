@@ -1,5 +1,8 @@
 """Ends a traced line where its ink really ends."""
 
+from collections.abc import Sequence
+from itertools import product
+
 import numpy as np
 
 from unchart_pipeline.extract.appearance import lab, lab_of_ink, sampled
@@ -21,6 +24,22 @@ def to_its_ends(panel: Panel, line: Trace) -> Trace:
     points = np.concatenate([before[::-1], line.points, after])
     points[:, 0] = np.maximum.accumulate(points[:, 0])
     return Trace(points, line.ink)
+
+
+def handed_over(panel: Panel, lines: Sequence[Trace]) -> list[Trace]:
+    """Where one line takes over from another, the trace of the later one may begin too soon."""
+    result = list(lines)
+    for (i, later), earlier in product(enumerate(lines), lines):
+        xs = later.points[:, 0]
+        shared = later.points[xs < earlier.points[-1, 0]]
+        follows = earlier.points[0, 0] < xs[0] and 2 < len(shared) < len(xs) - 2
+        if follows and np.median(earlier.distance_to(shared)) < 2 * panel.found.pixel:
+            inks = np.array([lab_of_ink(line.ink) for line in (earlier, later)])
+            colours = lab(sampled(panel.picture, shared))
+            theirs = np.linalg.norm(colours[:, None, 1:] - inks[:, 1:], axis=2).argmin(axis=1) == 0
+            if theirs.mean() > 0.7 and np.linalg.norm(np.diff(inks[:, 1:], axis=0)) > 2 * LIKE_RULE:
+                result[i] = Trace(later.points[len(shared) :], later.ink)
+    return result
 
 
 def off_the_grid(panel: Panel, line: Trace) -> Trace:

@@ -76,7 +76,12 @@ def _one_at_a_place(panel: Panel, line: Trace, points: Floats) -> Floats:
     gaps = line.distance_to(points) / panel.found.pixel
     numbers = [text.box for text in panel.texts("value_label")]  # whose digits look like markers
     gaps += [2 * any(box.contains(point) for box in numbers) for point in points]
-    above = np.abs(points[:, :1] - points[:, 0]) < 2 * panel.found.pixel
+    sure = {marker.box.centre: marker.confidence for marker in panel.found.markers}
+    gaps += [4 * (1 - sure.get(tuple(point), 1)) for point in points.tolist()]
+    close = min(
+        0.08 * float(np.median(np.diff(points[:, 0]))), panel.text_height
+    )  # an arrow's head
+    above = np.abs(points[:, :1] - points[:, 0]) < max(2 * panel.found.pixel, close)
     return np.asarray(points[gaps < np.where(above, gaps, np.inf).min(axis=1) + 1])
 
 

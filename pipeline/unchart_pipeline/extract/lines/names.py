@@ -31,6 +31,7 @@ LONE_REACH = 3.0  # the same, for a name that no other line could claim
 POINT = re.compile(
     r"[^()]{0,3} ?\((?=.*\d).*[,;=].*|[\w²]{0,2} ?[=<>] ?[-\d.,]+\D*"
 )  # E (550, 2.50), n = 20
+RANGE = re.compile(r"\d+ ?[-–] ?\d+")
 MEETING = re.compile(r"E.?|Equilibrium.*")
 
 
@@ -182,8 +183,9 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
 
 def _is_a_numeric_name(panel: Panel, text: Text, role: Role) -> bool:
     """Such as `10-19`, or a number beside a line's end that is not that end's value."""
-    likely = role == "series_label" or (
-        text.runner_up == "series_label" and not readings_of(text.text)
+    likely = role == "series_label" or bool(
+        not readings_of(text.text)
+        and (text.runner_up == "series_label" or RANGE.fullmatch(text.text))
     )
     if not likely or not panel.y.scale or not re.search(r"\d", text.text):
         return False

@@ -14,7 +14,7 @@ from unchart_pipeline.extract.lines.chains import marker_chains
 from unchart_pipeline.extract.lines.checks import unexplained
 from unchart_pipeline.extract.lines.colours import lines_by_colour
 from unchart_pipeline.extract.lines.crossings import uncrossed
-from unchart_pipeline.extract.lines.ends import off_the_grid, to_its_ends
+from unchart_pipeline.extract.lines.ends import handed_over, off_the_grid, to_its_ends
 from unchart_pipeline.extract.lines.guides import (
     is_an_edge,
     is_guide,
@@ -115,7 +115,7 @@ def find_series(panel: Panel) -> Found:
     lines = [line for line, guide in zip(lines, dashed, strict=True) if not guide]
     lines, notes = _parted_from_notes(panel, lines if panel.keys else spikes_joined(panel, lines))
     longest = [to_its_ends(panel, line) for line in end_to_end(panel, lines)]
-    lines = [off_the_grid(panel, line) for line in longest]
+    lines = handed_over(panel, [off_the_grid(panel, line) for line in longest])
 
     series, doubts = _traced(panel, lines, guides) if lines else ([], [])
     if chains := marker_chains(panel):
