@@ -15,7 +15,7 @@ from unchart_pipeline.result import Reading
 
 MODELS = Path(__file__).parents[1] / "models"
 
-SURE_OF_ROWS, SURE_OF_NONE = 0.9, 0.8
+SURE_OF_ROWS, SURE_OF_NONE = 0.91, 0.8
 """The confidence below which a reading goes to review, though no check failed. A wrong number does
 more harm than a missed one."""
 MAX_REASONS = 2
