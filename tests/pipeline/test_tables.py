@@ -8,8 +8,6 @@ from babel.dates import format_date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unchart_pipeline.tables.labels import times_of
-from unchart_pipeline.tables.stated import axis_unit, heading_unit, remarked_unit
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.tables import (
@@ -21,6 +19,8 @@ from unchart_pipeline.tables import (
     understood,
 )
 from unchart_pipeline.tables.calendar import LANGUAGES, decimal_year
+from unchart_pipeline.tables.labels import times_of
+from unchart_pipeline.tables.stated import axis_unit, heading_unit, remarked_unit
 
 
 def bars(labels, **chart):

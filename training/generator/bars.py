@@ -75,7 +75,9 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
         hollow = Paint(dice.one_of(panel.look.plot, WHITE), panel.look.axis)
         fills = [hollow if dice.chance(0.4) else replace(fills[0], edge=None)]
     own = _own_paints(panel, len(centres), fills[0]) if form in ("plain", "bins") else None
-    solid = not binned and form != "spikes" and len(centres) < 14 and panel.look.manner != "engraved"
+    solid = (
+        not binned and form != "spikes" and len(centres) < 14 and panel.look.manner != "engraved"
+    )
     depth = _depth(layout, centres, series, form) if solid and dice.chance(0.1) else None
     lengths = _lengths(panel, len(centres), series, form, values.zero)
     if pareto:
@@ -127,7 +129,9 @@ def _categories(layout: Layout, form: str, series: int, least: int) -> tuple[lis
     if form in ("plain", "stacked") and dice.chance(0.1):  # so few that each is a slab
         count = dice.one_of(1, 2, 2, 2, 3, 3)
         centres = [(i + 0.5) / count for i in range(count)]
-    crowded = layout.upright and form in ("plain", "stacked", "grouped", "spikes") and dice.chance(0.2)
+    crowded = (
+        layout.upright and form in ("plain", "stacked", "grouped", "spikes") and dice.chance(0.2)
+    )
     if crowded or (binned and dice.chance(0.55)):
         most = layout.length / (3 * series + 2 if form == "grouped" else 3.5)
         count = max(round(dice.uniform(0.15, 1) * min(most, 110 / series**0.5)), 6)
@@ -210,7 +214,11 @@ def _arrange(
     dice = panel.dice
     pitch = centres[1] - centres[0] if len(centres) > 1 else 0.6
     width = pitch * dice.one_of(dice.uniform(0.15, 0.95), dice.uniform(0.55, 0.9))
-    width = pitch * dice.one_of(1, 0.97, 0.9) if dice.chance(0.06 + 0.25 * (len(centres) < 4)) else width
+    width = (
+        pitch * dice.one_of(1, 0.97, 0.9)
+        if dice.chance(0.06 + 0.25 * (len(centres) < 4))
+        else width
+    )
     if form.endswith("bins"):
         width = pitch * dice.one_of(1, 1, 1, 0.94, dice.uniform(0.3, 0.9))
     elif form == "spikes":

@@ -19,7 +19,8 @@ from training.generator.look import (
     Paint,
     Pen,
     Stroke,
-    any_colour, mix,
+    any_colour,
+    mix,
     pens,
     resized,
     tinted,
@@ -300,7 +301,7 @@ def _band(panel: Panel, path: Floats, colour: Colour, around: bool) -> None:
         wash = Paint(colour, None, dice.one_of("along", None), panel.look.plot, alpha=0.15)
         panel.scene.fill(np.concatenate([path, floor]), wash, "decoration")
         return
-    
+
     spread = (
         np.linspace(dice.uniform(0.1, 1), 1, len(path)) * panel.height * dice.uniform(0.04, 0.16)
     )

@@ -1,13 +1,12 @@
 """A table as an editor would read it out: with round estimates, and whole counts."""
 
-from unchart_pipeline.result import NAMELESS
 import math
 import re
 from dataclasses import replace
 from typing import Any
 
 from unchart_pipeline.languages import Language
-from unchart_pipeline.result import Chart, Reading, Row
+from unchart_pipeline.result import NAMELESS, Chart, Reading, Row
 from unchart_pipeline.rounding import roundest
 from unchart_pipeline.tables import Measure, completed, measures_of
 from unchart_pipeline.tables.calendar import plain
