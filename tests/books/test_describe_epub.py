@@ -21,9 +21,12 @@ from tests.support.books import (
     wording,
     zipped,
 )
+from unchart.commands.describe import report_lines
 from unchart_pipeline.books.details import details
 from unchart_pipeline.books.rules import NO_ALT_TEXT, NOT_APPLIED, TO_REVIEW
-from unchart_pipeline.books.wording import Wording
+from unchart_pipeline.books.wording import Report, Wording
+from unchart_pipeline.describe import describe
+from unchart_pipeline.languages import CODES, language_for
 from unchart_pipeline.result import Chart, Reading, Row
 
 CHART, PICTURE = '<img src="../chart.png" alt="{}"/>', '<img src="../photo.png" alt="{}"/>'
@@ -313,3 +316,19 @@ def test_epubcheck_finds_nothing_in_a_described_book(version, tmp_path):
     copy, report = described(book, hostile, Wording(decorative=True, reviewed=True))
     (path := tmp_path / "book.epub").write_bytes(copy)
     assert (epubcheck(path), len(report.claims)) == ([], 2)
+
+
+@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("kind", ["bar", "table"])
+def test_a_figure_of_which_nothing_is_sure_still_lacks_alt_text(kind, code):
+    unsure = Reading(kind=kind, status="needs_review")
+    words = describe(unsure, language=language_for(code))
+    copy, report = described(PLAIN, Wording(reading=unsure, alt_text=words.alt_text))
+    assert (copy, [(o.alt, o.to_do) for o in report.outcomes]) == (PLAIN, [("none", TO_REVIEW)])
+
+
+def test_the_report_counts_no_map_as_a_chart_and_names_a_place_once():
+    [chart] = described(PLAIN, UNCHECKED)[1].outcomes
+    outcomes = [chart, chart, replace(chart, kind="map", to_do=None)]
+    counts, _, places = report_lines(Report(outcomes, [], [], changed=True))
+    assert "3 images, 2 charts" in counts and places.endswith("chart.png (2 images)")

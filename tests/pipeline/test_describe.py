@@ -214,7 +214,9 @@ def test_boxes():
     assert "9 for A, the middle half runs from 8 to 10, and the whiskers run from 6" in alt(
         "box", [narrow]
     )
-    assert "widest box, for B, runs from 2 to 8" in alt("box", [narrow, wide])
+    assert "halves run from 8 to 10 for A and from 2 to 8 for B" in alt("box", [narrow, wide])
+    more = [replace(narrow, label=label) for label in "ACD"]
+    assert "widest box, for B, runs from 2 to 8" in alt("box", [*more, wide])
 
 
 def test_panels_are_all_described():
@@ -330,7 +332,7 @@ def test_curves_that_shift_are_told_by_their_order_or_where_they_meet():
     demand = points([(1, 9), (5, 1)], series="D0") + points([(3, 9), (7, 1)], series="D1")
     assert alt("line", demand).endswith("From left to right, the lines are D0 and D1.")
     both = alt("line", demand + points([(1, 1), (7, 7)], series="S"))
-    assert "(D0 and S)" in both and "(D1 and S)" in both
+    assert "lines for D0 and S cross" in both and ", and D1 and S at about 5" in both
 
 
 def test_a_long_unit_is_said_once_and_a_short_annotation_is_quoted():
@@ -420,6 +422,10 @@ def test_figures_without_tables():
         ("Source: a survey", None),
         ("Figure 7", None),
         ("(a) Cats. (b) Dogs.", None),
+        ("Pie charts are a good way to show shares.", None),
+        ("Click the tab to see your data.", None),
+        ("Graph of y=12x+3.", None),
+        ("Prices (2010 = 100)", "Prices (2010 = 100)"),
     ],
 )
 def test_caption_subject(caption, subject):
@@ -545,7 +551,7 @@ def test_of_shifted_curves_the_crossings_before_and_after_are_told():
     ]
     text = alt("line", table)
     assert "rise for S0 and S1, and fall for D0 and D1" in text
-    assert re.search(r"about 30 .*\(S0 and D0\) and about 40 .*\(S1 and D1\)", text)
+    assert re.search("S0 and D0 cross at a value of about 30 .*, and S1 and D1 at about 40", text)
 
 
 def test_numbered_bars_are_told_in_their_order():
@@ -620,3 +626,115 @@ def test_series_that_peak_together_are_not_told_by_their_peaks():
     ]
     assert "peaks are" not in alt("line", table)
     assert "27" in alt("line", table)
+
+
+@pytest.mark.parametrize(
+    ("title", "start"),
+    [
+        ("point = (x0, y0)", "Line chart of Price. "),
+        ("LRAS", "Line chart of Price. "),
+        ("Mean return = 8%", "Line chart titled “Mean return = 8%”"),
+        ("Markets*", "Line chart titled “Markets”"),
+    ],
+)
+def test_a_remark_at_the_top_is_not_called_the_title(title, start):
+    table = points([(1, 9), (5, 1)], series="D0") + points([(3, 9), (7, 1)], series="D1")
+    words = describe(reading("line", table, title=title, y_title="Price"))
+    assert words.alt_text.startswith(start) and title.strip("*") in words.long_description
+
+
+@pytest.mark.parametrize(
+    ("title", "unit", "claim"),
+    [
+        ("Wage (nominal)", "nominal", "of Wage (nominal). The values are 9 for A"),
+        ("Trees (TP)", "TP", "of Trees (TP). The values are 9 for A"),
+        ("Pressure (mm Hg)", "mm Hg", "of Pressure. The values are 9 mm Hg for A"),
+        ("Wage (2010 dollars)", "2010 dollars", "(2010 dollars). The values are $9 for A"),
+        ("($ thousands)", "thousand $", "Bar chart. The values are $9,000 for A"),
+        ("y = Height", None, "Bar chart of Height. "),
+    ],
+)
+def test_only_a_unit_is_said_after_a_number(title, unit, claim):
+    assert claim in alt("bar", rows("AB", [9, 4], unit=unit), y_title=title)
+
+
+@pytest.mark.parametrize(
+    ("labels", "claim"),
+    [
+        (["1. Oak", "2. Elm"], "9 for Oak and 4 for Elm"),
+        (["Oak: 9", "Elm: 4"], "9 for Oak and 4 for Elm"),
+        (["Oak (1)", "Oak (2)"], "9 for Oak (1) and 4 for Oak (2)"),
+        (["Oak*", "Elm ²"], "9 for Oak and 4 for Elm"),
+        (["Oak", "Oak*"], "9 for Oak and 4 for Oak*"),
+        (["0-17", "18+"], "9 for Age 0-17 and 4 for 18+"),
+    ],
+)
+def test_labels_are_said_without_what_is_for_the_eye(labels, claim):
+    assert claim in alt("bar", rows(labels, [9, 4]), x_title="Age")
+
+
+def test_decades_are_a_course_and_no_distribution():
+    labels = [f"{year} to {year + 9}" for year in range(1950, 2000, 10)]
+    assert "rise from 1 in 1950–1959" in alt("bar", rows(labels, range(1, 6)), y_title="Number")
+
+
+def test_labels_that_are_out_of_order_stay_as_printed():
+    table = [
+        Row(label=label, x=float(label), value=n, box=Box(10 * n, 0, 10 * n + 2, 2))
+        for n, label in enumerate(["2016", "20171", "2018", "2019"], start=1)
+    ]
+    assert "to about 4 for 2019." in alt("line", table)
+
+
+def test_unnamed_lines_entered_one_after_another_are_told_apart():
+    table = points([(0, 9), (5, 4), (10, 0), (0, 6), (10, 0)])
+    assert "from about 9 to 0 for Series 1 and from about 6 to 0 for" in alt("line", table)
+
+
+def test_the_series_are_named_where_the_finding_leaves_them_out():
+    table = rows("ABC", [5, 1, 4], series="Men") + rows("ABC", [3, 6, 2], series="Women")
+    assert "The two series are Men and Women. The totals" in alt("bar", table, stacked=True)
+    assert "series are" not in alt("bar", table)
+
+
+@pytest.mark.parametrize(("dip", "throughout"), [(40, True), (3, False)])
+def test_a_series_is_highest_throughout_only_if_it_never_gives_way(dip, throughout):
+    table = [r for n, s in enumerate("ABCD") for r in rows(YEARS[:3], [n, n + 2, n], series=s)]
+    text = alt("line", table + rows(YEARS[:3], [30, dip, 50], series="E"))
+    assert ("for E throughout, going from 30 in 2018 to 50 in 2020" in text) == throughout
+
+
+def test_shares_are_told_by_the_series_that_they_are_sorted_by():
+    table = rows("ABC", [30, 20, 10], series="Yes") + rows("ABC", [70, 80, 90], series="No")
+    assert "Yes: the values are 30 for A" in alt("bar", table, stacked=True)
+
+
+def test_an_axis_that_is_cut_short_keeps_its_differences():
+    table = rows("ABCDE", [83.7, 81.5, 80.2, 80, 79.6], basis="measured", uncertainty=0.02)
+    assert "the lowest is about 79.6 for E" in alt("bar", table)
+
+
+def test_a_line_that_starts_on_its_axis_is_not_below_it():
+    assert "from about 0 to 12" in alt("line", points([(0, -0.1), (9, 12)], uncertainty=0.05))
+
+
+def test_tallest_bins_side_by_side_are_one_stretch():
+    bins = [f"{low}-{low + 10}" for low in range(0, 60, 10)]
+    text = alt("bar", rows(bins, [1, 2, 2, 2, 2, 1]), histogram=True)
+    assert "The tallest bars, for 10 to 50, reach 2." in text
+
+
+def test_titled_panels_keep_their_findings_before_a_long_caption():
+    charts = tuple(
+        Chart(kind="line", title=f"The {name} of the stone", rows=tuple(points([(0, a), (3, b)])))
+        for name, a, b in (("height", 0, 9), ("speed", 9, 1), ("weight", 5, 5))
+    )
+    caption = "Height, speed and weight of a stone" + " that is thrown up from a cliff" * 3
+    text = describe(Reading(kind="line", status="read", charts=charts), caption=caption).alt_text
+    assert "The speed of the stone: values fall" in text
+
+
+def test_a_map_s_stray_letters_are_not_told():
+    labels = ("e", "MALI", "er", "C", "TX")
+    words = describe(Reading(kind="map", status="no_table", labels=labels))
+    assert words.alt_text == "Map. Its labels include MALI and TX."

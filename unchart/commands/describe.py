@@ -200,9 +200,11 @@ def report_lines(report: Report) -> Iterator[str]:
         if outcome.to_do:
             by_need.setdefault(outcome.to_do, []).append(outcome)
     for need, needy in by_need.items():
-        shown = needy if need == NO_ELEMENT else needy[:MAX_EXAMPLES]  # no list has those
-        names = [_name(outcome) for outcome in shown]
-        more = f" and {len(needy) - len(names):,} more" if len(needy) > len(names) else ""
+        most = None if need == NO_ELEMENT else MAX_EXAMPLES  # no list has those
+        shown = list(Counter(map(_name, needy)).items())[:most]
+        names = [name if times == 1 else f"{name} ({times:,} images)" for name, times in shown]
+        rest = len(needy) - sum(times for _, times in shown)
+        more = f" and {rest:,} more" if rest else ""
         yield f"  For a person, {count(len(needy), 'image')}: {need}"
         yield f"    {', '.join(names)}{more}"
     yield from (f"  {note}" for note in report.notes)

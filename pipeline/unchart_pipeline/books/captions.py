@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 FIGURE_WORDS = (
     "fig|figure|figura|figuur|figur|abb|abbildung|schaubild|darstellung|bild|chart|exhibit|"
     "graph|graphique|gr[aá]f|gr[aá]fic[oa]|grafik|graphik|diagramm?[ae]?|sch[eé]ma|esquema|"
-    "illustration|illustrazione|ilustraci[oó]n|ilustração|plate|рис|рисунок|図|图"
+    "illustration|illustrazione|ilustraci[oó]n|ilustração|plate|wykres|рис|рисунок|図|图"
 )
 NUMBER = re.compile(
     rf"(?i:(?:supplementa(?:ry|l) |appendix |annex |extended data )?(?:{FIGURE_WORDS})"

@@ -63,7 +63,7 @@ def write_page(
     numbers = {place: number for number, place in enumerate(shown, start=1)}
     title = escaped(language.say("Charts in {title}", title=facts.title or name))
     out.write(START.format(language=escaped(language.tag), title=title).encode())
-    out.write("".join(_contents(numbers, facts, language)).encode())
+    out.write("".join(_contents(numbers, wanted, facts, language)).encode())
     for image in images:
         if number := numbers.get(image.place):
             out.write("".join(_section(number, image, wanted[image.place], facts)).encode())
@@ -79,14 +79,21 @@ def _outcome(place: Place, wording: Wording, choices: Choices) -> ImageReport:
     return report_on(Present(place=place), wording, choices, decision, linked=linked)
 
 
-def _contents(numbers: Mapping[Place, int], facts: Facts, language: Language) -> Iterator[str]:
+def _contents(
+    numbers: Mapping[Place, int],
+    wordings: Mapping[Place, Wording],
+    facts: Facts,
+    language: Language,
+) -> Iterator[str]:
     if not numbers:
         yield f"<p>{escaped(language.say('This book has no charts.'))}</p>\n"
         return
     yield '<nav aria-labelledby="contents">\n'
     yield f'<h2 id="contents">{escaped(language.say("Contents"))}</h2>\n<ul>\n'
     for place, number in numbers.items():
-        caption = f" {_in_book(_shortened(place.caption), facts)}" if place.caption else ""
+        reading = wordings[place].reading
+        name = place.caption or (reading.title if reading else None)
+        caption = f" {_in_book(_shortened(name), facts)}" if name else ""
         heading = _heading(number, place, facts, language)
         yield f'<li><a href="#chart-{number}">{heading}</a>{caption}</li>\n'
     yield "</ul>\n</nav>\n"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from unchart_pipeline.books.book import Place
+from unchart_pipeline.books.captions import is_placeholder
 from unchart_pipeline.books.wording import Alt, Choices, ImageReport, Wording
 
 TO_REVIEW = "The chart needs review, so its values are left out."
@@ -55,6 +56,8 @@ def decide(present: Present, wording: Wording, choices: Choices) -> Decision:
     if _reviewed_elsewhere(present, wording, choices) or (wording.error and not wording.reviewed):
         return Decision(hands_off=True)
     text = "" if wording.decorative else wording.alt_text or None
+    if text and not wording.own_alt_text and is_placeholder(text):
+        text = None  # a bare "Chart." would only hide that the image lacks alt text
     if text is None and not present.ours:
         return Decision()
     if place.has_alternative and not present.ours:
@@ -81,7 +84,7 @@ def report_on(
         place=present.place,
         alt=alt,
         ours=linked or alt == "written" or (wording.decorative and alt == "decorative"),
-        is_chart=bool(reading and reading.kind != "other") and alt != "decorative",
+        kind=reading.kind if reading else None,
         vouched_for=wording.approved or wording.own_alt_text,
         has_description=linked or present.described,
         failed=bool(wording.error),

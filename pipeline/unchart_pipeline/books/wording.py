@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from unchart_pipeline.books.book import Facts, Place
+from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.languages import CODES, UNKNOWN, Language, language_for, likelier_language
-from unchart_pipeline.result import Reading
+from unchart_pipeline.result import Kind, Reading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,13 +78,22 @@ class ImageReport:
     """Ours, a person's that was in the book, not needed, or lacking."""
     ours: bool
     """Whether it has any words that `describe` wrote."""
-    is_chart: bool
+    kind: Kind | None
     vouched_for: bool
     """Whether an editor has approved it or written its alt text."""
     has_description: bool
     failed: bool
     to_do: str | None
     """What a person has yet to do for it."""
+
+    @property
+    def is_figure(self) -> bool:
+        """Whether it is of a kind that unchart describes."""
+        return self.kind not in (None, "other") and self.alt != "decorative"
+
+    @property
+    def is_chart(self) -> bool:
+        return self.is_figure and self.kind not in WITHOUT_NUMBERS
 
 
 @dataclass(frozen=True)

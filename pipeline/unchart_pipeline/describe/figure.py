@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from unchart_pipeline.describe.findings import findings
 from unchart_pipeline.describe.findings.claims import Finding, Ranking
-from unchart_pipeline.describe.panels import panel_findings, panel_heading
+from unchart_pipeline.describe.fitting import Roll, fitted
+from unchart_pipeline.describe.panels import panel_findings, panel_heading, panel_roll
 from unchart_pipeline.describe.spoken import spoken_charts
 from unchart_pipeline.describe.subject import (
-    Opening,
+    MAX_SUBJECT,
     figure_title,
     openings,
     remark,
@@ -16,18 +17,17 @@ from unchart_pipeline.describe.subject import (
 )
 from unchart_pipeline.describe.wording import cells, worded
 from unchart_pipeline.describe.wording.kinds import figure_names
-from unchart_pipeline.describe.wording.layout import axis_titles, layout
+from unchart_pipeline.describe.wording.layout import axis_titles, layout, series_named
 from unchart_pipeline.describe.wording.sketches import sketch_findings
 from unchart_pipeline.describe.wording.speaker import Speaker
 from unchart_pipeline.describe.wording.tabulation import value_lists
-from unchart_pipeline.describe.words import Wordings, closed, fullest, sentence, shortened, unique
+from unchart_pipeline.describe.words import Wordings, closed, sentence, unique
 from unchart_pipeline.languages import Language, language_for
-from unchart_pipeline.result import Chart, Description, Reading
+from unchart_pipeline.result import NAMELESS, Chart, Description, Reading
 
-MAX_ALT_TEXT = 250
 MAX_ALT_FINDINGS = 3  # more belong in the long description, even where they would fit
 MAX_ALT_LABELS = 12
-BRIEFEST_LOSS = 6  # of a finding's briefest wording, on the scale of an opening's `loss`
+MAX_ALT_SERIES = 6
 
 
 def describe(
@@ -48,7 +48,7 @@ def describe(
         return Description(alt_text=None, long_description=None, written_in=language.tag)
     has_rows = any(chart.rows for chart in reading.charts)
     if not (approved or reading.status == ("read" if has_rows else "no_table")):
-        alt_text = _fitted(unsure_opening(reading, caption, language), [])
+        alt_text = fitted(unsure_opening(reading, caption, language), [], Roll())
         # A book needs no link to a page that says the same again.
         more = None if tabled else alt_text
         return Description(alt_text=alt_text, long_description=more, written_in=language.tag)
@@ -66,16 +66,29 @@ def describe(
     if main and (note := remark(reading)):
         main.append((_notes([note], language),))
     lead = [starts[0].text]
+    if title and title not in lead[0] and len(title) <= MAX_SUBJECT:
+        reading = replace(reading, notes=(title, *reading.notes))
     if reading.subtitle and reading.subtitle not in lead[0]:
         lead.append(closed(reading.subtitle))
     if any(row.basis == "measured" for chart in charts for row in chart.rows):
         lead.append(language.say("Values given as “about” are estimates from the chart."))
     paragraphs = [" ".join(lead), *body, _notes(unique(reading.notes), language)]
     return Description(
-        alt_text=_fitted(starts, main),
+        alt_text=fitted(starts, main, _roll(reading, charts, title, language)),
         long_description="\n\n".join(filter(None, paragraphs)),
         written_in=language.tag,
     )
+
+
+def _roll(reading: Reading, charts: Sequence[Chart], title: str | None, language: Language) -> Roll:
+    """A listener who hears of one series or panel should know which others there are."""
+    if len(charts) != 1:
+        return panel_roll(charts, title, language)
+    names = unique(row.series for row in charts[0].rows)
+    nameless = any(NAMELESS.fullmatch(row.series or "Series 1") for row in reading.charts[0].rows)
+    if nameless or charts[0].kind == "heatmap" or not 1 < len(names) <= MAX_ALT_SERIES:
+        return Roll()
+    return Roll(names, sentence(series_named(names, language)))
 
 
 def _of_values(
@@ -96,7 +109,7 @@ def _of_values(
         paragraphs.append(_paragraph([_beside_values(finding, speaker) for finding in found]))
         paragraphs += [] if tabled else value_lists(speaker)
     if len(charts) > 1:
-        return panel_findings(charts, title, told, language), paragraphs
+        return panel_findings(charts, told, language), paragraphs
     main = [tuple(map(sentence, wordings)) for wordings in told[0]]
     return _with_lone_series(charts[0], title, main, told[0], language), paragraphs
 
@@ -108,7 +121,7 @@ def _with_lone_series(
     names = {row.series for row in chart.rows}
     name = names.pop()
     known = " ".join(unique([title, chart.x_title, chart.y_title])).casefold()
-    if names or not name or not told or name.casefold() in known:
+    if names or not name or len(name) < 2 or not told or name.casefold() in known:
         return main
     speaker = Speaker.of(chart, language)
     return [(*(closed(speaker.led(name, text)) for text in told[0]), main[0][-1]), *main[1:]]
@@ -151,12 +164,14 @@ def _of_drawing(
         tuple(map(sentence, found)) for found in (told[0] if len(told) == 1 and told[0] else names)
     ]
     if len(charts) > 1:
-        main = panel_findings(charts, title, told, language) + main
+        main = panel_findings(charts, told, language) + main
     return main, paragraphs
 
 
 def _labels(reading: Reading, language: Language) -> list[Wordings]:
     names = unique(reading.labels)
+    if reading.kind == "map":  # whose borders and symbols are read as stray letters
+        names = tuple(name for name in names if len(name) > (2 if name.islower() else 1))
     counts = [len(names), *range(min(len(names), MAX_ALT_LABELS), 0, -1)]
     lists = (language.listed(names[:count]) for count in counts if count)
     return [
@@ -181,23 +196,3 @@ def _notes(texts: Sequence[str], language: Language) -> str:
 
 def _paragraph(texts: Sequence[str]) -> str:
     return " ".join(sentence(text) for text in texts if text)
-
-
-def _fitted(starts: Sequence[Opening], found: Sequence[Wordings]) -> str:
-    """The opening and the main finding that fit with the least loss, then what else fits."""
-    main = found[0] if found else ()
-    pairs = [
-        (start.loss + BRIEFEST_LOSS * rank / len(main), f"{start.text} {finding}")
-        for start in starts
-        for rank, finding in enumerate(main)
-    ]
-    fitting = [pair for pair in pairs if len(pair[1]) <= MAX_ALT_TEXT]
-    if fitting:
-        text = min(fitting, key=lambda pair: pair[0])[1]
-    else:
-        alone = tuple(start.text for start in starts)
-        text = fullest(alone, MAX_ALT_TEXT) or shortened(alone[-1], MAX_ALT_TEXT)
-    for wordings in found[1:]:
-        if more := fullest(wordings, MAX_ALT_TEXT - len(text) - 1):
-            text += f" {more}"
-    return text

@@ -1,18 +1,19 @@
 """Figures of several charts. To describe only the first would mislead."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from unchart_pipeline.describe.findings import findings
 from unchart_pipeline.describe.findings.claims import Course, Journey, Pause, Ranking
 from unchart_pipeline.describe.findings.compare import leader
+from unchart_pipeline.describe.fitting import Roll
 from unchart_pipeline.describe.wording import worded
 from unchart_pipeline.describe.wording.changes import shape_of
 from unchart_pipeline.describe.wording.comparisons import highest_of
 from unchart_pipeline.describe.wording.kinds import chart_name, is_combined
 from unchart_pipeline.describe.wording.speaker import Speaker, led
-from unchart_pipeline.describe.words import Wordings, capitalised, closed, sentence, unique
+from unchart_pipeline.describe.words import Wordings, capitalised, closed, fullest, sentence, unique
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart
 
@@ -20,26 +21,37 @@ LETTERED = re.compile(r"\(?([A-Za-z])\) ")
 
 
 def panel_findings(
-    charts: Sequence[Chart], title: str | None, found: Sequence[list[Wordings]], language: Language
+    charts: Sequence[Chart], found: Sequence[list[Wordings]], language: Language
 ) -> list[Wordings]:
-    """The main finding of each; where those do not fit, the panels' titles or the highest value."""
+    """The main finding of each; where those do not fit, the highest value."""
     alike = len({chart.title for chart in charts}) == 1 and found[0]
     if alike and all(own[:1] == found[0][:1] for own in found):  # one table, drawn several ways
         return [tuple(map(sentence, found[0][0]))]
-    names, mains = _names(charts, language), []
+    names, mains, shapes = _names(charts, language), [], []
+    common = list(found[0][0]) if found[0] else []
     for chart, name, own in zip(charts, names, found, strict=True):
         main = next(iter(findings(chart)), None)
         shape = shape_of(main, language) if isinstance(main, Course | Journey | Pause) else None
-        texts = unique([*own[0], shape]) if own else ()
-        mains += [[closed(led(name, text, language)) for text in texts]] if texts else []
-    depth = max(map(len, mains), default=0)
-    together = [
-        " ".join(main[min(level, len(main) - 1)] for main in mains) for level in range(depth)
+        if own:
+            mains.append([_led(name, text, charts, language) for text in own[0]])
+            shapes.append(_led(name, shape, charts, language) if shape else mains[-1][-1])
+        common = [text for text in common if own and text in own[0]]
+    each = [
+        sentence(language.say("in each chart, {finding}", finding=text, Finding=capitalised(text)))
+        for text in common
     ]
-    titles, highest = _titles(charts, title, language), _highest(charts, names, language)
-    both = f"{titles} {highest}" if titles and highest else None
-    wordings = unique([*together, *_tops(charts, names, language), both, titles, highest])
+    together = [*_ever_briefer(mains), " ".join(shapes), *each[:1]]
+    highest = _highest(charts, names, language)
+    wordings = unique([*together, *_tops(charts, names, language), highest])
     return [wordings] if wordings else []
+
+
+def panel_roll(charts: Sequence[Chart], title: str | None, language: Language) -> Roll:
+    titles = [text for text in unique(chart.title for chart in charts) if text != title]
+    listed = language.listed([*map(language.quoted, titles)])
+    if len(titles) == len(charts):
+        return Roll(titles, sentence(language.say("the panels are {titles}", titles=listed)))
+    return Roll(titles, sentence(language.say("the panels include {titles}", titles=listed)))
 
 
 def panel_heading(
@@ -58,6 +70,22 @@ def panel_heading(
     ]
 
 
+def _led(name: str, finding: str, charts: Sequence[Chart], language: Language) -> str:
+    """Lone boxes or bars that each have a label need no other name."""
+    labelled = len(unique(c.rows[0].label for c in charts if len(c.rows) == 1)) == len(charts)
+    return sentence(finding) if labelled else closed(led(name, finding, language))
+
+
+def _ever_briefer(mains: Sequence[Sequence[str]]) -> Iterator[str]:
+    """All the panels, each told about as fully as the others."""
+    if len({len(texts) for texts in mains}) == 1:
+        yield from map(" ".join, zip(*mains, strict=True))
+        return
+    lengths = sorted({len(text) for texts in mains for text in texts}, reverse=True)
+    for length in lengths:
+        yield " ".join(fullest(tuple(texts), length) or min(texts, key=len) for texts in mains)
+
+
 def _names(charts: Sequence[Chart], language: Language) -> list[str]:
     say = language.say
     if is_combined(charts):
@@ -66,7 +94,7 @@ def _names(charts: Sequence[Chart], language: Language) -> list[str]:
             marks.get(chart.kind) or capitalised(chart_name(chart, language)) for chart in charts
         ]
     sorts = zip(*((chart.title, chart.y_title, chart.x_title) for chart in charts), strict=True)
-    titles = next((own for own in sorts if len(unique(own)) > 1), (None,) * len(charts))
+    titles = next((own for own in sorts if len(unique(own)) > 1), tuple(c.title for c in charts))
     return [
         title if title and titles.count(title) == 1 else say("Chart {number}", number=number)
         for number, title in enumerate(titles, start=1)
@@ -87,15 +115,6 @@ def _tops(charts: Sequence[Chart], names: Sequence[str], language: Language) -> 
         for ways in (names, letters)
     )
     return [sentence(highest_of(language, tops[0].measure, len(tops), text)) for text in lists]
-
-
-def _titles(charts: Sequence[Chart], title: str | None, language: Language) -> str | None:
-    titles = [language.quoted(text) for text in unique(c.title for c in charts) if text != title]
-    if not titles:
-        return None
-    if len(titles) == len(charts):
-        return sentence(language.say("the panels are {titles}", titles=language.listed(titles)))
-    return sentence(language.say("the panels include {titles}", titles=language.listed(titles)))
 
 
 def _highest(charts: Sequence[Chart], names: Sequence[str], language: Language) -> str | None:

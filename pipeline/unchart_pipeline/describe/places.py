@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.tables import Dimension, dimension_of
+from unchart_pipeline.tables.dimensions import place_of
 from unchart_pipeline.tables.labels import LIKELY_YEARS
 
 SAME_PLACE = 0.01  # of the axis; lines that end nearer to each other end together
@@ -33,7 +34,7 @@ class Places:
 
     @classmethod
     def of(cls, chart: Chart) -> "Places":
-        dimension = dimension_of(chart)
+        dimension = _as_printed(dimension_of(chart), chart)
         xs = [row.x for row in chart.rows if row.x is not None]
         scale = dimension.scale
         if scale == "numbers" and not dimension.continuous:
@@ -65,3 +66,18 @@ class Places:
         if self.labelled or row.x is None or other.x is None:
             return (row.group, row.label, row.date) == (other.group, other.label, other.date)
         return abs(row.x - other.x) <= SAME_PLACE * self.extent
+
+
+def _as_printed(dimension: Dimension, chart: Chart) -> Dimension:
+    """Labels whose numbers are printed out of order are no scale: `2017`, `2017¹`, `2018`."""
+    if dimension.scale != "numbers" or dimension.continuous or chart.kind not in ("line", "area"):
+        return dimension
+    spots = {place_of(row): row.box.centre[0] for row in chart.rows if row.box}
+    if len(spots) < len(dimension.positions):
+        return dimension
+    places = sorted(spots, key=spots.__getitem__)
+    numbers = [dimension.positions[place] for place in places]
+    if sorted(numbers) in (numbers, numbers[::-1]):
+        return dimension
+    ranks = {place: float(rank) for rank, place in enumerate(places)}
+    return replace(dimension, scale="categories", positions=ranks)

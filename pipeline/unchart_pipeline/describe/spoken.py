@@ -2,9 +2,12 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import Any
 
+from unchart_pipeline.describe.texts import as_heard
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import NAMELESS, Chart, Reading, Row
 from unchart_pipeline.rounding import roundest
@@ -13,8 +16,9 @@ from unchart_pipeline.tables.calendar import plain
 from unchart_pipeline.tables.labels import LIKELY_YEARS, TIME_TITLE
 
 EXACT_DIGITS = 12  # drops the noise of binary fractions and nothing that a chart prints
-UNSEEN = 0.005  # of the range of the values; no reader of the chart would see such a difference
+UNSEEN = 0.008  # of the range of the values; no reader of the chart would see such a difference
 UNNOTICED = 0.02  # of a value; but a small one among large ones keeps its own size
+MAX_STEPS = 600  # of a value's uncertainty, which is a pixel or so, in the length of an axis
 WHOLE_FROM = 40  # over a range of so many, halves are noise
 MAX_OFF_COUNT = 0.3  # from a whole number, for a measured count
 MAX_CHANCE = 0.02  # that all the values lie so near to whole numbers, if they are not counts
@@ -27,7 +31,9 @@ NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
 
 
 def spoken_charts(reading: Reading, language: Language) -> list[Chart]:
-    return [_named(_spoken(chart), language) for chart in completed(reading).charts]
+    charts = tuple(_parted(as_heard(chart)) for chart in completed(reading).charts)
+    reading = completed(replace(reading, charts=charts))
+    return [_named(_spoken(chart), language) for chart in reading.charts]
 
 
 def significant(value: float, digits: int = 3) -> float:
@@ -56,6 +62,19 @@ def are_floating(chart: Chart) -> bool:
     )
 
 
+def _parted(chart: Chart) -> Chart:
+    """Lines that an editor has entered one after another, with no names."""
+    xs = [row.x for row in chart.rows if row.x is not None and not (row.series or row.label)]
+    if chart.kind != "line" or not xs or len(xs) < len(chart.rows):
+        return chart
+    back = (max(xs) - min(xs)) / 2
+    numbers = list(accumulate((a - b > back for a, b in pairwise(xs)), initial=1))
+    if numbers[-1] == 1 or min(Counter(numbers).values()) < 2:
+        return chart
+    rows = (replace(row, series=f"Series {n}") for row, n in zip(chart.rows, numbers, strict=True))
+    return replace(chart, rows=tuple(rows))
+
+
 def _named(chart: Chart, language: Language) -> Chart:
     """The reader numbers unnamed series in English, and an editor may leave one with no name."""
     series = {row.series for row in chart.rows}
@@ -75,6 +94,8 @@ def _spoken(chart: Chart) -> Chart:
         values = [row.value for row in measure.rows]
         from_zero = [0.0] if chart.kind in ("bar", "pareto", "pie", "area") else []
         extent = max(values + from_zero) - min(values + from_zero)
+        # An axis that is cut short shows finer differences than the bars' lengths suggest.
+        extent = min(extent, MAX_STEPS * max(row.uncertainty for row in measure.rows) or extent)
         whole = are_years(measure) or (chart.kind not in ("box", "pie") and _are_counts(measure))
         said |= {row: _rounded(row, extent, whole, chart) for row in measure.rows}
     rows = [said[row] for row in chart.rows]
@@ -94,22 +115,24 @@ def _are_counts(measure: Measure) -> bool:
         return False
     if is_count(measure.title) and not measure.unit:
         return True
-    doubt = max(3 * max(row.uncertainty for row in measure.rows), 2 * UNSEEN * max(values))
+    doubt = max(3 * max(row.uncertainty for row in measure.rows), UNSEEN * max(values))
     return off <= doubt and (2 * off) ** len(set(map(round, values))) <= MAX_CHANCE
 
 
 def _rounded(row: Row, extent: float, whole: bool, chart: Chart) -> Row:
-    """What rounding adds is added to the uncertainty, so that no comparison comes out false."""
+    """What rounding adds is added to the uncertainty, so that no comparison comes out false.
+    `measured` keeps the value as it was."""
 
     def said(value: float) -> float:
         if exact:
             return round(value) + 0.0
-        if abs(value) <= min(row.uncertainty, UNSEEN * extent) and not has_body:
+        near = 3 * row.uncertainty if value < 0 else min(row.uncertainty, UNSEEN * extent)
+        if abs(value) <= min(near, 2 * UNSEEN * extent) and not has_body:
             return 0.0
         short = roundest(value, row.uncertainty / 2) or value
         slack = min(max(row.uncertainty, UNSEEN * extent), UNNOTICED * abs(value))
-        if min(extent, 4 * abs(value)) >= WHOLE_FROM:
-            slack = max(slack, 0.5)
+        if min(extent * (4 if abs(value) >= 100 else 1), 4 * abs(value)) >= WHOLE_FROM:
+            slack = 0.5 if abs(value) < 100 and slack > row.uncertainty else max(slack, 0.5)
         shorter = (significant(value, digits) for digits in range(1, _digits(short)))
         return next((near for near in shorter if abs(near - value) <= slack), short)
 
@@ -120,4 +143,5 @@ def _rounded(row: Row, extent: float, whole: bool, chart: Chart) -> Row:
         name: said(value) for name in names if (value := getattr(row, name)) is not None
     }
     moved = abs(numbers.get("value", row.value) - row.value)
-    return replace(row, **numbers, uncertainty=row.uncertainty + (0 if exact else moved))
+    uncertainty = row.uncertainty + (0 if exact else moved)
+    return replace(row, **numbers, measured=row.value, uncertainty=uncertainty)

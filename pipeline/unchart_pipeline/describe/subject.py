@@ -1,22 +1,25 @@
 """The opening sentence: the kind of figure, and what it is about."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from unchart_pipeline.books.captions import without_number
+from unchart_pipeline.describe.findings.compare import by_series
+from unchart_pipeline.describe.fitting import Opening
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import is_count
+from unchart_pipeline.describe.texts import unmarked
 from unchart_pipeline.describe.wording.kinds import is_combined
-from unchart_pipeline.describe.wording.speaker import is_unit, without_unit
+from unchart_pipeline.describe.wording.speaker import is_unit, place_unit, without_unit
 from unchart_pipeline.describe.words import closed, sentence, shortened, unique
 from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading
-from unchart_pipeline.tables import measures_of, place_title, value_title
+from unchart_pipeline.tables import measures_of, place_title, split_unit, value_title
 from unchart_pipeline.tables.calendar import plain
 from unchart_pipeline.tables.labels import TIME_TITLE
-from unchart_pipeline.tables.stated import axis_unit
+from unchart_pipeline.tables.stated import KNOWN, axis_unit
 
 MAX_SUBJECT = 110  # characters of a title that must make way for a finding
 MAX_CAPTION = 50  # characters; a longer one explains, and a good axis title serves better
@@ -37,18 +40,17 @@ ANNOUNCEMENT = re.compile(
     r"(?:that )?",
     re.IGNORECASE,
 )
-ABOUT_ITSELF = re.compile(r"(?:This|An?) (?:\w+ ){0,2}(?:chart|graph|plot|histogram) (?:is|has) ")
+NO_SUBJECT = re.compile(
+    r"^(?:\w+ ){0,3}(?:chart|graph|plot|histogram)s? (?:is|are|has|have|can|may) |\byour?\b",
+    re.IGNORECASE,
+)  # a lesson on charts, or an instruction
+FORMULA = re.compile(r"[=<>≤≥] ?(?![ $€£−-]*[\d.,]+(?![\w.,(]))")  # but not `2010 = 100`
+SYMBOL = re.compile(r"[A-Z]{2,}[a-z\d₀-₉]?|[A-Z][a-z\d₀-₉]?")
 # A full stop after an initial or a common abbreviation ends no sentence.
 SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\bvs)(?<!\b[DMS][rt])(?<!\bNo)(?<!\b[a-z])(?<!\bMio)(?<!\bMrd)(?<!\bbzw)"
     r"\.(?= [A-ZÀ-Ü(“\"]|$)|(?<=[a-z]{5})\.(?= \d)| — "
 )
-
-
-class Opening(NamedTuple):
-    text: str
-    loss: float
-    """How much it leaves out: 1 is a detail, and from 5 up it is part of the subject."""
 
 
 class Axes(NamedTuple):
@@ -71,7 +73,9 @@ def figure_title(reading: Reading) -> str | None:
         return None
     if title and title.startswith("(") and title.find(")") == len(title) - 1:  # a subtitle alone
         return None
-    return without_number(title or "") or None
+    if title and _is_tally(title):  # the axis's, set above it
+        return None
+    return unmarked(without_number(title or "")) or None
 
 
 def remark(reading: Reading) -> str | None:
@@ -89,7 +93,9 @@ def caption_subject(caption: str | None) -> str | None:
     first = SENTENCE_END.split(text, maxsplit=1)[0].strip()
     if first.lower().startswith("(a)"):  # it speaks of one panel only
         return None
-    if ABOUT_ITSELF.match(first) and not ANNOUNCEMENT.match(first):
+    if NO_SUBJECT.search(first) and not ANNOUNCEMENT.match(first):
+        return None
+    if FORMULA.search(first):  # a book's fractions and powers come to us flattened
         return None
     return first if any(letter.isalpha() for letter in first) else None
 
@@ -103,8 +109,15 @@ def openings(
 ) -> list[Opening]:
     """The subject is the title or else the caption, with such axis titles as add to it."""
     axes, title = _axes(charts, language), figure_title(reading)
-    general = not axes.measure or _is_general(axes.measure)
-    if title:
+    units = {row.unit for chart in charts for row in chart.rows}
+    general = not axes.measure or _is_general(axes.measure, units)
+    if title and _may_be_remark(title, charts):
+        if not axes.measure:
+            text = language.say(
+                "{kind} with the text {texts}", kind=names[0], texts=language.quoted(title)
+            )
+            return [Opening(sentence(text), 0), Opening(sentence(names[0]), 2)]
+    elif title:
         found = _openings(names, title, True, axes, charts, language)
         found.append(
             Opening(_opening(names[1], shortened(title, MAX_SUBJECT), True, None, language), 8)
@@ -115,10 +128,13 @@ def openings(
         return sorted(found, key=lambda opening: opening.loss)
     found = _openings(names, None, False, axes, charts, language)
     subject = caption_subject(caption)
-    if subject and (general or not _explains(subject, caption or "", bool(axes.across))):
+    thin = general or not (axes.across or " " in (axes.measure or ""))  # `Population`, but whose?
+    if subject and (thin or not _explains(subject, caption or "", bool(axes.across))):
         # The caption is read out anyway, so a long one makes way for the finding, and is never cut.
-        named = not general or len(unique(chart.title for chart in charts)) == len(charts) > 1
-        loss = 1.5 if len(subject) > 2 * MAX_CAPTION and named else 7
+        titled = len(unique(chart.title for chart in charts)) == len(charts) > 1
+        long = len(subject) > (MAX_CAPTION if titled else 2 * MAX_CAPTION)
+        series = any(len(by_series(chart.rows)) > 1 for chart in charts)
+        loss = 7 if not long else 1.5 if titled or not general else 3 if series else 7
         found = [Opening(text, own + loss) for text, own in found]
         found += _openings(names, subject, False, axes, charts, language)
     return sorted(found, key=lambda opening: opening.loss)
@@ -152,8 +168,8 @@ def _openings(
 ) -> list[Opening]:
     measure, across = (None if subject and _is_within(text, subject) else text for text in axes)
     units = {row.unit for chart in charts for row in chart.rows}
-    bare = not across and _is_general(measure or "?")
-    if (subject or bare) and any(is_unit(measure or "", unit) for unit in units):
+    bare = not across and _is_general(measure or "?", units)
+    if (subject or bare) and any(is_unit((measure or "").strip("()"), unit) for unit in units):
         measure = None  # "Percent", which every value will say
     if subject and len(measure or "") == 1:
         measure = None
@@ -162,7 +178,7 @@ def _openings(
     shown: dict[str | None, float] = {None: 0}
     if measure:
         # Without a unit, only the axis says what the numbers are.
-        unmeasured = 5 if not all(units) else 0.5 if _is_general(measure) else 2
+        unmeasured = 5 if not all(units) else 0.5 if _is_general(measure, units) else 2
         shown = {None: unmeasured if subject else 9, measure: 1}
         shown[_shown(measure, across, charts, language)] = 0
     return [
@@ -220,7 +236,7 @@ def _axes(charts: Sequence[Chart], language: Language) -> Axes:
         measures = ()
     places = {_across(chart) for chart in charts}
     across = places.pop() if len(places) == 1 else None
-    if across and all(chart.histogram for chart in charts) and all(map(_is_tally, measures)):
+    if charts and all(chart.histogram for chart in charts) and all(map(_is_tally, measures)):
         return Axes(across, None)
     return Axes(language.listed(measures) if measures else None, across)
 
@@ -228,7 +244,9 @@ def _axes(charts: Sequence[Chart], language: Language) -> Axes:
 def _measures(chart: Chart) -> tuple[str, ...]:
     if not chart.rows:
         return unique([value_title(chart)])
-    return unique(m.title and without_unit(m.title, m.unit) for m in measures_of(chart))
+    titles = unique(m.title and without_unit(m.title, m.unit) for m in measures_of(chart))
+    series = {row.series for row in chart.rows}
+    return () if series > set(titles) else titles  # one series' axis, and the other's is unnamed
 
 
 def _across(chart: Chart) -> str | None:
@@ -239,7 +257,14 @@ def _across(chart: Chart) -> str | None:
     scale = Places.of(chart).scale
     if scale == "time" and TIME_TITLE.fullmatch(plain(title)):
         return None
-    return without_unit(title, axis_unit(title)) if scale == "numbers" else title
+    return without_unit(title, place_unit(title)) if scale == "numbers" else title
+
+
+def _may_be_remark(title: str, charts: Sequence[Chart]) -> bool:
+    """A formula at the top of a picture, or `LRAS` over the curves `AD0` and `AD1`."""
+    curves = unique(row.series for chart in charts for row in chart.rows if chart.kind == "line")
+    indexed = any(name[-1].isdigit() for name in curves)
+    return bool(FORMULA.search(title)) or (indexed and all(map(SYMBOL.fullmatch, (title, *curves))))
 
 
 def _is_tally(title: str) -> bool:
@@ -254,17 +279,25 @@ def _explains(first: str, caption: str, has_both_axes: bool) -> bool:
     return len(first) > MAX_CAPTION or (has_both_axes and bool(WORD.search(rest)))
 
 
-def _is_general(measure: str) -> bool:
+def _is_general(measure: str, units: Collection[str | None]) -> bool:
     """Whether it names no subject, as "Percent", "Frequency" and "y" do not."""
     return (
         len(measure) == 1
         or _is_tally(measure)
+        or any(_is_bare_unit(measure, unit) for unit in units)
         or (len(measure.split()) == 1 and bool(axis_unit(measure)))
     )
 
 
+def _is_bare_unit(measure: str, unit: str | None) -> bool:
+    """`Millions of Dollars`, but not `Thousands of Employees`."""
+    base = split_unit(unit).base
+    return is_unit(measure.strip("()"), unit) and (not base or bool(KNOWN.fullmatch(base)))
+
+
 def _is_within(text: str | None, subject: str) -> bool:
-    return _stems(text or "") <= _stems(subject)
+    stems = _stems(text or "")
+    return len(stems - _stems(subject)) <= len(stems) // 4
 
 
 def _are_alike(one: str, other: str) -> bool:

@@ -1,6 +1,9 @@
 """Handling text in any language: sentences, and making them fit a length."""
 
+import re
 from collections.abc import Iterable
+
+OPEN_BRACKET = re.compile(r" \([^()]*$")
 
 Wordings = tuple[str, ...]
 """Ways to say one thing, from the fullest to the briefest."""
@@ -23,7 +26,7 @@ def shortened(text: str, limit: int) -> str:
     """The text cut between words, never within a number, with an ellipsis if any is lost."""
     if len(text) <= limit:
         return text
-    whole_words = text[:limit].rpartition(" ")[0]
+    whole_words = OPEN_BRACKET.sub("", text[:limit].rpartition(" ")[0])
     return (whole_words or text[: limit - 1].rstrip("0123456789")).rstrip(" ,;:.(-–") + "…"
 
 

@@ -44,7 +44,8 @@ class Language:
     def listed(self, items: Sequence[str], *, apart: bool = False) -> str:
         """`a and b`; with semicolons if `apart`, or between items that are lists themselves."""
         joint = lists.format_list(["", ""], locale=self.locale)
-        nested = len(items) > 2 and any(", " in item or joint in item for item in items)
+        loose = (item for item in items if not re.fullmatch("[“„«][^“„«»”]*[”“»]", item))
+        nested = len(items) > 2 and any(", " in item or joint in item for item in loose)
         if nested or (apart and len(items) > 1):
             # Translators: a list whose items hold commas.
             return self.say("{items}; and {last}", items="; ".join(items[:-1]), last=items[-1])

@@ -19,7 +19,7 @@ def features(outcomes: Sequence[ImageReport]) -> list[str]:
     ):
         return []
     # Only a person can tell a photograph that needs no long description from a diagram that does.
-    needy = [o for o in outcomes if o.is_chart or not (o.vouched_for or o.alt == "decorative")]
+    needy = [o for o in outcomes if o.is_figure or not (o.vouched_for or o.alt == "decorative")]
     described = needy and all(outcome.has_description for outcome in needy)
     return ["alternativeText", *(["longDescription"] if described else [])]
 

@@ -60,7 +60,7 @@ def describe_pdf(
     if not changed:
         book.seek(0)
         shutil.copyfileobj(book, out)
-    return Report(outcomes, [], notes + [NO_TABLES] * any(o.is_chart for o in outcomes), changed)
+    return Report(outcomes, [], notes + [NO_TABLES] * any(o.is_figure for o in outcomes), changed)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from unchart_pipeline.describe.findings import trends
 from unchart_pipeline.describe.findings.claims import (
@@ -20,6 +20,7 @@ from unchart_pipeline.describe.findings.compare import (
     are_shares,
     by_position,
     by_series,
+    direction,
     exceeds,
     have_totals,
     leader,
@@ -88,14 +89,20 @@ def _stacks(rows: Sequence[Row]) -> list[Finding]:
         return [ranking([total(stack) for stack in stacks], "total"), *largest_part(rows)]
     if any(row.value < 0 for row in rows):
         return [ranking(rows), *_negatives(rows)]
-    # The largest series is what the chart is most about.
-    series = sorted(by_series(rows).items(), key=lambda entry: -total(entry[1]).value)
+    # The series that the stacks are sorted by is what the chart is about, else the largest.
+    own = list(by_series(rows).items())
+    first = own[0][1] if len(stacks) > 2 and _is_sorted(own[0][1]) else None
+    series = sorted(own, key=lambda entry: (entry[1] is not first, -total(entry[1]).value))
     each = [
         OfSeries(name, ranking([replace(row, series=None) for row in parts]))
         for name, parts in series[:MAX_PARTS_TOLD]
-        if name
+        if name and len(parts) > 1
     ]
     return [*each[:1], *largest_part(rows), *each[1:]] if each else [ranking(rows)]
+
+
+def _is_sorted(rows: Sequence[Row]) -> bool:
+    return len({direction(a, b) for a, b in pairwise(rows)} - {0}) == 1
 
 
 def _stretches(rows: Sequence[Row]) -> list[Finding]:

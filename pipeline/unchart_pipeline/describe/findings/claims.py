@@ -132,6 +132,13 @@ class LargestChange(NamedTuple):
     last: Row
 
 
+class Foremost(NamedTuple):
+    """The ends of a series that is surely above every other all along."""
+
+    first: Row
+    last: Row
+
+
 class Crossing(NamedTuple):
     names: tuple[str, str]
     before: Row
@@ -154,6 +161,8 @@ class Shift(NamedTuple):
 
 class Tallest(NamedTuple):
     bins: Rows
+    span: Row | None
+    """All of them as one bin, where there are several side by side."""
 
 
 class Shape(NamedTuple):
@@ -167,6 +176,12 @@ class BinRange(NamedTuple):
 
 class Quartiles(NamedTuple):
     row: Row
+
+
+class Halves(NamedTuple):
+    """From quartile to quartile, of each of a few boxes."""
+
+    rows: Rows
 
 
 class WidestBox(NamedTuple):
@@ -245,11 +260,21 @@ Change = (
     | Peaks
     | CommonHeading
     | LargestChange
+    | Foremost
     | Crossing
     | Meetings
     | Shift
 )
 Spread = (
-    Tallest | Shape | BinRange | Quartiles | WidestBox | Relation | Cloud | Averages | LargestBubble
+    Tallest
+    | Shape
+    | BinRange
+    | Quartiles
+    | Halves
+    | WidestBox
+    | Relation
+    | Cloud
+    | Averages
+    | LargestBubble
 )
 Finding = Comparison | Change | Spread | OfSeries | OfTotals | AtPlace | Without | Both | Either

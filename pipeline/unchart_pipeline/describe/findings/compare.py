@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 
 from unchart_pipeline.describe.spoken import EXACT_DIGITS, significant
 from unchart_pipeline.result import Row
+from unchart_pipeline.rounding import roundest
 
 Key = TypeVar("Key", bound=Hashable)
 Sign = Literal[1, -1]
@@ -53,12 +54,16 @@ def bounds(rows: Sequence[Row]) -> tuple[Row, Row]:
 
 def total(rows: Sequence[Row]) -> Row:
     """The sum as a row in the place of the first. It is exact only if every part is."""
+    value = significant(sum(row.value for row in rows), EXACT_DIGITS)
+    doubt = sum(row.uncertainty for row in rows)
+    measured = any(row.basis == "measured" for row in rows)
+    said = roundest(value, doubt / 4) if measured else value
     return replace(
         rows[0],
         series=None,
-        value=significant(sum(row.value for row in rows), EXACT_DIGITS),
-        uncertainty=sum(row.uncertainty for row in rows),
-        basis="measured" if any(row.basis == "measured" for row in rows) else "printed",
+        value=said,
+        uncertainty=doubt + abs(said - value),
+        basis="measured" if measured else "printed",
     )
 
 

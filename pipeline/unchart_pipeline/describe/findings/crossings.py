@@ -55,8 +55,9 @@ def _crossings(
     shared = [
         x for x in sorted(row_at) if max(xs[0], other_xs[0]) <= x <= min(xs[-1], other_xs[-1])
     ]
-    values = np.interp(shared, xs, [row.value for row in line])
-    gaps = values - np.interp(shared, other_xs, [row.value for row in other])
+    # Lines that meet at a narrow angle would cross elsewhere once rounded.
+    values = np.interp(shared, xs, [row.measured or row.value for row in line])
+    gaps = values - np.interp(shared, other_xs, [row.measured or row.value for row in other])
     doubt = sum(max(row.uncertainty for row in rows) for rows in (line, other))
     for i, j in pairwise(np.flatnonzero(np.abs(gaps) > doubt)):
         if gaps[i] * gaps[j] < 0:

@@ -11,6 +11,7 @@ from unchart_pipeline.describe.findings.claims import (
     MAX_NAMED,
     BinRange,
     Finding,
+    Halves,
     Quartiles,
     Shape,
     Tallest,
@@ -25,7 +26,7 @@ from unchart_pipeline.describe.findings.compare import (
     turning_points,
 )
 from unchart_pipeline.describe.findings.ranking import ranking
-from unchart_pipeline.describe.places import BIN, NUMERIC
+from unchart_pipeline.describe.places import BIN, NUMERIC, Places
 from unchart_pipeline.describe.spoken import is_count
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.tables import value_title
@@ -42,9 +43,10 @@ MAX_WIDTH_RATIO = 1.2  # between bins that count as equally wide, as 0-4.99 and 
 
 def counts_numbers(chart: Chart) -> bool:
     """Bars that stand apart may tell how often each of some numbers comes, as a histogram does."""
-    numbers = [row for row in chart.rows if NUMERIC.fullmatch(row.label or "") and not row.date]
+    numbers = [row for row in chart.rows if NUMERIC.fullmatch(row.label or "")]
     most = len(numbers) >= max(MIN_BINS + 1, len(chart.rows) - 1)  # the last may be "More"
-    return chart.kind == "bar" and most and is_count(value_title(chart))
+    counted = chart.kind == "bar" and most and is_count(value_title(chart))
+    return counted and not Places.of(chart).in_time
 
 
 def histogram_findings(chart: Chart) -> list[Finding]:
@@ -52,7 +54,9 @@ def histogram_findings(chart: Chart) -> list[Finding]:
     if len(by_series(rows)) > 1 or not all(row.label for row in rows):
         return bar_findings(chart)
     top = [row for row in rows if row in extremes(rows)]
-    found = [Tallest(top) if len(top) <= min(MAX_NAMED, len(rows) - 1) else ranking(rows)]
+    span = _span(top) if len(top) > 2 else None
+    few = len(top) < len(rows) and (span or len(top) <= MAX_NAMED)
+    found = [Tallest(top, span) if few else ranking(rows)]
     found += _shape(rows)
     if len(rows) > 1 and _centres(rows):
         first, last = (BIN.fullmatch(row.label or "") for row in (rows[0], rows[-1]))
@@ -70,9 +74,19 @@ def box_findings(chart: Chart) -> list[Finding]:
         for row in rows
         if row.q1 is not None and row.q3 is not None
     }
+    if len(spreads) == len(rows) <= MAX_NAMED:
+        return [ranking(rows, "median"), Halves(rows)]
     widest = leader(list(spreads)) if len(spreads) == len(rows) else None
     named = widest and (widest.label or widest.series)
     return [ranking(rows, "median"), *([WidestBox(spreads[widest])] if widest and named else [])]
+
+
+def _span(rows: Sequence[Row]) -> Row | None:
+    """Bins that touch, as one."""
+    bins = [found for row in rows if (found := BIN.fullmatch(row.label or ""))]
+    if len(bins) < len(rows) or any(a[2] != b[1] for a, b in pairwise(bins)):
+        return None
+    return replace(rows[0], label=f"{bins[0][1]}-{bins[-1][2]}")
 
 
 def _centres(rows: Sequence[Row]) -> list[float] | None:
@@ -97,7 +111,8 @@ def _shape(rows: Sequence[Row]) -> list[Finding]:
     if centres is None or len(rows) < MIN_BINS or low.value < 0 or not direction(low, high):
         return []
     steps = np.diff(centres)
-    if steps.max() > MAX_WIDTH_RATIO * steps.min() and len(rows) < 2 * MIN_BINS:
+    gaps = steps.max() > MAX_WIDTH_RATIO * steps.min()
+    if gaps and len(rows) < 2 * MIN_BINS:
         return []  # empty bins have no row, and among so few they decide the shape
     if len(rows) >= MANY_BINS:
         smooth = np.convolve(np.pad([row.value for row in rows], 2, "edge"), SMOOTHING, "valid")
@@ -117,6 +132,8 @@ def _shape(rows: Sequence[Row]) -> list[Finding]:
     skewness = weights @ offsets**3 / variance**1.5
     if abs(skewness) >= SKEWED:
         return [Shape("right" if skewness > 0 else "left")]
+    if gaps and len(rows) < MANY_BINS:
+        return []
     mirrored = np.interp(-offsets, offsets, weights)
     if turns and np.abs(weights - mirrored).sum() / 2 <= MAX_MIRROR_GAP:
         return [Shape("symmetric")]

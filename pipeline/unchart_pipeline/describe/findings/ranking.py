@@ -16,7 +16,7 @@ def ranking(rows: Sequence[Row], measure: Measure = "value") -> Finding:
     few = len(rows) <= MAX_TOLD
     if len(rows) > 1 and len(top) + len(bottom) > len(rows) and not few:
         return Alike(low, high)
-    numbered = all(NUMERIC.fullmatch(row.label or "") for row in rows)
+    numbered = all(NUMERIC.fullmatch(row.label or row.series or "0") for row in rows)
     every = rows if numbered else sorted(rows, key=lambda row: -row.value)
     rest = [row for row in rows if row is not high]
     second = leader(rest) if len(top) == 1 and rest else None

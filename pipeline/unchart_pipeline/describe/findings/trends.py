@@ -17,6 +17,7 @@ from unchart_pipeline.describe.findings.claims import (
     Courses,
     Either,
     Finding,
+    Foremost,
     Heading,
     Journey,
     LargestChange,
@@ -82,37 +83,42 @@ def findings(chart: Chart) -> list[Finding]:
             ]
     each = {name: course(rows, places) for name, rows in series.items() if name and len(rows) > 1}
     standing, many = _standing(series, places), len(series) > MAX_COURSES
+    foremost = _foremost(series, places)
     if len(each) < len(series) or (many and (standing or places.in_time)):
+        if foremost:
+            return [*foremost, *_peak(series, places), *_common_heading(series)]
         main = standing[0] if standing else ranking(chart.rows)
         changes = [*_largest_change(series), *_common_heading(series)]
         main = Either([Both(main, changes[0]), main]) if changes else main
-        return [main, *changes[1:], *(_peak(series) if standing else [])]
+        return [main, *changes[1:], *(_peak(series, places) if standing else [])]
     first = next(iter(each.values()))
     pairs = [pair for c in each.values() for pair in ((c.first, first.first), (c.last, first.last))]
     together = all(places.same(*pair) for pair in pairs)
     if first.heading in ("rise", "fall") and not any(direction(*pair) for pair in pairs):
         if together:  # they differ only on the way
-            return [OfSeries(None, first), *_averages(series, places)]
+            alike = OfSeries(None, first)
+            return [Either([*(Both(alike, mean) for mean in _averages(series, places)), alike])]
         if places.scale == "numbers" and (shift := _shift(each, places)):
             return [Both(Courses(each, together, with_values=False), shift)]
     headings = Courses(each, together, with_values=False)
     if peaks := _peaks(series, places):
-        return [Either([peaks, headings]), *_peak(series)]
+        return [Either([peaks, headings]), *_peak(series, places)]
     met = crossings(series, places) if chart.kind == "line" else []
     # Supply and demand, say, are drawn for the sake of the points where they meet.
     told = met if len(met) <= MAX_MEETINGS else [c for c in met if _belong_together(*c.names)]
     pairs_met = {crossing.names for crossing in told if crossing.point}
     opposed = len(series) == 2 or len({course.heading for course in each.values()}) > 1
     if opposed and 0 < len(told) == len(pairs_met) <= MAX_MEETINGS:
-        return [Either([Both(headings, Meetings(told)), headings])]
+        return [Either([Both(headings, Meetings(told)), Meetings(told), headings])]
     overviews: list[Finding] = [] if many else [Courses(each, together)]
     if sum(course.heading == "fluctuate" for course in each.values()) > 2:  # a list of ranges
-        return [ranking(chart.rows), *standing]
+        return [*foremost, ranking(chart.rows)]
     if places.in_time and standing:
-        overviews.append(Both(headings, standing[0]))
-        overviews += [*(Both(change, standing[0]) for change in _largest_change(series)), *standing]
-    overview = Either([*overviews, headings, ranking(chart.rows)])
-    return [overview, *_peak(series), *met[: len(met) == 1]]
+        overviews += [*foremost, Both(headings, standing[0])]
+        overviews += [*(Both(standing[0], change) for change in _largest_change(series)), *standing]
+    briefest = (places.in_time and _averages(series, places)) or _common_heading(series)
+    overview = Either([*overviews, headings, *(briefest or [ranking(chart.rows)])])
+    return [overview, *_peak(series, places), *met[: len(met) == 1]]
 
 
 def story(rows: Sequence[Row], places: Places) -> Finding:
@@ -227,6 +233,23 @@ def _standing(series: Series, places: Places) -> list[Finding]:
     return [AtPlace(ends[0], ranking(named))]
 
 
+def _foremost(series: Series, places: Places) -> list[Finding]:
+    name = max(series, key=lambda name: series[name][-1].value)
+    top, position = series[name], places.dimension.position
+    xs, values = [position(row) for row in top], [row.value for row in top]
+    others = [rows for other, rows in series.items() if other != name]
+    for rows in others:
+        own = [position(row) for row in rows]
+        ends = (rows[0], top[0], own[0] > xs[0]), (rows[-1], top[-1], own[-1] < xs[-1])
+        if not all(within or places.same(row, end) for row, end, within in ends):
+            return []
+        at = [*own, *(x for x in xs if own[0] <= x <= own[-1])]
+        gaps = np.interp(at, xs, values) - np.interp(at, own, [row.value for row in rows])
+        if gaps.min() <= sum(max(row.uncertainty for row in line) for line in (top, rows)):
+            return []
+    return [Foremost(top[0], top[-1])] if name and len(top) > 1 else []
+
+
 def _averages(series: Series, places: Places) -> list[Finding]:
     """The lines that lie highest and lowest over the whole axis."""
     means = []
@@ -266,13 +289,14 @@ def _largest_change(series: Series) -> list[Finding]:
     return [LargestChange(changes[largest][0], changes[largest][-1])]
 
 
-def _peak(series: Series) -> list[Finding]:
+def _peak(series: Series, places: Places) -> list[Finding]:
     """The highest point of all, where no series' start or end comes near it."""
     name = max(series, key=lambda name: bounds(series[name])[1].value)
     ends = [rows[end] for rows in series.values() for end in (0, -1)]
     for stop in _stops(series[name]):
         rivals = [*ends, *(row for other in series if other != name for row in series[other])]
-        if stop.sign > 0 and all(direction(row, stop.extreme) > 0 for row in rivals):
+        inside = not any(places.same(stop.extreme, series[name][end]) for end in (0, -1))
+        if stop.sign > 0 and inside and all(direction(row, stop.extreme) > 0 for row in rivals):
             return [
                 Ranking(
                     "value",

@@ -15,11 +15,13 @@ IN_WORDS_FROM = 1e6
 MAX_DIGITS_IN_WORDS = (
     4  # "2.543 million"; two more where the chart itself counts in thousands or more
 )
-MAX_REPEATED_UNIT = 10  # characters
+MAX_REPEATED_UNIT = 9  # characters
 
 CURRENCY = re.compile(rf"^({SIGN})|(?<= )({SIGN})$")
 NUMBER_FIRST = re.compile(rf"(?:{SIGN})?[ '’×]*\d")
-PLURAL_NOUN = re.compile(r"[A-Z][a-z]{2,}s(?: [Pp]er [A-Z]?[a-z]+)?")  # English, from a title
+PLURAL_NOUN = re.compile(
+    r"(?:[A-Z][a-z]{2,}s|People)(?: [Pp]er [A-Z]?[a-z]+)?"
+)  # English, from a title
 IN_PERCENT = re.compile(rf"^(?:as (?:a )?)?{PERCENT.pattern}", re.IGNORECASE)
 ATTACHED = ("‰", "°", "/")  # units written with no space after the number
 
@@ -42,7 +44,8 @@ def amount(language: Language, value: float, unit: str | None, *, bare: bool = F
     size, words, symbol = abs(parts.full(value)), IN_PERCENT.sub("%", parts.base or ""), ""
     if currency := not NUMBER_FIRST.match(words) and CURRENCY.search(words):
         symbol, words = currency[0], CURRENCY.sub("", words, count=1).strip(" ,")
-    if PLURAL_NOUN.fullmatch(words) and KNOWN.fullmatch(words):
+    english = language.locale.language == "en" and not words.endswith("ans")  # no nation
+    if PLURAL_NOUN.fullmatch(words) and (english or KNOWN.fullmatch(words)):
         words = words.lower()
     digits = len(_decimal(size).as_tuple().digits)
     most = MAX_DIGITS_IN_WORDS + 2 * bool(parts.exponent)

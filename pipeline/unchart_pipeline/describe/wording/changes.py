@@ -10,6 +10,7 @@ from unchart_pipeline.describe.findings.claims import (
     Course,
     Courses,
     Crossing,
+    Foremost,
     Heading,
     Journey,
     LargestChange,
@@ -47,7 +48,15 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
         case LargestChange(first, last):
             slots = {"series": first.series, **speaker.ends(first, last)}
             text = say("the largest change is for {series}, from {start} to {end}", **slots)
-            return [speaker.joined(text, speaker.over(first, last)), text]
+            return [speaker.joined(text, speaker.over(first, last))]
+        case Foremost(first, last):
+            slots = {"series": speaker.set_off(first.series or ""), **_points(first, last, alone)}
+            return [
+                say(
+                    "values are highest for {series} throughout, going from {start} to {end}",
+                    **slots,
+                )
+            ]
         case Crossing(names, before, after):
             place = speaker.between(before, after)
             if len({row.series for row in speaker.chart.rows}) == 2:
@@ -65,14 +74,17 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
 
 def _meetings(crossings: Sequence[Crossing], speaker: Speaker, *, placed: bool) -> str:
     """`the lines cross at a value of about $15 where Quantity is about 30`"""
-    language, points = speaker.language, []
-    for crossing in crossings:
-        point = crossing.point or crossing.before
-        text = speaker.point(point) if placed else speaker.value(point)
-        alone = len({row.series for row in speaker.chart.rows}) == 2
-        points.append(text if alone else f"{text} ({language.listed(crossing.names)})")
-    place = language.say("at a value of {point}", point=language.listed(points))
-    return language.say("the lines cross {place}", place=place)
+    language, say = speaker.language, speaker.language.say
+    rows = [crossing.point or crossing.before for crossing in crossings]
+    points = [speaker.point(row) if placed else speaker.value(row) for row in rows]
+    place = say("at a value of {point}", point=points[0])
+    if len({row.series for row in speaker.chart.rows}) == 2:
+        return say("the lines cross {place}", place=place)
+    names = [language.listed(crossing.names) for crossing in crossings]
+    text = say("the lines for {names} cross {place}", names=names[0], place=place)
+    for pair, point in zip(names[1:], points[1:], strict=True):
+        text = say("{crossing}, and {names} at {point}", crossing=text, names=pair, point=point)
+    return text
 
 
 def shape_of(finding: Course | Journey | Pause, language: Language) -> str | None:
@@ -107,6 +119,10 @@ def _course(course: Course, speaker: Speaker) -> list[str]:
     full = speaker.joined(brief, over)
     if speaker.places.scale != "numbers":
         full = _heading(language, course.heading, _points(first, last, speaker))
+    if not course.stops and speaker.places.scale == "numbers" and speaker.terse:
+        ends = speaker.ends(first, last)
+        ends["end"] = speaker.placed(ends["end"], last)
+        return [full, _heading(language, course.heading, ends), brief]
     if not course.stops:
         return [full, brief]
     stops = language.listed([_stop(stop, speaker) for stop in course.stops])
@@ -164,7 +180,8 @@ def _journey(journey: Journey, speaker: Speaker) -> list[str]:
     brief = _by_way_of(language, stops, bare, placed)
     briefest = _by_way_of(language, stops, bare, [speaker.value(stop.extreme) for stop in stops])
     if numbered:
-        return [speaker.after(speaker.over(first, last), text) for text in (brief, briefest)]
+        over = speaker.over(first, last)
+        return [speaker.after(over, brief), speaker.after(over, briefest), brief]
     return [full, brief, briefest]
 
 
@@ -200,12 +217,13 @@ def _pause(pause: Pause, speaker: Speaker) -> str:
 def _courses(finding: Courses, speaker: Speaker) -> list[str]:
     """`between 1990 and 2020, values rise from 3 to 9 for Men and fall from 8 to 2 for Women`"""
     language = speaker.language
-    by_verb: dict[str, list[str]] = {}
+    by_verb: dict[str, dict[str, Course]] = {}
     for name, course in finding.by_series.items():
-        alike = by_verb.setdefault(name if _turn(course) else course.heading.partition("_")[0], [])
-        series = speaker.set_off(name)
-        alike.append(_clause(course, series, speaker, finding.with_values, again=bool(alike)))
-    groups = [language.listed(alike) for alike in by_verb.values()]
+        verb = course.heading.partition("_")[0]
+        if turn := _turn(course):
+            verb = name if finding.with_values else f"turn {turn.sign}"
+        by_verb.setdefault(verb, {})[speaker.set_off(name)] = course
+    groups = [_clauses(alike, speaker, finding.with_values) for alike in by_verb.values()]
     clauses = language.listed(groups, apart=len(groups) < len(finding.by_series))
     if len(groups) == 2 < len(finding.by_series) and ";" not in "".join(groups):
         clauses = language.say("{one}, and {other}", one=groups[0], other=groups[1])
@@ -217,13 +235,26 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
     in_time = speaker.places.in_time
     place = speaker.over(ends[0], ends[-1]) if finding.together or in_time else ""
     if in_time:  # nothing else would tell the years
-        return [speaker.after(place, text), *[text] * (not finding.with_values)]
+        return [speaker.after(place, text)]
     return [speaker.after(place, text), text] if finding.with_values else [text]
 
 
-def _clause(
-    course: Course, series: str, speaker: Speaker, with_values: bool, *, again: bool
-) -> str:
+def _clauses(alike: dict[str, Course], speaker: Speaker, with_values: bool) -> str:
+    """For series that share a verb."""
+    say, listed, first = speaker.language.say, speaker.language.listed, next(iter(alike.values()))
+    series = listed(list(alike))
+    if not with_values and (turn := _turn(first)):
+        if turn.sign > 0:
+            return say("rise, then fall for {series}", series=series)
+        return say("fall, then rise for {series}", series=series)
+    if not with_values and first.heading.startswith("rise"):
+        return say("rise for {series}", series=series)
+    if not with_values and first.heading.startswith("fall"):
+        return say("fall for {series}", series=series)
+    return listed([_clause(c, name, speaker, again=c is not first) for name, c in alike.items()])
+
+
+def _clause(course: Course, series: str, speaker: Speaker, *, again: bool) -> str:
     """`again` after a clause with the same verb, which is then not repeated."""
     say, rising = speaker.language.say, course.heading.startswith("rise")
     if course.heading == "level":
@@ -232,10 +263,6 @@ def _clause(
         place = replace(speaker, terse=True).at(course.first)
         return say("form a vertical line {place} for {series}", place=place, series=series)
     if turn := _turn(course):
-        if not with_values and turn.sign > 0:
-            return say("rise, then fall for {series}", series=series)
-        if not with_values:
-            return say("fall, then rise for {series}", series=series)
         slots = {"series": series, **speaker.ends(turn.extreme, course.last)}
         if turn.sign > 0:
             return say("rise to {start}, then fall to {end} for {series}", **slots)
@@ -245,14 +272,6 @@ def _clause(
         if again:
             return say("between {start} and {end} for {series}", series=series, **ends)
         return say("vary between {start} and {end} for {series}", series=series, **ends)
-    if not with_values and again:
-        return series
-    if not with_values:
-        return (
-            say("rise for {series}", series=series)
-            if rising
-            else say("fall for {series}", series=series)
-        )
     slots = {"series": series, **speaker.ends(course.first, course.last)}
     if again:
         return say("from {start} to {end} for {series}", **slots)

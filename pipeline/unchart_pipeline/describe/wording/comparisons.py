@@ -84,20 +84,21 @@ def _ranking(finding: Ranking, speaker: Speaker, most: int) -> list[str]:
     """`the highest value is 48 for Dogs, followed by 31 for Cats; the lowest is 5 for Fish`"""
     language, wordings = speaker.language, []
     if finding.every:
-        points = language.listed([speaker.point(row) for row in finding.every])
+        points = language.listed(speaker.points(finding.every))
         wordings.append(_all(language, finding.measure, len(finding.every), points))
     if len(finding.every) == 1:
         return wordings
     highest = highest_of(language, finding.measure, *_tied(finding.top, speaker, most))
     ahead = highest
     if finding.second:
-        second = speaker.point(finding.second)
+        second = speaker.points([finding.top[0], finding.second])[1]
         ahead = language.say("{highest}, followed by {second}", highest=highest, second=second)
     if not finding.bottom:
         return [*wordings, ahead, highest]
     lowest = _lowest(language, finding.measure, *_tied(finding.bottom, speaker, most))
     pairs = [(ahead, lowest), (highest, lowest)]
-    if len(finding.bottom) > 1 and finding.bottom[0].value == finding.bottom[-1].value:
+    tie = len(finding.bottom) > 1 and finding.bottom[0].value == finding.bottom[-1].value
+    if tie and not speaker.with_series:
         pairs.append(
             (highest, _lowest(language, finding.measure, 1, speaker.level(finding.bottom)))
         )
@@ -124,7 +125,7 @@ def _tied(rows: Rows, speaker: Speaker, most: int) -> tuple[int, str]:
     named = len(unique(map(speaker.name, rows))) == len(rows)
     if len(rows) > 1 and one_value and named and not speaker.with_series:
         return 1, speaker.placed(speaker.level(rows), *rows)
-    points = unique(map(speaker.point, rows))
+    points = unique(speaker.points(rows))
     return len(points), speaker.language.listed(points)
 
 

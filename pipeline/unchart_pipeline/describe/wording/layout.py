@@ -1,5 +1,7 @@
 """The part of a long description that says what the axes and the series are."""
 
+from collections.abc import Sequence
+
 from unchart_pipeline.describe.findings.compare import bounds, by_position
 from unchart_pipeline.describe.findings.ranking import MAX_TOLD
 from unchart_pipeline.describe.spoken import are_floating
@@ -14,20 +16,22 @@ def axis_titles(chart: Chart, language: Language) -> list[str]:
     return [*_axis(language, True, chart.x_title), *_axis(language, False, chart.y_title)]
 
 
+def series_named(names: Sequence[str], language: Language) -> str:
+    return language.say_count(
+        "the series is {names}",
+        "the {count} series are {names}",
+        len(names),
+        names=language.listed(names),
+    )
+
+
 def layout(speaker: Speaker) -> list[str]:
     """The axes with the ranges that the data covers, and the series."""
     chart, language = speaker.chart, speaker.language
     count, names = len(by_position(chart.rows)), unique(row.series for row in chart.rows)
     if chart.kind == "heatmap":
         return axis_titles(chart, language)
-    series = [
-        language.say_count(
-            "the series is {names}",
-            "the {count} series are {names}",
-            len(names),
-            names=language.listed(names),
-        )
-    ] * bool(names)
+    series = [series_named(names, language)] if names else []
     if chart.kind == "pie":
         return [
             language.say_count("it has one slice", "it has {count} slices", len(chart.rows)),

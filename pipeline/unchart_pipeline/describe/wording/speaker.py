@@ -9,6 +9,7 @@ from decimal import Decimal
 
 from unchart_pipeline.describe.places import BIN, NUMERIC, X_SLACK, YEAR_SLACK, Places
 from unchart_pipeline.describe.spoken import are_years
+from unchart_pipeline.describe.texts import sounds_like_unit
 from unchart_pipeline.describe.wording.amounts import amount, number
 from unchart_pipeline.describe.words import capitalised, unique
 from unchart_pipeline.languages import Language
@@ -24,6 +25,8 @@ MAX_UNIT_ALONE = 12  # characters; so short a unit says which axis is meant
 CLAUSE = re.compile(r" (?:and|und|et|y|e) |[,;:] |[a-z][.?!]$|(?: \S+){5}")
 SPAN = re.compile(r"\d (?:to|bis|à|a) \d")  # which would run into "from … to …"
 YEAR = re.compile(r"[12]\d{3}")
+BAND = re.compile(r"\d%? ?(?:[-–]|to) ?\D?\d|\+$")
+SHORT_YEAR = re.compile(r"['’]?\d\d")
 LAST_BRACKET = re.compile(r"(?<=\S) ?[(\[]([^()\[\]]+)[)\]]$")
 
 
@@ -96,11 +99,16 @@ class Speaker:
         text = self.value(row)
         return self.placed(self.belonging(text, [series]) if series else text, row)
 
+    def points(self, rows: Sequence[Row]) -> list[str]:
+        """The axis is named once."""
+        terse = replace(self, terse=True)
+        return [(terse if index else self).point(row) for index, row in enumerate(rows)]
+
     def placed(self, text: str, *rows: Row) -> str:
         return self.joined(text, self.at(*rows))
 
     def belonging(self, text: str, names: Sequence[str]) -> str:
-        return self.joined(text, self._for(names))
+        return self.joined(text, self._for(names)) if names else text
 
     def joined(self, text: str, place: str) -> str:
         return f"{text} {place}" if place else text
@@ -132,6 +140,8 @@ class Speaker:
             return self._label(row)
         if self.places.scale == "numbers":
             return self._x(row.x or 0, finely)
+        if row.period == "year" and row.date and SHORT_YEAR.fullmatch(row.label or ""):
+            return row.date[:4]
         printed = self.places.labelled and row.period not in ("month", "day")
         return self._label(row) if printed else self._time(row, finely)
 
@@ -143,6 +153,10 @@ class Speaker:
         text = self.language.listed(names)
         if self._by_name:
             numeric = all(NUMERIC.fullmatch(row.label or "") for row in rows)
+            bands = numeric and all(BAND.search(row.label or "") for row in rows)
+            if bands and self.axis and not self.by_label:  # `for Ages 13-25`
+                axis = without_unit(self.axis, place_unit(self.axis))
+                return say("for {name}", name=text if self.terse else f"{axis} {text}")
             if numeric and self.axis and not (self.terse or self.by_label):
                 if len(self.axis) == 1:
                     return say("for {name}", name=f"{self.axis} = {text}")
@@ -208,7 +222,7 @@ class Speaker:
 
     @property
     def _x_unit(self) -> str | None:
-        return axis_unit(self._axis_title) if self.places.scale == "numbers" else None
+        return place_unit(self._axis_title) if self.places.scale == "numbers" else None
 
     @property
     def _needs_no_axis(self) -> bool:
@@ -267,7 +281,9 @@ class Speaker:
         if not row.date:
             return self._label(row)
         day = date.fromisoformat(row.date[:10])
-        return self.language.day(day) if row.period == "day" else self.language.month(day)
+        too_fine = not (self.places.labelled or finely) and self.places.extent > 1
+        by_day = row.period == "day" and not too_fine
+        return self.language.day(day) if by_day else self.language.month(day)
 
 
 def led(name: str, finding: str, language: Language) -> str:
@@ -277,6 +293,11 @@ def led(name: str, finding: str, language: Language) -> str:
     return language.say(
         "{name}: {finding}", name=name, finding=finding, Finding=capitalised(finding)
     )
+
+
+def place_unit(title: str | None) -> str | None:
+    unit = axis_unit(title)
+    return unit if unit and sounds_like_unit(unit) else None
 
 
 def without_unit(title: str, unit: str | None) -> str:

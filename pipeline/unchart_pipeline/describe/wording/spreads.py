@@ -4,6 +4,7 @@ from unchart_pipeline.describe.findings.claims import (
     Averages,
     BinRange,
     Cloud,
+    Halves,
     LargestBubble,
     Quartiles,
     Relation,
@@ -21,8 +22,8 @@ def spread(finding: Spread, speaker: Speaker) -> list[str]:
     language = speaker.language
     say = language.say
     match finding:
-        case Tallest(bins):
-            names = language.listed([speaker.name(row) for row in bins])
+        case Tallest(bins, span):
+            names = language.listed([speaker.name(row) for row in ([span] if span else bins)])
             return [
                 language.say_count(
                     "the tallest bar, for {bins}, reaches {level}",
@@ -48,11 +49,20 @@ def spread(finding: Spread, speaker: Speaker) -> list[str]:
             )
             parts = [median, *box_parts(row, speaker)]
             return [language.listed(parts[:kept]) for kept in (3, 2, 1)]
+        case Halves(rows):
+            spans = [
+                speaker.belonging(
+                    say(
+                        "from {start} to {end}", **speaker.part_ends(row, row.q1 or 0, row.q3 or 0)
+                    ),
+                    [name] if (name := _box_name(row, speaker)) else [],
+                )
+                for row in rows
+            ]
+            return [say("the middle halves run {spans}", spans=language.listed(spans))]
         case WidestBox(row):
             ends = speaker.part_ends(row, row.q1 or 0, row.q3 or 0)
-            name = speaker.name(row)
-            if row.series and (speaker.with_series or not name):
-                name = f"{name} ({row.series})" if name else row.series
+            name = _box_name(row, speaker)
             return [
                 say("the widest box, for {name}, runs from {start} to {end}", name=name, **ends)
             ]
@@ -64,13 +74,20 @@ def spread(finding: Spread, speaker: Speaker) -> list[str]:
                 text = say("values stay at {level}", level=speaker.level([low, high]))
             return [speaker.joined(text, speaker.over(first, last))]
         case Averages(highest, lowest):
-            slots = {"highest": highest, "lowest": lowest}
+            slots = {"highest": speaker.set_off(highest), "lowest": speaker.set_off(lowest)}
             return [
                 say("on average, values are highest for {highest} and lowest for {lowest}", **slots)
             ]
         case LargestBubble(row):
             point = f"{speaker.point(row)} ({row.label})" if row.label else speaker.point(row)
             return [say("the largest bubble has a value of {point}", point=point)]
+
+
+def _box_name(row: Row, speaker: Speaker) -> str:
+    name = speaker.name(row)
+    if row.series and (speaker.with_series or not name):
+        return f"{name} ({row.series})" if name else row.series
+    return name
 
 
 def box_parts(row: Row, speaker: Speaker) -> list[str]:

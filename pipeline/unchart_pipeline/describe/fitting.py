@@ -1,0 +1,57 @@
+"""Choosing among the wordings of an opening and of findings, so that an alt text fits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from unchart_pipeline.describe.words import Wordings, fullest, shortened
+
+MAX_ALT_TEXT = 250
+BRIEFEST_LOSS = 6  # of a finding's briefest wording, on the scale of an opening's `loss`
+UNNAMED_LOSS = 2.5  # of leaving series or panels unnamed
+NO_FINDING_LOSS = 14
+
+
+class Opening(NamedTuple):
+    text: str
+    loss: float
+    """How much it leaves out: 1 is a detail, and from 5 up it is part of the subject."""
+
+
+class Roll(NamedTuple):
+    """Names that should be heard, and a sentence for where the findings leave some out."""
+
+    names: Sequence[str] = ()
+    text: str = ""
+
+    def is_called(self, text: str) -> bool:
+        return all(name in text for name in self.names)
+
+
+def fitted(starts: Sequence[Opening], found: Sequence[Wordings], roll: Roll) -> str:
+    """The opening and the main finding that fit with the least loss, then what else fits."""
+    main = found[0] if found else ()
+    endings = [(BRIEFEST_LOSS * rank / len(main), f" {text}") for rank, text in enumerate(main)]
+    choices = []
+    for start in starts:
+        for loss, ending in [*endings, (NO_FINDING_LOSS, "")]:
+            if len(start.text + ending) <= MAX_ALT_TEXT:
+                text = _with_roll(start.text, ending, found[1:], roll)
+                unnamed = not roll.is_called(text[len(start.text) :])
+                choices.append((start.loss + loss + UNNAMED_LOSS * unnamed, text))
+    if not choices:
+        return shortened(starts[-1].text, MAX_ALT_TEXT)
+    return min(choices, key=lambda choice: choice[0])[1]
+
+
+def _with_roll(start: str, main: str, more: Sequence[Wordings], roll: Roll) -> str:
+    text, named = _filled(start + main, more), f"{start} {roll.text}{main}"
+    if roll.is_called(text[len(start) :]) or len(named) > MAX_ALT_TEXT:
+        return text
+    return _filled(named, more)
+
+
+def _filled(text: str, found: Sequence[Wordings]) -> str:
+    for wordings in found:
+        if more := fullest(wordings, MAX_ALT_TEXT - len(text) - 1):
+            text += f" {more}"
+    return text

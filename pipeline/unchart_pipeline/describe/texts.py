@@ -1,0 +1,90 @@
+"""A chart's own texts, without what is only there for the eye or would be misheard."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from unchart_pipeline.result import Chart, Row
+from unchart_pipeline.tables import split_unit
+from unchart_pipeline.tables.stated import CURRENCY, KNOWN, PERCENT
+
+FOOTNOTE = re.compile(r"(?<=\w\w)[*†‡]+(?=[\s,)]|$)|(?:(?<=\))[*†‡]+| [*†‡¹²³⁴⁵⁶⁷⁸⁹]+)$")
+VARIABLE = re.compile(r"^[xyXY] ?= ?(?=[^\W\d_]{4}[^()=+*/^]*(?: \([^()]*\))?$)")
+RANK = re.compile(r"(\d{1,2})[.)] (\D.*)")
+WITH_VALUE = re.compile(r"(.*[^\s:,])(?:: | ?\()(\d[\d,]*(?:\.\d+)?) ?%?\)?")
+YEAR_SPAN = re.compile(r"^([12]\d{3}) (?:to|bis|à|a) ([12]\d{3})$")
+PRICE_BASE = re.compile(
+    r"(?:(?:\d{4}|chained|constant|current|nominal|real) )+dollars", re.IGNORECASE
+)
+SYMBOLS = re.compile(r"(?![A-Z]+$)(?:[^\W\d_]{1,4}(?:[\W\d_]+|$))+|.*(?:/|°|\bper ).*")
+
+
+def as_heard(chart: Chart) -> Chart:
+    rows = [
+        replace(
+            row,
+            series=unmarked(row.series),
+            label=row.label and YEAR_SPAN.sub(r"\1–\2", FOOTNOTE.sub("", row.label)),
+            unit=_unit(row),
+            value_title=_axis_title(row.value_title),
+        )
+        for row in chart.rows
+    ]
+    if _distinct(rows) < _distinct(chart.rows):  # the marks were all that told them apart
+        rows = list(chart.rows)
+    return replace(
+        chart,
+        x_title=_axis_title(chart.x_title),
+        y_title=_axis_title(chart.y_title),
+        rows=tuple(_without_values(_without_ranks(rows))),
+    )
+
+
+def unmarked(text: str | None) -> str | None:
+    return text and FOOTNOTE.sub("", text)
+
+
+def sounds_like_unit(unit: str) -> bool:
+    """An axis's title may also have a remark or an abbreviation in brackets: `Wage (nominal)`."""
+    known = KNOWN.search(unit) or CURRENCY.search(unit) or PERCENT.search(unit)
+    return bool(known or split_unit(unit).exponent or SYMBOLS.fullmatch(unit))
+
+
+def _distinct(rows: Sequence[Row]) -> int:
+    return len({(row.series, row.label) for row in rows})
+
+
+def _axis_title(title: str | None) -> str | None:
+    return title and VARIABLE.sub("", FOOTNOTE.sub("", title))
+
+
+def _unit(row: Row) -> str | None:
+    """What is left out here is said by the title or the name that it came from."""
+    parts, texts = split_unit(row.unit), f"{row.value_title} {row.series}"
+    if not parts.base or parts.base not in texts:
+        return row.unit
+    if PRICE_BASE.fullmatch(parts.base):  # which need not hold for every series on the axis
+        return f"{parts.multiplier} $" if parts.multiplier else "$"
+    doubtful = f"({row.unit})" in texts and not sounds_like_unit(row.unit or "")
+    return None if doubtful else row.unit
+
+
+def _without_ranks(rows: list[Row]) -> list[Row]:
+    """`1. Japan`, `2. Germany`"""
+    found = [match for row in rows if (match := RANK.fullmatch(row.label or ""))]
+    if len(found) < len(rows) or len({m[0] for m in found}) > len({m[2] for m in found}):
+        return rows
+    return [replace(row, label=match[2]) for row, match in zip(rows, found, strict=True)]
+
+
+def _without_values(rows: list[Row]) -> list[Row]:
+    """`Home: 1095`, where every label ends in its own value, which is then a printed one."""
+    told = []
+    for row in rows:
+        match = WITH_VALUE.fullmatch(row.label or "")
+        value = float(match[2].replace(",", "")) if match else math.nan
+        if not (match and abs(value - row.value) <= 3 * row.uncertainty):
+            return rows
+        told.append(replace(row, label=match[1], value=value, basis="printed", uncertainty=0))
+    return told
