@@ -20,6 +20,7 @@ from unchart_pipeline.tables import (
 )
 from unchart_pipeline.tables.calendar import LANGUAGES, decimal_year
 from unchart_pipeline.tables.labels import times_of
+from unchart_pipeline.tables.remarks import Remark
 from unchart_pipeline.tables.stated import axis_unit, heading_unit, remarked_unit
 
 
@@ -59,6 +60,9 @@ def times(chart):
         ("2. Quartal 2019|3. Quartal 2019", "quarter", "2019-07-01"),
         ("1er trimestre 2019|T2 2019|3T19", "quarter", "2019-07-01"),
         ("III trim. 2019|4º trimestre de 2019", "quarter", "2019-10-01"),
+        ("2018 Actual|2019 1)|Year 2020|Projected 2050", "year", "2050-01-01"),
+        ("Jan–Mar 2019|Apr-Jun 2019", "quarter", "2019-04-01"),
+        ("Mon 1 Jun 2020|2020-06-02 00:00", "day", "2020-06-02"),
         ("Jan-08|Jan-09", "month", "2009-01-01"),
         ("Nov 08|Dec 08|Jan 09", "month", "2009-01-01"),
         ("Mrz 2020|Mai 2020", "month", "2020-05-01"),
@@ -189,6 +193,30 @@ def test_places_on_an_axis_of_years(xs, title, last):
         ("Valori in Mln/€", 4.1e6, "€"),
         ("Receita (R$ bilhões)", 4.1e9, "R$"),
         ("Produção (mil toneladas)", 4100, "toneladas"),
+        ("Umsatz in Mill. Euro", 4.1e6, "Euro"),
+        ("Debt (Bil. of $)", 4.1e9, "$"),
+        ("Sales ($ Mil.)", 4.1e6, "$"),
+        ("Receita em R$ mil.", 4100, "R$"),
+        ("Sales Mil $", 4.1, None),
+        ("Output of the mill.", 4.1, None),
+        ("Revenue (Rs Cr)", 4.1e7, "Rs"),
+        ("Count x 1000", 4100, None),
+        ("Calls (in hundreds)", 410, None),
+        ("Calls (hundreds of thousands)", 4.1e5, None),
+        ("GDP (constant 2015 US$, billions)", 4.1e9, "constant 2015 US$"),
+        ("Emissions in kt (millions)", 4.1e6, "kt"),
+        ("Wages (in €, gross)", 4.1, "€"),
+        ("Births per 1,000 women", 4.1, "per 1,000 women"),
+        ("Fälle je 100.000 Einwohner", 4.1, "je 100.000 Einwohner"),
+        ("Surface tension [mN/m]", 4.1, "mN/m"),
+        ("Force (mN)", 4.1, "mN"),
+        ("Mn content", 4.1, None),
+        ("MDS 2", 4.1, None),
+        ("Cells in the MLN", 4.1, None),
+        ("Sales (MLN EUR)", 4.1e6, "EUR"),
+        ("Output (Mn tonnes)", 4.1e6, "tonnes"),
+        ("Δ log(Price)", 4.1, None),
+        ("Users (M)", 4.1, "M"),
         ("Anteil in Prozent", 4.1, "%"),
         ("Percentage of adults", 4.1, "%"),
         ("Change (percentage points)", 4.1, "percentage points"),
@@ -229,6 +257,15 @@ def test_an_axis_title_gives_the_unit(title, full_value, base_unit):
         ({}, {"title": "Valori in MIn/€ Totale: 5.560"}, "Mln/€"),
         ({}, {"title": "Debt as a percentage of GDP"}, "%"),
         ({}, {"title": "Deaths (per 100,000 people)"}, "per 100,000 people"),
+        ({}, {"title": "Among adults, the % who read"}, "%"),
+        ({}, {"title": "Top states Percentage of firms that export"}, "%"),
+        ({}, {"title": "Oil (2010–2050) million barrels per day"}, "million barrels per day"),
+        ({}, {"title": "The fire cost two billion dollars"}, None),
+        ({}, {"title": "Unemployed, thousands of persons"}, "thousand persons"),
+        ({}, {"title": "Revenue in billion Japanese yen"}, "billion Japanese yen"),
+        ({}, {"title": "Mould found in millions of homes"}, None),
+        ({}, {"notes": ("10Q, 000", "000:000:0")}, None),
+        ({"series": "16% trimmed mean"}, {"notes": ("%",)}, "%"),
         ({}, {"notes": ("%",)}, "%"),
         ({}, {"notes": ("% change is shown above the bars", "10 million")}, None),
         ({"label": "Sales (millions)"}, {"notes": ("(millions)",)}, None),
@@ -359,7 +396,7 @@ def test_a_point_just_before_a_year_among_yearly_points_is_of_that_year():
 def test_multipliers_that_contradict_each_other_are_not_applied():
     reading = Reading(kind="bar", status="read", charts=(bars("AB", title="Values in billion €"),))
     assert understood(reading).charts[0].rows[1].full_value == 1e9
-    row = understood(reading, remarks=["Values in million €"]).charts[0].rows[1]
+    row = understood(replace(reading, notes=("Values in million €",))).charts[0].rows[1]
     assert (row.unit, row.full_value) == (None, 1)
 
 
@@ -380,3 +417,99 @@ def test_a_percentage_is_found_wherever_it_is_stated():
     assert heading_unit("Core inflation measures % YoY") == "%"
     assert remarked_unit(["Drivers of growth (Percent)1"], titled=False) == "%"
     assert heading_unit("Prices rose by 5 % overall") is None
+
+
+@pytest.mark.parametrize(
+    ("names", "dates"),
+    [
+        (["Census 2001", "Census 2011"], ["2001-01-01", "2011-01-01"]),
+        (["Poland: 2010", "Poland: 2020"], ["2010-01-01", "2020-01-01"]),
+        (["Change since 2000", "Change since 2010"], [None, None]),
+        (["2010 prices", "2015 prices"], [None, None]),
+        (["n = 1950", "n = 2010"], [None, None]),
+        (["Windows 2000", "Office 2010"], [None, None]),
+    ],
+)
+def test_series_or_panels_whose_names_differ_only_in_a_year_stand_for_it(names, dates):
+    rows = tuple(Row(series=name, label="Oak", value=1) for name in names)
+    assert [row.date for row in rows_of(Chart(kind="bar", rows=rows))] == dates
+    panels = understood(figure(*(bars(["Oak"], title=name) for name in names)))
+    assert [chart.rows[0].date for chart in panels.charts] == dates
+
+
+def test_a_series_year_does_not_make_x_a_year_at_the_next_edit():
+    rows = tuple(Row(series="2011", x=x, value=1) for x in (1200, 1500))
+    reading = understood(figure(Chart(kind="line", x_title="Mass (g)", rows=rows)))
+    assert {row.date for row in completed(reading).charts[0].rows} == {"2011-01-01"}
+
+
+@pytest.mark.parametrize(
+    ("values", "dated", "period"),
+    [
+        (range(12), False, "year"),
+        ([0, 3, 6, 9, 6, 3, 0, 3, 6, 9, 6, 3], False, "year"),
+        ([0, 5] * 6, False, "month"),
+        (range(12), True, "month"),
+    ],
+)
+def test_a_line_under_years_has_months_only_if_it_turns_within_years(values, dated, period):
+    rows = tuple(
+        Row(x=2010.04 + 0.37 * i, value=value, date="2010-01-15" if dated and not i else None)
+        for i, value in enumerate(values)
+    )
+    reading = understood(figure(Chart(kind="line", rows=rows)))
+    assert {row.period for row in reading.charts[0].rows} == {period}
+    assert completed(reading) == reading
+
+
+def test_a_few_strayed_corners_do_not_make_a_yearly_line_quarterly():
+    xs = [1995, 1998, 2000, 2004.8, 2006.75, 2008, 2009.25, 2013.25, 2016, 2017]
+    assert times(line(xs))[3:5] == [("2005-01-01", "year"), ("2007-01-01", "year")]
+
+
+def panels_with(remarks, count=2, scale=1):
+    """Panels of 100 by 100 side by side, 50 apart, and remarks given with their left and top."""
+
+    def box(left, top, width, height):
+        return Box(*(scale * n for n in (left, top, left + width, top + height)))
+
+    rows = (Row(label="Oak", value=2, box=box(150 * i, 100, 100, 100)) for i in range(count))
+    charts = (Chart(kind="bar", rows=(row,)) for row in rows)
+    placed = [Remark(text, box(left, top, 30, 8)) for text, left, top in remarks]
+    return understood(figure(*charts), [], placed).charts
+
+
+@pytest.mark.parametrize("scale", [1, 3])
+def test_each_panel_takes_the_unit_that_stands_by_it(scale):
+    charts = panels_with([("£ millions", -20, 85), ("in %", 110, 85)], scale=scale)
+    assert [(c.y_title, c.rows[0].value_title, c.rows[0].unit) for c in charts] == [
+        ("£ millions", "£ millions", "million £"),
+        ("in %", "in %", "%"),
+    ]
+
+
+def test_of_two_multipliers_the_one_by_the_chart_holds():
+    remarks = [("Values in billion €", 60, 0), ("Values in million €", 60, 85)]
+    [chart] = panels_with(remarks, count=1)
+    assert (chart.y_title, chart.rows[0].full_value) == (None, 2e6)
+
+
+@pytest.mark.parametrize("text", ["Euro", "Years", "million", "10 million tonnes"])
+def test_a_name_or_an_amount_is_no_axis_title(text):
+    [chart] = panels_with([(text, 0, 85)], count=1)
+    assert (chart.y_title, chart.rows[0].unit) == (None, None)
+
+
+@pytest.mark.parametrize("scale", [1, 3])
+def test_years_over_untitled_panels_date_them(scale):
+    def found(*remarks):
+        return [(chart.title, chart.rows[0].date) for chart in panels_with(remarks, scale=scale)]
+
+    first = ("2015", 35, 80)
+    assert found(first, ("2016", 185, 80)) == [("2015", "2015-01-01"), ("2016", "2016-01-01")]
+    assert found(first) == found(first, ("2016", 130, 80)) == [(None, None)] * 2
+
+
+def test_a_percent_under_an_axis_of_years_is_of_the_values():
+    chart = bars(["2016", "2017", "2018", "2019"], x_title="% who listen", title="% of adults")
+    assert rows_of(chart)[0].unit == "%"

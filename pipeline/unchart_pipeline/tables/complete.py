@@ -8,8 +8,9 @@ from dataclasses import replace
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.tables.calendar import Time
 from unchart_pipeline.tables.dimensions import dimension_of
-from unchart_pipeline.tables.labels import years_under
+from unchart_pipeline.tables.labels import named_times, years_under
 from unchart_pipeline.tables.measures import place_title, value_title, value_titles
+from unchart_pipeline.tables.remarks import Remark, beside, with_times_as_titles, with_value_title
 from unchart_pipeline.tables.stated import (
     axis_unit,
     heading_unit,
@@ -25,7 +26,7 @@ LARGE = 1e6  # few axes count this far in thousands or millions
 
 
 def understood(
-    reading: Reading, multiplied: Collection[int] | None = None, remarks: Sequence[str] = ()
+    reading: Reading, multiplied: Collection[int] | None = None, remarks: Sequence[Remark] = ()
 ) -> Reading:
     """For what a reader made: with all that its texts say of the units, and `completed`.
 
@@ -33,15 +34,18 @@ def understood(
     so that a title's "millions" would count twice. Without it, large values are taken to be such.
     `remarks` are the picture's texts that may have found no place in the table.
     """
-    used = _texts_of(reading.charts)
-    loose = [text for text in (*remarks, *reading.notes) if not any(text in own for own in used)]
+    reading = replace(reading, charts=with_times_as_titles(reading.charts, remarks))
+    shared = _unused([*(remark.text for remark in remarks), *reading.notes], reading.charts)
     charts = []
     for index, chart in enumerate(reading.charts):
+        alone, titled = _is_alone(chart, reading.charts), bool(value_title(chart))
         stated = [heading_unit(chart.title)] if _is_first(chart, reading.charts) else []
-        if _is_alone(chart, reading.charts):
+        if alone:
             stated = [heading_unit(reading.subtitle), *stated, heading_unit(reading.title)]
-            if dimension_of(chart).scale != "numbers":  # or a remark may be about x
-                stated.append(remarked_unit(loose, titled=bool(value_title(chart))))
+        if dimension_of(chart).scale != "numbers" and (alone or not titled):  # or it is about x
+            near = _unused(beside(chart, reading.charts, remarks), [chart])
+            stated.append(remarked_unit(near, titled) or remarked_unit(shared * alone, titled))
+            chart = with_value_title(chart, near)
         if len({split_unit(unit).exponent for unit in stated} - {0}) > 1:
             stated = []  # one is about another chart in the picture
         large = any(abs(row.value) >= LARGE for row in chart.rows)
@@ -55,7 +59,11 @@ def completed(reading: Reading) -> Reading:
     """With `date`, `period`, `full_value`, `base_unit` and `value_title` true to the rest, as they
     must be made after each edit. Units stay as they are, and so does a date without a period on a
     labelled row, which a person gave."""
-    return replace(reading, charts=tuple(map(_completed, reading.charts)))
+    titles = [chart.title for chart in reading.charts]
+    times = [
+        named_times([t])[0] or time for t, time in zip(titles, named_times(titles), strict=True)
+    ]
+    return replace(reading, charts=tuple(map(_completed, reading.charts, times)))
 
 
 def retitled(before: Chart, after: Chart) -> Chart:
@@ -81,11 +89,12 @@ def _restated(unit: str | None, old: str | None, new: str | None) -> str | None:
     return joined(None if unit == old else parts.base if from_title else unit, new)
 
 
-def _texts_of(charts: Sequence[Chart]) -> set[str]:
+def _unused(texts: Sequence[str], charts: Sequence[Chart]) -> list[str]:
     titles = {text for c in charts for text in (c.title, c.x_title, c.y_title)}
     rows = (row for chart in charts for row in chart.rows)
     names = {text for row in rows for text in (row.series, row.label, row.group, row.value_title)}
-    return {text for text in titles | names if text}
+    used = [f" {text} " for text in titles | names if text]
+    return [text for text in texts if not any(f" {text} " in own for own in used)]
 
 
 def _is_alone(chart: Chart, charts: Sequence[Chart]) -> bool:
@@ -102,9 +111,11 @@ def _with_units(chart: Chart, of_headings: Sequence[str | None], multiplied: boo
     titles = value_titles(chart)
     # There a heading's unit is as likely that of x.
     counts = chart.histogram or COUNTS.fullmatch(value_title(chart) or "")
-    two_measures = counts or (chart.kind == "scatter" and not any(place_times(chart)))
+    times = place_times(chart)
+    two_measures = counts or (chart.kind == "scatter" and not any(times))
     stated = [] if two_measures or len(set(titles)) > 1 else of_headings
-    stated = [unit for unit in stated if unit != axis_unit(place_title(chart))]
+    if not all(time and time.start for time in times):  # dates have no unit
+        stated = [unit for unit in stated if unit != axis_unit(place_title(chart))]
     units: dict[tuple[str | None, ...], str | None] = {}
     rows = []
     for row, title in zip(chart.rows, titles, strict=True):
@@ -117,9 +128,9 @@ def _with_units(chart: Chart, of_headings: Sequence[str | None], multiplied: boo
     return replace(chart, rows=tuple(rows))
 
 
-def _completed(chart: Chart) -> Chart:
+def _completed(chart: Chart, of_panel: Time | None) -> Chart:
     chart = replace(chart, rows=tuple(map(with_given_x, chart.rows)))
-    rows = zip(chart.rows, row_times(chart), value_titles(chart), strict=True)
+    rows = zip(chart.rows, row_times(chart, of_panel), value_titles(chart), strict=True)
     return replace(chart, rows=tuple(_completed_row(*row) for row in rows))
 
 

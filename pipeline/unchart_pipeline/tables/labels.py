@@ -30,16 +30,25 @@ OF_AN_AMOUNT = re.compile(
 )
 FOOTNOTE = re.compile(
     r"[\s*†‡¹²³⁴⁵⁶⁷⁸⁹]+$|(?<=\d) ?\([^\d()]*\)$|(?<=\d) ?\((?:\d|n ?=[^()]*)\)$"
-    r"|(?<=\d) ?(?:[aefp]|ytd|est\.?|proj\.?|prov\.?|prev\.?|forecast|r\.)\**$",
+    r"|(?<=\d{4}) \d\)$|(?<=\d)[ T]00:00(?::00)?$|(?<=\d) (?:actual|plan|budget|target|ist|soll)$"
+    r"|(?<=\d) ?(?:[aefp]|ytd|est\.?|proj\.?|prov\.?|prev\.?|forecast|r\.)\**$"
+    r"|^(?:projected|estimated|forecast|est\.|proj\.|prognose|end|ende|fin) (?=\d{4}$)"
+    r"|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? (?=.*\d{4}$)",
     re.IGNORECASE,
 )
 NAMES_A_THING = re.compile(r"t ?\d{1,3}|\d\d?t|[hs]\d{3}|(?:set|gen|out|ago) ?\d\d?")  # T1, Set 2
+A_YEAR = re.compile(r"(?<![\w.,])(?:19|20)\d\d(?![\w%]|[.,]\d)")
+NOT_WHEN = re.compile(
+    r"[\d=<>≤≥$€£#]|\b(?:since|before|after|from|to|until|by|than|vs|pre|post|over|under|born|base"
+    r"|prices?|dollars|seit|vor|nach|ab|bis|depuis|avant|apres|desde|antes|despues|hasta|ate|dal"
+    r"|prima|dopo|n|no|model|version)\b"
+)  # beside a year
 ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 
 _YEAR = r"(?P<year>[12]\d{3})"
 _ANY_YEAR = r"(?P<year>[12]\d{3}|'?\d\d)"
 _SURE_YEAR = r"(?P<year>[12]\d{3}|'\d\d)"
-_FISCAL = r"(?:(?:fye?|cy|gj) ?)"
+_FISCAL = r"(?:(?:fye?|[acs]y|gj|year|jahr|annee|ann?o) ?)"
 _NAME = r"(?P<name>[a-z]{3,10})\.?"
 _MONTH = r"(?P<month>\d\d?)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|°|\.)?"
@@ -47,6 +56,7 @@ _GAP = r"(?: del? | of |[ ,./:-]{0,3})"
 _NTH = r"(?P<quarter>[1-4]|i{1,3}|iv)(?:st|nd|rd|th|er|e|eme|do|to|\.?o|°|\.)? ?"
 _QUARTERS = (
     r"(?:q|t|qtr\.?|quarter|quartal) ?(?P<quarter>[1-4])",
+    r"(?P<quarter>jan ?- ?mar|apr ?- ?jun|jul ?- ?sep|oct ?- ?dec)",
     _NTH + r"(?:q|t|tr|[qo]tr|quart(?:er|al)|trim(?:estre)?)\.?",
 )
 _HALVES = (r"[hs](?P<half>[12])", r"(?P<half>[12])[hs]")
@@ -135,6 +145,18 @@ def times_of(labels: Sequence[str], title: str | None = None) -> list[Time | Non
     return times if fits else [None] * len(labels)
 
 
+def named_times(names: Sequence[str | None]) -> list[Time | None]:
+    """For the names of series, groups or panels, which may come again. Those that differ only in
+    their year stand for it, as `Census 2001` and `Census 2011` do."""
+    distinct = list(dict.fromkeys(filter(None, names)))
+    rest = {tuple(A_YEAR.split(plain(name))) for name in distinct}
+    words = rest.pop() if len(rest) == 1 < len(distinct) else ()
+    alike = len(words) == 2 and not NOT_WHEN.search(" ".join(words))
+    texts = [A_YEAR.findall(plain(name))[0] for name in distinct] if alike else distinct
+    times = dict(zip(distinct, times_of(texts), strict=True))
+    return [times.get(name or "") for name in names]
+
+
 def _weekdays(texts: Sequence[str]) -> list[Time | None]:
     days = [weekday_of(text.rstrip(".")) for text in texts]
     if len(days) < 3 or None in days:
@@ -159,7 +181,8 @@ def _from(said: dict[str, str | None]) -> Parts | None:
             return Parts(year)
         return Parts(year, months=120) if 1 < years <= 50 and len(said["year"] or "") > 2 else None
     if quarter := said.get("quarter"):
-        return Parts(year, 3 * (ROMAN.get(quarter) or int(quarter)) - 2, months=3)
+        first = month_of(quarter[:3]) or 3 * (ROMAN.get(quarter) or int(quarter)) - 2
+        return Parts(year, first, months=3)
     if half := said.get("half"):
         return Parts(year, 6 * int(half) - 5, months=6)
     if not (said.get("name") or said.get("month")):

@@ -8,7 +8,7 @@ from unchart_pipeline.tables.units import MAX_LENGTH, MONEY, MULTIPLIER, SIGN, s
 MAX_WORDS = 5  # in a unit, beside its multiplier
 _PERCENT = (
     r"(?:%|(?:per ?cent(?:s|ages?|uale|uali|agem|ual)?|prozent|pour ?cent(?:age)?"
-    r"|por ?c(?:i?ento|entaje|entagem))\b)"
+    r"|procent|pct|por ?c(?:i?ento|entaje|entagem))\b)"
 )
 PERCENT = re.compile(rf"{_PERCENT}(?![ -]?(?:points?|punkte)\b)", re.IGNORECASE)
 POINTS = re.compile(rf"{_PERCENT}[ -]?points?\b|prozentpunkte", re.IGNORECASE)
@@ -17,16 +17,26 @@ CURRENCY = re.compile(
     r"|rupees|cents)\b",
     re.IGNORECASE,
 )
+RATE = r"(?:per|pro|je|pour|por(?: cada)?|ogni) 10{0,2}[,. ]?000(?:[,. ]?000)?"
 KNOWN = re.compile(
-    rf"(?:(?:U\.?S\.?|constant|current|real|metric|square|cubic|\d{{4}})[ -])*(?:{CURRENCY.pattern}"
+    r"(?:(?:U\.?S\.?|constant|current|real|metric|short|square|cubic|\d{4})[ -])*"
+    rf"(?:{CURRENCY.pattern}|basis points|British thermal units|Btu"
     r"|‰|°[CF]|[kMGT]Wh?|[kMG]t|[PTG]J|[kcm]m[²³23]?|m[²³]|kg|mg|ha|ms|ppm|mph|km/h|lbs|[KMGT]B"
     r"|ton(?:ne)?s|tonnen|toneladas|tonnellate|hectares|acres|barrels|gallons|lit(?:re|er)s|inches"
-    r"|(?:kilo|centi|milli)?(?:met(?:re|er)s|grams)|(?:kilo|mega|giga|tera)watts?(?:[ -]hours)?"
+    r"|(?:kilo|centi|milli)?(?:met(?:re|er)s|grams)|(?:kilo|mega|giga|tera)watts?(?:[ -]?hours)?"
     r"|(?:milli)?seconds|minutes|hours|days|years|sekunden|minuten|stunden|tagen|secondes|feet"
     r"|heures|jours|segundos|minutos|horas|d[ií]as|secondi|minuti|giorni|units)(?!\w)"
-    r"(?:(?: per | ?/ ?).*)?|per 10?0?,000 [\w -]{1,30}",
+    rf"(?:(?: per | ?/ ?).*)?|{RATE}(?: [\w –-]{{1,30}})?",
     re.IGNORECASE,
 )
+ALSO_KNOWN = re.compile(
+    rf"people|persons?|personen|personnes|personas|persone|pessoas|\w+ (?:{CURRENCY.pattern})",
+    re.IGNORECASE,
+)  # units only after a multiplier
+MONEY_FIRST = re.compile(
+    rf"^((?:(?:constant|current|\d{{4}}) )*(?:{MONEY}|dollars|euros)),? (?:in )?"
+)
+INITIALS = re.compile(r"(?!BL?N|MIO)[A-Z]{2,3}|Mn")  # as in "MDS 1" and "Mn content"
 BRACKETED = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]")
 IN = re.compile(r"\b(?:in|en|em|w|в) ", re.IGNORECASE)
 CLAUSE_END = re.compile(
@@ -37,7 +47,8 @@ NO_UNIT = re.compile(
     r"[a-z]|.*=.*|[\d\s,.–-]+|index\w*|.*\b(?:scale|axis|left|right|[lr]hs|log\w*|adjusted)\b.*",
     re.IGNORECASE,
 )  # f(x), (n = 20), (2010–2020)
-LETTER_UNITS = "mgslhtVANJKWL"
+FUNCTION = re.compile(r"\b(?:log\w{0,2}|ln|exp|sqrt|abs|diff|mean|sum|var|[fgP])$", re.IGNORECASE)
+LETTER_UNITS = "mgslhtVANJKWLMB"
 OF_A_RATE = re.compile(
     r"births|inhabitants|population|residents|people|women|einwohner|habitant", re.IGNORECASE
 )
@@ -49,11 +60,15 @@ BROKEN = re.compile(
     re.IGNORECASE,
 )
 BARE = re.compile(r"\w*[^s\W]\.?|[\d,.' ]+")
+ALSO_A_NAME = re.compile(rf"{CURRENCY.pattern}|years|units|\w{{1,2}}", re.IGNORECASE)
 LOOSE_PERCENT = re.compile(
     rf"\(?(?:in |en |em |w )?{_PERCENT}\)?(?: (?:of|who|saying) .*)?|.*\({_PERCENT}\).?",
     re.IGNORECASE,
 )
-AS_PERCENT = re.compile(rf"\bas (?:an? )?(?={_PERCENT})", re.IGNORECASE)
+BEFORE_PERCENT = re.compile(
+    rf"(?:\bas (?:an? )?|(?:^|, )the )(?={_PERCENT})|(?-i:(?<=[a-z)]) (?=Percent(?:age)? of ))",
+    re.IGNORECASE,
+)  # the last begins another line of a heading
 CAPITAL_I = re.compile(r"(?<=\b[Mm])I(?=[nd]\b)|(?<=\b[Mm])i(?=[nd]/?[$€£])")  # for the l of Mln
 SPACED_GROUP = re.compile(r"(?<=\d)(?<!\d{4}), (?=\d{3})")  # "50, 000" is one number
 ENGLISH = re.compile(r"(thousand|million|billion|trillion)s?", re.IGNORECASE)
@@ -61,32 +76,44 @@ ENGLISH = re.compile(r"(thousand|million|billion|trillion)s?", re.IGNORECASE)
 
 def axis_unit(title: str | None) -> str | None:
     """An axis's title is short and about its values, so what it has in brackets is a unit."""
-    text = _tidy(title)
-    return next(filter(None, (_unit(c, True) for c in _candidates(text, True))), None) or (
-        _in_brackets(text)
-    )
+    text = tidy(title)
+    return _first(_unit(c, True) for c in _candidates(text, True)) or _in_brackets(text)
 
 
 def heading_unit(heading: str | None) -> str | None:
     """A heading may say anything, as "Millions of Americans lack cover" does: it gives only a unit
     that is known as one, or a multiplier that is set apart."""
-    text = _tidy(heading)
+    text = tidy(heading)
     apart = (_unit(inside, True) for inside in reversed(BRACKETED.findall(text)))
     after_in = (_unit(c, True) for c in CLAUSE_START.split(text) if IN.match(c))
     within = (_unit(candidate, False) for candidate in _candidates(text, False))
-    return next(filter(None, (*apart, *after_in, *within)), None)
+    return _first((*apart, *after_in, *within))
 
 
 def legend_unit(series: str | None) -> str | None:
     """A series that is called "Euro" is about the euro, and need not be in euros."""
     unit = heading_unit(series)
-    return None if unit == _tidy(series) and KNOWN.fullmatch(unit or "") else unit
+    return None if unit == tidy(series) and KNOWN.fullmatch(unit or "") else unit
+
+
+def is_only_a_unit(text: str) -> bool:
+    """As "£ millions", "in %" and "days" are. A bare "million" may be the end of an amount, and a
+    bare "Euro" or "Years" a name."""
+    text = tidy(text).strip("()[]")
+    rest = IN.sub("", text, count=1) if IN.match(text) else text
+    if PERCENT.fullmatch(rest):
+        return True
+    unit = split_unit(rest)
+    if unit.exponent:
+        said = unit.base and KNOWN.fullmatch(unit.base) and not rest[0].isdigit()
+        return bool(said and _unit(text, False))
+    return bool(KNOWN.fullmatch(rest)) and (rest != text or not ALSO_A_NAME.fullmatch(rest))
 
 
 def remarked_unit(remarks: Iterable[str], titled: bool) -> str | None:
     """The multiplier that loose texts agree on, such as "£ millions" in a corner. A bare "million"
     is more likely the second line of an amount. An axis not `titled` may have a loose "%"."""
-    texts = list(map(_tidy, remarks))
+    texts = list(map(tidy, remarks))
     units = [heading_unit(text) for text in texts if not BARE.fullmatch(text)]
     if multiplied := [unit for unit in units if split_unit(unit).exponent]:
         return multiplied[0] if len({split_unit(u).exponent for u in multiplied}) == 1 else None
@@ -110,10 +137,18 @@ def joined(first: str | None, second: str | None, multiplied: bool = False) -> s
     return second if same else f"{second} {first}" if CURRENCY.fullmatch(first) else first
 
 
-def _tidy(text: str | None) -> str:
+def tidy(text: str | None) -> str:
     text = " ".join((text or "").split())[: 2 * MAX_LENGTH]
     text = SPACED_GROUP.sub(",", CAPITAL_I.sub("l", text))
     return BROKEN.sub(lambda m: f"{m[1] + ' ' if m[1] else ''}{m[2].replace(' ', '')}", text)
+
+
+def _first(units: Iterable[str | None]) -> str | None:
+    """A bare multiplier is of the next unit, as in "Emissions in kt (millions)"."""
+    first, *rest = [unit for unit in units if unit] or [""]
+    if first and not split_unit(first).base:
+        return joined(first, next((u for u in rest if not split_unit(u).exponent), None))
+    return first or None
 
 
 def _candidates(text: str, of_axis: bool) -> Iterator[str]:
@@ -126,12 +161,15 @@ def _candidates(text: str, of_axis: bool) -> Iterator[str]:
         or text[: match.start()].rstrip()[-4:].isdigit()
     )
     yield from CLAUSE_START.split(text)
-    yield from AS_PERCENT.split(text)[1:]
-    if match := re.search(rf"(?<![\d\s])\s+({SIGN} ?[^\d\s]{{0,9}}|%(?: [^\d\s]+)?)$", text):
+    yield from BEFORE_PERCENT.split(text)[1:]
+    yield from (text[match.start() :] for match in re.finditer(rf"(?i)\b{RATE}\b", text))
+    if match := re.search(
+        rf"(?<![\d\s])(?<![MmBb]il)\s+({SIGN} ?[^\d\s]{{0,9}}|%(?: [^\d\s]+)?)$", text
+    ):
         yield match[1]
-    if of_axis and (match := MULTIPLIER.search(text)) and split_unit(text).exponent:
-        rest = text[match.end() :].strip()
-        if not match["zeros"] and (not rest or KNOWN.fullmatch(rest)):
+    if (match := MULTIPLIER.search(text)) and split_unit(text).exponent:
+        rest, a_number = text[match.end() :].strip(), match["zeros"] and match[0][0] not in "x×"
+        if not a_number and (KNOWN.fullmatch(rest) if rest else of_axis):
             yield text[match.start() :]
 
 
@@ -143,9 +181,8 @@ def _unit(candidate: str, any_base: bool) -> str | None:
         return "percentage points"
     if PERCENT.match(text):
         return "%"
-    clause = CLAUSE_END.split(re.sub(rf"^({MONEY}|dollars|euros),? (?:in )?", r"\1 ", text))[
-        0
-    ].strip()
+    clause = CLAUSE_END.split(MONEY_FIRST.sub(r"\1 ", text))[0]
+    clause = (clause if split_unit(clause).exponent else CLAUSE_END.split(text)[0]).strip()
     if not split_unit(clause).exponent and lead and split_unit(lead[0] + clause).exponent:
         clause = lead[0] + clause  # "en miles" is Spanish, and "miles" is not
     unit = split_unit(clause)
@@ -158,8 +195,9 @@ def _unit(candidate: str, any_base: bool) -> str | None:
     before, base = clause[: clause.index(unit.multiplier)].strip(), unit.base or ""
     if before and not (KNOWN.fullmatch(before) or IN.fullmatch(before + " ")):
         return None
-    if not any_base and not lead and re.match(r"10* ", unit.multiplier):
-        return None  # "10 million" is an amount
+    an_amount = re.match(r"10* ", unit.multiplier) or re.fullmatch(r"[\d,. ]+", clause)
+    if an_amount and not any_base and not lead:
+        return None  # "10 million", or a piece of "100, 000"
     if sign := re.match(rf"{SIGN}(?= [A-Z][a-z])", base):  # the next line of a heading follows
         clause, base = (
             clause[: clause.index(base) + sign.end()] if base in clause else clause,
@@ -167,7 +205,10 @@ def _unit(candidate: str, any_base: bool) -> str | None:
         )
     if unit.multiplier[0].isdigit() and lead and OF_A_RATE.search(base):
         return None  # "deaths in 1,000 births"
-    if base and not KNOWN.fullmatch(base) and not (any_base and len(base.split()) <= MAX_WORDS):
+    known = KNOWN.fullmatch(base) or ALSO_KNOWN.fullmatch(base)
+    if INITIALS.fullmatch(unit.multiplier) and not (known or lead):
+        return None
+    if base and not known and not (any_base and len(base.split()) <= MAX_WORDS):
         return None
     english = ENGLISH.fullmatch(unit.multiplier)
     if english and not re.search(r" d(?:e |['’])", clause):
@@ -177,7 +218,7 @@ def _unit(candidate: str, any_base: bool) -> str | None:
 
 def _in_brackets(title: str) -> str | None:
     match = next((m for m in BRACKETED.finditer(title) if m.end() == len(title)), None)
-    if not match or match.start() < 2:
+    if not match or match.start() < 2 or FUNCTION.search(title[: match.start()]):
         return None
     inside = re.sub(r"^(?:in|en|em) ", "", match[1].strip(), flags=re.IGNORECASE)
     initials = "".join(word[0] for word in title[: match.start()].split())

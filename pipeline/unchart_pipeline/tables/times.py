@@ -5,10 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
+from statistics import median
 
 from unchart_pipeline.result import Chart, Period, Row
 from unchart_pipeline.tables.calendar import Time, day_at, decimal_year
-from unchart_pipeline.tables.labels import ANY_YEARS, times_of, years_under
+from unchart_pipeline.tables.labels import ANY_YEARS, named_times, times_of, years_under
 from unchart_pipeline.tables.measures import place_title
 
 YEARS_IN: dict[Period, float] = {"year": 1, "quarter": 1 / 4, "month": 1 / 12, "day": 1 / 365}
@@ -17,25 +19,30 @@ MOST = 0.8  # of the points; a few may be misplaced
 BEYOND_CHANCE = 0.55  # the same, over the share that would keep to a period by chance
 HALF = 0.55
 TOLD_BEYOND = {"year": 25, "month": 0}  # years of axis, over which pixels tell nothing shorter
+LEAST_YEARS = 2  # of axis; a shorter line is hardly one of yearly values
+WOBBLE = 0.02  # of the range of values: a traced line strays by less
+WITHIN_A_YEAR = 0.7  # years from one turn to the next
+QUICK_SHARE = 0.25  # of the turns; fewer may be slips of the tracing
 
 Times = list[Time | None]
 
 
-def row_times(chart: Chart) -> Times:
-    """From the row's place; failing that from its group, its series or its panel's title, which
-    may also give the year of a bare month."""
+def row_times(chart: Chart, of_panel: Time | None = None) -> Times:
+    """From the row's place; failing that from its group, its series or its panel, which may also
+    give the year of a bare month."""
     along = place_times(chart)
     if any(time and time.start for time in along):
         return along
     rows = chart.rows
-    for names in ([r.group for r in rows], [r.series for r in rows], [chart.title] * len(rows)):
-        outer = _named(names, None)
+    groups, series = [row.group for row in rows], [row.series for row in rows]
+    for outer in (named_times(groups), named_times(series), [of_panel] * len(rows)):
         if not any(time and time.start for time in outer):
             continue
         if not any(along):
             return outer
         if all(time.position < 1 for time in along if time):
-            return _named([f"{r.label} {name}" for r, name in zip(rows, names, strict=True)], None)
+            years = [time.start.year if time and time.start else "" for time in outer]
+            return _named([f"{r.label} {year}" for r, year in zip(rows, years, strict=True)], None)
     return along
 
 
@@ -106,16 +113,19 @@ def _named(names: Sequence[str | None], title: str | None) -> Times:
 
 def _placed(chart: Chart, years: Sequence[float]) -> Times:
     """In the longest period whose beginnings the points keep to. Points that keep to none get the
-    shortest that pixels can tell, unless most would then share theirs with another."""
+    shortest that pixels can tell, unless most would then share theirs with another. Under ticks
+    that are years, only a line that turns within years can show a shorter one."""
     rows = chart.rows
     first, last = years_under(place_title(chart)) or (0, 0)
-    if any(row.date for row in rows):  # the ticks were dates
+    dated = [abs(_given(row) - year) for row, year in zip(rows, years, strict=True) if row.date]
+    if dated and median(dated) <= 1:  # the ticks were dates
         first, last = ANY_YEARS
     if not last or not first - 1 < min(years) <= max(years) < last + 1:
         return []
     extent = max(years) - min(years)
     series = [index if chart.kind == "scatter" else row.series for index, row in enumerate(rows)]
     places = len(set(zip(series, years, strict=True)))
+    yearly, lying_in = _may_be_yearly(chart, years), list[Times]()
     for period in ("year", "quarter", "month"):
         near = min(SLACK * extent + YEARS_IN["day"], YEARS_IN[period] / 4)
         times = [Time.of(day_at(year + near), period) for year in years]
@@ -124,9 +134,42 @@ def _placed(chart: Chart, years: Sequence[float]) -> Times:
         least = min(MOST, BEYOND_CHANCE + 2 * near / YEARS_IN[period])
         if min(at_start / len(rows), apart) >= least:
             return [Time.of(day_at(year + YEARS_IN[period] / 2), period) for year in years]
+        if period == "year" and yearly and at_start >= HALF * len(rows):
+            return [Time.of(day_at(year + YEARS_IN["quarter"]), period) for year in years]
+        lying_in.append(list(times))
         if extent > TOLD_BEYOND.get(period, math.inf) and apart >= HALF:
-            return list(times)
-    return [Time.of(day_at(year), "day") for year in years]
+            break
+    else:
+        lying_in.append([Time.of(day_at(year), "day") for year in years])
+    return lying_in[0 if yearly else -1]
+
+
+def _may_be_yearly(chart: Chart, years: Sequence[float]) -> bool:
+    """A line through yearly values turns at most once in a year."""
+    finer = any(row.date and row.period != "year" for row in chart.rows)
+    if finer or chart.kind not in ("line", "area") or max(years) - min(years) < LEAST_YEARS:
+        return False
+    values = [row.value for row in chart.rows]
+    least = WOBBLE * (max(values) - min(values))
+    lines: dict[str | None, list[tuple[float, float]]] = {}
+    for year, row in zip(years, chart.rows, strict=True):
+        lines.setdefault(row.series, []).append((year, row.value))
+    turns = [_turns(sorted(points), least) for points in lines.values()]
+    steps = [after - before for own in turns for before, after in pairwise(own)]
+    quick = sum(step < WITHIN_A_YEAR for step in steps)
+    return quick < max(2, QUICK_SHARE * len(steps))
+
+
+def _turns(points: Sequence[tuple[float, float]], least: float) -> list[float]:
+    """Where a line turns back by more than `least`."""
+    turns, way, (at, peak) = [], 0, points[0]
+    for x, value in points:
+        if (value - peak) * way > 0:
+            at, peak = x, value
+        elif abs(value - peak) > least:
+            turns += [at] if way else []
+            way, at, peak = 1 if value > peak else -1, x, value
+    return turns
 
 
 def with_given_x(row: Row) -> Row:

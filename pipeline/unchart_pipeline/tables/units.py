@@ -12,21 +12,31 @@ from functools import lru_cache
 MAX_LENGTH = 200
 SIGN = r"(?:US|AU|CA|NZ|HK|[ACRS])?[$€£¥₹₩₽]"
 CODE = r"(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|BRL|MXN|INR|SEK|NOK|DKK|PLN|ZAR|zł)"
-MONEY = rf"(?:{SIGN}|{CODE})"
+MONEY = rf"(?:{SIGN}|{CODE}|\b(?:Rs|kr)\b\.?)"
+
+
+def _shortened(words: str) -> str:
+    """Words that are multipliers only with a full stop and beside a unit: `Mill. Euro`, `$ Bil.`"""
+    after = r"(?<=[$€£])|(?<=(?<!R)[$€£] )|(?<=\bin )|(?<=(?-i:\b[A-Z]{3}) )"
+    return rf"(?:{after})(?:{words})(?=\.)|(?:{words})(?=\. ?\S)"
+
+
 # Longest first, as "mil millones" holds "millones". German, Spanish and European Portuguese
 # billions are 10¹², and Brazil's "bilhão" is 10⁹.
 WORDS = (
     (9, r"thousand millions?|(?:mil|miles de) millones|mil milh[õo]es|milhares de milh[õo]es"),
     (12, r"trillions?|trn|tn(?= ?[$€£])|billionen|bill[óo]n(?:es)?|bili(?:ão|ões)|trilh(?:ão|ões)"),
     (9, r"billions?|bn|bln|milliard(?:e|en|s)?|mrd|mds|mld|miliard[oi]|bilh(?:ão|[õo]es)|млрд"),
-    (9, r"millardos?|miljard"),
+    (9, rf"millardos?|miljard|{_shortened('bil|mia')}"),
     (15, r"quadrillions?"),
-    (7, r"crores?"),
+    (7, r"crores?|(?:(?<=Rs )|(?<=Rs\. )|(?<=₹ )|(?<=INR ))cr"),
     (6, r"million(?:s|en)?|mio|mln|mill[óo]n(?:es)?|milion[ei]|milh(?:ão|[õo]es)|miljoen|млн"),
+    (6, _shortened("mill?")),
     (5, r"lakhs?"),
     (3, r"thousands?|thous|tausend(?:en?)?|tsd|milliers?|migliaia|milhar(?:es)?|millares|tys|тыс"),
     (3, r"miles(?= de\b)|(?<=\ben )miles|(?<=\b(?:em|en) )mil|(?<=R\$ )mil"),
-    (3, r"mil(?= (?:toneladas|pessoas|personas|habitantes|reais|euros|hect[aá]re|unidades))"),
+    (3, r"mil(?= (?:t\b|ha\b|tonel|pessoas|personas|habitantes|reais|euros|hect[aá]re|unidades))"),
+    (2, r"hundreds|(?<![\d,.])100['’]?s"),
 )
 LETTERS = {"k": 3, "m": 6, "mn": 6, "mm": 6, "mi": 6, "b": 9, "bi": 9, "md": 9, "tn": 12}
 _LETTER = "|".join(sorted(LETTERS, key=len, reverse=True))
@@ -36,9 +46,10 @@ MULTIPLIER = re.compile(
     rf"(?<![^\W\d])(?:{_GROUPS})(?![^\W\d]|-\w)\.?"
     rf"|(?:(?<=[$€£¥₹₩₽])|(?<=USD|EUR|GBP|CHF)) ?(?P<after>{_LETTER}|bn)(?![\w/²³])\.?"
     rf"|(?<!\w)(?P<before>{_LETTER}|bn)\.? ?(?=[$€£¥₹₩₽]|US\$|{CODE}\b|euros?\b)"
-    r"|(?<!\w)(?P<german>T)(?=€|EUR\b)|^(?P<short>mn)\b"
+    r"|(?<!\w)(?P<german>T)(?=€|EUR\b)|^(?P<short>(?-i:mn|Mn))\b(?!/)"
     r"|(?:^|(?<=[ $€£]))(?:[x×*] ?)?10(?:\^(?P<power>\d\d?)|(?P<raised>[¹]?[⁰¹²³⁴⁵⁶⁷⁸⁹]))(?!\d)"
     r"|(?:^(?:in |en |em )?(?:[x×*] ?)?(?:1|10(?=[,. ]000)|100(?=[,. ]000))[,.' ]?"
+    r"|(?<=[^\W\d] )[x×] ?1[,. ]?"
     r"|(?<=[$€£])1,?(?=[0,]+['’]?s\b)"
     r"|(?<![\d,.])(?<!\d )['’‘,]?)(?P<zeros>000(?:[,.' ]?000)*)(?:['’]?s\b)?(?![\d,.]?\d)",
     re.IGNORECASE,
@@ -46,6 +57,11 @@ MULTIPLIER = re.compile(
 PER = re.compile(
     r"/|\b(?:per|pro|je|par|pour|por|ogni|cada|every|each|na|на|out of"
     r"|over|under|above|below|than)\b",
+    re.IGNORECASE,
+)
+COUNTED = re.compile(
+    r"(?:(?<!\d{3})\d|\b(?:a|one|two|three|four|five|six|seven|eight|nine|ten|few|several|many"
+    r"|first|next|eine|zwei|drei|une?|deux|trois|dos|tres|due|tre|um|dois)) ?$",
     re.IGNORECASE,
 )
 LINK_BEFORE = re.compile(r"(?:\b(?:in|en|em|w|в)|[,(])\s*$", re.IGNORECASE)
@@ -73,7 +89,7 @@ def split_unit(unit: str | None) -> Unit:
     if not match:
         return Unit(0, text or None)
     before, after = text[: match.start()], text[match.end() :]
-    if PER.search(before) or re.search(r"(?:(?<!\d{3})\d|\ba|\bone) ?$", before):
+    if PER.search(before) or COUNTED.search(before):
         return Unit(0, text)  # a rate, or an amount such as "5 million"
     base = f"{LINK_BEFORE.sub('', before).strip(' ,')} {LINK_AFTER.sub('', after).strip()}"
     return Unit(_exponent(match), base.strip() or None, match[0].strip())
