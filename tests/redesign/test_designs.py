@@ -163,6 +163,9 @@ def test_designs_that_would_mislead_are_left_out():
     assert offered(Chart(kind="area", stacked=True, rows=tuple(corners))) == [
         ["lines", "line-multiples"]
     ]
+    traced = tuple(Row(x=x, value=1) for x in (2000, 2000.9, 2001, 2002, 2003, 2004))
+    assert offered(Chart(kind="line", rows=traced)) == [["lines", "areas"]]
+    assert "histogram" not in offered(replace(labelled({"Oak": 5, "Ash": 2}), histogram=True))[0]
     two_axes = Row(series="Wet", value=9, unit="mm"), Row(series="Warm", value=17, unit="°C")
     tables = tables_of(reading(Chart(kind="line", y_title="Rain", rows=two_axes)))
     assert [(table.value_title, table.values) for table in tables] == [
@@ -301,3 +304,21 @@ def test_each_fitted_line_has_the_colour_of_its_points():
     spec = spec_of(Chart(kind="scatter", rows=tuple(rows)), "fitted-points")
     fitted = {point["stroke"] for point in marks(spec, "line") if point["defined"]}
     assert fitted == {marks(spec, "symbol")[-1]["fill"]} == {"#e69f00"}
+
+
+def test_the_subtitle_goes_with_each_design():
+    made = replace(reading(labelled({"Oak": 5})), title="Trees", subtitle="% of all that stand")
+    for design in sections(made)[0].designs:
+        assert design.specs["original"]["title"]["subtitle"] == "% of all that stand"
+
+
+def test_a_dots_value_is_clear_of_its_grid_line():
+    spec = spec_of(labelled({"Loss": -2}), "labelled-dots")
+    [dot], [value] = marks(spec, "symbol"), marks(spec, "text")
+    assert value["y"] + value["dy"] + value["fontSize"] / 2 < dot["y"]
+
+
+def test_series_that_differ_in_a_year_run_forwards():
+    rows = tuple(Row(series=f"Census {year}", label="Oak", value=1) for year in (2011, 2001))
+    [table] = tables_of(reading(Chart(kind="bar", rows=rows)))
+    assert [own[0]["series"] for own in table.each_series()] == ["Census 2001", "Census 2011"]

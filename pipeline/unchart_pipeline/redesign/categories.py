@@ -27,6 +27,7 @@ from unchart_pipeline.redesign.table import NAME_ROOM, Table
 from unchart_pipeline.redesign.text import LINE, number, widest_word, width, wrapped
 
 ROW, THIN_ROW = 26, 15  # pixels for each label of a list
+OVER_THE_LINE = -7  # pixels; a dot's grid line would hide its value's minus sign
 FACET_WIDTH = 150
 CELLS_WIDTH, MIN_CELL = 480, 40
 DARK_CELL = "luminance(scale('color', datum.value)) < 0.21"  # white then has the better contrast
@@ -187,13 +188,14 @@ def _with_values(table: Table, drawn: Json, *, from_zero: bool, **size: object) 
     for record in table.records:
         end = max(record["value"], record.get("high", -math.inf) if errors else -math.inf)
         records.append(record | {"end": max(end, 0) if from_zero else end})
-    return layers(records, drawn, errors, _values(drawn, 5 if from_zero else 10), **size)
+    values = _values(drawn, 5) if from_zero else _values(drawn, 7, dy=OVER_THE_LINE)
+    return layers(records, drawn, errors, values, **size)
 
 
-def _values(drawn: Json, gap: int) -> Json:
+def _values(drawn: Json, gap: int, **look: object) -> Json:
     place = {name: to for name, to in drawn["encoding"].items() if name in ("y", "yOffset")}
     place |= {"x": drawn["encoding"]["x"] | {"field": "end"}, "text": {"field": "text"}}
-    return mark("text", place, align="left", dx=gap, aria=False)
+    return mark("text", place, align="left", dx=gap, aria=False, **look)
 
 
 def _stack(table: Table, length: Json) -> Json:

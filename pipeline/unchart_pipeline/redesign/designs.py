@@ -213,7 +213,8 @@ def _suitable(table: Table) -> Iterator[str]:
         yield from ("floating-bars", "bar-multiples" if several else "bars")
     else:
         in_time = table.dimension.scale == "time" and table.labels > 2 and table.one_to_a_place
-        if table.chart.histogram and table.series == 1:
+        binned = any(map(str.isdigit, "".join(table.distinct("label"))))
+        if table.chart.histogram and table.series == 1 and binned:
             yield "histogram"
         elif in_time and kind not in NO_LINES and (several or table.series == 1):
             yield "lines"

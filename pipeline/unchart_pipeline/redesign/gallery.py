@@ -75,7 +75,7 @@ def design_of(table: Table, name: str, order: Order, *, trusted: bool) -> Json:
     design = DESIGNS[name]
     spec = {"$schema": SCHEMA, "description": _joined(design.title, table.title)}
     spec |= design.draw(table.ordered(order if design.sortable else "original"))
-    lines = [design.subtitle(table), None if trusted else UNCHECKED]
+    lines = [table.subtitle, design.subtitle(table), None if trusted else UNCHECKED]
     small = "\n".join(wrapped(line, TITLE_ROOM) for line in lines if line)
     colour, title = QUIET if trusted else WARNING, dict[str, object]()
     if table.title:

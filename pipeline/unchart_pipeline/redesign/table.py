@@ -16,7 +16,7 @@ from unchart_pipeline.redesign.style import Json, Order
 from unchart_pipeline.redesign.text import number, with_symbol, wrapped
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.tables import Dimension, Measure, completed, dimension_of, measures_of
-from unchart_pipeline.tables.labels import times_of
+from unchart_pipeline.tables.labels import named_times
 
 EXTRAS = ("min", "q1", "median", "q3", "max", "size", "low", "high")
 NAME_ROOM = 240  # pixels for a line of a label or a series' name
@@ -35,6 +35,7 @@ class Table:
     dimension: Dimension
     records: tuple[Json, ...]
     """`label_lines` and `series_lines` are the names with line breaks."""
+    subtitle: str | None = None
 
     def distinct(self, field: str) -> list[str]:
         return list(dict.fromkeys(record[field] for record in self.records))
@@ -64,10 +65,11 @@ class Table:
 
     @property
     def one_to_a_place(self) -> bool:
-        """Whether no series has two values at one position."""
-        return len({(record["series"], record["x"]) for record in self.records}) == len(
-            self.records
-        )
+        """Whether no series has two values at one position, or in one period."""
+        places = {(record["series"], record["x"]) for record in self.records}
+        periods = [(row.series, row.date) for row in self.chart.rows if row.date]
+        in_one_period = self.dimension.scale == "time" and len(set(periods)) < len(periods)
+        return len(places) == len(self.records) and not in_one_period
 
     @property
     def evenly_spaced(self) -> bool:
@@ -119,7 +121,8 @@ def tables_of(reading: Reading) -> Iterator[Table]:
             title = f"{title}: panel {panel}" if title else f"Panel {panel}"
         dimension = dimension_of(chart)
         for measure in measures_of(chart):
-            yield _table(replace(chart, rows=measure.rows), _tidy(title), measure, dimension)
+            table = _table(replace(chart, rows=measure.rows), _tidy(title), measure, dimension)
+            yield replace(table, subtitle=_tidy(reading.subtitle))
 
 
 def _table(chart: Chart, title: str | None, measure: Measure, dimension: Dimension) -> Table:
@@ -159,7 +162,7 @@ def _named(chart: Chart, dimension: Dimension) -> list[tuple[float, str, str, Ro
 def _series_in_order(chart: Chart) -> list[str | None]:
     """As printed, unless they are times."""
     names = list(dict.fromkeys(row.series for row in chart.rows))
-    times = zip(names, times_of([name or "" for name in names]), strict=True)
+    times = zip(names, named_times(names), strict=True)
     starts = {name: time.start for name, time in times if time and time.start}
     return sorted(names, key=starts.__getitem__) if len(starts) == len(names) else names
 
