@@ -650,6 +650,7 @@ def test_a_remark_at_the_top_is_not_called_the_title(title, start):
         ("Trees (TP)", "TP", "of Trees (TP). The values are 9 for A"),
         ("Pressure (mm Hg)", "mm Hg", "of Pressure. The values are 9 mm Hg for A"),
         ("Wage (2010 dollars)", "2010 dollars", "(2010 dollars). The values are $9 for A"),
+        ("Pay (in U.S. dollars)", "U.S. dollars", "of Pay. The values are US$9 for A"),
         ("($ thousands)", "thousand $", "Bar chart. The values are $9,000 for A"),
         ("y = Height", None, "Bar chart of Height. "),
     ],
@@ -671,6 +672,10 @@ def test_only_a_unit_is_said_after_a_number(title, unit, claim):
 )
 def test_labels_are_said_without_what_is_for_the_eye(labels, claim):
     assert claim in alt("bar", rows(labels, [9, 4]), x_title="Age")
+
+
+def test_bars_of_named_things_are_no_histogram():
+    assert alt("bar", rows(["Oak", "Elm"], [9, 4]), histogram=True).startswith("Bar chart.")
 
 
 def test_decades_are_a_course_and_no_distribution():

@@ -1,5 +1,6 @@
 """A figure's alt text and long description, put together from its charts' findings."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -28,6 +29,9 @@ from unchart_pipeline.result import NAMELESS, Chart, Description, Reading
 MAX_ALT_FINDINGS = 3  # more belong in the long description, even where they would fit
 MAX_ALT_LABELS = 12
 MAX_ALT_SERIES = 6
+NO_NAME = re.compile(
+    r".|S[eé]rie?s? ?1|(?:Daten)?[Rr]eihe ?1"
+)  # a letter, or a spreadsheet's default
 
 
 def describe(
@@ -57,7 +61,8 @@ def describe(
     charts, title = spoken_charts(reading, language), figure_title(reading)
     names = {title, *(row.series for chart in charts for row in chart.rows)}
     reading = replace(reading, notes=tuple(note for note in reading.notes if note not in names))
-    starts = openings(figure_names(reading, language), reading, charts, caption, language)
+    kind = figure_names(replace(reading, charts=tuple(charts)), language)
+    starts = openings(kind, reading, charts, caption, language)
     if has_rows:
         main, body = _of_values(charts, title, language, tabled)
     else:
@@ -121,7 +126,7 @@ def _with_lone_series(
     names = {row.series for row in chart.rows}
     name = names.pop()
     known = " ".join(unique([title, chart.x_title, chart.y_title])).casefold()
-    if names or not name or len(name) < 2 or not told or name.casefold() in known:
+    if names or not name or NO_NAME.fullmatch(name) or not told or name.casefold() in known:
         return main
     speaker = Speaker.of(chart, language)
     return [(*(closed(speaker.led(name, text)) for text in told[0]), main[0][-1]), *main[1:]]

@@ -7,7 +7,7 @@ from unchart_pipeline.describe.words import Wordings, fullest, shortened
 
 MAX_ALT_TEXT = 250
 BRIEFEST_LOSS = 6  # of a finding's briefest wording, on the scale of an opening's `loss`
-UNNAMED_LOSS = 2.5  # of leaving series or panels unnamed
+UNNAMED_LOSS = 3  # of leaving series or panels unnamed
 NO_FINDING_LOSS = 14
 
 

@@ -31,7 +31,7 @@ NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
 
 
 def spoken_charts(reading: Reading, language: Language) -> list[Chart]:
-    charts = tuple(_parted(as_heard(chart)) for chart in completed(reading).charts)
+    charts = tuple(_parted(as_heard(chart)) for chart in reading.charts)
     reading = completed(replace(reading, charts=charts))
     return [_named(_spoken(chart), language) for chart in reading.charts]
 

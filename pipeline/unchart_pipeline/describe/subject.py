@@ -292,7 +292,9 @@ def _is_general(measure: str, units: Collection[str | None]) -> bool:
 def _is_bare_unit(measure: str, unit: str | None) -> bool:
     """`Millions of Dollars`, but not `Thousands of Employees`."""
     base = split_unit(unit).base
-    return is_unit(measure.strip("()"), unit) and (not base or bool(KNOWN.fullmatch(base)))
+    return is_unit(measure.strip("()"), unit) and (
+        base in (None, "%") or bool(KNOWN.fullmatch(base or ""))
+    )
 
 
 def _is_within(text: str | None, subject: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.tables import split_unit
+from unchart_pipeline.tables.measures import value_titles
 from unchart_pipeline.tables.stated import CURRENCY, KNOWN, PERCENT
 
 FOOTNOTE = re.compile(r"(?<=\w\w)[*†‡]+(?=[\s,)]|$)|(?:(?<=\))[*†‡]+| [*†‡¹²³⁴⁵⁶⁷⁸⁹]+)$")
@@ -14,9 +15,11 @@ VARIABLE = re.compile(r"^[xyXY] ?= ?(?=[^\W\d_]{4}[^()=+*/^]*(?: \([^()]*\))?$)"
 RANK = re.compile(r"(\d{1,2})[.)] (\D.*)")
 WITH_VALUE = re.compile(r"(.*[^\s:,])(?:: | ?\()(\d[\d,]*(?:\.\d+)?) ?%?\)?")
 YEAR_SPAN = re.compile(r"^([12]\d{3}) (?:to|bis|à|a) ([12]\d{3})$")
-PRICE_BASE = re.compile(
-    r"(?:(?:\d{4}|chained|constant|current|nominal|real) )+dollars", re.IGNORECASE
+DOLLARS = re.compile(
+    r"(?P<year>(?:(?:\d{4}|chained|constant|current|nominal|real) )+)?(?P<us>U\.?S\.? )?dollars",
+    re.IGNORECASE,
 )
+DIGIT = re.compile(r"\d")
 SYMBOLS = re.compile(r"(?![A-Z]+$)(?:[^\W\d_]{1,4}(?:[\W\d_]+|$))+|.*(?:/|°|\bper ).*")
 
 
@@ -26,10 +29,10 @@ def as_heard(chart: Chart) -> Chart:
             row,
             series=unmarked(row.series),
             label=row.label and YEAR_SPAN.sub(r"\1–\2", FOOTNOTE.sub("", row.label)),
-            unit=_unit(row),
-            value_title=_axis_title(row.value_title),
+            unit=_unit(row.unit, f"{title} {row.series}"),
+            value_title=_axis_title(title),
         )
-        for row in chart.rows
+        for row, title in zip(chart.rows, value_titles(chart), strict=True)
     ]
     if _distinct(rows) < _distinct(chart.rows):  # the marks were all that told them apart
         rows = list(chart.rows)
@@ -37,6 +40,7 @@ def as_heard(chart: Chart) -> Chart:
         chart,
         x_title=_axis_title(chart.x_title),
         y_title=_axis_title(chart.y_title),
+        histogram=chart.histogram and any(DIGIT.search(row.label or "0") for row in rows),
         rows=tuple(_without_values(_without_ranks(rows))),
     )
 
@@ -59,15 +63,16 @@ def _axis_title(title: str | None) -> str | None:
     return title and VARIABLE.sub("", FOOTNOTE.sub("", title))
 
 
-def _unit(row: Row) -> str | None:
-    """What is left out here is said by the title or the name that it came from."""
-    parts, texts = split_unit(row.unit), f"{row.value_title} {row.series}"
-    if not parts.base or parts.base not in texts:
-        return row.unit
-    if PRICE_BASE.fullmatch(parts.base):  # which need not hold for every series on the axis
-        return f"{parts.multiplier} $" if parts.multiplier else "$"
-    doubtful = f"({row.unit})" in texts and not sounds_like_unit(row.unit or "")
-    return None if doubtful else row.unit
+def _unit(unit: str | None, texts: str) -> str | None:
+    """What is left out here is said by the `texts` that it came from."""
+    parts = split_unit(unit)
+    dollars = DOLLARS.fullmatch(parts.base or "")
+    # Their year need not hold for every series on the axis.
+    if dollars and (not dollars["year"] or dollars[0] in texts):
+        sign = "US$" if dollars["us"] else "$"
+        return f"{parts.multiplier} {sign}" if parts.multiplier else sign
+    doubtful = f"({unit})" in texts and not sounds_like_unit(unit or "")
+    return None if doubtful else unit
 
 
 def _without_ranks(rows: list[Row]) -> list[Row]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 
 from unchart_pipeline.describe.places import BIN, NUMERIC, X_SLACK, YEAR_SLACK, Places
 from unchart_pipeline.describe.spoken import are_years
@@ -27,6 +28,7 @@ SPAN = re.compile(r"\d (?:to|bis|à|a) \d")  # which would run into "from … to
 YEAR = re.compile(r"[12]\d{3}")
 BAND = re.compile(r"\d%? ?(?:[-–]|to) ?\D?\d|\+$")
 SHORT_YEAR = re.compile(r"['’]?\d\d")
+DOLLARS = re.compile(r"(?:U\.?S\.? ?)?(?:dollars|\$)", re.IGNORECASE)
 LAST_BRACKET = re.compile(r"(?<=\S) ?[(\[]([^()\[\]]+)[)\]]$")
 
 
@@ -295,9 +297,10 @@ def led(name: str, finding: str, language: Language) -> str:
     )
 
 
+@lru_cache(maxsize=100)
 def place_unit(title: str | None) -> str | None:
     unit = axis_unit(title)
-    return unit if unit and sounds_like_unit(unit) else None
+    return unit if unit and unit != title and sounds_like_unit(unit) else None
 
 
 def without_unit(title: str, unit: str | None) -> str:
@@ -310,7 +313,7 @@ def is_unit(text: str, unit: str | None) -> bool:
     """Whether the text says no more than the unit does."""
 
     def stems(text: str) -> set[str]:
-        words = re.findall(r"\w+|[^\w\s,.]", plain(PERCENT.sub("%", text)))
+        words = re.findall(r"\w+|[^\w\s,.]", plain(DOLLARS.sub("$", PERCENT.sub("%", text))))
         return {word.removesuffix("s") for word in words} - {"in", "of", "en", "em"}
 
     return bool(unit) and stems(text) <= stems(unit or "")
