@@ -494,6 +494,14 @@ def test_of_two_multipliers_the_one_by_the_chart_holds():
     assert (chart.y_title, chart.rows[0].full_value) == (None, 2e6)
 
 
+def test_a_loose_unit_is_no_title_of_two_value_axes():
+    box = Box(0, 10, 100, 100)
+    rows = (Row(series=unit, label="Oak", value=1, unit=unit, box=box) for unit in "%$")
+    remark = Remark("$ millions", Box(80, 0, 100, 8))
+    [chart] = understood(figure(Chart(kind="line", rows=tuple(rows))), [], [remark]).charts
+    assert [(row.unit, row.value_title) for row in chart.rows] == [("%", None), ("million $", None)]
+
+
 @pytest.mark.parametrize("text", ["Euro", "Years", "million", "10 million tonnes"])
 def test_a_name_or_an_amount_is_no_axis_title(text):
     [chart] = panels_with([(text, 0, 85)], count=1)

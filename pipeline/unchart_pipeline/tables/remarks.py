@@ -43,9 +43,10 @@ def beside(chart: Chart, charts: Sequence[Chart], remarks: Sequence[Remark]) -> 
 
 
 def with_value_title(chart: Chart, near: Sequence[str]) -> Chart:
-    """A text such as "£ millions" is the title of an axis that has no other."""
+    """A text such as "£ millions" is the title of a lone value axis that has no other."""
     units = set(filter(is_only_a_unit, map(tidy, near)))
-    if len(units) != 1 or chart.kind in WITHOUT_VALUE_AXIS or any(value_titles(chart)):
+    one_axis = chart.kind not in WITHOUT_VALUE_AXIS and len({r.unit for r in chart.rows}) == 1
+    if len(units) != 1 or not one_axis or any(value_titles(chart)):
         return chart
     if chart.orientation == "horizontal":
         return replace(chart, x_title=units.pop())
