@@ -647,6 +647,7 @@ def test_a_remark_at_the_top_is_not_called_the_title(title, start):
     ("title", "unit", "claim"),
     [
         ("Wage (nominal)", "nominal", "of Wage (nominal). The values are 9 for A"),
+        ("Growth (goods/hour of labor worked here)", "goods/hour of labor worked here", "9 for A"),
         ("Trees (TP)", "TP", "of Trees (TP). The values are 9 for A"),
         ("Pressure (mm Hg)", "mm Hg", "of Pressure. The values are 9 mm Hg for A"),
         ("Wage (2010 dollars)", "2010 dollars", "(2010 dollars). The values are $9 for A"),
@@ -743,3 +744,14 @@ def test_a_map_s_stray_letters_are_not_told():
     labels = ("e", "MALI", "er", "C", "TX")
     words = describe(Reading(kind="map", status="no_table", labels=labels))
     assert words.alt_text == "Map. Its labels include MALI and TX."
+
+
+def test_a_note_that_is_one_slice_s_label_is_not_told():
+    figure = reading("pie", rows(["Mid-wage jobs", "Others"], [60, 40], unit="%"))
+    assert describe(replace(figure, notes=("Mid-wage jobs (60%)",))) == describe(figure)
+
+
+def test_the_highest_series_is_told_with_a_peak_that_its_ends_hide():
+    table = [r for n, s in enumerate("ABCD") for r in rows(YEARS[:3], [n, n + 2, n], series=s)]
+    text = alt("line", table + rows(YEARS[:3], [30, 90, 31], series="E"))
+    assert text.count("The highest value is 90 for E in 2019.") == 1

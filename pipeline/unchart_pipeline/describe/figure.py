@@ -11,6 +11,7 @@ from unchart_pipeline.describe.panels import panel_findings, panel_heading, pane
 from unchart_pipeline.describe.spoken import spoken_charts
 from unchart_pipeline.describe.subject import (
     MAX_SUBJECT,
+    PERCENTAGE,
     figure_title,
     openings,
     remark,
@@ -59,8 +60,9 @@ def describe(
 
     reading = replace(reading, status="read") if has_rows else reading
     charts, title = spoken_charts(reading, language), figure_title(reading)
-    names = {title, *(row.series for chart in charts for row in chart.rows)}
-    reading = replace(reading, notes=tuple(note for note in reading.notes if note not in names))
+    names = {title, *(name for c in charts for row in c.rows for name in (row.series, row.label))}
+    notes = (note for note in reading.notes if not {note, PERCENTAGE.sub("", note)} & names)
+    reading = replace(reading, notes=tuple(notes))
     kind = figure_names(replace(reading, charts=tuple(charts)), language)
     starts = openings(kind, reading, charts, caption, language)
     if has_rows:

@@ -7,7 +7,7 @@ from unchart_pipeline.describe.words import Wordings, fullest, shortened
 
 MAX_ALT_TEXT = 250
 BRIEFEST_LOSS = 6  # of a finding's briefest wording, on the scale of an opening's `loss`
-UNNAMED_LOSS = 3  # of leaving series or panels unnamed
+UNNAMED_LOSS = 3  # of leaving series or panels unnamed; twice that for one of only two
 NO_FINDING_LOSS = 14
 
 
@@ -37,7 +37,8 @@ def fitted(starts: Sequence[Opening], found: Sequence[Wordings], roll: Roll) -> 
             if len(start.text + ending) <= MAX_ALT_TEXT:
                 text = _with_roll(start.text, ending, found[1:], roll)
                 unnamed = not roll.is_called(text[len(start.text) :])
-                choices.append((start.loss + loss + UNNAMED_LOSS * unnamed, text))
+                loss += UNNAMED_LOSS * unnamed * (2 if len(roll.names) == 2 else 1)
+                choices.append((start.loss + loss, text))
     if not choices:
         return shortened(starts[-1].text, MAX_ALT_TEXT)
     return min(choices, key=lambda choice: choice[0])[1]
@@ -52,6 +53,7 @@ def _with_roll(start: str, main: str, more: Sequence[Wordings], roll: Roll) -> s
 
 def _filled(text: str, found: Sequence[Wordings]) -> str:
     for wordings in found:
-        if more := fullest(wordings, MAX_ALT_TEXT - len(text) - 1):
+        more = fullest(wordings, MAX_ALT_TEXT - len(text) - 1)
+        if more and not any(wording in text for wording in wordings):
             text += f" {more}"
     return text

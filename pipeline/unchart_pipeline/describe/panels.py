@@ -109,7 +109,10 @@ def _tops(charts: Sequence[Chart], names: Sequence[str], language: Language) -> 
         return []
     speakers = (replace(Speaker.of(chart, language), terse=True) for chart in charts)
     points = [speaker.point(top.top[0]) for speaker, top in zip(speakers, tops, strict=True)]
-    letters = [found[1] if (found := LETTERED.match(name)) else name for name in names]
+    letters = [
+        found[1] if (found := LETTERED.match(name)) else language.say("Chart {number}", number=n)
+        for n, name in enumerate(names, start=1)
+    ]
     lists = (
         language.listed([f"{point} ({name})" for point, name in zip(points, ways, strict=True)])
         for ways in (names, letters)

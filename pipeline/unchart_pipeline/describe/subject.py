@@ -27,6 +27,7 @@ MIN_REMARK = 4  # words
 STEM = 5  # letters by which two words count as the same
 
 CITATION = re.compile(r"https?:|www\.|©|\b(?:19|20)\d\d\b|^\w+ ?:")
+PERCENTAGE = re.compile(r"[\s(]*[\d.,]+ ?%\)?$")
 WORD = re.compile(r"[^\W\d_]{3}")
 CREDIT = re.compile(
     r"(?:\(\s*|^|(?<=[.;] ))"
@@ -69,7 +70,7 @@ def figure_title(reading: Reading) -> str | None:
         alike = any(_are_alike(title, own or "") for own in titles)
         title = None if alike or titles.count(None) == 1 else title
     labels = {row.label for chart in reading.charts for row in chart.rows}
-    if title and re.sub(r"[\s(]*[\d.,]+ ?%\)?$", "", title) in labels:  # one mark's, set apart
+    if title and PERCENTAGE.sub("", title) in labels:  # one mark's, set apart
         return None
     if title and title.startswith("(") and title.find(")") == len(title) - 1:  # a subtitle alone
         return None
@@ -174,7 +175,7 @@ def _openings(
     if subject and len(measure or "") == 1:
         measure = None
     if across and not (subject or measure):
-        return [Opening(_by(names[0], across, charts, language), 0), Opening(sentence(names[1]), 5)]
+        return [Opening(_by(names[0], across, charts, language), 0), Opening(sentence(names[1]), 2)]
     shown: dict[str | None, float] = {None: 0}
     if measure:
         # Without a unit, only the axis says what the numbers are.
@@ -206,9 +207,11 @@ def _opening(
 
 def _by(name: str, across: str, charts: Sequence[Chart], language: Language) -> str:
     has_rows = any(chart.rows for chart in charts)
-    if has_rows and len(across) > 1:
+    on_numbers = all(chart.rows and Places.of(chart).scale == "numbers" for chart in charts)
+    if has_rows and len(across) > 1 and not on_numbers:
         return sentence(language.say("{kind} by {across}", kind=name, across=across))
-    if has_rows or any(chart.orientation == "horizontal" for chart in charts):
+    lying = any(chart.orientation == "horizontal" for chart in charts)
+    if lying or (has_rows and len(across) == 1):
         return sentence(name)
     return sentence(
         language.say("{kind}, with {across} on the horizontal axis", kind=name, across=across)

@@ -10,11 +10,13 @@ from unchart_pipeline.tables import split_unit
 from unchart_pipeline.tables.measures import value_titles
 from unchart_pipeline.tables.stated import CURRENCY, KNOWN, PERCENT
 
+MAX_UNIT_WORDS = 4
+
 FOOTNOTE = re.compile(r"(?<=\w\w)[*†‡]+(?=[\s,)]|$)|(?:(?<=\))[*†‡]+| [*†‡¹²³⁴⁵⁶⁷⁸⁹]+)$")
 VARIABLE = re.compile(r"^[xyXY] ?= ?(?=[^\W\d_]{4}[^()=+*/^]*(?: \([^()]*\))?$)")
 RANK = re.compile(r"(\d{1,2})[.)] (\D.*)")
 WITH_VALUE = re.compile(r"(.*[^\s:,])(?:: | ?\()(\d[\d,]*(?:\.\d+)?) ?%?\)?")
-YEAR_SPAN = re.compile(r"^([12]\d{3}) (?:to|bis|à|a) ([12]\d{3})$")
+YEAR_SPAN = re.compile(r"^([12]\d{3}) ?(?:[-–]|to|bis|à|a) ([12]\d{3})$")
 DOLLARS = re.compile(
     r"(?P<year>(?:(?:\d{4}|chained|constant|current|nominal|real) )+)?(?P<us>U\.?S\.? )?dollars",
     re.IGNORECASE,
@@ -51,8 +53,11 @@ def unmarked(text: str | None) -> str | None:
 
 def sounds_like_unit(unit: str) -> bool:
     """An axis's title may also have a remark or an abbreviation in brackets: `Wage (nominal)`."""
-    known = KNOWN.search(unit) or CURRENCY.search(unit) or PERCENT.search(unit)
-    return bool(known or split_unit(unit).exponent or SYMBOLS.fullmatch(unit))
+    if CURRENCY.search(unit) or PERCENT.search(unit) or split_unit(unit).exponent:
+        return True
+    return len(unit.split()) <= MAX_UNIT_WORDS and bool(
+        KNOWN.search(unit) or SYMBOLS.fullmatch(unit)
+    )
 
 
 def _distinct(rows: Sequence[Row]) -> int:

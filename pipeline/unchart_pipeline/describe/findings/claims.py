@@ -137,6 +137,7 @@ class Foremost(NamedTuple):
 
     first: Row
     last: Row
+    with_values: bool = True
 
 
 class Crossing(NamedTuple):

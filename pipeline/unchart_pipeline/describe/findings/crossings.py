@@ -12,7 +12,7 @@ from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import significant
 from unchart_pipeline.result import Row
 
-MAX_SERIES = 4  # among more, crossings are too many to be the point of the chart
+MAX_SERIES = 6  # among more, crossings are too many to be the point of the chart
 LOG_RATIO = 100  # numbers that span this factor may be on a log axis, where segments are curved
 
 

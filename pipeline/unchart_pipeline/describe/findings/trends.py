@@ -54,6 +54,7 @@ MIN_ONE_TURN = 0.25  # of the range; in a summary of several series, a smaller t
 LEVEL_STRETCH = 0.3  # of a series' length; a shorter pause is not worth telling
 MIN_SWING = 0.6  # of the range; a series that swings so far back and forth has no trend
 MAX_MEETINGS = 2
+MAX_PAIRS = 3  # of curves that belong together
 MAX_COURSES = 4  # of more series, a listener keeps only those that stand out
 INDEX = re.compile(r"(?<![\d.,])[\d₀-₉]$")
 
@@ -108,14 +109,15 @@ def findings(chart: Chart) -> list[Finding]:
     told = met if len(met) <= MAX_MEETINGS else [c for c in met if _belong_together(*c.names)]
     pairs_met = {crossing.names for crossing in told if crossing.point}
     opposed = len(series) == 2 or len({course.heading for course in each.values()}) > 1
-    if opposed and 0 < len(told) == len(pairs_met) <= MAX_MEETINGS:
+    if opposed and 0 < len(told) == len(pairs_met) <= MAX_PAIRS:
         return [Either([Both(headings, Meetings(told)), Meetings(told), headings])]
     overviews: list[Finding] = [] if many else [Courses(each, together)]
     if sum(course.heading == "fluctuate" for course in each.values()) > 2:  # a list of ranges
         return [*foremost, ranking(chart.rows)]
     if places.in_time and standing:
         overviews += [*foremost, Both(headings, standing[0])]
-        overviews += [*(Both(standing[0], change) for change in _largest_change(series)), *standing]
+        overviews += [Both(standing[0], change) for change in _largest_change(series)]
+        overviews += [*[headings] * (not _common_heading(series)), *standing]
     briefest = (places.in_time and _averages(series, places)) or _common_heading(series)
     overview = Either([*overviews, headings, *(briefest or [ranking(chart.rows)])])
     return [overview, *_peak(series, places), *met[: len(met) == 1]]
@@ -240,14 +242,21 @@ def _foremost(series: Series, places: Places) -> list[Finding]:
     others = [rows for other, rows in series.items() if other != name]
     for rows in others:
         own = [position(row) for row in rows]
-        ends = (rows[0], top[0], own[0] > xs[0]), (rows[-1], top[-1], own[-1] < xs[-1])
-        if not all(within or places.same(row, end) for row, end, within in ends):
+        sides = (rows[0], top[0], own[0] > xs[0]), (rows[-1], top[-1], own[-1] < xs[-1])
+        if not all(within or places.same(row, end) for row, end, within in sides):
             return []
         at = [*own, *(x for x in xs if own[0] <= x <= own[-1])]
         gaps = np.interp(at, xs, values) - np.interp(at, own, [row.value for row in rows])
         if gaps.min() <= sum(max(row.uncertainty for row in line) for line in (top, rows)):
             return []
-    return [Foremost(top[0], top[-1])] if name and len(top) > 1 else []
+    if not name or len(top) < 2:
+        return []
+    ends, peak = Foremost(top[0], top[-1]), _peak(series, places)
+    low, high = bounds(top)
+    hidden = abs(top[-1].value - top[0].value) < MIN_NET_CHANGE * (high.value - low.value)
+    if hidden and peak:  # by its ends
+        return [Either([Both(ends, peak[0]), Both(ends._replace(with_values=False), peak[0])])]
+    return [ends]
 
 
 def _averages(series: Series, places: Places) -> list[Finding]:

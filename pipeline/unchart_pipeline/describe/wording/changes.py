@@ -49,6 +49,9 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
             slots = {"series": first.series, **speaker.ends(first, last)}
             text = say("the largest change is for {series}, from {start} to {end}", **slots)
             return [speaker.joined(text, speaker.over(first, last))]
+        case Foremost(first, _, False):
+            series = speaker.set_off(first.series or "")
+            return [say("values are highest for {series} throughout", series=series)]
         case Foremost(first, last):
             slots = {"series": speaker.set_off(first.series or ""), **_points(first, last, alone)}
             return [
