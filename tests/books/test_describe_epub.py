@@ -1,5 +1,6 @@
 """Described copies, from readings that the tests supply."""
 
+import io
 import json
 import re
 import shutil
@@ -22,9 +23,11 @@ from tests.support.books import (
     zipped,
 )
 from unchart.commands.describe import report_lines
+from unchart_pipeline.books.book import Facts
 from unchart_pipeline.books.details import details
+from unchart_pipeline.books.page import write_page
 from unchart_pipeline.books.rules import NO_ALT_TEXT, NOT_APPLIED, TO_REVIEW
-from unchart_pipeline.books.wording import Report, Wording
+from unchart_pipeline.books.wording import Choices, Report, Wording
 from unchart_pipeline.describe import describe
 from unchart_pipeline.languages import CODES, language_for
 from unchart_pipeline.result import Chart, Reading, Row
@@ -332,3 +335,10 @@ def test_the_report_counts_no_map_as_a_chart_and_names_a_place_once():
     outcomes = [chart, chart, replace(chart, kind="map", to_do=None)]
     counts, _, places = report_lines(Report(outcomes, [], [], changed=True))
     assert "3 images, 2 charts" in counts and places.endswith("chart.png (2 images)")
+
+
+def test_a_page_s_contents_name_a_chart_without_a_caption_by_its_title():
+    [image], out = images_of(PLAIN), io.BytesIO()
+    found = {image.place: wording(replace(pets(), title="Pets at home"))}
+    write_page(out, "pets.epub", Facts(format="epub"), [image], found, Choices())
+    assert "Pets at home" in out.getvalue().decode().partition("</nav>")[0]

@@ -755,3 +755,21 @@ def test_the_highest_series_is_told_with_a_peak_that_its_ends_hide():
     table = [r for n, s in enumerate("ABCD") for r in rows(YEARS[:3], [n, n + 2, n], series=s)]
     text = alt("line", table + rows(YEARS[:3], [30, 90, 31], series="E"))
     assert text.count("The highest value is 90 for E in 2019.") == 1
+
+
+def test_unnamed_parts_of_stacks_are_added_up():
+    assert "totals are 9 for B and 5 for A" in alt("bar", rows("ABB", [5, 5, 4]), stacked=True)
+
+
+def test_a_line_that_swings_all_the_way_back_does_not_just_rise():
+    assert "fluctuate" in alt("line", points(enumerate([10, 40, 50, 20, 10, 50])))
+
+
+def test_many_series_of_points_are_told_by_their_common_slope():
+    shapes = {"A": [9, 8, 7, 6, 5], "B": [5, 3, 6, 3, 5], "C": [1, 1, 2, 2, 3]}
+    table = [
+        row
+        for n, (name, values) in enumerate(shapes.items())
+        for row in points(enumerate(values, start=5 * n), series=name)
+    ]
+    assert re.search("The points (show a .*negative|fall)", alt("scatter", table))

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 from typing import Any
 
 from unchart_pipeline.describe.texts import as_heard
@@ -63,13 +64,20 @@ def are_floating(chart: Chart) -> bool:
 
 
 def _parted(chart: Chart) -> Chart:
-    """Lines that an editor has entered one after another, with no names."""
+    """Lines, or the parts of stacks, that an editor has entered with no names."""
+    if chart.stacked and all(row.label and not row.series for row in chart.rows):
+        counts = defaultdict[object, Iterator[int]](lambda: count(1))
+        return _numbered(chart, [next(counts[row.group, row.label]) for row in chart.rows])
     xs = [row.x for row in chart.rows if row.x is not None and not (row.series or row.label)]
     if chart.kind != "line" or not xs or len(xs) < len(chart.rows):
         return chart
     back = (max(xs) - min(xs)) / 2
     numbers = list(accumulate((a - b > back for a, b in pairwise(xs)), initial=1))
-    if numbers[-1] == 1 or min(Counter(numbers).values()) < 2:
+    return _numbered(chart, numbers) if min(Counter(numbers).values()) > 1 else chart
+
+
+def _numbered(chart: Chart, numbers: Sequence[int]) -> Chart:
+    if max(numbers, default=1) == 1:
         return chart
     rows = (replace(row, series=f"Series {n}") for row, n in zip(chart.rows, numbers, strict=True))
     return replace(chart, rows=tuple(rows))

@@ -58,7 +58,7 @@ def findings(chart: Chart) -> list[Finding]:
         found = [r if len(series) == 1 else OfSeries(None, r) for r in kinds if r]
     cloud = Cloud(rows[0], rows[-1], *bounds(rows))
     if len(found) > 2:  # to tell only the first would mislead
-        found = []
+        found = [whole] if (whole := _relation(rows)) else []
     return [*found, *_averages(series), cloud, *_largest_bubble(rows)]
 
 

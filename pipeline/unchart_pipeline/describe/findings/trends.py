@@ -149,7 +149,7 @@ def course(rows: Sequence[Row], places: Places) -> Course:
     heading: Heading = "fluctuate"
     if net and not turning_points(rows):
         heading = "rise" if net > 0 else "fall"
-    elif len(turning_points(rows, MIN_SWING)) > 2 or _setback(rows) > abs(last.value - first.value):
+    elif len(turning_points(rows, MIN_SWING)) > 1 or _setback(rows) > abs(last.value - first.value):
         heading = "fluctuate"
     elif net and abs(last.value - first.value) >= MIN_NET_CHANGE * (high.value - low.value):
         heading = "rise_unevenly" if net > 0 else "fall_unevenly"

@@ -102,8 +102,8 @@ class Speaker:
         return self.placed(self.belonging(text, [series]) if series else text, row)
 
     def points(self, rows: Sequence[Row]) -> list[str]:
-        """The axis is named once."""
-        terse = replace(self, terse=True)
+        """Bands, such as of age, are told from values without their axis, which is named once."""
+        terse = replace(self, terse=self.terse or all(BAND.search(row.label or "") for row in rows))
         return [(terse if index else self).point(row) for index, row in enumerate(rows)]
 
     def placed(self, text: str, *rows: Row) -> str:
