@@ -109,7 +109,8 @@ def report(title: str, usual: Sequence[Tried], chosen: Sequence[Tried], chances:
     bins = np.array_split(np.argsort(chances), 5)
     gap = np.mean([abs(chances[own].mean() - right[own].mean()) for own in bins])
     clear = chances * [
-        not {"ANY DOUBT", "ANOTHER WAY", "ANOTHER KIND"} & set(t.evidence) for t in chosen
+        not {"ANY DOUBT", "ANOTHER WAY", "ANOTHER KIND", "LOOKS DIFFER"} & set(t.evidence)
+        for t in chosen
     ]
     curve = (
         f"{level}: {100 * np.mean(clear >= level):.0f}/{100 * right[clear >= level].mean():.0f}"

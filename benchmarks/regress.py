@@ -25,9 +25,7 @@ from unchart_pipeline.classify import classify
 from unchart_pipeline.detect import detect
 from unchart_pipeline.detect.record import Detection, decode_detection, encode_detection
 from unchart_pipeline.errors import UnreadableImageError
-from unchart_pipeline.extract import attempts, extract_one
-from unchart_pipeline.extract.choosing import chosen as best_of
-from unchart_pipeline.extract.choosing import is_settled
+from unchart_pipeline.extract import all_attempts, choosing, extract_one
 from unchart_pipeline.extract.evidence import Evidence
 from unchart_pipeline.extract.judge import judged
 from unchart_pipeline.geometry import Picture
@@ -125,9 +123,8 @@ def merit(scores: Scores) -> float:
 def compare(found: Iterator[Case], saved: Path, save: bool) -> None:
     before, after, tiles = load_run(saved) if saved.exists() else {}, {}, []
     for case in found:
-        made = attempts(case.picture, case.detection)
-        tried = [first := next(made), *(() if is_settled(first) else made)]
-        best, truth = best_of(iter(tried)), case.example.truth
+        tried = all_attempts(case.picture, case.detection)
+        best, truth = max(tried, key=choosing.merit), case.example.truth
         reading = judged(best.reading, best.evidence)
         maker = truth.get("maker") or truth.get("origin", "").split(":")[0]
         each = (Tried(case.scores(judged(a.reading, a.evidence)), a.evidence) for a in tried)

@@ -41,7 +41,7 @@ def _costs(images: Sequence[bytes]) -> str:
         kinds = timed("classify", stages.classify, pictures)
         if not (reading := stages.dismiss(pictures[0], kinds[0])):
             found = timed("detect", stages.detect, pictures, kinds, Options())
-            [reading] = timed("extract", stages.extract, pictures, found)
+            [(reading, _)] = timed("extract", stages.extract, pictures, found)
         timed("describe", describe, reading)
 
     read(Path("examples/bars.png").read_bytes())

@@ -8,7 +8,6 @@ neither on the device nor on what shared its batch.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -28,7 +27,7 @@ def batched() -> bool:
 
 
 def run_each(
-    model: Path, inputs: Sequence[Array], gpu_pixels: int
+    model: runtime.Model, inputs: Sequence[Array], gpu_pixels: int
 ) -> Iterator[tuple[int, list[Array]]]:
     """The index and the outputs of each input, in any order. A batch has at most `gpu_pixels`."""
     network = runtime.session(model)

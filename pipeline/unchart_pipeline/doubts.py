@@ -35,8 +35,8 @@ class Code(Enum):
     # Texts
     ILLEGIBLE = "Check the spelling of {names}, which is hard to read."
     OTHER_SCRIPT = (
-        "Texts such as {names} may be in a script that the default OCR cannot read, such as "
-        "Cyrillic. That needs --ocr tesseract --language CODE."
+        "Check texts such as {names}: the default OCR is less sure outside Latin script. Others, "
+        "such as Cyrillic, may need --ocr tesseract --language CODE."
     )
     LOST_SUBSCRIPT = "The name {names} may have lost a subscript."
     REPEATED_LABEL = "More than one value has the label {names}."
@@ -105,6 +105,7 @@ class Code(Enum):
     # No check failed, but the judge is not sure enough
     UNSURE_KIND = "It is not certain what kind of figure this is."
     SECOND_TRY = "The usual reading did not fit the picture, so this is a second try: check it."
+    LOOKS_DIFFER = "Read again at another size, the table came out differently at {names}."
     UNSURE_NAMES = "Check the names and labels: some are small, faint or oddly placed."
     UNSURE_MARKS = "Some marks are small or faint: check that each is in the table."
     UNEXPLAINED_INK = "Something is drawn in the plot that the table does not account for."

@@ -51,7 +51,7 @@ def read(picture: Picture, options: Options, file: bytes = b"") -> Findings:
 def detection_of(picture: Picture, options: Options, file: bytes = b"") -> stages.Detection:
     """What the detector finds, even in a picture that the classifier takes for no chart."""
     found = _run_until(lambda progress: progress.detection, picture, options, file)
-    return stages.decode_detection(found.detection or b"")
+    return replace(stages.decode_detection(found.detection or b""), second=None)
 
 
 def read_file(
@@ -128,9 +128,10 @@ def _detect(
 
 def _extract(pictures: Sequence[Picture], before: Sequence[Progress], *_: object) -> list[Progress]:
     detections = [stages.decode_detection(b.detection or b"") for b in before]
+    extracted = stages.extract(pictures, detections)
     return [
-        replace(progress, reading=encode_reading(reading))
-        for progress, reading in zip(before, stages.extract(pictures, detections), strict=True)
+        replace(progress, reading=encode_reading(reading), detection=stages.encode_detection(look))
+        for progress, (reading, look) in zip(before, extracted, strict=True)
     ]
 
 

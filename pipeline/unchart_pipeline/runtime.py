@@ -21,11 +21,14 @@ GPU_MEMORY_MB = 4096
 GPU_FAULT = re.compile("cuda|cudnn|cublas|alloc|memory", re.IGNORECASE)
 """ONNX Runtime gives the same types of error for these as for an input that it cannot take."""
 
+Model = Path | tuple[Path, ...]
+"""Several files are one network: Protocol Buffers merges messages that follow one another."""
+
 cv2.setNumThreads(1)  # one process a core is faster than threads within an image
 
 
 @cache
-def session(model: Path) -> onnxruntime.InferenceSession:
+def session(model: Model) -> onnxruntime.InferenceSession:
     with blaming_the_gpu():
         return _cuda_session(model) if device() == "cuda" else _session(model, [CPU])
 
@@ -80,7 +83,7 @@ def blaming_the_gpu() -> Iterator[None]:
 
 
 @cache
-def _cuda_session(model: Path) -> onnxruntime.InferenceSession:
+def _cuda_session(model: Model) -> onnxruntime.InferenceSession:
     options = {
         "use_tf32": 0,  # its shorter fractions would give other tables than a CPU does
         "gpu_mem_limit": _gpu_memory_bytes(),
@@ -101,12 +104,13 @@ def _gpu_memory_bytes() -> int:
     return int(megabytes) * 2**20
 
 
-def _session(model: Path, providers: list[object]) -> onnxruntime.InferenceSession:
+def _session(model: Model, providers: list[object]) -> onnxruntime.InferenceSession:
     settings = onnxruntime.SessionOptions()
     settings.intra_op_num_threads = settings.inter_op_num_threads = 1
     settings.enable_cpu_mem_arena = False  # the arena keeps the largest image's memory for ever
     settings.log_severity_level = 3
-    return onnxruntime.InferenceSession(model, settings, providers, enable_fallback=False)
+    source = model if isinstance(model, Path) else b"".join(map(Path.read_bytes, model))
+    return onnxruntime.InferenceSession(source, settings, providers, enable_fallback=False)
 
 
 def _gist(error: Exception) -> str:

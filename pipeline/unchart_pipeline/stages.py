@@ -6,7 +6,7 @@ from unchart_pipeline.classify import Classification, classify
 from unchart_pipeline.detect import detect
 from unchart_pipeline.detect.ocr import check_options
 from unchart_pipeline.detect.record import Detection, decode_detection, encode_detection
-from unchart_pipeline.extract import extract_one
+from unchart_pipeline.extract import extract_one, extract_with_look
 from unchart_pipeline.geometry import Picture
 from unchart_pipeline.result import Reading
 
@@ -28,5 +28,7 @@ def dismiss(picture: Picture, classification: Classification) -> Reading | None:
     return extract_one(picture, Detection(classification)) if classification.is_no_chart else None
 
 
-def extract(pictures: Sequence[Picture], detections: Sequence[Detection]) -> list[Reading]:
-    return [extract_one(*pair) for pair in zip(pictures, detections, strict=True)]
+def extract(
+    pictures: Sequence[Picture], detections: Sequence[Detection]
+) -> list[tuple[Reading, Detection]]:
+    return [extract_with_look(*pair) for pair in zip(pictures, detections, strict=True)]

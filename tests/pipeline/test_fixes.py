@@ -17,7 +17,7 @@ def chart():
 
 
 def extracted(picture, detection):
-    return stages.extract([picture], [detection])[0]
+    return stages.extract([picture], [detection])[0][0]
 
 
 def test_two_pins_set_an_axis_that_has_no_numbers(chart):

@@ -1,6 +1,7 @@
 """Charts drawn with Matplotlib from known tables, and their readings."""
 
 import io
+from dataclasses import replace
 
 import matplotlib.style
 import pytest
@@ -9,6 +10,7 @@ from matplotlib.figure import Figure
 from unchart_pipeline import stages
 from unchart_pipeline.load import load_picture
 from unchart_pipeline.options import Options
+from unchart_pipeline.read import read as read_picture
 
 NAMES = ["Oak", "Birch", "Maple", "Willow", "Cedar"]
 FIRST = [42, 67, 23, 55, 81]
@@ -35,14 +37,15 @@ def drawn(draw, style="default", size=(6.4, 4.4), dpi=100):
 
 
 def detected(data, options=Options()):  # noqa: B008 (frozen)
+    """The picture, and the first look at it."""
     pictures = [load_picture(data)]
     [detection] = stages.detect(pictures, stages.classify(pictures), options)
-    return pictures[0], stages.decode_detection(stages.encode_detection(detection))
+    first = replace(detection, second=None)
+    return pictures[0], stages.decode_detection(stages.encode_detection(first))
 
 
 def read(data, options=Options()):  # noqa: B008 (frozen)
-    picture, detection = detected(data, options)
-    return stages.extract([picture], [detection])[0]
+    return read_picture(load_picture(data), options).reading
 
 
 def table(reading, panel=0):

@@ -24,8 +24,13 @@ def test_a_batch_keeps_its_order_however_it_is_split(corpus, monkeypatch, room):
 def test_numpy_numbers_are_stored_and_a_value_that_is_none_fails_alone(corpus, monkeypatch):
     values = {400: np.float32(2.5), 410: float("nan")}
     monkeypatch.setattr(stages, "decode_detection", bytes)
+    monkeypatch.setattr(stages, "encode_detection", bytes)
     monkeypatch.setattr(
-        stages, "extract", lambda pictures, _: [reading_of(values[p.shape[1]]) for p in pictures]
+        stages,
+        "extract",
+        lambda pictures, found: [
+            (reading_of(values[p.shape[1]]), d) for p, d in zip(pictures, found, strict=True)
+        ],
     )
     images = [(corpus.folder / name).read_bytes() for name in ("pets.png", "fruit.png")]
     good, bad = compute.run_stage(images, [Progress(b"kind", b"marks")] * 2, Options())

@@ -12,17 +12,18 @@ from unchart_pipeline.detect.marks import (
     find_swatches,
     stencil,
 )
+from unchart_pipeline.detect.recall import recalled
 from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.detect.rectangles import find_rectangles
 from unchart_pipeline.detect.sideways import level_letters, looks_sideways
-from unchart_pipeline.detect.sizing import segmenter_scale
+from unchart_pipeline.detect.sizing import second_size, segmenter_scale
 from unchart_pipeline.detect.squares import with_square_keys
 from unchart_pipeline.detect.strands import find_strands
 from unchart_pipeline.detect.text_lines import TextLine, clear_of_keys, find_lines
 from unchart_pipeline.detect.texts import as_texts, read_all
 from unchart_pipeline.detect.typeset import typeset_lines
 from unchart_pipeline.geometry import Box, Picture
-from unchart_pipeline.kinds import FILLED
+from unchart_pipeline.kinds import FILLED, WITHOUT_NUMBERS
 from unchart_pipeline.layers import Layer
 from unchart_pipeline.options import Options
 from unchart_pipeline.runs import Runs
@@ -41,36 +42,70 @@ def detect(
 
     `runs` has for each the text that its file sets over it.
     """
-    found = _detect(pictures, classifications, [*map(find_skew, pictures)], options, runs)
+    runs = runs or [()] * len(pictures)
+    blanks = map(_blank, pictures, classifications, map(find_skew, pictures))
+    found = _looked_at(pictures, list(blanks), options, runs)
     for i, first in enumerate(found):
         if looks_sideways(first.texts):
             skews = [first.skew + 90, first.skew - 90]
             kinds = classify([straightened(pictures[i], skew) for skew in skews])
-            turned = _detect([pictures[i]] * 2, kinds, skews, options, ())
+            turned = list(map(_blank, [pictures[i]] * 2, kinds, skews))
+            turned = _looked_at([pictures[i]] * 2, turned, options, [()] * 2)
             found[i] = max(first, *turned, key=lambda own: level_letters(own.texts))
-    return found
+    return with_second_looks(pictures, found, options, runs)
 
 
-def _detect(
-    pictures: Sequence[Picture],
-    classifications: Sequence[Classification],
-    skews: Sequence[float],
-    options: Options,
-    runs: Sequence[Runs],
+def with_second_looks(
+    pictures: Sequence[Picture], found: Sequence[Detection], options: Options, runs: Sequence[Runs]
 ) -> list[Detection]:
-    straight = [straightened(*pair) for pair in zip(pictures, skews, strict=True)]
-    marked = {
-        i: _marks(straight[i], maps, Detection(classifications[i], skews[i], maps.pixel))
-        for i, maps in segment(straight, [segmenter_scale(picture) for picture in straight])
-    }
-    sorted_lines = [
-        typeset_lines(marked[i][1], () if skews[i] else own, len(straight[i]) / len(pictures[i]))
-        for i, own in enumerate(runs or [()] * len(pictures))
-    ]
-    reads = read_all(straight, [unknown for _, unknown in sorted_lines], options)
+    """At another size the segmenter makes other mistakes."""
+    charts = [i for i, own in enumerate(found) if _may_have_table(own)]
+    again = _looked_at(
+        [pictures[i] for i in charts],
+        [_resized(found[i]) for i in charts],
+        options,
+        [runs[i] for i in charts],
+    )
+    seconds = dict(zip(charts, again, strict=True))
+    return [replace(own, second=seconds.get(i)) for i, own in enumerate(found)]
+
+
+def _resized(found: Detection) -> Detection:
+    return replace(found, pixel=found.pixel / second_size(found.stencil("line").size))
+
+
+def _may_have_table(found: Detection) -> bool:
+    numbered = any(letter.isdigit() for text in found.texts for letter in text.text)
+    kind = found.classification.kind
+    return kind not in WITHOUT_NUMBERS and (numbered or kind == "pie")
+
+
+def _blank(picture: Picture, classification: Classification, skew: float) -> Detection:
+    return Detection(classification, skew, 1 / segmenter_scale(straightened(picture, skew)))
+
+
+def _looked_at(
+    pictures: Sequence[Picture], before: Sequence[Detection], options: Options, runs: Sequence[Runs]
+) -> list[Detection]:
+    """`before` gives each picture's turn and size, and the texts that are known already."""
+    straight = [straightened(own, known.skew) for own, known in zip(pictures, before, strict=True)]
+    marked, known, unknown = {}, {}, {}
+    for i, maps in segment(straight, [1 / own.pixel for own in before]):
+        marked[i], lines = _marks(straight[i], maps, before[i])
+        scale = len(straight[i]) / len(pictures[i])
+        typeset, lines = typeset_lines(lines, () if before[i].skew else runs[i], scale)
+        clear, unknown[i] = recalled(lines, before[i].texts)
+        known[i] = typeset + clear
+    order = range(len(pictures))
+    alphabets: Sequence[str | None] = [own.alphabet for own in before if own.stencils]
+    reads, alphabets = read_all(straight, [unknown[i] for i in order], alphabets, options)
     return [
-        replace(found, texts=as_texts(straight[i], sorted_lines[i][0] + reads[i], found.swatches))
-        for i, (found, _) in sorted(marked.items())
+        replace(
+            marked[i],
+            texts=as_texts(straight[i], known[i] + reads[i], marked[i].swatches),
+            alphabet=alphabets[i],
+        )
+        for i in order
     ]
 
 

@@ -8,19 +8,17 @@ from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from unchart_pipeline.batching import run_each
+from unchart_pipeline.detect.alphabets import HEAD
+from unchart_pipeline.detect.ctc import Read, decoded
 from unchart_pipeline.errors import SetupError
 from unchart_pipeline.geometry import Floats, Picture
 from unchart_pipeline.options import Options
 from unchart_pipeline.runtime import session
 
-Read = tuple[str, float]
-"""A line's text, and the confidence of its least certain part from 0 to 1."""
-
 _PACKAGE: Any = importlib.util.find_spec("rapidocr")  # only its model is used
-RECOGNISER = Path(_PACKAGE.origin).parent / "models" / "PP-OCRv6_rec_small.onnx"
+RECOGNISER = (Path(_PACKAGE.origin).parent / "models" / "PP-OCRv6_rec_small.onnx", HEAD)
 HEIGHT = 48  # pixels, as the recogniser was trained
 MAX_WIDTH = 2400
 # Lines are squeezed to the nearest of these widths, and batched by width.
@@ -61,8 +59,13 @@ def check_options(options: Options) -> None:
 
 def read_lines(crops: Sequence[Picture], options: Options) -> list[Read]:
     """Each crop is one level line of text."""
+    return [read for read, _ in read_with_head(crops, options)]
+
+
+def read_with_head(crops: Sequence[Picture], options: Options) -> list[tuple[Read, Floats]]:
+    """Each line's reading, and its chances in the other alphabets, of which Tesseract has none."""
     if options.ocr == "tesseract":
-        return [_tesseract(crop, options.language or "eng") for crop in crops]
+        return [(_tesseract(crop, options.language or "eng"), np.ones((1, 1))) for crop in crops]
     return _ppocr(crops)
 
 
@@ -80,44 +83,34 @@ def _alphabet() -> tuple[list[str], Floats]:
     return characters, np.array(odds, np.float32)
 
 
-def _ppocr(crops: Sequence[Picture], squeeze: float = SQUEEZE) -> list[Read]:
-    inputs = [_network_input(crop, squeeze) for crop in crops]
-    reads = {i: _decoded(outputs[0]) for i, outputs in run_each(RECOGNISER, inputs, GPU_PIXELS)}
-    narrow = [i for i, read in reads.items() if inputs[i].shape[2] < NARROWEST * len(read[0])]
+def _ppocr(crops: Sequence[Picture], squeeze: float = SQUEEZE) -> list[tuple[Read, Floats]]:
+    inputs = [network_input(crop, squeeze) for crop in crops]
+    reads = {
+        i: (_decoded(chances), head[0])
+        for i, (chances, head) in run_each(RECOGNISER, inputs, GPU_PIXELS)
+    }
+    narrow = [
+        i for i, ((text, _), _) in reads.items() if inputs[i].shape[2] < NARROWEST * len(text)
+    ]
     if narrow and squeeze < 1:
         reads.update(zip(narrow, _ppocr([crops[i] for i in narrow], 1 / squeeze), strict=True))
     return [reads[index] for index in range(len(crops))]
 
 
-def _network_input(crop: Picture, squeeze: float) -> Floats:
+def network_input(crop: Picture, squeeze: float = SQUEEZE) -> Floats:
     wanted = squeeze * crop.shape[1] * HEIGHT / crop.shape[0]
     line = _sized(crop, int(WIDTHS[np.abs(WIDTHS - wanted).argmin()]), HEIGHT)
     return line[..., ::-1].transpose(2, 0, 1).astype(np.float32) / 127.5 - 1
 
 
 def _decoded(chances: Floats) -> Read:
-    """Greedy CTC decoding: runs of one output are one character."""
+
     characters, odds = _alphabet()
     best = chances.argmax(axis=1)
     unusual = odds[best] < 1
     lone = len(set(best[unusual].tolist())) == 1  # such as a digit that a tick mark touches
     best[unusual] = (chances[unusual] * odds ** (1 + 1.5 * lone)).argmax(axis=1)
-    starts = np.flatnonzero(np.diff(best, prepend=-1))
-    surest = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
-    letters = [characters[index] for index in best[starts]]
-    printed = [
-        float(sure) for letter, sure in zip(letters, surest, strict=True) if letter.strip(" '‘’*")
-    ]
-    return "".join(letters).strip(), min(min(printed, default=0.0), 1 - _dropped(chances, best))
-
-
-def _dropped(chances: Floats, best: NDArray[np.intp]) -> float:
-    """The greatest chance of a character where none was read, such as a narrow `i`."""
-    blanks = np.flatnonzero((best == 0) & (chances[:, 0] < 0.97))
-    others = chances[blanks, :-1]  # less the space
-    for near in (best[blanks], best[blanks - 1], best[(blanks + 1) % len(best)]):
-        others[np.arange(len(blanks)), near % others.shape[1]] = 0
-    return float(others.max(initial=0))
+    return decoded(chances, best, characters)
 
 
 def _tesseract(crop: Picture, language: str) -> Read:

@@ -92,6 +92,10 @@ class Detection:
     kind_fixed: bool = False
     """Whether a person chose the kind, which the marks then cannot overrule."""
     version: int = RECORD_VERSION
+    alphabet: str | None = None
+    """Cyrillic or Greek, where our own head has read the texts."""
+    second: "Detection | None" = None
+    """What the segmenter finds at another size. Extraction keeps the look that it chooses."""
 
     def stencil(self, layer: Layer) -> NDArray[np.uint8]:
         """1 where the layer is, in the segmenter's pixels."""

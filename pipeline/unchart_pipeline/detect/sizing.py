@@ -13,6 +13,7 @@ TEXT_HEIGHTS = (8.0, 11.0)  # pixels, of digits and capitals
 SURVEY_PIXELS = 1_700_000
 INK_CONTRAST = 45  # grey levels
 MAX_GLYPHS = 700
+LARGER = 1.22
 
 
 def segmenter_scale(picture: Picture) -> float:
@@ -21,6 +22,11 @@ def segmenter_scale(picture: Picture) -> float:
     if height := text_height(picture):
         scale = float(np.clip(scale * height, *TEXT_HEIGHTS)) / height
     return float(min(scale, (MAX_PIXELS / pixels) ** 0.5, MAX_ENLARGEMENT))
+
+
+def second_size(pixels: int) -> float:
+    """Times that of a first look of so many pixels. A larger look finds more, but costs more."""
+    return LARGER if pixels < 1.25 * USUAL_PIXELS else 1 / LARGER
 
 
 def text_height(picture: Picture) -> float | None:

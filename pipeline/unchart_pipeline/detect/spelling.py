@@ -49,6 +49,10 @@ def like_its_fellows(text: str, fellows: Sequence[str]) -> str:
         alike = [unit for unit in units if unit.strip() == text[1:].strip()]
         if len(alike) > 1:
             return LIKE_DIGITS[text[0]] + alike[0]
+    if re.fullmatch(r"(1[89]|20)\d\d[1-9]", text):  # a year with the number of a footnote
+        years = [int(other) for other in fellows if re.fullmatch(r"\d{4}", other)]
+        if len(years) > 3 and sum(abs(year - int(text[:4])) < 3 for year in years) > 1:
+            return text[:4] + text[4].translate(SUPERSCRIPTS)
     if len(text) < 2 or text[-1] not in LIKE_DIGITS:
         return text
     mended = text[:-1] + LIKE_DIGITS[text[-1]]

@@ -7,13 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart_pipeline.detect.alphabets import alphabet_of, in_alphabet
+from unchart_pipeline.detect.ctc import Read
 from unchart_pipeline.detect.glyphs import GUESSED
-from unchart_pipeline.detect.ocr import Read, read_lines
+from unchart_pipeline.detect.ocr import read_with_head
 from unchart_pipeline.detect.record import Mark, Text
 from unchart_pipeline.detect.spelling import respelled
 from unchart_pipeline.detect.text_lines import TextLine, cut_out
 from unchart_pipeline.detect.typeset import TYPESET
-from unchart_pipeline.geometry import Box, Picture
+from unchart_pipeline.geometry import Box, Floats, Picture
 from unchart_pipeline.layers import ROLES
 from unchart_pipeline.options import Options
 
@@ -30,15 +32,31 @@ LONE_LETTER = re.compile(
 
 
 def read_all(
-    pictures: Sequence[Picture], found: Sequence[Sequence[TextLine]], options: Options
-) -> list[list[tuple[TextLine, Read]]]:
-    """What each picture's lines say. The pictures' lines are read together, to fill batches."""
+    pictures: Sequence[Picture],
+    found: Sequence[Sequence[TextLine]],
+    known: Sequence[str | None],
+    options: Options,
+) -> tuple[list[list[tuple[TextLine, Read]]], Sequence[str | None]]:
+    """What each picture's lines say, and its alphabet where that is not the OCR's own.
+
+    The pictures' lines are read together, to fill batches. `known` has their alphabets, if an
+    earlier look has found them.
+    """
     every = [
         (owner, line)
         for owner, own in enumerate(found)
         for line in sorted(own, key=lambda line: -line.height)[:MAX_LINES]
     ]
-    reads = read_lines([cut_out(pictures[owner], line, MARGINS) for owner, line in every], options)
+    first = read_with_head([cut_out(pictures[i], line, MARGINS) for i, line in every], options)
+    alphabets = known or [
+        alphabet_of(head for (owner, _), (_, head) in zip(every, first, strict=True) if owner == i)
+        for i in range(len(pictures))
+    ]
+
+    def settled(owner: int, both: tuple[Read, Floats]) -> Read:
+        return in_alphabet(alphabet, *both) if (alphabet := alphabets[owner]) else both[0]
+
+    reads = [settled(owner, both) for (owner, _), both in zip(every, first, strict=True)]
     retries = [
         (i, owner, other)
         for i, (owner, line) in enumerate(every)
@@ -46,14 +64,15 @@ def read_all(
         for other in _other_ways(line, reads[i])
     ]
     crops = [cut_out(pictures[owner], line, SECOND_MARGINS) for _, owner, line in retries]
-    for (i, owner, line), read in zip(retries, read_lines(crops, options), strict=True):
+    for (i, owner, line), both in zip(retries, read_with_head(crops, options), strict=True):
+        read = settled(owner, both)
         upright = line.angle == 0 != every[i][1].angle and read[0].isalpha() and read[1] > SURE
         if upright or (read[1] > reads[i][1] and len(read[0]) >= len(reads[i][0]) - 1):
             every[i], reads[i] = (owner, line), read
     by_picture: list[list[tuple[TextLine, Read]]] = [[] for _ in pictures]
     for (owner, line), read in zip(every, reads, strict=True):
         by_picture[owner].append((line, read))
-    return by_picture
+    return by_picture, alphabets
 
 
 def as_texts(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from unchart_pipeline.detect.ocr import Read
+from unchart_pipeline.detect.ctc import Read
 from unchart_pipeline.detect.text_lines import TextLine
 from unchart_pipeline.geometry import Floats
 from unchart_pipeline.runs import Runs

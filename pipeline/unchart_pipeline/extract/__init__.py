@@ -1,8 +1,9 @@
 """The extract stage: from what was detected to tables, checks and a status.
 
-The figure is laid out and read in the usual way. Where that leaves doubt, it is read again as each
-other kind that its marks allow, and in each rival way. All readings are drawn back over the
-picture, and the evidence chooses one and gives it its confidence.
+Each look at the figure is laid out and read in the usual way. Where that leaves doubt, it is read
+again as each other kind that its marks allow, and in each rival way. All readings are drawn back
+over the picture and compared with the other look, and the evidence chooses one and gives it its
+confidence.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,13 +16,14 @@ from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.reading import SUFFIXED
 from unchart_pipeline.extract.bars.pyramids import halves_joined
 from unchart_pipeline.extract.cells import find_cells
-from unchart_pipeline.extract.choosing import Attempt, chosen
+from unchart_pipeline.extract.choosing import Attempt, contenders, merit
 from unchart_pipeline.extract.evidence import with_rows, without_rows
 from unchart_pipeline.extract.judge import judged
 from unchart_pipeline.extract.kinds import read_panel
 from unchart_pipeline.extract.layout.figure import Figure
 from unchart_pipeline.extract.layout.kind import kind_of_plot, rival_kinds, settle_kind
-from unchart_pipeline.extract.layout.panels import Panel, heading
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.layout.titles import heading
 from unchart_pipeline.extract.namesakes import with_namesakes
 from unchart_pipeline.extract.notes import find_notes, loose_texts
 from unchart_pipeline.extract.outcome import LEGIBLE, Outcome
@@ -51,8 +53,18 @@ def lay_out(picture: Picture, detection: Detection) -> list[Panel]:
 
 
 def extract_one(picture: Picture, detection: Detection) -> Reading:
-    best = chosen(attempts(picture, detection))
-    return judged(best.reading, best.evidence)
+    return extract_with_look(picture, detection)[0]
+
+
+def extract_with_look(picture: Picture, detection: Detection) -> tuple[Reading, Detection]:
+    """The reading, and the one look that it came from, which an editor's fixes then change."""
+    best = max(all_attempts(picture, detection), key=merit)
+    return judged(best.reading, best.evidence), best.look
+
+
+def all_attempts(picture: Picture, detection: Detection) -> list[Attempt]:
+    looks = replace(detection, second=None), detection.second
+    return contenders(attempts(picture, look) for look in looks if look)
 
 
 def attempts(picture: Picture, detection: Detection) -> Iterator[Attempt]:
@@ -79,15 +91,14 @@ def _as_rival(attempt: Attempt, another_kind: bool) -> Attempt:
     if not reading.reasons:
         doubt = Doubt(Code.UNSURE_KIND if another_kind else Code.SECOND_TRY)
         reading = replace(reading, status="needs_review", reasons=(str(doubt),))
-    return Attempt(
-        reading, attempt.evidence | {"ANOTHER KIND" if another_kind else "ANOTHER WAY": 1}
-    )
+    evidence = attempt.evidence | {"ANOTHER KIND" if another_kind else "ANOTHER WAY": 1}
+    return Attempt(reading, evidence, attempt.look)
 
 
 def _attempts_as(figure: Figure, kind: Kind) -> Iterator[Attempt]:
     if kind == "other" or kind in WITHOUT_NUMBERS:
         reading = _texts_alone(figure.detection, kind)
-        yield Attempt(reading, without_rows(reading, figure.detection))
+        yield Attempt(reading, without_rows(reading, figure.detection), figure.detection)
         return
     panels = figure.panels(kind)[0]
     kinds = [kind_of_plot(p.plot, figure, kind) if len(panels) > 1 else kind for p in panels]
@@ -109,7 +120,7 @@ def _attempt(figure: Figure, kind: Kind, outcomes: Outcomes) -> Attempt:
     reading = _of_charts(kind, panels, list(chain(*charts)), title, texts)
     doubts = _doubts(panels, outcomes)
     if reading.status == "read":
-        doubts = [("", doubt) for doubt in other_script(texts)] + doubts
+        doubts = [("", doubt) for doubt in other_script(figure.detection)] + doubts
         misfits = list(map(misfit, panels, charts))
         evidence = with_rows(reading, panels, [doubt for _, doubt in doubts], misfits)
     if doubts:
@@ -121,7 +132,8 @@ def _attempt(figure: Figure, kind: Kind, outcomes: Outcomes) -> Attempt:
         reading = replace(reading, sketches=tuple(map(find_sketch, panels)))
     if not any(chart.rows for chart in reading.charts):
         evidence = without_rows(reading, figure.detection)
-    return Attempt(_in_original(reading, figure.picture, figure.detection.skew), evidence)
+    reading = _in_original(reading, figure.picture, figure.detection.skew)
+    return Attempt(reading, evidence, figure.detection)
 
 
 def _of_charts(
@@ -136,7 +148,9 @@ def _of_charts(
         kind=kind,
         status="read",
         title=charts[0].title if alone else title,
-        subtitle=heading(panels[0].found.texts, panels[0].plot)[1] if alone else None,
+        subtitle=heading(panels[0].picture, panels[0].found.texts, panels[0].plot)[1]
+        if alone
+        else None,
         notes=find_notes(panels, charts),
         charts=tuple(halves_joined(panels, charts)),
     )

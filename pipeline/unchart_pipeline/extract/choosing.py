@@ -1,13 +1,15 @@
 """The one place that chooses between rival readings of a figure."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
+from unchart_pipeline.detect.record import Detection
+from unchart_pipeline.extract.agreement import agreement
 from unchart_pipeline.extract.evidence import Evidence
 from unchart_pipeline.extract.judge import judged, weighed
 from unchart_pipeline.result import Reading
 
-SETTLED = 0.7  # the confidence from which the usual reading's rivals are not worth their time
+SETTLED = 0.75  # the confidence from which the usual reading's rivals are not worth their time
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class Attempt:
     reading: Reading
     """It has no confidence yet."""
     evidence: Evidence
+    look: Detection
 
 
 def is_settled(first: Attempt) -> bool:
@@ -29,6 +32,30 @@ def merit(attempt: Attempt) -> float:
     return sum(weighed("chooser", attempt.evidence).values())
 
 
-def chosen(attempts: Iterator[Attempt]) -> Attempt:
-    first = next(attempts)
-    return first if is_settled(first) else max((first, *attempts), key=merit)
+def contenders(looks: Iterable[Iterator[Attempt]]) -> list[Attempt]:
+    """Each look's usual reading, and their rivals unless one of those is settled.
+
+    With two looks, each reading is compared with the best of the other.
+    """
+    made = list(looks)
+    usual = list(map(next, made))
+    settled = is_settled(usual[0])
+    tried = [
+        [first, *(() if settled or is_settled(first) else rivals)]
+        for first, rivals in zip(usual, made, strict=True)
+    ]
+    if len(tried) == 1:
+        return tried[0]
+    second = [replace(own, evidence=own.evidence | {"second look": 1}) for own in tried[1]]
+    return _compared(tried[0], second) + _compared(second, tried[0])
+
+
+def _compared(attempts: Sequence[Attempt], others: Sequence[Attempt]) -> list[Attempt]:
+    other, compared = max(others, key=merit).reading, []
+    for attempt in attempts:
+        evidence, doubts = agreement(reading := attempt.reading, other)
+        if doubts and not reading.reasons:
+            reasons, spots = (str(doubts[0]),), (doubts[0].box,)
+            reading = replace(reading, status="needs_review", reasons=reasons, spots=spots)
+        compared.append(Attempt(reading, attempt.evidence | evidence, attempt.look))
+    return compared

@@ -118,7 +118,7 @@ def with_printed(
         if j not in used and certain[j] and 0 < abs(p.numbers[0].value) < 4 * largest
     ]
     doubts += doubt_of_texts(Code.UNUSED_VALUE, spare)
-    return _with_printed_unit(result, [printed[j] for i, j in pairs if agrees[i, j]]), doubts
+    return _with_printed_unit(result, {i: printed[j] for i, j in pairs if agrees[i, j]}), doubts
 
 
 def _misread(value: float, row: Row) -> bool:
@@ -133,10 +133,16 @@ def _misread(value: float, row: Row) -> bool:
     )
 
 
-def _with_printed_unit(rows: list[Row], used: Sequence[Printed]) -> list[Row]:
-    units = [p.numbers[0].unit for p in used]
-    unit = max(units, key=units.count, default=None)
-    return [replace(row, unit=row.unit or unit) for row in rows]
+def _with_printed_unit(rows: list[Row], used: dict[int, Printed]) -> list[Row]:
+    """A series has the unit that its own values are printed with, else the chart's commonest."""
+    units = [(rows[i].series, printed.numbers[0].unit) for i, printed in used.items()]
+
+    def commonest(among: list[str | None]) -> str | None:
+        return max(among, key=among.count, default=None)
+
+    usual = commonest([unit for _, unit in units])
+    own = {name: commonest([u for series, u in units if series == name]) for name, _ in units}
+    return [replace(row, unit=row.unit or own.get(row.series) or usual) for row in rows]
 
 
 def worth_of_a_pixel(

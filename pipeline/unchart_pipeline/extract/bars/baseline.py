@@ -52,7 +52,7 @@ def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
     widths = np.repeat([mark.box.size(1 - dimension) for mark in marks], 2)
     slack, scale = TOUCHING * panel.found.pixel, panel.axis(dimension).scale
     usual = usual_width([mark.box for mark in marks], dimension)
-    widths *= np.where(_are_crossings(panel, marks, dimension), 0.1, 1)
+    widths = widths * np.where(_are_crossings(panel, marks, dimension), 0.1, 1)
     votes = (np.abs(edges[:, None] - edges) < slack) @ np.minimum(widths / usual, 1)
     busy = edges[votes >= 0.5 * votes.max()]
     floor = busy.max() if dimension else busy.min()

@@ -35,7 +35,9 @@ def overlaid_columns(panel: Panel, shape: Silhouette) -> tuple[list[list[Column]
     if len(inks) > MAX_SERIES or min(*apart, *np.abs(inks).max(axis=1)) < 1.2 * LIKE_KEY:
         return None
     masks = np.array([shape.of_colour(ink, LIKE_KEY) for ink in inks])
-    masks = binary_opening(masks | _blend(shape, masks), np.ones((1, 2, 2)))  # less blurred edges
+    masks = binary_opening(
+        masks | _blend(shape, masks), np.ones((1, 2, 2), bool)
+    )  # less blurred edges
     layers = np.array([shape.heights(mask) for mask in masks])
     standing = masks[:, FOOT].mean(axis=1) > 0.5
     edges = even_edges(layers) if panel.axis(1 - shape.dimension).scale else None

@@ -1,4 +1,4 @@
-"""Finds the title that stands level over an upright scale, such as `%` or `Million tonnes`."""
+"""Finds titles at the ends of axes, such as `%` over a scale or `t (s)` after one."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,8 @@ from unchart_pipeline.geometry import Box
 from unchart_pipeline.tables.stated import axis_unit
 
 SMALL_PERCENT = "96"  # as it is read
-HEAD = re.compile(r"[%‰$€£]|(?=.*[^\W\d]{3})\D{3,40}")
+VARIABLE = r"[^\W\dOo]( ?\([^()]{1,6}\))?"
+HEAD = re.compile(rf"[%‰$€£]|{VARIABLE}|(?=.*[^\W\d]{{3}})\D{{3,40}}")
 REACH = 2.5  # text heights
 
 
@@ -38,6 +39,31 @@ def with_heads(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
                     words = "%" if texts[i].text == SMALL_PERCENT else texts[i].text
                     texts[i] = replace(texts[i], text=words, role="axis_title")
     return texts
+
+
+def with_tail(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
+    """A word after the last of the numbers on a level axis is its title, if it has no other."""
+    ticks = [t for t in texts if t.role == "x_tick" and plot.overlap(t.box, 0) > -t.height]
+    ticks = [t for t in ticks if plot.gap(t.box) < 2 * REACH * t.height]
+    row = [t for t in ticks if readings_of(t.text)]
+    titled = (t for t in texts if t.role == "axis_title" and not t.angle)
+    if len(row) < max(2, len(ticks) - 1) or any(t.box.top > row[0].box.top for t in titled):
+        return texts
+    last = max(row, key=lambda text: text.box.right)
+
+    tails = [
+        i
+        for i in free
+        for text, box in [(texts[i], texts[i].box)]
+        if text.role in ("other", "x_tick", "y_tick")
+        and not text.angle
+        and HEAD.fullmatch(text.text)
+        and last.box.right < box.left < plot.right + 2 * REACH * last.height
+        and box.right > plot.right - REACH * last.height * bool(re.fullmatch(VARIABLE, text.text))
+        and -REACH < (box.bottom - last.box.bottom) / last.height < 0.5
+        and (text.role != "x_tick" or box.left > plot.right or re.fullmatch(VARIABLE, text.text))
+    ]
+    return [replace(t, role="axis_title") if [i] == tails else t for i, t in enumerate(texts)]
 
 
 def _is_head(text: Text, top: Text, plot: Box, texts: Sequence[Text]) -> bool:

@@ -178,6 +178,11 @@ def _axis_titles(panel: Panel, two_sides: bool) -> list[str | None]:
         over = y < plot.top + max(panel.text_height, 0.3 * plot.height) and (
             two_sides or x < plot.centre[0] - 0.15 * plot.width
         )
+        column = [t.box for t in panel.texts("y_tick") if not two_sides]
+        over |= bool(column) and all(
+            t.top - y > 0 and t.left - 3 * text.height < x < t.right + 3 * text.height
+            for t in column
+        )
         titles[(1 + (two_sides and x > plot.centre[0])) * (beside or over)].append(text)
     # A lone `x` at the axis's end is no part of its title.
     titles = [[text for text in side if len(text.text) > 1] or side for side in titles]

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
-from itertools import takewhile
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,9 +16,8 @@ from unchart_pipeline.extract.layout.entries import with_whole_entries
 from unchart_pipeline.extract.layout.legends import Key, find_keys
 from unchart_pipeline.extract.layout.roles import settled_roles, without_marks
 from unchart_pipeline.extract.layout.sharing import legend_of_each
+from unchart_pipeline.extract.layout.titles import heading, headline_of
 from unchart_pipeline.extract.layout.wrapping import (
-    in_reading_order,
-    joined,
     with_lower_lines,
     without_title,
 )
@@ -31,8 +29,6 @@ T = TypeVar("T")
 
 MARK_MARGIN = 1.5  # text heights by which marks may stick out of their plot
 NO_AXES = (Axis(0), Axis(1))
-PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
-SUBTITLE = 0.8  # of the height of a title's first line; smaller lines are no part of it
 
 
 @dataclass(frozen=True)
@@ -97,7 +93,7 @@ def split_panels(
     if not plots:
         return [], None
     plots = _in_reading_order(plots)
-    headline = _headline(texts, plots)
+    headline = headline_of(texts, plots)
     homes = [-1 if text is headline else _home(text, plots) for text in texts]
     legends = legend_of_each(keys, plots, height)
     panels = []
@@ -122,7 +118,7 @@ def split_panels(
             ),
         )
         others = tuple(t for t, home in zip(texts, homes, strict=True) if home != i)
-        title = heading(own, plot)[0]
+        title = heading(picture, own, plot)[0]
         panels.append(Panel(picture, found, plot, legends[i], height, title, other_texts=others))
     return panels, headline.text if headline else panels[0].title if len(panels) == 1 else None
 
@@ -182,29 +178,3 @@ def _home(text: Text, plots: Sequence[Box]) -> int:
         return (plot.gap(text.box) + text.height) * (2.5 if unusual else 1) + 3 * askew
 
     return int(np.argmin([cost(plot) for plot in plots]))
-
-
-def _headline(texts: Sequence[Text], plots: Sequence[Box]) -> Text | None:
-    """A title over several panels."""
-    titles = [
-        t for t in texts if t.role == "title" and t.box.bottom < min(plot.top for plot in plots)
-    ]
-    if len(plots) < 2 or not titles:
-        return None
-    first = min(titles, key=lambda text: text.box.top)
-    if any(other is not first and other.box.overlap(first.box, 1) > 0 for other in titles):
-        return None
-    beside = any(plot.overlap(plots[0], 1) > 0 for plot in plots[1:])
-    return first if beside or sum(text.role == "title" for text in texts) != len(plots) else None
-
-
-def heading(texts: Sequence[Text], plot: Box) -> tuple[str | None, str | None]:
-    """The title among a panel's texts, and its subtitle."""
-    titles = [t for t in texts if t.role == "title" and not PANEL_LETTER.fullmatch(t.text)]
-    above = [text for text in titles if text.box.top < plot.top + 0.2 * plot.height] or titles[:1]
-    lines = [line for text in in_reading_order(above) for line in text.lines or (text,)]
-    main = list(takewhile(lambda line: line.height > SUBTITLE * lines[0].height, lines))
-    title, subtitle = (
-        reduce(joined, own).text if own else None for own in (main, lines[len(main) :])
-    )
-    return title, subtitle

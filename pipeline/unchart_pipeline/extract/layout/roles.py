@@ -10,7 +10,7 @@ from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.detect.spelling import like_its_fellows
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
-from unchart_pipeline.extract.layout.heads import SMALL_PERCENT, with_heads
+from unchart_pipeline.extract.layout.heads import SMALL_PERCENT, with_heads, with_tail
 from unchart_pipeline.extract.layout.legends import IN_LINE, Key
 from unchart_pipeline.extract.layout.progressions import (
     numbers_line_by_line,
@@ -18,6 +18,7 @@ from unchart_pipeline.extract.layout.progressions import (
     with_row_of_words,
     with_staggered,
 )
+from unchart_pipeline.extract.layout.titles import with_headings
 from unchart_pipeline.extract.outcome import LEGIBLE
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.layers import Role
@@ -130,8 +131,8 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         ):
             texts[i] = replace(text, role=roles[best])
     for plot in plots:
-        texts = with_heads(texts, free, plot)
-    return texts
+        texts = with_tail(with_heads(texts, free, plot), free, plot)
+    return with_headings(texts, free, plots)
 
 
 def _is_remark(text: Text, texts: Sequence[Text], plot: Box) -> bool:

@@ -22,6 +22,7 @@ from unchart_pipeline.geometry import Floats
 
 # Lengths are in segmenter pixels.
 MAX_COLUMNS = 4
+MAX_LINES = 40  # more are found only in a fill or a mesh
 MAX_HEIGHT = 700
 ALONG = np.linspace(0.1, 0.9, 20)
 SAME_PLACE = 4
@@ -44,6 +45,8 @@ def find_slopes(panel: Panel) -> list[Trace]:
     contrast = cv2.GaussianBlur(np.linalg.norm(inks, axis=2), (0, 0), 0.7)
     columns = (xs - corner[0]) / pixel
     steps = [_strokes(contrast, *pair) for pair in pairwise(columns)]
+    if max(map(len, steps)) > MAX_LINES:
+        return []
     paths = steps[0].tolist()
     for step in steps[1:]:
         apart = np.abs(np.array([path[-1] for path in paths])[:, None] - step[:, 0])

@@ -175,14 +175,15 @@ def continued(first: Trace, second: Trace) -> Trace:
 def corners(points: Floats, tolerance: float, kept: Sequence[int] = ()) -> list[int]:
     """The indexes of few points that redraw a line within a tolerance (Douglas and Peucker)."""
     chosen = sorted({0, len(points) - 1, *kept})
-    spans = list(pairwise(chosen))
+    spans, places = list(pairwise(chosen)), points[:, 0] + 1j * points[:, 1]
     while spans:
         low, high = spans.pop()
         if high - low < 2:
             continue
-        misses = Trace(points[[low, high]], Appearance(np.zeros(0))).distance_to(points[low:high])
-        if misses.max() > tolerance:
-            middle = low + int(misses.argmax())
+        offsets, chord = places[low:high] - places[low], places[high] - places[low]
+        misses = np.abs(offsets - chord * (offsets / chord).real.clip(0, 1) if chord else offsets)
+        if misses[worst := int(misses.argmax())] > tolerance:
+            middle = low + worst
             chosen.append(middle)
             spans += [(low, middle), (middle, high)]
     return sorted(chosen)

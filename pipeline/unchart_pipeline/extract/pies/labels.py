@@ -19,7 +19,8 @@ from unchart_pipeline.extract.bars.series import (
     keys_alike,
 )
 from unchart_pipeline.extract.layout.leaders import leader_tips
-from unchart_pipeline.extract.layout.panels import PANEL_LETTER, Panel
+from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.layout.titles import PANEL_LETTER
 from unchart_pipeline.extract.layout.wrapping import joined
 from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.extract.pies.discs import TURN, Disc

@@ -1,0 +1,94 @@
+"""Finds the title of a figure and of each panel, and parts a subtitle from it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import takewhile
+
+import numpy as np
+
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.appearance import lab
+from unchart_pipeline.extract.axes.grid import window
+from unchart_pipeline.extract.layout.wrapping import in_reading_order, joined
+from unchart_pipeline.geometry import Box, Floats, Picture
+from unchart_pipeline.straighten import resized
+
+PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
+HEADING = re.compile(r"(1[89]|20)\d\d|[^%]*[^\W\d]{3}[^%]*")
+SUBTITLE = 0.8  # of the height of a title's first line; smaller lines are no part of it
+LIGHTER = 0.77  # of the weight of its strokes; the same
+OTHER_COLOUR = 22  # in CIELAB; the same
+
+
+def with_headings(texts: list[Text], free: Sequence[int], plots: Sequence[Box]) -> list[Text]:
+    """Where several plots each have a word or a year centred over them, those are their titles."""
+
+    def over(plot: Box) -> list[int]:
+        return [
+            i
+            for i in free
+            if abs(texts[i].box.centre[0] - plot.centre[0]) < 0.08 * plot.width
+            and 0 < plot.top - texts[i].box.bottom < 5 * texts[i].height
+            and texts[i].role in ("title", "other", "value_label", "series_label", "group_label")
+            and HEADING.fullmatch(texts[i].text)
+            and not texts[i].angle
+        ]
+
+    found = list(map(over, plots))
+    headings = {own[0] for own in found if len(own) == 1}
+    if not len(headings) == len(plots) > 1:
+        return texts
+    return [replace(text, role="title") if i in headings else text for i, text in enumerate(texts)]
+
+
+def headline_of(texts: Sequence[Text], plots: Sequence[Box]) -> Text | None:
+    """A title over several panels."""
+    titles = [
+        t for t in texts if t.role == "title" and t.box.bottom < min(plot.top for plot in plots)
+    ]
+    if len(plots) < 2 or not titles:
+        return None
+    first = min(titles, key=lambda text: text.box.top)
+    if any(other is not first and other.box.overlap(first.box, 1) > 0 for other in titles):
+        return None
+    beside = any(plot.overlap(plots[0], 1) > 0 for plot in plots[1:])
+    near = min(plots, key=first.box.gap)
+    centred = abs(first.box.centre[0] - near.centre[0]) < 0.05 * near.width
+    if beside and centred and len(plots) == 2 and first.box.width < near.width:
+        return None
+    return first if beside or sum(text.role == "title" for text in texts) != len(plots) else None
+
+
+def heading(picture: Picture, texts: Sequence[Text], plot: Box) -> tuple[str | None, str | None]:
+    """The title among a panel's texts, and its subtitle."""
+    titles = [t for t in texts if t.role == "title" and not PANEL_LETTER.fullmatch(t.text)]
+    above = [text for text in titles if text.box.top < plot.top + 0.2 * plot.height] or titles[:1]
+    lines = [line for text in in_reading_order(above) for line in text.lines or (text,)]
+    main = list(takewhile(lambda line: _is_set_alike(picture, lines[0], line), lines))
+    title, subtitle = (
+        reduce(joined, own).text if own else None for own in (main, lines[len(main) :])
+    )
+    return title, subtitle
+
+
+def _is_set_alike(picture: Picture, first: Text, line: Text) -> bool:
+    if line.box.overlap(first.box, 1) > 0 or len(line.text) < 8:
+        return line.height > SUBTITLE * first.height
+    (weight, colour), (own_weight, own_colour) = (_style(picture, text) for text in (first, line))
+    return bool(
+        line.height > SUBTITLE * first.height
+        and own_weight > LIGHTER * weight
+        and np.linalg.norm(colour - own_colour) < OTHER_COLOUR
+    )
+
+
+def _style(picture: Picture, line: Text) -> tuple[float, Floats]:
+    """The width of its strokes, and their colour."""
+    pixels = window(picture, line.box.grown(0.2 * line.height))[0]
+    colours = lab(resized(pixels, 2))
+    contrast = np.linalg.norm(colours - np.median(colours[[0, -1]], axis=(0, 1)), axis=2)
+    full = np.percentile(contrast, 97)
+    strokes = np.count_nonzero(np.diff(contrast > full / 2, axis=1)) / 2
+    return float(contrast.sum() / (full * strokes + 1)), colours[contrast >= full].mean(axis=0)
