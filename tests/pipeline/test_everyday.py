@@ -225,6 +225,21 @@ def amounts_in_a_pies_legend(axes):
     return [cells({None: FIRST}, kind="pie")]
 
 
+@form
+def a_mean_drawn_across_a_line(axes):
+    axes.plot(YEARS, WALK)
+    axes.axhline(WALK.mean() + 4, color="red")
+    axes.set_xticks(YEARS[::3])
+    return [curves({None: WALK})]
+
+
+@form
+def an_area_on_a_grey_ground(axes):
+    axes.fill_between(YEARS, WALK, color="#9999ff", edgecolor="black")
+    axes.set(facecolor="silver", xlim=YEARS[[0, -1]], ylim=(40, 62), xticks=YEARS[::3])
+    return [curves({None: WALK}, kind="area")]
+
+
 @pytest.mark.parametrize("draw", FORMS)
 def test_an_everyday_form_gives_its_table(draw):
     charts = []

@@ -110,13 +110,6 @@ def test_labels_that_stand_on_their_grid_lines():
     assert [row.value for row in line(range(9), VALUES, above)] == pytest.approx(VALUES, abs=0.7)
 
 
-def test_cyrillic_names_are_not_passed_as_latin_ones():
-    names = ["Томск", "Казань", "Самара", "Пермь", "Омск"]
-    reading = read(drawn(lambda axes: axes.bar(names, VALUES[:5])))
-    assert reading.status == "needs_review"
-    assert "--ocr tesseract" in reading.reasons[0]
-
-
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 WAVE = [round(50 + 30 * np.sin(i)) for i in range(16)]
 

@@ -9,6 +9,7 @@ from training.generator.dice import Dice
 from training.generator.non_charts.canvas import WHITE, Canvas, mix, pale, part_of, vivid
 from training.generator.non_charts.screens import draw_toolbar
 from training.generator.non_charts.tables import draw_cells
+from training.generator.non_charts.windows import draw_window
 from unchart_pipeline.geometry import Box, Picture
 
 WORKING_SIDE = 520  # pixels; the network sees less than half of this
@@ -120,7 +121,6 @@ def _surrounded(dice: Dice, picture: Picture) -> Picture:
             canvas.rectangle(Box(x, 0, x, canvas.height), canvas.faint)
         for y in range(0, canvas.height, dice.randint(8, 13)):
             canvas.rectangle(Box(0, y, canvas.width, y), canvas.faint)
-    if setting in ("sheet", "window"):
         beside = Box(4, top, left - 4, top + height * dice.uniform(0.4, 1))
         above = Box(left, 0.3 * top, left + width * dice.uniform(0.5, 1), top - 3)
         for room in (beside, above):
@@ -128,6 +128,8 @@ def _surrounded(dice: Dice, picture: Picture) -> Picture:
                 draw_cells(canvas, room)
         if dice.chance(0.75):
             draw_toolbar(canvas, Box(0, 0, canvas.width, top * dice.uniform(0.4, 0.95)))
+    elif setting == "window":
+        draw_window(canvas)
     elif setting == "page":
         for y in range(8, canvas.height, canvas.em * 2):
             canvas.text(" ".join(canvas.words(4) for _ in range(dice.randint(0, 6))), (6, y), 0)

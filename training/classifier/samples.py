@@ -23,7 +23,7 @@ CHART_SHARES: dict[Kind, float] = {
     "area": 5.5, "bar": 14, "box": 3.5, "heatmap": 2.5, "line": 12, "pareto": 3, "pie": 4,
     "radar": 3, "scatter": 8,
 }  # fmt: skip
-NON_CHART_SHARES: dict[Kind, float] = {"map": 2.5, "table": 5, "venn": 2.5, "other": 9}
+NON_CHART_SHARES: dict[Kind, float] = {"map": 2.5, "table": 5, "venn": 2.5, "other": 15}
 ENOUGH_CHARTS = 600  # of a kind; as far as the pool has fewer, charts are drawn afresh
 SECOND_KIND = 0.5  # the score of a line over bars: it shows, and the figure is still a bar chart
 BOOK_DAMAGE = 0.8  # real figures have their own wear already

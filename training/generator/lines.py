@@ -258,7 +258,7 @@ def _draw_line(
             _band(panel, path[turn:], stroke.colour, around=True)
         scene.stroke(path[turn:], replace(stroke, colour=paler, dashes=dashes))
         scene.note("line", path, look_of(pen), Ties(series=series))
-    elif habit == "gap" and not pen.marker and dice.chance(0.6):
+    elif habit == "gap" and not pen.marker and dice.chance(0.6) and len(path) > 5:
         turn = dice.randint(2, len(path) - 4 - len(path) // 12)
         for piece in (path[:turn], path[turn + 1 + len(path) // 12 :]):
             draw_series(panel, piece, bare, series)

@@ -5,6 +5,7 @@ Positions are pixels of the straightened picture.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import cv2
 import msgspec
@@ -99,8 +100,13 @@ class Detection:
 
     def stencil(self, layer: Layer) -> NDArray[np.uint8]:
         """1 where the layer is, in the segmenter's pixels."""
-        image = cv2.imdecode(np.frombuffer(self.stencils[layer], np.uint8), cv2.IMREAD_GRAYSCALE)
-        return np.asarray(image, bool).astype(np.uint8)
+        return _decoded(self.stencils[layer]).copy()
+
+
+@lru_cache(maxsize=12)
+def _decoded(stencil: bytes) -> NDArray[np.uint8]:
+    image = cv2.imdecode(np.frombuffer(stencil, np.uint8), cv2.IMREAD_GRAYSCALE)
+    return np.asarray(image, bool).astype(np.uint8)
 
 
 def encode_detection(detection: Detection) -> bytes:

@@ -69,8 +69,8 @@ def _quantile(ordered: Floats, share: float) -> Floats:
 
 def sampled(picture: NDArray[Any], points: Floats) -> NDArray[Any]:
     """The pixels under points, whose last dimension is x and y."""
-    x, y = (points[..., d].astype(int).clip(0, picture.shape[1 - d] - 1) for d in (0, 1))
-    return np.asarray(picture[y, x])
+    cells = np.minimum(np.maximum(points.astype(int), 0), np.subtract(picture.shape[1::-1], 1))
+    return np.asarray(picture[cells[..., 1], cells[..., 0]])
 
 
 def paper_colour(picture: Picture, box: Box, marks: Sequence[Box] = ()) -> Floats:

@@ -11,6 +11,7 @@ from training.generator.non_charts import (
     screens,
     tables,
     venns,
+    windows,
 )
 from training.generator.non_charts.canvas import Canvas
 from unchart_pipeline.geometry import Picture
@@ -22,7 +23,7 @@ DRAWERS: dict[Kind, dict[Callable[[Canvas], None], float]] = {
     "venn": {venns.draw_venn: 1},
     "other": {
         diagrams.draw_diagram: 10,
-        screens.draw_dialog: 2.5,
+        windows.draw_window: 14,
         screens.draw_questionnaire: 2.5,
         emblems.draw_badge: 2.5,
         emblems.draw_logos: 2,

@@ -25,6 +25,7 @@ NOTE = re.compile(
 )
 FRACTION = re.compile(r"(-?\d{1,4})/([1-9]\d{0,3})")
 RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
+FOOTNOTED_YEAR = re.compile(r"^((?:1[89]|20)\d\d)[¹²³⁴⁵⁶⁷⁸⁹]$")
 PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–—‐’\u00a0\u2009", "0123456789-----'  ")
 LOOKALIKES = str.maketrans("OoIl|", "00111")
 MAX_LENGTH = 32
@@ -51,6 +52,7 @@ NO_NOTE = AxisNote()
 def parse_number(printed: str, decimal: DecimalMark = ".") -> Number | None:
     if len(printed) > MAX_LENGTH:
         return None
+
     text = RAISED.sub(r"^\g<0>", printed).translate(PLAIN).strip(" *†").lstrip("≈~ ").rstrip("-_ ")
     if re.fullmatch(r"[-$\d.,%Oo]*\d[\d.,%OoIl]*|[Oo]%?", text):
         text = text.translate(LOOKALIKES)

@@ -28,6 +28,7 @@ from unchart_pipeline.extract.axes.misreadings import (
 )
 from unchart_pipeline.extract.axes.numbers import (
     DECIMAL_MARKS,
+    FOOTNOTED_YEAR,
     NO_NOTE,
     SUFFIXES,
     AxisNote,
@@ -74,7 +75,9 @@ def read_axis(
     height = float(np.median([label.height for label in labels]))
     texts = with_roman_numerals(with_pi([label.text for label in labels]))
     labels = [replace(label, text=text) for label, text in zip(labels, texts, strict=True)]
-    texts, words = without_shared_words(texts, upright=bool(dimension))
+    texts, words = without_shared_words(
+        [FOOTNOTED_YEAR.sub(r"\1", text) for text in texts], upright=bool(dimension)
+    )
     texts = with_exponents(texts)
     if dimension and labels[0].box.centre[0] > plot.right:
         texts = without_tick_marks(texts)

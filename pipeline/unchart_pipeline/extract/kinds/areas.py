@@ -41,7 +41,7 @@ def read(panel: Panel) -> Outcome:
     if (
         len(edges) > max(len(panel.keys), 1)
         and heights[-1].max() < panel.plot.top + CROSSING * panel.found.pixel
-        and panel.keys
+        and (panel.keys or len(panel.texts("series_label")) < len(edges) == 2)
     ):
         edges, heights = edges[:-1], heights[:-1]  # the plot's own tint
     stacked = (

@@ -26,22 +26,46 @@ def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
         for swatch in _undashed(detection.swatches, texts, height)
         for part in _by_colour(picture, swatch, height)
     ]
+    swatches += [key for text in texts for key in _missed_keys_after(picture, text, swatches)]
     texts = [part for text in texts for part in _before_keys(text, swatches)]
     texts = _run_on(texts)
     parts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
     return replace(detection, texts=_together(picture, parts, swatches), swatches=tuple(swatches))
 
 
-def _before_keys(text: Text, swatches: Sequence[Mark]) -> list[Text]:
-    """Some legends have their keys after the names, which are then seen as one wrapped text."""
-    after = [
+def _after(text: Text, swatches: Sequence[Mark]) -> list[Box]:
+    return [
         swatch.box
         for swatch in swatches
         if 0 < swatch.box.left - text.box.right < KEY_REACH * text.height
         and swatch.box.overlap(text.box, 1) > 0
     ]
+
+
+def _missed_keys_after(picture: Picture, text: Text, swatches: Sequence[Mark]) -> list[Mark]:
+    """Where one of some lines that are set flush right has a key, the others' lie in line."""
+    after, rights = _after(text, swatches), [line.box.right for line in text.lines]
+    if text.angle or not after or not rights or np.ptp(rights) > 0.6 * text.height:
+        return []
+    key = max(after, key=lambda box: box.width)
+    places = (
+        key.with_span(1, line.box.centre[1] - key.height / 2, line.box.centre[1] + key.height / 2)
+        for line in text.lines
+        if not any(box.overlap(line.box, 1) > 0 for box in after)
+    )
+    return [
+        Mark(box, (), 0.5)
+        for box in places
+        if np.ptp(profile(picture, box.grown(2), 1)[0], axis=0).max() > 40
+    ]
+
+
+def _before_keys(text: Text, swatches: Sequence[Mark]) -> list[Text]:
+    """Some legends have their keys after the names, which are then seen as one wrapped text."""
+    after = _after(text, swatches)
     keyed = [
-        any(box.overlap(line.box, 1) > 0.3 * line.height for box in after) for line in text.lines
+        any(box.overlap(line.box, 1) > 0.3 * min(line.height, box.height) for box in after)
+        for line in text.lines
     ]
     if text.edited or text.angle or len(after) < 2 or sum(keyed) < max(2, len(keyed) - 1):
         return [text]

@@ -91,6 +91,13 @@ def is_no_series(panel: Panel, lines: Sequence[Trace], index: int) -> bool:
         return False
     if (np.percentile(edges, 90, axis=0) < 3 * slack).any():
         return True
+    across, rise = np.ptp(line.points, axis=0)
+    if (
+        rise < slack
+        and across
+        > max(np.ptp(other.points[:, 0]) for other in lines if other is not line) + 4 * slack
+    ):
+        return True  # it runs on past the data, as a mean or a limit does
     if any(np.percentile(np.abs(line.points[:, 1] - y), 85) < slack for y in panel.y.positions):
         return not all(_is_straight(other, slack) for other in lines)
     others = (other.points for other in lines if len(corners(other.points, slack)) > 4)
