@@ -22,7 +22,7 @@ def test_cyrillic_and_greek_names_are_read_and_go_to_review(names):
 
 
 def test_latin_names_with_cyrillic_twins_stay_latin():
-    names = ["TOPEKA", "MEXICO", "Copper", "BAT", "Peace"]
+    names = ["TOPEKA", "MEXICO", "Copper", "BMI", "Peace"]
     assert [label for _, label in table(read(drawn(lambda axes: axes.bar(names, FIRST))))] == names
 
 

@@ -15,6 +15,7 @@ from unchart_pipeline.classify import MODEL, network_input
 from unchart_pipeline.result import KINDS
 
 TRIAL_PICTURES = 24
+KEPT = 0.35  # of the weights that a run resumes from; the blend forgets less on real charts
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -55,6 +56,7 @@ def main() -> None:
         onnx_file.load_weights(network, arguments.resume)
     else:
         load_imagenet_weights(network)
+    before = network.get_weights()
     fit(
         network,
         sources,
@@ -63,6 +65,9 @@ def main() -> None:
         rate=arguments.rate,
         seed=arguments.seed,
     )
+    if arguments.resume:
+        pairs = zip(before, network.get_weights(), strict=True)
+        network.set_weights([KEPT * old + (1 - KEPT) * new for old, new in pairs])
     trial = np.stack([draw_sample(seed, sources).picture for seed in range(TRIAL_PICTURES)])
     onnx_file.save(network, arguments.output, trial)
     report(network, left_out)

@@ -21,7 +21,7 @@ ALPHABET = "".join(LETTERS.values()) + OTHERS
 """The head's outputs, after the blank."""
 
 TWINS = {
-    "Cyrillic": dict(zip("ABCEHKMOPTXaceiopxy", "АВСЕНКМОРТХасеіорху", strict=True)),
+    "Cyrillic": dict(zip("ABCEHIJKMOPTXYaceijopxy", "АВСЕНІЈКМОРТХУасеіјорху", strict=True)),
     "Greek": dict(zip("ABEHIKMNOPTXYZov", "ΑΒΕΗΙΚΜΝΟΡΤΧΥΖον", strict=True)),
 }
 LEAST_LETTERS = 6  # in clear words that could not be Latin; a scribble may pass for a short one

@@ -47,7 +47,7 @@ def like_its_fellows(text: str, fellows: Sequence[str]) -> str:
     if text[:1] in LIKE_DIGITS and 1 < len(text) < 7:  # `Oh` beside `2 h` and `4 h` is `0 h`
         units = [m[1] for other in fellows if (m := re.fullmatch(r"\d+( ?\D+)", other))]
         alike = [unit for unit in units if unit.strip() == text[1:].strip()]
-        if len(alike) > 1:
+        if len(alike) > (text[0] != "O" or len(text) > 3):
             return LIKE_DIGITS[text[0]] + alike[0]
     if re.fullmatch(r"(1[89]|20)\d\d[1-9]", text):  # a year with the number of a footnote
         years = [int(other) for other in fellows if re.fullmatch(r"\d{4}", other)]

@@ -7,7 +7,7 @@ from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.extract.agreement import agreement
 from unchart_pipeline.extract.evidence import Evidence
 from unchart_pipeline.extract.judge import judged, weighed
-from unchart_pipeline.result import Reading
+from unchart_pipeline.result import NAMELESS, Reading
 
 SETTLED = 0.75  # the confidence from which the usual reading's rivals are not worth their time
 
@@ -35,7 +35,7 @@ def merit(attempt: Attempt) -> float:
 def contenders(looks: Iterable[Iterator[Attempt]]) -> list[Attempt]:
     """Each look's usual reading, and their rivals unless one of those is settled.
 
-    With two looks, each reading is compared with the best of the other.
+    With two looks, each reading is compared with the likest of the other.
     """
     made = list(looks)
     usual = list(map(next, made))
@@ -51,11 +51,21 @@ def contenders(looks: Iterable[Iterator[Attempt]]) -> list[Attempt]:
 
 
 def _compared(attempts: Sequence[Attempt], others: Sequence[Attempt]) -> list[Attempt]:
-    other, compared = max(others, key=merit).reading, []
+    compared, most = [], max(map(_names, (*attempts, *others)))
     for attempt in attempts:
-        evidence, doubts = agreement(reading := attempt.reading, other)
+        evidence, doubts = min(
+            (agreement(attempt.reading, other.reading) for other in others),
+            key=lambda found: (len(found[1]), sum(found[0].values())),
+        )
+        evidence["FEWER NAMES"] = 1 - (_names(attempt) + 0.5) / (most + 0.5)
+        reading = attempt.reading
         if doubts and not reading.reasons:
             reasons, spots = (str(doubts[0]),), (doubts[0].box,)
             reading = replace(reading, status="needs_review", reasons=reasons, spots=spots)
         compared.append(Attempt(reading, attempt.evidence | evidence, attempt.look))
     return compared
+
+
+def _names(attempt: Attempt) -> int:
+    series = {row.series for chart in attempt.reading.charts for row in chart.rows}
+    return sum(bool(name and not NAMELESS.fullmatch(name)) for name in series)

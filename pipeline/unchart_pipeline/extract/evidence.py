@@ -11,7 +11,7 @@ from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.doubts import Doubt
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.verify import Misfit
-from unchart_pipeline.kinds import BARS
+from unchart_pipeline.kinds import BARS, WITHOUT_NUMBERS
 from unchart_pipeline.result import NAMELESS, Chart, Kind, Reading
 
 FAMILIES: dict[Kind, str] = {"line": "LINES", "area": "LINES", "scatter": "POINTS"}
@@ -29,13 +29,15 @@ speak against a reading."""
 def without_rows(reading: Reading, detection: Detection) -> Evidence:
     scores = detection.classification.scores
     numbers = sum(text.text[-1].isdigit() or "%" in text.text for text in detection.texts)
-
+    drawn = reading.kind not in ("other", *WITHOUT_NUMBERS)
     return _told(
         {
             f"no rows, {reading.status}": 1,
             "NO ROWS, UNSURE OF THE KIND": 3 * math.sqrt(1 - scores.get(reading.kind, 0)),
             "NO ROWS, A RIVAL KIND": 3 * math.sqrt(_rival(detection, {reading.kind})),
             "NO ROWS, NUMBERS": math.log1p(numbers) * (reading.kind not in ("table", "map")),
+            "NO ROWS, NO PLOT": drawn and reading.kind != "pie" and not detection.plots,
+            "NO ROWS, MANY TEXTS": drawn * math.log1p(len(detection.texts) / 10),
             "NO ROWS, NO TEXTS": reading.kind != "other" and len(detection.texts) < 2,
         }
     )

@@ -99,7 +99,7 @@ def _are_named(axis: Axis, width: float, bins: float) -> bool:
     assert axis.scale
     size = abs(axis.scale.value(axis.positions[0] + width) - axis.scale.value(axis.positions[0]))
     years = all(1500 < value < 2200 for value in axis.values if value is not None)
-    return abs(bins - round(bins)) < 0.2 and (bins < 1.5 or abs(size - 1) < 0.2 or years)
+    return abs(bins - round(bins)) < 0.2 and (bins < 1.5 or abs(size - 1) < 0.08 or years)
 
 
 def _evened(edges: Floats) -> Floats:

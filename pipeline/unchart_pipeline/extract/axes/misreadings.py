@@ -23,6 +23,7 @@ QUARTERS = ("1", "2", "3", "4", "I", "II", "III", "IV")
 ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 LIKE_ROMAN = re.compile(r"[IVXl1|]{1,4}|[IVl1]?[uUmnNHWA][Il1]?")
 STROKES = str.maketrans("l1|", "III")
+BLURRED_PERCENT = re.compile(r"(?<=\d)(96|%6)$")
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 DAY = re.compile(r"([^\W\d]{3,10}\.? \d\d?)(?:,? (\d{4}))?")
 YEAR = re.compile(r"(?:['’‘]|19|20)?(\d\d)")
@@ -38,6 +39,13 @@ def without_shared_words(texts: list[str], upright: bool) -> tuple[list[str], st
     if count < max(3, 0.6 * len(texts)) and not first:
         return texts, None
     return [part[1] if part else text for part, text in zip(parts, texts, strict=True)], tail
+
+
+def with_percent_signs(texts: list[str]) -> list[str]:
+    """A small `%` is read as `96`, which nearly all the numbers of no real scale end in."""
+    mended = [BLURRED_PERCENT.sub("%", text) for text in texts]
+    percents = sum(text.endswith("%") for text in mended)
+    return mended if percents >= max(3, 0.75 * len(texts)) else texts
 
 
 def with_exponents(texts: list[str]) -> list[str]:

@@ -54,7 +54,7 @@ def parse_number(printed: str, decimal: DecimalMark = ".") -> Number | None:
         return None
 
     text = RAISED.sub(r"^\g<0>", printed).translate(PLAIN).strip(" *†").lstrip("≈~ ").rstrip("-_ ")
-    if re.fullmatch(r"[-$\d.,%Oo]*\d[\d.,%OoIl]*|[Oo]%?", text):
+    if re.fullmatch(r"[-$\d.,%Oo]*(?:\d|l(?=0))[\d.,%OoIl]*|[Oo]%?", text):
         text = text.translate(LOOKALIKES)
     if power := BARE_POWER.fullmatch(text):
         size = (math.e if power[2] == "e" else float(power[2])) ** int(power[3])

@@ -20,6 +20,7 @@ from unchart_pipeline.extract.axes.misreadings import (
     with_exponents,
     with_minus_signs,
     with_other_points,
+    with_percent_signs,
     with_pi,
     with_roman_numerals,
     with_years,
@@ -78,7 +79,7 @@ def read_axis(
     texts, words = without_shared_words(
         [FOOTNOTED_YEAR.sub(r"\1", text) for text in texts], upright=bool(dimension)
     )
-    texts = with_exponents(texts)
+    texts = with_exponents(with_percent_signs(texts))
     if dimension and labels[0].box.centre[0] > plot.right:
         texts = without_tick_marks(texts)
     best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, note)
