@@ -292,7 +292,7 @@ def test_the_subject_stays_and_the_finding_says_something_however_long_the_names
         for row in rows(YEARS[:2], [start, 10 - start + 1], series=f"{name} and their suburbs")
     ]
     text = alt("line", [replace(row, unit="%") for row in table], title=title)
-    assert title in text and "10% for “Northern districts and their suburbs”" in text
+    assert title in text and "“Northern districts and their suburbs”, from 1% to 10%" in text
 
 
 def test_many_series_are_told_by_those_that_stand_out():
@@ -773,3 +773,79 @@ def test_many_series_of_points_are_told_by_their_common_slope():
         for row in points(enumerate(values, start=5 * n), series=name)
     ]
     assert re.search("The points (show a .*negative|fall)", alt("scatter", table))
+
+
+def two_series(labels, first, second):
+    return rows(labels, first, series="Men") + rows(labels, second, series="Women")
+
+
+def test_grouped_bars_compare_their_series():
+    assert alt("bar", two_series("ABC", [9, 7, 5], [6, 4, 2])).endswith(
+        "Values are highest for Men in every category. "
+        "The highest value is 9 for A (Men), against 6 (Women); the lowest is 2 for C (Women)."
+    )
+    assert alt("bar", two_series(["10", "20", "30"], [9, 7, 5], [6, 4, 2])).endswith(
+        "Values vary between 5 and 9 for Men and between 2 and 6 for Women."
+    )
+
+
+def test_a_lone_stack_is_named_once():
+    text = alt("bar", two_series(["Staff"], [9], [6]), stacked=True)
+    assert text.endswith("Staff: the values are 9 for Men and 6 for Women.")
+
+
+def test_shares_are_told_by_the_series_in_which_they_differ_most():
+    parts = {"Other": [1, 2, 3], "iOS": [9, 48, 30], "Android": [50, 40, 45], "None": [40, 10, 22]}
+    table = [row for name, own in parts.items() for row in rows("ABC", own, series=name)]
+    assert ". iOS: the values are 48 for B" in alt("bar", table, stacked=True)
+
+
+@pytest.mark.parametrize(
+    ("power", "ending"),
+    [(0.4, "quickly at first and then more slowly."), (3, "then faster."), (1.2, "to 10.")],
+)
+def test_a_curve_is_told_from_a_straight_line(power, ending):
+    assert alt("line", points((x, round(x**power, 1)) for x in range(11))).endswith(ending)
+
+
+def test_a_slight_turn_is_not_told_beside_a_large_change():
+    text = alt("line", two_series(YEARS[:3], [7, 5, 6], [8, 20, 40]))
+    assert "fall from 7 to 6 for Men and rise" in text
+
+
+def test_lines_over_different_spans_have_no_averages():
+    table = points([(1990, 9), (2000, 9), (2010, 1), (2020, 1)], series="A" * 60)
+    table += points([(2010, 2), (2015, 1), (2020, 2)], series="B" * 60)
+    assert "average" not in alt("line", table, title="Young people " * 5)
+
+
+def test_many_points_in_a_few_years_are_placed_by_month():
+    table = points((2021.71 + n / 41, n + 1) for n in range(140))
+    assert "around September 2021" in alt("line", table, x_title="Date")
+
+
+def test_places_keep_their_percent_sign():
+    table = [Row(label=f"{x}%", x=x, value=x + 5) for x in (0, 10, 20)]
+    assert "0% to 20%" in alt("line", table, x_title="Discount")
+
+
+def test_texts_that_are_no_titles_go_unsaid():
+    pets = PETS.charts[0].rows
+    assert alt("pie", pets, title="159 responses").startswith("Pie chart. ")
+    assert alt("bar", pets, x_title="Dogs").startswith("Bar chart. ")
+    assert alt("bar", pets, x_title="Year").startswith("Bar chart. ")
+    assert "“Your first pet”" in alt("bar", pets, title="Your *first* pet")
+    for subtitle in ("Pets", "ear averages)", "n = 20"):
+        assert describe(replace(PETS, subtitle=subtitle)) == describe(PETS)
+
+
+def test_odd_slices():
+    assert "14% with no label" in alt("pie", rows(["A", "O", None], [42, 44, 14], unit="%"))
+    assert "700 for A" in alt("pie", rows("AB", [700, 300], unit="%"))
+
+
+def test_panels_of_different_kinds_go_by_their_kinds():
+    kinds = (5, "pie"), (7, "bar")
+    charts = tuple(Chart(kind=kind, rows=tuple(rows("AB", [n, 2]))) for n, kind in kinds)
+    text = describe(Reading(kind="pie", status="read", charts=charts)).alt_text
+    assert text.startswith("Pie chart and bar chart. Pie chart: ") and ". Bar chart: " in text

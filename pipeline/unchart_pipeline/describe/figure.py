@@ -12,6 +12,7 @@ from unchart_pipeline.describe.spoken import spoken_charts
 from unchart_pipeline.describe.subject import (
     MAX_SUBJECT,
     PERCENTAGE,
+    figure_subtitle,
     figure_title,
     openings,
     remark,
@@ -75,8 +76,8 @@ def describe(
     lead = [starts[0].text]
     if title and title not in lead[0] and len(title) <= MAX_SUBJECT:
         reading = replace(reading, notes=(title, *reading.notes))
-    if reading.subtitle and reading.subtitle not in lead[0]:
-        lead.append(closed(reading.subtitle))
+    if (subtitle := figure_subtitle(reading)) and subtitle not in lead[0]:
+        lead.append(closed(subtitle))
     if any(row.basis == "measured" for chart in charts for row in chart.rows):
         lead.append(language.say("Values given as “about” are estimates from the chart."))
     paragraphs = [" ".join(lead), *body, _notes(unique(reading.notes), language)]

@@ -11,7 +11,7 @@ from unchart_pipeline.describe.fitting import Roll
 from unchart_pipeline.describe.wording import worded
 from unchart_pipeline.describe.wording.changes import shape_of
 from unchart_pipeline.describe.wording.comparisons import highest_of
-from unchart_pipeline.describe.wording.kinds import chart_name, is_combined
+from unchart_pipeline.describe.wording.kinds import are_mixed, brief_name, chart_name, is_combined
 from unchart_pipeline.describe.wording.speaker import Speaker, led
 from unchart_pipeline.describe.words import Wordings, capitalised, closed, fullest, sentence, unique
 from unchart_pipeline.languages import Language
@@ -73,7 +73,8 @@ def panel_heading(
 def _led(name: str, finding: str, charts: Sequence[Chart], language: Language) -> str:
     """Lone boxes or bars that each have a label need no other name."""
     labelled = len(unique(c.rows[0].label for c in charts if len(c.rows) == 1)) == len(charts)
-    return sentence(finding) if labelled else closed(led(name, finding, language))
+    named = finding.startswith(name)
+    return sentence(finding) if labelled or named else closed(led(name, finding, language))
 
 
 def _ever_briefer(mains: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -95,9 +96,12 @@ def _names(charts: Sequence[Chart], language: Language) -> list[str]:
         ]
     sorts = zip(*((chart.title, chart.y_title, chart.x_title) for chart in charts), strict=True)
     titles = next((own for own in sorts if len(unique(own)) > 1), tuple(c.title for c in charts))
+    others = [say("Chart {number}", number=number) for number in range(1, len(charts) + 1)]
+    if are_mixed(charts):
+        others = [capitalised(brief_name(chart, language)) for chart in charts]
     return [
-        title if title and titles.count(title) == 1 else say("Chart {number}", number=number)
-        for number, title in enumerate(titles, start=1)
+        title if title and titles.count(title) == 1 else other
+        for title, other in zip(titles, others, strict=True)
     ]
 
 

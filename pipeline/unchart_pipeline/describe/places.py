@@ -14,6 +14,8 @@ SAME_PLACE = 0.01  # of the axis; lines that end nearer to each other end togeth
 X_SLACK = 0.004  # of the axis: about what a chart's pixels tell apart
 YEAR_SLACK = 0.1  # years; a point measured this near a whole year is at that year
 MAX_YEARS_BY_MONTH = 12  # over a longer axis, a finding needs no month
+FEW_YEARS = 5  # over more, whole numbers place a point well enough
+MONTHS = 12
 NUMERIC = re.compile(r"[<>≤≥]? ?[-−$€£]?[\d.,]+[%+]?(?: ?(?:[-–]|to) ?[-−$€£]?[\d.,]+%?)?")
 BIN = re.compile(r"([-−]?[\d,]*\.?\d+) ?(?:[-–]|to) ?([-−]?[\d,]*\.?\d+)")
 
@@ -31,6 +33,10 @@ class Places:
     """Whether a measured time is told by its year alone."""
     crowded_at_zero: bool
     """Whether many lie next to zero, and none below it, as on a log axis."""
+    within_years: bool
+    """Whether there are many points in each of a few years, so that a year would not place one."""
+    sign: str | None
+    """The `%` or currency sign that every printed place has."""
 
     @classmethod
     def of(cls, chart: Chart) -> "Places":
@@ -46,9 +52,13 @@ class Places:
         years = years and min(xs) >= LIKELY_YEARS[0]
         yearly = extent > 1 and all(abs(x - round(x)) <= YEAR_SLACK for x in xs)
         by_year = yearly or dimension.period == "year" or extent > MAX_YEARS_BY_MONTH
+        within = 1 < extent <= FEW_YEARS and len(set(xs)) > MONTHS * extent / 2
+        by_year = by_year and not within
         small = {x for x in xs if 0 < x <= 5 * X_SLACK * extent}
         crowded = bool(xs) and min(xs) > 0 and len(small) > len(set(xs)) / 5
-        return cls(scale, dimension, continuous, extent, years, by_year, crowded)
+        labels = [row.label for row in chart.rows if row.label]
+        sign = next((s for s in "%$€£" if labels and all(s in label for label in labels)), None)
+        return cls(scale, dimension, continuous, extent, years, by_year, crowded, within, sign)
 
     @property
     def in_time(self) -> bool:

@@ -65,7 +65,9 @@ def are_floating(chart: Chart) -> bool:
 
 def _parted(chart: Chart) -> Chart:
     """Lines, or the parts of stacks, that an editor has entered with no names."""
-    if chart.stacked and all(row.label and not row.series for row in chart.rows):
+    if (chart.stacked or chart.kind == "line") and all(
+        row.label and not row.series for row in chart.rows
+    ):
         counts = defaultdict[object, Iterator[int]](lambda: count(1))
         return _numbered(chart, [next(counts[row.group, row.label]) for row in chart.rows])
     xs = [row.x for row in chart.rows if row.x is not None and not (row.series or row.label)]

@@ -9,7 +9,7 @@ from unchart_pipeline.describe.findings.compare import by_series
 from unchart_pipeline.describe.fitting import Opening
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import is_count
-from unchart_pipeline.describe.texts import unmarked
+from unchart_pipeline.describe.texts import DIGIT, unmarked
 from unchart_pipeline.describe.wording.kinds import is_combined
 from unchart_pipeline.describe.wording.speaker import is_unit, place_unit, without_unit
 from unchart_pipeline.describe.words import closed, sentence, shortened, unique
@@ -28,6 +28,11 @@ STEM = 5  # letters by which two words count as the same
 
 CITATION = re.compile(r"https?:|www\.|©|\b(?:19|20)\d\d\b|^\w+ ?:")
 PERCENTAGE = re.compile(r"[\s(]*[\d.,]+ ?%\)?$")
+RESPONDENTS = re.compile(
+    r"[\d.,]+ (?:responses|answers|votes|antworten|réponses|respuestas|risposte|respostas)"
+    r"|n ?= ?[\d.,]+",
+    re.IGNORECASE,
+)
 WORD = re.compile(r"[^\W\d_]{3}")
 CREDIT = re.compile(
     r"(?:\(\s*|^|(?<=[.;] ))"
@@ -74,9 +79,17 @@ def figure_title(reading: Reading) -> str | None:
         return None
     if title and title.startswith("(") and title.find(")") == len(title) - 1:  # a subtitle alone
         return None
-    if title and _is_tally(title):  # the axis's, set above it
+    if title and (_is_tally(title) or RESPONDENTS.fullmatch(title)):  # of the values, no subject
         return None
     return unmarked(without_number(title or "")) or None
+
+
+def figure_subtitle(reading: Reading) -> str | None:
+    """Not one that says the title again, or a scrap with half of its brackets."""
+    text, title = reading.subtitle or "", figure_title(reading)
+    if _is_within(text, title or "") or text.count("(") != text.count(")"):
+        return None
+    return None if RESPONDENTS.fullmatch(text) else unmarked(text)
 
 
 def remark(reading: Reading) -> str | None:
@@ -123,9 +136,9 @@ def openings(
         found.append(
             Opening(_opening(names[1], shortened(title, MAX_SUBJECT), True, None, language), 8)
         )
-        if reading.subtitle and general:  # it then says what is measured
+        if general and (subtitle := figure_subtitle(reading)):  # it then says what is measured
             bare = (_opening(name, title, True, None, language) for name in names)
-            found += [Opening(f"{text} {closed(reading.subtitle)}", -2) for text in bare]
+            found += [Opening(f"{text} {closed(subtitle)}", -2) for text in bare]
         return sorted(found, key=lambda opening: opening.loss)
     found = _openings(names, None, False, axes, charts, language)
     subject = caption_subject(caption)
@@ -253,12 +266,13 @@ def _measures(chart: Chart) -> tuple[str, ...]:
 
 
 def _across(chart: Chart) -> str | None:
-    """Not "Year", which the findings' dates make plain."""
+    """Not "Year", which the findings' dates make plain, or their names belie."""
     title = place_title(chart)
     if not (title and chart.rows):
         return title
     scale = Places.of(chart).scale
-    if scale == "time" and TIME_TITLE.fullmatch(plain(title)):
+    plain_enough = scale == "time" or not any(DIGIT.search(row.label or "0") for row in chart.rows)
+    if plain_enough and TIME_TITLE.fullmatch(plain(title)):
         return None
     return without_unit(title, place_unit(title)) if scale == "numbers" else title
 

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unchart_pipeline.result import Chart, Row
-from unchart_pipeline.tables import split_unit
+from unchart_pipeline.tables import place_title, split_unit
 from unchart_pipeline.tables.measures import value_titles
 from unchart_pipeline.tables.stated import CURRENCY, KNOWN, PERCENT
 
 MAX_UNIT_WORDS = 4
 
 FOOTNOTE = re.compile(r"(?<=\w\w)[*†‡]+(?=[\s,)]|$)|(?:(?<=\))[*†‡]+| [*†‡¹²³⁴⁵⁶⁷⁸⁹]+)$")
+EMPHASIS = re.compile(r"(?<!\S)\*{1,2}(\w[^*]*)(?<=\w)\*{1,2}(?!\w)")
 VARIABLE = re.compile(r"^[xyXY] ?= ?(?=[^\W\d_]{4}[^()=+*/^]*(?: \([^()]*\))?$)")
 RANK = re.compile(r"(\d{1,2})[.)] (\D.*)")
 WITH_VALUE = re.compile(r"(.*[^\s:,])(?:: | ?\()(\d[\d,]*(?:\.\d+)?) ?%?\)?")
@@ -38,6 +39,9 @@ def as_heard(chart: Chart) -> Chart:
     ]
     if _distinct(rows) < _distinct(chart.rows):  # the marks were all that told them apart
         rows = list(chart.rows)
+    if chart.kind == "pie" and any(row.unit == "%" and row.value > 100 for row in rows):
+        rows = [replace(row, unit=None) for row in rows]  # no slice is more than the whole
+    chart = _without_false_title(chart)
     return replace(
         chart,
         x_title=_axis_title(chart.x_title),
@@ -48,7 +52,7 @@ def as_heard(chart: Chart) -> Chart:
 
 
 def unmarked(text: str | None) -> str | None:
-    return text and FOOTNOTE.sub("", text)
+    return text and FOOTNOTE.sub("", EMPHASIS.sub(r"\1", text))
 
 
 def sounds_like_unit(unit: str) -> bool:
@@ -62,6 +66,14 @@ def sounds_like_unit(unit: str) -> bool:
 
 def _distinct(rows: Sequence[Row]) -> int:
     return len({(row.series, row.label) for row in rows})
+
+
+def _without_false_title(chart: Chart) -> Chart:
+    """One of the categories is not the title of them all."""
+    if place_title(chart) not in {row.label for row in chart.rows}:
+        return chart
+    lying = chart.orientation == "horizontal"
+    return replace(chart, y_title=None) if lying else replace(chart, x_title=None)
 
 
 def _axis_title(title: str | None) -> str | None:

@@ -10,7 +10,8 @@ Wordings = tuple[str, ...]
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """Not a name such as `iOS` or `pH`."""
+    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
 
 
 def closed(text: str) -> str:

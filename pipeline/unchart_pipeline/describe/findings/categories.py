@@ -8,16 +8,23 @@ from itertools import accumulate, pairwise
 
 from unchart_pipeline.describe.findings import trends
 from unchart_pipeline.describe.findings.claims import (
+    Both,
     Concentration,
+    Course,
+    Courses,
+    Either,
     Finding,
+    Heading,
     Lead,
     Negatives,
     OfSeries,
+    Ranking,
     Stretch,
     Without,
 )
 from unchart_pipeline.describe.findings.compare import (
     are_shares,
+    bounds,
     by_position,
     by_series,
     direction,
@@ -28,12 +35,13 @@ from unchart_pipeline.describe.findings.compare import (
 )
 from unchart_pipeline.describe.findings.ranking import MAX_TOLD, largest_part, ranking
 from unchart_pipeline.describe.findings.waterfall import waterfall
-from unchart_pipeline.describe.places import Places
+from unchart_pipeline.describe.places import NUMERIC, Places
 from unchart_pipeline.describe.spoken import are_floating
 from unchart_pipeline.result import Chart, Row
 
 PARETO_SHARE = 0.8  # the customary line between the vital few and the rest
 MAX_PARTS_TOLD = 3  # of a stack's series, each with its own extremes
+MIN_SORTED = 4  # stacks; fewer are in order by chance
 TOTAL = re.compile(
     r"(?:grand )?(?:total[e]?|overall|(?:ins)?gesamt|summe|ensemble)(?: \(.*\)|, .*)?\**",
     re.IGNORECASE,
@@ -53,17 +61,19 @@ def bar_findings(chart: Chart) -> list[Finding]:
         return [Without(name, finding) for finding in found[:1]]
     positions = by_position(rows)
     several = len(by_series(rows)) > 1 and any(len(position) > 1 for position in positions)
+    by_name = Places.of(chart).scale == "categories" and not rows[0].group
     in_time = chart.kind == "bar" and Places.of(chart).in_time and len(positions) > 1
     if in_time and (several or len(by_series(rows)) == 1):
         return [*trends.findings(chart), *_negatives(rows)]
     if several and chart.stacked and len(positions) > 1:
         return _stacks(rows)
-    found = [ranking(rows)]
-    if chart.kind == "pareto":
-        found += _concentration(rows, PARETO_SHARE)
+    if several and len(positions) == 1 and rows[0].label and by_name:
+        parts = [replace(row, label=None) for row in rows]
+        return [OfSeries(rows[0].label, ranking(parts))]
     if several and len(positions) > 2:
-        found += _lead(rows)
-    return found + _negatives(rows)
+        return [_groups(rows), *_negatives(rows)]
+    concentration = _concentration(rows, PARETO_SHARE) if chart.kind == "pareto" else []
+    return [ranking(rows), *concentration, *_negatives(rows)]
 
 
 def pie_findings(chart: Chart) -> list[Finding]:
@@ -83,22 +93,56 @@ def cell_findings(chart: Chart) -> list[Finding]:
     return [ranking(chart.rows), *_lead(chart.rows)]
 
 
+def _groups(rows: Sequence[Row]) -> Finding:
+    """Series are set side by side to be compared, so that comes before the runner-up."""
+    ranked = ranking(rows)
+    if isinstance(ranked, Ranking) and len(ranked.top) == 1:
+        beside = next(position for position in by_position(rows) if ranked.top[0] in position)
+        others = [row for row in beside if row is not ranked.top[0]]
+        if len(others) == 1 and len(by_series(rows)) == 2:
+            ranked = ranked._replace(second=None, against=others[0])
+    leads, ranges = _lead(rows), _ranges(rows)
+    if ranges and all(NUMERIC.fullmatch(row.label or "") for row in rows):  # which say little
+        return Either([*(Both(lead, ranges[0]) for lead in leads), *ranges, ranked])
+    led = [Both(lead, ranked) for lead in leads]
+    return Either([*led, *(ranges if leads else []), ranked])
+
+
+def _ranges(rows: Sequence[Row]) -> list[Finding]:
+    """Each of a few series, from its lowest to its highest."""
+    series = by_series(rows)
+    if len(series) > MAX_PARTS_TOLD or None in series:
+        return []
+    each = {}
+    for name, own in series.items():
+        low, high = bounds(own)
+        heading: Heading = "fluctuate" if direction(low, high) else "level"
+        each[str(name)] = Course(heading, low, high, low, high)
+    return [Courses(each, together=False)]
+
+
 def _stacks(rows: Sequence[Row]) -> list[Finding]:
     stacks = by_position(rows)
     if have_totals(stacks):
         return [ranking([total(stack) for stack in stacks], "total"), *largest_part(rows)]
     if any(row.value < 0 for row in rows):
         return [ranking(rows), *_negatives(rows)]
-    # The series that the stacks are sorted by is what the chart is about, else the largest.
+    # The series that the stacks are sorted by is what the chart is about, else the one in which
+    # they differ most.
     own = list(by_series(rows).items())
-    first = own[0][1] if len(stacks) > 2 and _is_sorted(own[0][1]) else None
-    series = sorted(own, key=lambda entry: (entry[1] is not first, -total(entry[1]).value))
+    first = own[0][1] if len(stacks) >= MIN_SORTED and _is_sorted(own[0][1]) else None
+    series = sorted(own, key=lambda entry: (entry[1] is not first, -_spread(entry[1])))
     each = [
         OfSeries(name, ranking([replace(row, series=None) for row in parts]))
         for name, parts in series[:MAX_PARTS_TOLD]
         if name and len(parts) > 1
     ]
     return [*each[:1], *largest_part(rows), *each[1:]] if each else [ranking(rows)]
+
+
+def _spread(rows: Sequence[Row]) -> float:
+    low, high = bounds(rows)
+    return high.value - low.value
 
 
 def _is_sorted(rows: Sequence[Row]) -> bool:

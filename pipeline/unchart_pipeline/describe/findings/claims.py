@@ -21,6 +21,8 @@ class Ranking(NamedTuple):
     """`top` and `bottom` hold all the rows that might be the highest and the lowest."""
     every: Rows = ()
     """Where there are few enough to tell them all: from the highest down, unless numbered."""
+    against: Row | None = None
+    """Of two series, the other's value in the category of the highest."""
 
 
 class Alike(NamedTuple):
@@ -130,6 +132,13 @@ class CommonHeading(NamedTuple):
 class LargestChange(NamedTuple):
     first: Row
     last: Row
+
+
+class Paced(NamedTuple):
+    """A rise or a fall that is far from a straight line."""
+
+    course: Course
+    slowing: bool
 
 
 class Foremost(NamedTuple):
@@ -262,6 +271,7 @@ Change = (
     | CommonHeading
     | LargestChange
     | Foremost
+    | Paced
     | Crossing
     | Meetings
     | Shift

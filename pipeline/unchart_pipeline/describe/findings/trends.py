@@ -24,6 +24,7 @@ from unchart_pipeline.describe.findings.claims import (
     Meetings,
     OfSeries,
     OfTotals,
+    Paced,
     Pause,
     Peaks,
     Ranking,
@@ -53,6 +54,8 @@ MIN_NET_CHANGE = 0.4  # of the range; a series that turns and ends nearer its st
 MIN_ONE_TURN = 0.25  # of the range; in a summary of several series, a smaller turn is left out
 LEVEL_STRETCH = 0.3  # of a series' length; a shorter pause is not worth telling
 MIN_SWING = 0.6  # of the range; a series that swings so far back and forth has no trend
+MIN_BEND = 0.55  # of the whole change, made in the first or the last third of the axis
+MAX_STEP = 0.3  # of the axis, between two points of a line whose pace is told
 MAX_MEETINGS = 2
 MAX_PAIRS = 3  # of curves that belong together
 MAX_COURSES = 4  # of more series, a listener keeps only those that stand out
@@ -72,7 +75,7 @@ def findings(chart: Chart) -> list[Finding]:
             else ranking(ordered)
         ]
     if len(series) == 1:
-        return [story(places.ordered(chart.rows), places)]
+        return [_paced(story(places.ordered(chart.rows), places), chart.rows, places)]
     stacks = by_position(places.ordered(chart.rows))
     complete = chart.kind == "bar" or all(len(stack) == len(series) for stack in stacks)
     if chart.stacked and complete and have_totals(stacks):
@@ -83,6 +86,10 @@ def findings(chart: Chart) -> list[Finding]:
                 *(largest_part(chart.rows) or _standing(series, places)),
             ]
     each = {name: course(rows, places) for name, rows in series.items() if name and len(rows) > 1}
+    low, high = bounds(chart.rows)
+    for name, own in each.items():  # a turn that is slight beside the other series is none
+        if own.high.value - own.low.value < MIN_ONE_TURN * (high.value - low.value):
+            each[name] = own._replace(turns_once=False)
     standing, many = _standing(series, places), len(series) > MAX_COURSES
     foremost = _foremost(series, places)
     if len(each) < len(series) or (many and (standing or places.in_time)):
@@ -102,14 +109,15 @@ def findings(chart: Chart) -> list[Finding]:
         if places.scale == "numbers" and (shift := _shift(each, places)):
             return [Both(Courses(each, together, with_values=False), shift)]
     headings = Courses(each, together, with_values=False)
-    if peaks := _peaks(series, places):
+    if not places.in_time and (peaks := _peaks(series, places)):
         return [Either([peaks, headings]), *_peak(series, places)]
     met = crossings(series, places) if chart.kind == "line" else []
     # Supply and demand, say, are drawn for the sake of the points where they meet.
     told = met if len(met) <= MAX_MEETINGS else [c for c in met if _belong_together(*c.names)]
     pairs_met = {crossing.names for crossing in told if crossing.point}
     opposed = len(series) == 2 or len({course.heading for course in each.values()}) > 1
-    if opposed and 0 < len(told) == len(pairs_met) <= MAX_PAIRS:
+    steady = all(course.heading != "fluctuate" for course in each.values())
+    if opposed and steady and 0 < len(told) == len(pairs_met) <= MAX_PAIRS:
         return [Either([Both(headings, Meetings(told)), Meetings(told), headings])]
     overviews: list[Finding] = [] if many else [Courses(each, together)]
     if sum(course.heading == "fluctuate" for course in each.values()) > 2:  # a list of ranges
@@ -117,9 +125,10 @@ def findings(chart: Chart) -> list[Finding]:
     if places.in_time and standing:
         overviews += [*foremost, Both(headings, standing[0])]
         overviews += [Both(standing[0], change) for change in _largest_change(series)]
-        overviews += [*[headings] * (not _common_heading(series)), *standing]
+        overviews += [headings] * (not _common_heading(series))
+        overviews += [*_largest_change(series), *standing]
     briefest = (places.in_time and _averages(series, places)) or _common_heading(series)
-    overview = Either([*overviews, headings, *(briefest or [ranking(chart.rows)])])
+    overview = Either([*overviews, headings, *briefest, ranking(chart.rows)])
     return [overview, *_peak(series, places), *met[: len(met) == 1]]
 
 
@@ -132,10 +141,11 @@ def story(rows: Sequence[Row], places: Places) -> Finding:
     if whole.heading == "upright":
         return whole
     wide = [row.value for row in turning_points(rows, MIN_ONE_TURN)]
-    only_stops = len(turns) <= len(stops) or wide == [stop.extreme.value for stop in stops]
+    only_stops = len(turns) == len(stops) or wide == [stop.extreme.value for stop in stops]
     if stops and only_stops and all(stop.side_by_side for stop in stops):
         return Journey(rows[0], rows[-1], stops)
-    return (not turns and not stops and _pause(rows)) or whole
+    may_pause = not (turns or stops or places.crowded_at_zero)
+    return (may_pause and _pause(rows)) or whole
 
 
 def course(rows: Sequence[Row], places: Places) -> Course:
@@ -155,6 +165,24 @@ def course(rows: Sequence[Row], places: Places) -> Course:
         heading = "rise_unevenly" if net > 0 else "fall_unevenly"
     once = len(stops) == 1 and len(turning_points(rows, MIN_ONE_TURN)) == 1
     return Course(heading, first, last, low, high, stops, once and len(turning_points(rows)) == 1)
+
+
+def _paced(found: Finding, rows: Sequence[Row], places: Places) -> Finding:
+    """With how its pace changes, where its thirds make ever more of the change, or ever less."""
+    if not (isinstance(found, Course) and found.heading in ("rise", "fall")):
+        return found
+    if found.stops or not places.continuous or places.crowded_at_zero:
+        return found
+    xs, values = np.array([(row.x or 0, row.value) for row in places.ordered(rows)]).T
+    if np.diff(xs).max() > MAX_STEP * places.extent:  # too coarse, or not spaced as it is drawn
+        return found
+    thirds = np.diff(np.interp(np.linspace(xs[0], xs[-1], 4), xs, values))
+    first, middle, last = thirds / thirds.sum()
+    if first > MIN_BEND and first > middle > last - MIN_PROMINENCE:
+        return Either([Paced(found, slowing=True), found])
+    if last > MIN_BEND and last > middle > first - MIN_PROMINENCE:
+        return Either([Paced(found, slowing=False), found])
+    return found
 
 
 def _setback(rows: Sequence[Row]) -> float:
@@ -260,8 +288,10 @@ def _foremost(series: Series, places: Places) -> list[Finding]:
 
 
 def _averages(series: Series, places: Places) -> list[Finding]:
-    """The lines that lie highest and lowest over the whole axis."""
-    means = []
+    """The lines that lie highest and lowest over the whole axis, if they all cover it."""
+    first, means = next(iter(series.values())), []
+    if not all(places.same(rows[end], first[end]) for rows in series.values() for end in (0, -1)):
+        return []
     for name, rows in series.items():
         xs = [places.dimension.position(row) for row in rows]
         mean = np.trapezoid([row.value for row in rows], xs) / (xs[-1] - xs[0] or 1)

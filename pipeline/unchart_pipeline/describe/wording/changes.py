@@ -15,6 +15,7 @@ from unchart_pipeline.describe.findings.claims import (
     Journey,
     LargestChange,
     Meetings,
+    Paced,
     Pause,
     Peaks,
     Shift,
@@ -25,12 +26,16 @@ from unchart_pipeline.describe.words import unique
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Row
 
+ONE_PEAK = 0.06  # of the axis; equal tops so near each other are seen as one
+
 
 def change(finding: Change, speaker: Speaker) -> list[str]:
     say, alone = speaker.language.say, replace(speaker, with_series=False)
     match finding:
         case Course():
             return _course(finding, alone)
+        case Paced(course, slowing):
+            return [_paced(text, slowing, speaker.language) for text in _course(course, alone)]
         case Journey():
             return _journey(finding, alone)
         case Pause():
@@ -46,7 +51,7 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
                 return [say("every series ends higher than it starts")]
             return [say("every series ends lower than it starts")]
         case LargestChange(first, last):
-            slots = {"series": first.series, **speaker.ends(first, last)}
+            slots = {"series": speaker.set_off(first.series or ""), **speaker.ends(first, last)}
             text = say("the largest change is for {series}, from {start} to {end}", **slots)
             return [speaker.joined(text, speaker.over(first, last))]
         case Foremost(first, _, False):
@@ -135,6 +140,12 @@ def _course(course: Course, speaker: Speaker) -> list[str]:
     return [*told, waving] if course.heading == "fluctuate" else [*told, full, brief]
 
 
+def _paced(course: str, slowing: bool, language: Language) -> str:
+    if slowing:
+        return language.say("{course}, quickly at first and then more slowly", course=course)
+    return language.say("{course}, slowly at first and then faster", course=course)
+
+
 def _is_wave(course: Course) -> bool:
     """Whether it comes back to its extremes so often that where they are says nothing."""
     return any(len(stop.tied) > MAX_NAMED and not stop.side_by_side for stop in course.stops)
@@ -169,6 +180,9 @@ def _stop_point(stop: Stop, speaker: Speaker) -> str:
         return speaker.joined(value, speaker.between(stop.tied[0], stop.tied[-1]))
     if len(names) > MAX_NAMED:
         return speaker.language.say("{value} at several points", value=value)
+    xs = [row.x or 0 for row in stop.tied]
+    if not speaker.places.labelled and max(xs) - min(xs) <= ONE_PEAK * speaker.places.extent:
+        return speaker.placed(value, stop.extreme)
     return speaker.placed(value, *stop.tied)
 
 
@@ -228,7 +242,8 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
         by_verb.setdefault(verb, {})[speaker.set_off(name)] = course
     groups = [_clauses(alike, speaker, finding.with_values) for alike in by_verb.values()]
     clauses = language.listed(groups, apart=len(groups) < len(finding.by_series))
-    if len(groups) == 2 < len(finding.by_series) and ";" not in "".join(groups):
+    long = len(finding.by_series) > 2 or any(map(_turn, finding.by_series.values()))
+    if len(groups) == 2 and long and ";" not in "".join(groups):
         clauses = language.say("{one}, and {other}", one=groups[0], other=groups[1])
     # Translators: the clauses are those that begin with a verb, such as "rise for {series}".
     text = language.say("values {clauses}", clauses=clauses)

@@ -89,21 +89,20 @@ def _ranking(finding: Ranking, speaker: Speaker, most: int) -> list[str]:
     if len(finding.every) == 1:
         return wordings
     highest = highest_of(language, finding.measure, *_tied(finding.top, speaker, most))
+    alone = highest
+    if other := finding.against:
+        beside = f"{speaker.value(other)} ({other.series})"
+        highest = language.say("{highest}, against {other}", highest=highest, other=beside)
     ahead = highest
     if finding.second:
         second = speaker.points([finding.top[0], finding.second])[1]
         ahead = language.say("{highest}, followed by {second}", highest=highest, second=second)
     if not finding.bottom:
-        return [*wordings, ahead, highest]
+        return [*wordings, ahead, alone]
     lowest = _lowest(language, finding.measure, *_tied(finding.bottom, speaker, most))
     pairs = [(ahead, lowest), (highest, lowest)]
-    tie = len(finding.bottom) > 1 and finding.bottom[0].value == finding.bottom[-1].value
-    if tie and not speaker.with_series:
-        pairs.append(
-            (highest, _lowest(language, finding.measure, 1, speaker.level(finding.bottom)))
-        )
     wordings += [language.say("{one}; {other}", one=one, other=other) for one, other in pairs]
-    return [*wordings, ahead, highest]
+    return [*wordings, ahead, alone]
 
 
 def _lowest(language: Language, measure: Measure, count: int, points: str) -> str:

@@ -1,6 +1,7 @@
 """What a figure is called."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from unchart_pipeline.describe.findings.compare import by_position, by_series
@@ -19,14 +20,15 @@ def figure_names(reading: Reading, language: Language) -> tuple[str, str]:
     if reading.kind in WITHOUT_NUMBERS or not charts:
         full = brief = _named(reading.kind, 1, language)
     elif len(charts) == 1:
-        full, brief = chart_name(charts[0], language), _named(_sort(charts[0]), 1, language)
+        full, brief = chart_name(charts[0], language), brief_name(charts[0], language)
     elif is_combined(charts):
         bars_and_line = {chart.kind for chart in charts} == {"bar", "line"}
         brief = language.say("combined chart")
         full = language.say("combined bar and line chart") if bars_and_line else brief
     else:
-        sorts = set(map(_sort, charts))
-        full = brief = _named(sorts.pop() if len(sorts) == 1 else "other", len(charts), language)
+        sorts = Counter(map(_sort, charts))
+        full = language.listed([_named(sort, count, language) for sort, count in sorts.items()])
+        brief = full if len(sorts) == 1 else _named("other", len(charts), language)
     if reading.status == "no_table" and reading.kind not in WITHOUT_NUMBERS:
         several = language.say("{kind} (schematic)", kind=brief)
         full = brief = several if len(charts) > 1 else language.say("schematic {kind}", kind=brief)
@@ -48,6 +50,15 @@ def chart_name(chart: Chart, language: Language) -> str:
     if len(by_series(chart.rows)) > 1 and any(len(rows) > 1 for rows in by_position(chart.rows)):
         return say("horizontal grouped bar chart") if lying else say("grouped bar chart")
     return say("horizontal bar chart") if lying else _named("bar", 1, language)
+
+
+def brief_name(chart: Chart, language: Language) -> str:
+    return _named(_sort(chart), 1, language)
+
+
+def are_mixed(charts: Sequence[Chart]) -> bool:
+    """Whether each chart can be told from the others by its kind."""
+    return len(set(map(_sort, charts))) == len(charts)
 
 
 def is_combined(charts: Sequence[Chart]) -> bool:

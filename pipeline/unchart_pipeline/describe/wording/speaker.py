@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from unchart_pipeline.describe.places import BIN, NUMERIC, X_SLACK, YEAR_SLACK, Places
+from unchart_pipeline.describe.places import BIN, FEW_YEARS, NUMERIC, X_SLACK, YEAR_SLACK, Places
 from unchart_pipeline.describe.spoken import are_years
 from unchart_pipeline.describe.texts import sounds_like_unit
 from unchart_pipeline.describe.wording.amounts import amount, number
@@ -20,7 +20,6 @@ from unchart_pipeline.tables import measures_of
 from unchart_pipeline.tables.calendar import day_at, plain
 from unchart_pipeline.tables.stated import PERCENT, axis_unit
 
-FEW_YEARS = 5  # over more, whole numbers place a point well enough
 MIN_HIDDEN = 1  # in the chart's unit; "about 0" for more than this is heard as none
 MAX_UNIT_ALONE = 12  # characters; so short a unit says which axis is meant
 CLAUSE = re.compile(r" (?:and|und|et|y|e) |[,;:] |[a-z][.?!]$|(?: \S+){5}")
@@ -99,6 +98,8 @@ class Speaker:
         if series and self._by_name and self.name(row):
             return f"{self.placed(self.value(row), row)} ({series})"
         text = self.value(row)
+        if not (series or row.label) and self.chart.kind == "pie" and self._has_labels:
+            return self.language.say("{value} with no label", value=text)
         return self.placed(self.belonging(text, [series]) if series else text, row)
 
     def points(self, rows: Sequence[Row]) -> list[str]:
@@ -118,6 +119,7 @@ class Speaker:
     def set_off(self, name: str) -> str:
         """A name that would blur into the sentence, as a number or a clause does, is quoted."""
         runs_on = CLAUSE.search(name) or (NUMERIC.fullmatch(name) and not YEAR.fullmatch(name))
+        runs_on = runs_on or (name.count(" ") > 1 and name in self._answers)
         return self.language.quoted(name) if runs_on else name
 
     def after(self, place: str, finding: str) -> str:
@@ -219,16 +221,30 @@ class Speaker:
         return without_unit(self._axis_title, self._x_unit) if self._axis_title else None
 
     @property
+    def _has_labels(self) -> bool:
+        return any(row.label for row in self.chart.rows)
+
+    @cached_property
+    def _answers(self) -> set[str]:
+        """The labels, where several are clauses. They are then quoted alike."""
+        labels = {row.label for row in self.chart.rows if row.label}
+        clauses = sum(bool(CLAUSE.search(label)) for label in labels)
+        return labels if clauses and 4 * clauses >= len(labels) else set()
+
+    @property
     def _axis_title(self) -> str | None:
         return self.places.dimension.title
 
     @property
     def _x_unit(self) -> str | None:
-        return place_unit(self._axis_title) if self.places.scale == "numbers" else None
+        if self.places.scale != "numbers":
+            return None
+        return place_unit(self._axis_title) or self.places.sign
 
     @property
     def _needs_no_axis(self) -> bool:
-        return self.terse or 0 < len(self._x_unit or "") <= MAX_UNIT_ALONE
+        unit = self._x_unit if not self.places.sign else place_unit(self._axis_title)
+        return self.terse or 0 < len(unit or "") <= MAX_UNIT_ALONE
 
     @property
     def _by_name(self) -> bool:
@@ -275,7 +291,7 @@ class Speaker:
 
     def _time(self, row: Row, finely: bool) -> str:
         if not self.places.labelled and row.x is not None:
-            if finely:
+            if finely or self.places.within_years:
                 if row.period == "year":
                     return self.language.month(day_at(row.x))
             elif self.places.by_year:
