@@ -849,3 +849,20 @@ def test_panels_of_different_kinds_go_by_their_kinds():
     charts = tuple(Chart(kind=kind, rows=tuple(rows("AB", [n, 2]))) for n, kind in kinds)
     text = describe(Reading(kind="pie", status="read", charts=charts)).alt_text
     assert text.startswith("Pie chart and bar chart. Pie chart: ") and ". Bar chart: " in text
+
+
+@pytest.mark.parametrize(("top", "shared"), [(8, True), (800, False)])
+def test_panels_alike_share_the_first_one_s_axis(top, shared):
+    first = Chart(kind="bar", x_title="Team", y_title="Goals", rows=tuple(rows("AB", [9, 2])))
+    second = replace(first, y_title=None, rows=tuple(rows("AB", [top, 3])))
+    text = describe(Reading(kind="bar", status="read", charts=(first, second))).alt_text
+    assert text.startswith("Two bar charts of Goals by Team.") == shared
+
+
+def test_a_runner_up_of_the_same_name_goes_unsaid():
+    assert "followed" not in alt("bar", rows("ABACD", [9, 5, 8, 4, 1]))
+
+
+def test_the_series_of_grouped_bars_are_not_compared_in_a_second_sentence_beside_a_total():
+    text = alt("bar", two_series([*"ABC", "Total"], [9, 7, 5, 21], [6, 4, 2, 12]))
+    assert "Apart from Total, the highest value is 9 for A (Men)" in text

@@ -248,13 +248,23 @@ def _shown(
 def _axes(charts: Sequence[Chart], language: Language) -> Axes:
     """What all the charts measure and what across, without the units that the findings give."""
     measures = unique(title for chart in charts for title in _measures(chart))
-    if len({_measures(chart) for chart in charts}) > 1 and not is_combined(charts):
+    differ = len({_measures(chart) for chart in charts}) > 1
+    if differ and not (is_combined(charts) or _share_an_axis(charts)):
         measures = ()
     places = {_across(chart) for chart in charts}
     across = places.pop() if len(places) == 1 else None
     if charts and all(chart.histogram for chart in charts) and all(map(_is_tally, measures)):
         return Axes(across, None)
     return Axes(language.listed(measures) if measures else None, across)
+
+
+def _share_an_axis(charts: Sequence[Chart]) -> bool:
+    """Only the first has a value axis's title, and the others are like it and reach as high."""
+    if any(map(_measures, charts[1:])) or not all(chart.rows for chart in charts):
+        return False
+    sorts = {(chart.kind, place_title(chart), row.unit) for chart in charts for row in chart.rows}
+    tops = [max(abs(row.value) for row in chart.rows) for chart in charts]
+    return len(sorts) == 1 and bool(place_title(charts[0])) and max(tops) <= 2 * min(tops)
 
 
 def _measures(chart: Chart) -> tuple[str, ...]:

@@ -35,13 +35,14 @@ from unchart_pipeline.describe.findings.compare import (
 )
 from unchart_pipeline.describe.findings.ranking import MAX_TOLD, largest_part, ranking
 from unchart_pipeline.describe.findings.waterfall import waterfall
-from unchart_pipeline.describe.places import NUMERIC, Places
+from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import are_floating
 from unchart_pipeline.result import Chart, Row
 
 PARETO_SHARE = 0.8  # the customary line between the vital few and the rest
 MAX_PARTS_TOLD = 3  # of a stack's series, each with its own extremes
 MIN_SORTED = 4  # stacks; fewer are in order by chance
+NUMBER = re.compile(r"[\d.,]+")
 TOTAL = re.compile(
     r"(?:grand )?(?:total[e]?|overall|(?:ins)?gesamt|summe|ensemble)(?: \(.*\)|, .*)?\**",
     re.IGNORECASE,
@@ -57,8 +58,9 @@ def bar_findings(chart: Chart) -> list[Finding]:
     parts = [row for row in rows if not TOTAL.fullmatch(row.label or "")]
     if len(rows) > len(parts) and len(by_position(parts)) > 2:
         name = next(row.label or "" for row in rows if TOTAL.fullmatch(row.label or ""))
-        found = bar_findings(replace(chart, rows=tuple(parts)))
-        return [Without(name, finding) for finding in found[:1]]
+        found = bar_findings(replace(chart, rows=tuple(parts)))[0]
+        # The briefest is one sentence, and so all of it is heard as "apart from" the total.
+        return [Without(name, found.findings[-1] if isinstance(found, Either) else found)]
     positions = by_position(rows)
     several = len(by_series(rows)) > 1 and any(len(position) > 1 for position in positions)
     by_name = Places.of(chart).scale == "categories" and not rows[0].group
@@ -101,11 +103,11 @@ def _groups(rows: Sequence[Row]) -> Finding:
         others = [row for row in beside if row is not ranked.top[0]]
         if len(others) == 1 and len(by_series(rows)) == 2:
             ranked = ranked._replace(second=None, against=others[0])
-    leads, ranges = _lead(rows), _ranges(rows)
-    if ranges and all(NUMERIC.fullmatch(row.label or "") for row in rows):  # which say little
-        return Either([*(Both(lead, ranges[0]) for lead in leads), *ranges, ranked])
-    led = [Both(lead, ranked) for lead in leads]
-    return Either([*led, *(ranges if leads else []), ranked])
+    if not (leads := _lead(rows)):
+        return ranked
+    numbered = all(NUMBER.fullmatch(row.label or "") for row in rows)  # which say little alone
+    ranges = _ranges(rows) if numbered else []
+    return Either([Both(leads[0], next(iter(ranges), ranked)), *ranges, ranked])
 
 
 def _ranges(rows: Sequence[Row]) -> list[Finding]:

@@ -20,6 +20,8 @@ def ranking(rows: Sequence[Row], measure: Measure = "value") -> Finding:
     every = rows if numbered else sorted(rows, key=lambda row: -row.value)
     rest = [row for row in rows if row is not high]
     second = leader(rest) if len(top) == 1 and rest else None
+    if second and second.label and _name(second) == _name(high):  # it would sound like a mistake
+        second = None
     return Ranking(
         measure,
         top,
@@ -27,6 +29,10 @@ def ranking(rows: Sequence[Row], measure: Measure = "value") -> Finding:
         bottom if len(top) + len(bottom) <= len(rows) else (),
         every if few else (),
     )
+
+
+def _name(row: Row) -> tuple[str | None, ...]:
+    return row.series, row.group, row.label
 
 
 def largest_part(rows: Sequence[Row]) -> list[Finding]:

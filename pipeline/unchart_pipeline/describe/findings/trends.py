@@ -88,7 +88,8 @@ def findings(chart: Chart) -> list[Finding]:
     each = {name: course(rows, places) for name, rows in series.items() if name and len(rows) > 1}
     low, high = bounds(chart.rows)
     for name, own in each.items():  # a turn that is slight beside the other series is none
-        if own.high.value - own.low.value < MIN_ONE_TURN * (high.value - low.value):
+        slight = own.high.value - own.low.value < MIN_ONE_TURN * (high.value - low.value)
+        if slight and places.in_time:
             each[name] = own._replace(turns_once=False)
     standing, many = _standing(series, places), len(series) > MAX_COURSES
     foremost = _foremost(series, places)
