@@ -23,7 +23,7 @@ from unchart_pipeline.geometry import Floats
 
 FOLDS = 8
 FULL_SHARE = 60  # images; a maker with more counts as this many, since corpora have many makers
-THRESHOLDS = (0.8, 0.85, 0.9, 0.91, 0.93, 0.95)
+THRESHOLDS = (0.8, 0.85, 0.9, 0.93, 0.95)
 JUDGE_SHRINK, CHOOSER_SHRINK = 0.7, 0.7  # the penalty on each squared weight
 CLEAR_LEAD = 0.3  # a greater one mostly comes of a misread name, which no evidence shows
 ALONE = 0.1  # what a reading's own worth teaches the chooser, beside its rivals'

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from unchart_pipeline.detect.record import Detection, Text
+from unchart_pipeline.detect.record import Detection, Text, sure_marks
 from unchart_pipeline.doubts import Doubt
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.verify import Misfit
@@ -91,6 +91,8 @@ def with_rows(
             "PIECED NAMES": 2 * math.sqrt(_mean(_is_pieced(name, named) for name in names)),
             "STRAY BARS": math.log1p(sum(len(f.bars) for f in found) / 3)
             * all(chart.kind in ("line", "scatter") for chart in reading.charts),
+            "STRAY BOXES": math.log1p(sum(len(sure_marks(f.boxes)) for f in found))
+            * (reading.kind != "box"),
             "BOXES ON ZERO": 3
             * _mean(min(abs(r.q1 or 0), abs(r.q3 or 0)) < 0.02 * spread for r in rows)
             * (reading.kind == "box"),

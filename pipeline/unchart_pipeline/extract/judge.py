@@ -15,9 +15,9 @@ from unchart_pipeline.result import Reading
 
 MODELS = Path(__file__).parents[1] / "models"
 
-SURE_OF_ROWS, SURE_OF_NONE = 0.91, 0.8
+SURE = {"read": 0.9, "no_table": 0.88, "not_a_chart": 0.8}
 """The confidence below which a reading goes to review, though no check failed. A wrong number does
-more harm than a missed one."""
+more harm than wrong words, and those more than none."""
 MAX_REASONS = 2
 WORDED = {
     "UNSURE OF THE KIND": Code.UNSURE_KIND,
@@ -29,6 +29,7 @@ WORDED = {
     "TURNED NAMES": Code.UNSURE_NAMES,
     "PIECED NAMES": Code.UNSURE_NAMES,
     "STRAY BARS": Code.UNEXPLAINED_INK,
+    "STRAY BOXES": Code.UNSURE_KIND,
     "RAGGED LINES": Code.UNSURE_MARKS,
     "DOUBLED PLACES": Code.UNSURE_MARKS,
     "UNUSED LABELS": Code.UNUSED_TEXTS,
@@ -67,8 +68,7 @@ def judged(reading: Reading, evidence: Evidence) -> Reading:
     """A reading that is not sure enough goes to review, with what weighed most against it."""
     weights = weighed("judge", evidence)
     chance = round(min(0.5 + math.tanh(sum(weights.values()) / 2) / 2, 0.999), 3)
-    sure = SURE_OF_ROWS if "rows" in evidence else SURE_OF_NONE
-    if chance >= sure or reading.status == "needs_review":
+    if chance >= SURE.get(reading.status, 0):
         return replace(reading, confidence=chance)
     against = sorted((weight, name) for name, weight in weights.items() if weight < 0)
     codes = dict.fromkeys(WORDED[name] for _, name in against if name in WORDED)

@@ -79,6 +79,8 @@ def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
             > BENDS * panel.plot.height
         ):
             more.append(Doubt(Code.BEND, box=Box.around(points)))
+        if not is_continuous(panel.x) and _runs_on(one.line, points):
+            more.append(Doubt(Code.LOOSE_LINE, box=Box.around(one.line.points)))
         if len(one.markers) and _doubles_up(panel, points):
             more.append(Doubt(Code.DOUBLED_POINT, box=Box.around(points)))
         rows += with_error_bars(panel, found, axis)
@@ -151,6 +153,14 @@ def read_over_bars(panel: Panel, bar_series: set[str | None]) -> Outcome:
         doubt = axis.doubt(Code.TWO_AXES)
         return replace(outcome, doubts=(*outcome.doubts, doubt))
     return outcome
+
+
+def _runs_on(line: Trace, points: Floats) -> bool:
+    """Whether it reaches a further category, whose label was not found."""
+    if len(points) < 3:
+        return False
+    beyond = max(points[0, 0] - line.points[0, 0], line.points[-1, 0] - points[-1, 0])
+    return bool(beyond > max(0.8 * np.median(np.diff(points[:, 0])), 0.03 * np.ptp(points[:, 0])))
 
 
 def _doubles_up(panel: Panel, points: Floats) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.axis import Axis
-from unchart_pipeline.extract.axes.numbers import NO_NOTE, axis_note
+from unchart_pipeline.extract.axes.numbers import NO_NOTE, axis_note, readings_of
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.scales import Scale
 from unchart_pipeline.extract.layout.panels import Panel
@@ -151,6 +151,7 @@ def _is_a_label(text: Text, axes: Sequence[Sequence[Text]]) -> bool:
         else POWERED
     )
     alike = any(t is not text and like.search(t.text) for t in fellows)
+    alike |= 2 * sum(bool(readings_of(t.text)) for t in fellows) < len(fellows)  # `+75` among ages
     return bool(fellows) and (alike or text.text.startswith("10"))
 
 
