@@ -9,6 +9,8 @@ from training.draw_examples import EXAMPLES, FOLDER
 from training.generator import draw_chart
 from training.generator.dice import Dice
 from training.generator.non_charts import DRAWERS, draw_non_chart
+from training.generator.non_charts.canvas import Canvas
+from training.generator.non_charts.windows import draw_window
 from unchart_pipeline import batching
 from unchart_pipeline.classify import MODEL, classify, network_input
 from unchart_pipeline.load import load_picture
@@ -69,3 +71,10 @@ def test_the_maps_average_to_the_scores():
     )
     assert (list(KINDS), scores.shape[1]) == (LEARNED, len(KINDS))
     assert 1 / (1 + np.exp(-maps.mean(axis=(2, 3)))) == pytest.approx(scores, abs=1e-4)
+
+
+def test_screenshots_of_programs_are_no_charts():
+    canvases = [Canvas(Dice(seed)) for seed in range(20)]
+    for canvas in canvases:
+        draw_window(canvas)
+    assert sum(found.is_no_chart for found in classify([c.pixels for c in canvases])) >= 17

@@ -866,3 +866,11 @@ def test_a_runner_up_of_the_same_name_goes_unsaid():
 def test_the_series_of_grouped_bars_are_not_compared_in_a_second_sentence_beside_a_total():
     text = alt("bar", two_series([*"ABC", "Total"], [9, 7, 5, 21], [6, 4, 2, 12]))
     assert "Apart from Total, the highest value is 9 for A (Men)" in text
+
+
+def test_series_that_cover_different_years_are_each_given_their_own():
+    past = points([(1900 + 20 * i, 1 + i) for i in range(6)], series="Past")
+    forecast = points([(2000 + 20 * i, 6 + 2 * i) for i in range(6)], series="Forecast")
+    text = alt("line", past + forecast, x_title="Year")
+    assert "for Past between 1900 and 2000" in text
+    assert "for Forecast between 2000 and 2100" in text

@@ -16,7 +16,7 @@ from tests.support.drawn import (
     read,
     table,
 )
-from unchart_pipeline.extract.axes.misreadings import with_roman_numerals
+from unchart_pipeline.extract.axes.misreadings import with_percent_signs, with_roman_numerals
 
 VALUES = [42, 67, 23, 55, 81, 35, 60, 48, 74]
 
@@ -268,3 +268,16 @@ def test_labels_along_an_axis_that_crosses_the_plot_name_the_points():
     assert table(read(drawn(draw))) == near(
         {(None, n): v for n, v in zip(NAMES, values, strict=True)}
     )
+
+
+def test_a_last_category_with_a_plus_is_no_offset():
+    ages = ["25-34", "35-44", "45-54", "55-64", "+65"]
+    assert [(row.label, round(row.value)) for row in line(ages, FIRST)] == list(
+        zip(ages, FIRST, strict=True)
+    )
+
+
+def test_percent_signs_that_were_read_as_96_are_mended():
+    assert with_percent_signs(["30%6", "2096", "1096", "096"]) == ["30%", "20%", "10%", "0%"]
+    years = ["1992", "1996", "2000", "2004"]
+    assert with_percent_signs(years) == years

@@ -1,6 +1,6 @@
 """Sentences on how values change along an axis."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from unchart_pipeline.describe.findings.claims import (
@@ -26,6 +26,7 @@ from unchart_pipeline.describe.words import unique
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Row
 
+COVERS = 0.75  # of the time that several series span together, for one to be told with them
 ONE_PEAK = 0.06  # of the axis; equal tops so near each other are seen as one
 
 
@@ -241,12 +242,24 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
             verb = name if finding.with_values else f"turn {turn.sign}"
         by_verb.setdefault(verb, {})[speaker.set_off(name)] = course
     groups = [_clauses(alike, speaker, finding.with_values) for alike in by_verb.values()]
+    staggered = speaker.places.in_time and _are_staggered(finding.by_series.values())
+    if staggered:  # one span for all would claim years that some of them lack
+        groups = [
+            speaker.joined(
+                _clauses({name: own}, speaker, finding.with_values),
+                speaker.over(own.first, own.last),
+            )
+            for alike in by_verb.values()
+            for name, own in alike.items()
+        ]
     clauses = language.listed(groups, apart=len(groups) < len(finding.by_series))
     long = len(finding.by_series) > 2 or any(map(_turn, finding.by_series.values()))
     if len(groups) == 2 and long and ";" not in "".join(groups):
         clauses = language.say("{one}, and {other}", one=groups[0], other=groups[1])
     # Translators: the clauses are those that begin with a verb, such as "rise for {series}".
     text = language.say("values {clauses}", clauses=clauses)
+    if staggered:
+        return [text]
     ends = speaker.places.ordered(
         row for c in finding.by_series.values() for row in (c.first, c.last)
     )
@@ -255,6 +268,12 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
     if in_time:  # nothing else would tell the years
         return [speaker.after(place, text)]
     return [speaker.after(place, text), text] if finding.with_values else [text]
+
+
+def _are_staggered(courses: Iterable[Course]) -> bool:
+    spans = [(own.first.x or 0, own.last.x or 0) for own in courses]
+    whole = max(map(max, spans)) - min(map(min, spans))
+    return any(abs(last - first) < COVERS * whole for first, last in spans)
 
 
 def _clauses(alike: dict[str, Course], speaker: Speaker, with_values: bool) -> str:
