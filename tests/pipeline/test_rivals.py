@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from matplotlib.patches import Circle
 
 from benchmarks.regress import as_record
 from benchmarks.score import score_image
@@ -185,3 +186,14 @@ def test_a_pie_that_is_not_to_scale_gives_its_printed_shares():
     assert rows_by("pie by labels", "pie", picture, detection) == {
         (None, name): share for name, share in shares.items()
     }
+
+
+@pytest.mark.parametrize("kind", ["map", "table", "venn"])
+def test_a_figure_whose_texts_belie_its_kind_goes_to_review(kind):
+    def draw(axes):
+        axes.add_patch(Circle((0.4, 0.5), 0.3, fill=False))
+        axes.add_patch(Circle((0.6, 0.5), 0.3, fill=False))
+
+    picture, detection = detected(drawn(draw))
+    sure = replace(detection, classification=Classification(kind, {kind: 0.999}))
+    assert extract_one(picture, sure).status == "needs_review"

@@ -15,7 +15,6 @@ from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.reading import SUFFIXED
 from unchart_pipeline.extract.bars.pyramids import halves_joined
-from unchart_pipeline.extract.cells import find_cells
 from unchart_pipeline.extract.choosing import Attempt, contenders, merit
 from unchart_pipeline.extract.evidence import with_rows, without_rows
 from unchart_pipeline.extract.judge import judged
@@ -26,10 +25,11 @@ from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.titles import heading
 from unchart_pipeline.extract.namesakes import with_namesakes
 from unchart_pipeline.extract.notes import find_notes, loose_texts
-from unchart_pipeline.extract.outcome import LEGIBLE, Outcome
+from unchart_pipeline.extract.outcome import Outcome
 from unchart_pipeline.extract.printed import printed_values
 from unchart_pipeline.extract.scripts import other_script
 from unchart_pipeline.extract.sketches import find_sketch
+from unchart_pipeline.extract.unmeasured import texts_alone
 from unchart_pipeline.extract.verify import misfit
 from unchart_pipeline.extract.ways import WAYS, read_another_way
 from unchart_pipeline.geometry import Box, Picture
@@ -38,7 +38,6 @@ from unchart_pipeline.result import Chart, Kind, Reading
 from unchart_pipeline.straighten import box_in_original
 from unchart_pipeline.tables import understood
 
-MAX_LABELS = 40
 PIECES = 25  # of bars; among so many, bars under a curve are likely
 LIKELY = 0.15  # the classifier's score from which a rival kind is tried in every way
 
@@ -97,7 +96,7 @@ def _as_rival(attempt: Attempt, another_kind: bool) -> Attempt:
 
 def _attempts_as(figure: Figure, kind: Kind) -> Iterator[Attempt]:
     if kind == "other" or kind in WITHOUT_NUMBERS:
-        reading = _texts_alone(figure.detection, kind)
+        reading = texts_alone(figure.detection, kind)
         yield Attempt(reading, without_rows(reading, figure.detection), figure.detection)
         return
     panels = figure.panels(kind)[0]
@@ -162,20 +161,6 @@ def _of_charts(
         return understood(reading, range(len(charts) * multiplied), remarks)
     names = (t.text for panel in panels for t in panel.texts("series_label", "legend_entry"))
     return replace(reading, status="no_table", labels=tuple(dict.fromkeys(names)))
-
-
-def _texts_alone(detection: Detection, kind: Kind) -> Reading:
-    """A title is a text of that role with nothing above it or beside it."""
-    if kind == "other":
-        return Reading(kind=kind, status="not_a_chart")
-    texts, title = sorted(detection.texts, key=lambda text: text.box.top), None
-    if len(texts) > 1 and texts[0].role == "title" and texts[1].box.top > texts[0].box.bottom:
-        title = texts.pop(0).text
-    if kind == "table":
-        return Reading(kind=kind, status="no_table", title=title, cells=find_cells(texts))
-    names = (t.text for t in texts if t.confidence > LEGIBLE and t.text[0].isalpha())
-    labels = tuple(dict.fromkeys(names))[:MAX_LABELS]
-    return Reading(kind=kind, status="no_table", title=title, labels=labels)
 
 
 def _doubts(panels: Sequence[Panel], read: Outcomes) -> list[tuple[str, Doubt]]:

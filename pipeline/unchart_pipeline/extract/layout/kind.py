@@ -75,7 +75,7 @@ def rival_kinds(figure: Figure, kind: Kind) -> list[Kind]:
     if detection.kind_fixed or not detection.stencils:
         return []
     shown = [own for plot in detection.plots for own in kinds_in(plot, detection)]
-    if "box" in shown:
+    if "box" in shown or kind == "heatmap":
         shown.append("bar")
     if find_pies(detection, round_only=True):
         shown.append("pie")
