@@ -13,6 +13,7 @@ from itertools import chain, islice
 
 from unchart_pipeline.detect.record import Detection, Text
 from unchart_pipeline.doubts import Code, Doubt
+from unchart_pipeline.extract.agreement import agreement
 from unchart_pipeline.extract.axes.reading import SUFFIXED
 from unchart_pipeline.extract.bars.pyramids import halves_joined
 from unchart_pipeline.extract.choosing import Attempt, contenders, merit
@@ -75,6 +76,8 @@ def attempts(picture: Picture, detection: Detection) -> Iterator[Attempt]:
     thorough = "rows" not in first.evidence
     likely = {rival for rival, score in scores.items() if score > LIKELY}
     likely |= {"bar"} if len(detection.bars) > PIECES else set()
+    if kind == "scatter" and scores.get(kind, 0) < 0.5:  # the points were seen to lie off the line
+        likely -= {"line"}
     rivals = (
         islice(_attempts_as(figure, rival), None if thorough or rival in likely else 1)
         for rival in rival_kinds(figure, kind)
@@ -102,12 +105,13 @@ def _attempts_as(figure: Figure, kind: Kind) -> Iterator[Attempt]:
     panels = figure.panels(kind)[0]
     kinds = [kind_of_plot(p.plot, figure, kind) if len(panels) > 1 else kind for p in panels]
     usual = list(map(read_panel, panels, kinds))
-    yield _attempt(figure, kind, usual)
+    yield (first := _attempt(figure, kind, usual))
     for name in WAYS:
         outcomes = list(map(partial(read_another_way, name), panels, kinds, usual))
         if outcomes != usual:
             attempt = _attempt(figure, kind, outcomes)
-            yield replace(attempt, evidence=attempt.evidence | {f"way {name}": 1})
+            if "rows" not in first.evidence or agreement(attempt.reading, first.reading)[1]:
+                yield replace(attempt, evidence=attempt.evidence | {f"way {name}": 1})
 
 
 def _attempt(figure: Figure, kind: Kind, outcomes: Outcomes) -> Attempt:

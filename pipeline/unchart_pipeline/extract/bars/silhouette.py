@@ -17,6 +17,7 @@ from unchart_pipeline.geometry import Box, Floats
 # Lengths are in segmenter pixels, and colours are CIELAB distances.
 SAME_COLOUR = 5.0
 FOOT = np.s_[2:7]  # the rows in which every bar shows, clear of the axis
+RESTS = 8  # the rows under the end of a bar, most of which have ink
 LEAST_STEPS = 5
 IN_STEP = 0.7  # of the steps, which must lie on the edges of even bins
 LEVEL = 0.65  # of the outline, which must lie at the heights of its bins
@@ -41,7 +42,9 @@ class Silhouette(NamedTuple):
         """In each column, the end of the farthest patch that has ink all the way down."""
         solid = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, 3))) > 0
         rows = np.arange(1, len(mask) + 1)[:, None]
-        standing = self.inked.cumsum(axis=0) > 0.9 * rows - 3
+        below = self.inked.cumsum(axis=0)
+        standing = below > 0.9 * rows - 3
+        standing[RESTS:] &= below[RESTS:] - below[:-RESTS] > RESTS / 2  # as the frame does not
         return np.asarray(median_filter((rows * (solid & standing)).max(axis=0), 3), float)
 
     def box(self, span: Floats, height: float) -> Box:
