@@ -43,14 +43,14 @@ def detect(
     `runs` has for each the text that its file sets over it.
     """
     runs = runs or [()] * len(pictures)
-    blanks = map(_blank, pictures, classifications, map(find_skew, pictures))
+    blanks = map(Detection, classifications, map(find_skew, pictures))
     found = _looked_at(pictures, list(blanks), options, runs)
     for i, first in enumerate(found):
         if looks_sideways(first.texts):
             skews = [first.skew + 90, first.skew - 90]
             kinds = classify([straightened(pictures[i], skew) for skew in skews])
-            turned = list(map(_blank, [pictures[i]] * 2, kinds, skews))
-            turned = _looked_at([pictures[i]] * 2, turned, options, [()] * 2)
+            blanks = map(Detection, kinds, skews)
+            turned = _looked_at([pictures[i]] * 2, list(blanks), options, [()] * 2)
             found[i] = max(first, *turned, key=lambda own: level_letters(own.texts))
     return with_second_looks(pictures, found, options, runs)
 
@@ -62,7 +62,7 @@ def with_second_looks(
     charts = [i for i, own in enumerate(found) if _may_have_table(own)]
     again = _looked_at(
         [pictures[i] for i in charts],
-        [_resized(found[i]) for i in charts],
+        [found[i] for i in charts],
         options,
         [runs[i] for i in charts],
     )
@@ -70,8 +70,10 @@ def with_second_looks(
     return [replace(own, second=seconds.get(i)) for i, own in enumerate(found)]
 
 
-def _resized(found: Detection) -> Detection:
-    return replace(found, pixel=found.pixel / second_size(found.stencil("line").size))
+def _next_pixel(straight: Picture, before: Detection) -> float:
+    if before.stencils:
+        return before.pixel / second_size(before.stencil("line").size)
+    return 1 / segmenter_scale(straight)
 
 
 def _may_have_table(found: Detection) -> bool:
@@ -80,15 +82,15 @@ def _may_have_table(found: Detection) -> bool:
     return kind not in WITHOUT_NUMBERS and (numbered or kind == "pie")
 
 
-def _blank(picture: Picture, classification: Classification, skew: float) -> Detection:
-    return Detection(classification, skew, 1 / segmenter_scale(straightened(picture, skew)))
-
-
 def _looked_at(
     pictures: Sequence[Picture], before: Sequence[Detection], options: Options, runs: Sequence[Runs]
 ) -> list[Detection]:
-    """`before` gives each picture's turn and size, and the texts that are known already."""
+    """`before` has each picture's kind and turn, and all that an earlier look found."""
     straight = [straightened(own, known.skew) for own, known in zip(pictures, before, strict=True)]
+    before = [
+        replace(own, pixel=_next_pixel(picture, own))
+        for picture, own in zip(straight, before, strict=True)
+    ]
     marked, known, unknown = {}, {}, {}
     for i, maps in segment(straight, [1 / own.pixel for own in before]):
         marked[i], lines = _marks(straight[i], maps, before[i])

@@ -104,7 +104,6 @@ def network_input(crop: Picture, squeeze: float = SQUEEZE) -> Floats:
 
 
 def _decoded(chances: Floats) -> Read:
-
     characters, odds = _alphabet()
     best = chances.argmax(axis=1)
     unusual = odds[best] < 1

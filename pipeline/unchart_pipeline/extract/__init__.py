@@ -23,7 +23,6 @@ from unchart_pipeline.extract.kinds import read_panel
 from unchart_pipeline.extract.layout.figure import Figure
 from unchart_pipeline.extract.layout.kind import kind_of_plot, rival_kinds, settle_kind
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.layout.titles import heading
 from unchart_pipeline.extract.namesakes import with_namesakes
 from unchart_pipeline.extract.notes import find_notes, loose_texts
 from unchart_pipeline.extract.outcome import Outcome
@@ -151,9 +150,7 @@ def _of_charts(
         kind=kind,
         status="read",
         title=charts[0].title if alone else title,
-        subtitle=heading(panels[0].picture, panels[0].found.texts, panels[0].plot)[1]
-        if alone
-        else None,
+        subtitle=panels[0].subtitle if alone else None,
         notes=find_notes(panels, charts),
         charts=tuple(halves_joined(panels, charts)),
     )

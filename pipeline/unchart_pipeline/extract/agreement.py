@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from unchart_pipeline.doubts import Code, Doubt
-from unchart_pipeline.extract.evidence import Evidence
+from unchart_pipeline.extract.evidence import Evidence, told
 from unchart_pipeline.extract.outcome import doubt_of_rows
 from unchart_pipeline.geometry import Floats
 from unchart_pipeline.result import Chart, Reading, Row
@@ -35,16 +35,15 @@ def agreement(reading: Reading, other: Reading) -> tuple[Evidence, list[Doubt]]:
                 rows += chart.rows
                 gaps = np.append(gaps, _gaps(chart, rival) if rival else [np.inf] * len(chart.rows))
     differ = gaps.max() > FAR or np.mean(gaps > 1) > SOME
-    evidence = {
-        "LOOKS DIFFER": differ,
-        "LOOKS DIFFER IN NAMES": np.isinf(gaps).any(),
+    evidence: Evidence = {
+        "LOOKS DIFFER": bool(differ),
+        "LOOKS DIFFER IN NAMES": bool(np.isinf(gaps).any()),
         "LOOKS DIFFER OFTEN": 2 * math.sqrt(np.mean(gaps > 1)),
         "LOOKS DIFFER A LITTLE": 3 * gaps.clip(0, 1).mean(),
         "DOUBT IN THE OTHER LOOK": bool(other.reasons),
     }
     apart = (row for row, gap in zip(rows, gaps, strict=True) if differ and gap > 1)
-    told = {name: float(number) for name, number in evidence.items() if number}
-    return told, doubt_of_rows(Code.LOOKS_DIFFER, apart)
+    return told(evidence), doubt_of_rows(Code.LOOKS_DIFFER, apart)
 
 
 def _gaps(chart: Chart, other: Chart) -> Floats:

@@ -33,7 +33,7 @@ def merit(attempt: Attempt) -> float:
 
 
 def contenders(looks: Iterable[Iterator[Attempt]]) -> list[Attempt]:
-    """Each look's usual reading, and their rivals unless one of those is settled.
+    """Each look's usual reading, and its rivals unless that or the first look's is settled.
 
     With two looks, each reading is compared with the likest of the other.
     """

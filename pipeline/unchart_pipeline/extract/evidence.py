@@ -30,7 +30,7 @@ def without_rows(reading: Reading, detection: Detection) -> Evidence:
     scores = detection.classification.scores
     numbers = sum(text.text[-1].isdigit() or "%" in text.text for text in detection.texts)
     drawn = reading.kind not in ("other", *WITHOUT_NUMBERS)
-    return _told(
+    return told(
         {
             f"no rows, {reading.status}": 1,
             "NO ROWS, UNSURE OF THE KIND": 3 * math.sqrt(1 - scores.get(reading.kind, 0)),
@@ -63,7 +63,7 @@ def with_rows(
     cells = len({row.series for row in rows}) * len({(row.group, row.label) for row in rows})
     places = {(i, r.series, r.label, r.x) for i, c in enumerate(reading.charts) for r in c.rows}
     score = found[0].classification.scores.get(reading.kind, 0)
-    return _told(
+    return told(
         {
             "rows": 1,
             "A RIVAL KIND": 2
@@ -145,7 +145,7 @@ def _rival(detection: Detection, read: Collection[Kind]) -> float:
     return max((score for kind, score in scores.items() if kind not in read), default=0)
 
 
-def _told(evidence: Evidence) -> Evidence:
+def told(evidence: Evidence) -> Evidence:
     return {name: float(number) for name, number in evidence.items() if number}
 
 

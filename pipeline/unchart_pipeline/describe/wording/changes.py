@@ -241,7 +241,6 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
         if turn := _turn(course):
             verb = name if finding.with_values else f"turn {turn.sign}"
         by_verb.setdefault(verb, {})[speaker.set_off(name)] = course
-    groups = [_clauses(alike, speaker, finding.with_values) for alike in by_verb.values()]
     staggered = speaker.places.in_time and _are_staggered(finding.by_series.values())
     if staggered:  # one span for all would claim years that some of them lack
         groups = [
@@ -252,6 +251,8 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
             for alike in by_verb.values()
             for name, own in alike.items()
         ]
+    else:
+        groups = [_clauses(alike, speaker, finding.with_values) for alike in by_verb.values()]
     clauses = language.listed(groups, apart=len(groups) < len(finding.by_series))
     long = len(finding.by_series) > 2 or any(map(_turn, finding.by_series.values()))
     if len(groups) == 2 and long and ";" not in "".join(groups):

@@ -51,19 +51,22 @@ def with_tail(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
         return texts
     last = max(row, key=lambda text: text.box.right)
 
-    tails = [
-        i
-        for i in free
-        for text, box in [(texts[i], texts[i].box)]
-        if text.role in ("other", "x_tick", "y_tick")
-        and not text.angle
-        and HEAD.fullmatch(text.text)
-        and last.box.right < box.left < plot.right + 2 * REACH * last.height
-        and box.right > plot.right - REACH * last.height * bool(re.fullmatch(VARIABLE, text.text))
-        and -REACH < (box.bottom - last.box.bottom) / last.height < 0.5
-        and (text.role != "x_tick" or box.left > plot.right or re.fullmatch(VARIABLE, text.text))
-    ]
+    tails = [i for i in free if _is_tail(texts[i], last, plot)]
     return [replace(t, role="axis_title") if [i] == tails else t for i, t in enumerate(texts)]
+
+
+def _is_tail(text: Text, last: Text, plot: Box) -> bool:
+    """`last` is the axis's last number."""
+    box, variable = text.box, bool(re.fullmatch(VARIABLE, text.text))
+    return (
+        text.role in ("other", "x_tick", "y_tick")
+        and not text.angle
+        and bool(HEAD.fullmatch(text.text))
+        and last.box.right < box.left < plot.right + 2 * REACH * last.height
+        and box.right > plot.right - REACH * last.height * variable
+        and -REACH < (box.bottom - last.box.bottom) / last.height < 0.5
+        and (text.role != "x_tick" or box.left > plot.right or variable)
+    )
 
 
 def _is_head(text: Text, top: Text, plot: Box, texts: Sequence[Text]) -> bool:

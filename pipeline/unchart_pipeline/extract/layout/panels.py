@@ -40,6 +40,7 @@ class Panel:
     keys: tuple[Key, ...]
     text_height: float
     title: str | None = None
+    subtitle: str | None = None
     x: Axis = NO_AXES[0]
     y: Axis = NO_AXES[1]
     second_y: Axis = NO_AXES[1]
@@ -118,8 +119,10 @@ def split_panels(
             ),
         )
         others = tuple(t for t, home in zip(texts, homes, strict=True) if home != i)
-        title = heading(picture, own, plot)[0]
-        panels.append(Panel(picture, found, plot, legends[i], height, title, other_texts=others))
+        title, subtitle = heading(picture, own, plot)
+        panels.append(
+            Panel(picture, found, plot, legends[i], height, title, subtitle, other_texts=others)
+        )
     return panels, headline.text if headline else panels[0].title if len(panels) == 1 else None
 
 
