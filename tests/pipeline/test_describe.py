@@ -694,7 +694,7 @@ def test_labels_that_are_out_of_order_stay_as_printed():
 
 def test_unnamed_lines_entered_one_after_another_are_told_apart():
     table = points([(0, 9), (5, 4), (10, 0), (0, 6), (10, 0)])
-    assert "from about 9 to 0 for Series 1 and from about 6 to 0 for" in alt("line", table)
+    assert "from about 9 to 0 for the upper line and from about 6 to 0 for" in alt("line", table)
 
 
 def test_the_series_are_named_where_the_finding_leaves_them_out():
@@ -874,3 +874,38 @@ def test_series_that_cover_different_years_are_each_given_their_own():
     text = alt("line", past + forecast, x_title="Year")
     assert "for Past between 1900 and 2000" in text
     assert "for Forecast between 2000 and 2100" in text
+
+
+@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("count", [1, 2, 3, 11])
+@pytest.mark.parametrize(("kind", "stacked"), [("bar", False), ("bar", True), ("line", False)])
+def test_a_name_that_the_reader_made_up_is_never_spoken(kind, stacked, count, code):
+    table = [
+        row
+        for n in range(1, count + 1)
+        for row in rows("ABC", [10 * n, 20 * n, 15 * n], series=f"Series {n}")
+    ]
+    figure, language = reading(kind, table, stacked=stacked), language_for(code)
+    words = describe(figure, language=language), data_tables(figure, language)
+    assert not re.search(r"(S[eé]ries?|Reihe) \d", str(words))
+    assert "largest part" not in str(words) and "highest for" not in str(words)
+
+
+@pytest.mark.parametrize(
+    ("second", "claim"),
+    [
+        ([9, 8], "for the lower line and fall from 9 to 8 for the upper line"),
+        ([9, 1], "for one line and fall from 9 to 1 for the other line"),
+    ],
+)
+def test_two_unnamed_lines_go_by_where_they_lie(second, claim):
+    table = rows(YEARS[:2], [2, 5], series="Series 1") + rows(YEARS[:2], second, series="Series 2")
+    assert claim in alt("line", table)
+
+
+def test_a_list_of_values_has_a_long_unit_once_and_error_bars_in_one_phrase():
+    table = rows("AB", [9, 4], unit="births per woman")
+    table[1] = replace(table[1], low=3, high=5)
+    assert describe(reading("bar", table)).long_description.endswith(
+        "Values: A, 9 births per woman; B, 4 (error bar from about 3 to 5)."
+    )

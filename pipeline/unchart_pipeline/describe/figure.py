@@ -18,6 +18,7 @@ from unchart_pipeline.describe.subject import (
     remark,
     unsure_opening,
 )
+from unchart_pipeline.describe.unnamed import is_named
 from unchart_pipeline.describe.wording import cells, worded
 from unchart_pipeline.describe.wording.kinds import figure_names
 from unchart_pipeline.describe.wording.layout import axis_titles, layout, series_named
@@ -26,7 +27,7 @@ from unchart_pipeline.describe.wording.speaker import Speaker
 from unchart_pipeline.describe.wording.tabulation import value_lists
 from unchart_pipeline.describe.words import Wordings, closed, sentence, unique
 from unchart_pipeline.languages import Language, language_for
-from unchart_pipeline.result import NAMELESS, Chart, Description, Reading
+from unchart_pipeline.result import Chart, Description, Reading
 
 MAX_ALT_FINDINGS = 3  # more belong in the long description, even where they would fit
 MAX_ALT_LABELS = 12
@@ -82,19 +83,22 @@ def describe(
         lead.append(language.say("Values given as “about” are estimates from the chart."))
     paragraphs = [" ".join(lead), *body, _notes(unique(reading.notes), language)]
     return Description(
-        alt_text=fitted(starts, main, _roll(reading, charts, title, language)),
+        alt_text=fitted(starts, main, _roll(charts, title, language)),
         long_description="\n\n".join(filter(None, paragraphs)),
         written_in=language.tag,
     )
 
 
-def _roll(reading: Reading, charts: Sequence[Chart], title: str | None, language: Language) -> Roll:
+def _roll(charts: Sequence[Chart], title: str | None, language: Language) -> Roll:
     """A listener who hears of one series or panel should know which others there are."""
     if len(charts) != 1:
         return panel_roll(charts, title, language)
     names = unique(row.series for row in charts[0].rows)
-    nameless = any(NAMELESS.fullmatch(row.series or "Series 1") for row in reading.charts[0].rows)
-    if nameless or charts[0].kind == "heatmap" or not 1 < len(names) <= MAX_ALT_SERIES:
+    if (
+        not all(map(is_named, names))
+        or charts[0].kind == "heatmap"
+        or not 1 < len(names) <= MAX_ALT_SERIES
+    ):
         return Roll()
     return Roll(names, sentence(series_named(names, language)))
 

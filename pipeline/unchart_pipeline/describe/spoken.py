@@ -2,15 +2,13 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, count, pairwise
 from typing import Any
 
 from unchart_pipeline.describe.texts import as_heard
+from unchart_pipeline.describe.unnamed import parted, with_stand_ins
 from unchart_pipeline.languages import Language
-from unchart_pipeline.result import NAMELESS, Chart, Reading, Row
+from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.rounding import roundest
 from unchart_pipeline.tables import Measure, completed, measures_of
 from unchart_pipeline.tables.calendar import plain
@@ -32,9 +30,9 @@ NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
 
 
 def spoken_charts(reading: Reading, language: Language) -> list[Chart]:
-    charts = tuple(_parted(as_heard(chart)) for chart in reading.charts)
+    charts = tuple(parted(as_heard(chart)) for chart in reading.charts)
     reading = completed(replace(reading, charts=charts))
-    return [_named(_spoken(chart), language) for chart in reading.charts]
+    return [with_stand_ins(_spoken(chart), language) for chart in reading.charts]
 
 
 def significant(value: float, digits: int = 3) -> float:
@@ -61,41 +59,6 @@ def are_floating(chart: Chart) -> bool:
         )
         for row in chart.rows
     )
-
-
-def _parted(chart: Chart) -> Chart:
-    """Lines, or the parts of stacks, that an editor has entered with no names."""
-    if (chart.stacked or chart.kind == "line") and all(
-        row.label and not row.series for row in chart.rows
-    ):
-        counts = defaultdict[object, Iterator[int]](lambda: count(1))
-        return _numbered(chart, [next(counts[row.group, row.label]) for row in chart.rows])
-    xs = [row.x for row in chart.rows if row.x is not None and not (row.series or row.label)]
-    if chart.kind != "line" or not xs or len(xs) < len(chart.rows):
-        return chart
-    back = (max(xs) - min(xs)) / 2
-    numbers = list(accumulate((a - b > back for a, b in pairwise(xs)), initial=1))
-    return _numbered(chart, numbers) if min(Counter(numbers).values()) > 1 else chart
-
-
-def _numbered(chart: Chart, numbers: Sequence[int]) -> Chart:
-    if max(numbers, default=1) == 1:
-        return chart
-    rows = (replace(row, series=f"Series {n}") for row, n in zip(chart.rows, numbers, strict=True))
-    return replace(chart, rows=tuple(rows))
-
-
-def _named(chart: Chart, language: Language) -> Chart:
-    """The reader numbers unnamed series in English, and an editor may leave one with no name."""
-    series = {row.series for row in chart.rows}
-    numbers = {name: int(found[1]) for name in series if (found := NAMELESS.fullmatch(name or ""))}
-    if None in series and len(series) > 1:
-        numbers[None] = max([len(series) - 1, *numbers.values()]) + 1
-    names = {name: language.say("Series {number}", number=n) for name, n in numbers.items()}
-    rows = (
-        replace(row, series=names[row.series]) if row.series in names else row for row in chart.rows
-    )
-    return replace(chart, rows=tuple(rows))
 
 
 def _spoken(chart: Chart) -> Chart:

@@ -37,6 +37,7 @@ from unchart_pipeline.describe.findings.ranking import MAX_TOLD, largest_part, r
 from unchart_pipeline.describe.findings.waterfall import waterfall
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import are_floating
+from unchart_pipeline.describe.unnamed import is_named
 from unchart_pipeline.result import Chart, Row
 
 PARETO_SHARE = 0.8  # the customary line between the vital few and the rest
@@ -164,7 +165,7 @@ def _lead(rows: Sequence[Row]) -> list[Finding]:
     return [
         Lead(name, count, len(positions), perhaps_more=not all(leads))
         for name, count in wins
-        if 2 * count > len(positions) > 1
+        if 2 * count > len(positions) > 1 and is_named(name)
     ]
 
 

@@ -2,9 +2,17 @@
 
 from collections.abc import Sequence
 
-from unchart_pipeline.describe.findings.claims import Alike, Finding, LargestPart, Measure, Ranking
+from unchart_pipeline.describe.findings.claims import (
+    Alike,
+    Averages,
+    Finding,
+    LargestPart,
+    Measure,
+    Ranking,
+)
 from unchart_pipeline.describe.findings.compare import bounds, by_position, extremes, leader
 from unchart_pipeline.describe.places import NUMERIC
+from unchart_pipeline.describe.unnamed import is_named
 from unchart_pipeline.result import Row
 
 MAX_TOLD = 4  # so few values are all told, as an editor would
@@ -35,6 +43,12 @@ def _name(row: Row) -> tuple[str | None, ...]:
     return row.series, row.group, row.label
 
 
+def averages(means: Sequence[Row]) -> list[Finding]:
+    """The series whose means are surely the highest and the lowest."""
+    top, bottom = (row.series if (row := leader(means, sign)) else None for sign in (1, -1))
+    return [Averages(top, bottom)] if top and bottom and is_named(top) else []
+
+
 def largest_part(rows: Sequence[Row]) -> list[Finding]:
     """The series that is the largest part of every stack, if one is."""
     stacks = by_position(rows)
@@ -44,4 +58,4 @@ def largest_part(rows: Sequence[Row]) -> list[Finding]:
         return []  # areas with corners at different places: an absent row is not a zero
     names = {top.series if (top := leader(stack)) else None for stack in stacks}
     name = names.pop()
-    return [LargestPart(name)] if name and not names else []
+    return [LargestPart(name)] if name and is_named(name) and not names else []

@@ -10,7 +10,6 @@ import numpy as np
 
 from unchart_pipeline.describe.findings import trends
 from unchart_pipeline.describe.findings.claims import (
-    Averages,
     Cloud,
     Finding,
     LargestBubble,
@@ -25,7 +24,7 @@ from unchart_pipeline.describe.findings.compare import (
     leader,
     turning_points,
 )
-from unchart_pipeline.describe.findings.ranking import ranking
+from unchart_pipeline.describe.findings.ranking import averages, ranking
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.geometry import Floats
 from unchart_pipeline.result import Chart, Row
@@ -83,7 +82,6 @@ def _relation(rows: Sequence[Row]) -> Relation | None:
 
 
 def _averages(series: dict[str | None, list[Row]]) -> list[Finding]:
-    """The series whose means are surely the highest and the lowest."""
     if len(series) < 2 or any(len(rows) < MIN_POINTS for rows in series.values()):
         return []
     means = []
@@ -91,10 +89,7 @@ def _averages(series: dict[str | None, list[Row]]) -> list[Finding]:
         values = np.array([row.value for row in rows])
         doubt = MIN_T * values.std() / math.sqrt(len(rows)) + rows[0].uncertainty
         means.append(Row(series=name, value=float(values.mean()), uncertainty=float(doubt)))
-    top, bottom = leader(means), leader(means, -1)
-    if top and top.series and bottom and bottom.series:
-        return [Averages(top.series, bottom.series)]
-    return []
+    return averages(means)
 
 
 def _ranks(numbers: Floats) -> Floats:

@@ -9,7 +9,6 @@ import numpy as np
 
 from unchart_pipeline.describe.findings.claims import (
     AtPlace,
-    Averages,
     Both,
     Cloud,
     CommonHeading,
@@ -45,8 +44,9 @@ from unchart_pipeline.describe.findings.compare import (
     turning_points,
 )
 from unchart_pipeline.describe.findings.crossings import crossings
-from unchart_pipeline.describe.findings.ranking import largest_part, ranking
+from unchart_pipeline.describe.findings.ranking import averages, largest_part, ranking
 from unchart_pipeline.describe.places import Places
+from unchart_pipeline.describe.unnamed import is_named
 from unchart_pipeline.result import Chart, Row
 
 MIN_PROMINENCE = 0.05  # of the range; an extreme no further than this past an end is not news
@@ -258,7 +258,7 @@ def _pause(rows: Sequence[Row]) -> Pause | None:
 def _standing(series: Series, places: Places) -> list[Finding]:
     """How the series rank where they end, if they all end together."""
     ends = [rows[-1] for rows in series.values()]
-    if None in series or not all(places.same(row, ends[0]) for row in ends):
+    if not (any(map(is_named, series)) and all(places.same(row, ends[0]) for row in ends)):
         return []
     named = [replace(row, label=row.series, series=None, group=None) for row in ends]
     return [AtPlace(ends[0], ranking(named))]
@@ -278,7 +278,7 @@ def _foremost(series: Series, places: Places) -> list[Finding]:
         gaps = np.interp(at, xs, values) - np.interp(at, own, [row.value for row in rows])
         if gaps.min() <= sum(max(row.uncertainty for row in line) for line in (top, rows)):
             return []
-    if not name or len(top) < 2:
+    if not is_named(name) or len(top) < 2:
         return []
     ends, peak = Foremost(top[0], top[-1]), _peak(series, places)
     low, high = bounds(top)
@@ -298,12 +298,7 @@ def _averages(series: Series, places: Places) -> list[Finding]:
         mean = np.trapezoid([row.value for row in rows], xs) / (xs[-1] - xs[0] or 1)
         doubt = max(row.uncertainty for row in rows)
         means.append(Row(series=name, value=float(mean), uncertainty=doubt))
-    top, bottom = leader(means), leader(means, -1)
-    return (
-        [Averages(top.series, bottom.series)]
-        if top and top.series and bottom and bottom.series
-        else []
-    )
+    return averages(means)
 
 
 def _common_heading(series: Series) -> list[Finding]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from unchart_pipeline.describe.findings.compare import bounds, by_position
 from unchart_pipeline.describe.findings.ranking import MAX_TOLD
 from unchart_pipeline.describe.spoken import are_floating
+from unchart_pipeline.describe.unnamed import is_named
 from unchart_pipeline.describe.wording.speaker import Speaker
 from unchart_pipeline.describe.words import unique
 from unchart_pipeline.languages import Language
@@ -17,6 +18,10 @@ def axis_titles(chart: Chart, language: Language) -> list[str]:
 
 
 def series_named(names: Sequence[str], language: Language) -> str:
+    if not any(map(is_named, names)):
+        return language.say(
+            "it has {count} series, which are not named", count=language.spelled(len(names))
+        )
     return language.say_count(
         "the series is {names}",
         "the {count} series are {names}",
@@ -42,7 +47,9 @@ def layout(speaker: Speaker) -> list[str]:
     upright = chart.orientation != "horizontal"
     told = _axis(language, upright, place_title(chart), _extent(speaker, count))
     for index, measure in enumerate(measures_of(chart)):
-        content = _content(language, measure.title, _range(measure, speaker))
+        extent, title = _range(measure, speaker), measure.title
+        bare = extent and not any(map(str.isalpha, title or ""))  # `%`, which the values have
+        content = _content(language, None if bare and measure.unit else title, extent)
         if not index:
             told += _axis(language, not upright, content)
         elif content:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from unchart_pipeline.describe.findings.compare import bounds, by_series, middle_of, turning_points
 from unchart_pipeline.describe.spoken import are_floating, significant, spoken_charts
-from unchart_pipeline.describe.wording.amounts import number
+from unchart_pipeline.describe.unnamed import is_named
+from unchart_pipeline.describe.wording.amounts import number, with_unit_once
 from unchart_pipeline.describe.wording.speaker import Speaker
-from unchart_pipeline.describe.words import closed, unique
+from unchart_pipeline.describe.words import capitalised, closed, unique
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.tables import measures_of, place_title
@@ -57,6 +58,8 @@ def value_lists(speaker: Speaker) -> list[str]:
         entries = "; ".join(
             _entry(*pair, speaker) for pair in zip(rows, speaker.names(rows), strict=True)
         )
+        if len(units := {row.unit for row in rows}) == 1:
+            entries = with_unit_once(entries, language, *units)
         paragraphs.append(closed(language.say("{name}: {text}", name=heading, text=entries)))
     return paragraphs
 
@@ -97,6 +100,14 @@ def _entry(row: Row, name: str, speaker: Speaker) -> str:
     if label := _own_label(row, speaker):
         name = f"{label} ({name})"
     extras = [f"{heading} {cells[0]}" for heading, cells in _extras(speaker, [row])]
+    if (
+        row.low is not None
+        and row.high is not None
+        and len(extras) == 2
+        and not are_floating(speaker.chart)
+    ):
+        ends = speaker.part_ends(replace(row, basis="measured"), row.low, row.high)
+        extras = [language.say("error bar from {start} to {end}", **ends)]
     text = f"{speaker.value(row)} ({', '.join(extras)})" if extras else speaker.value(row)
     return f"{name}, {text}" if name else text
 
@@ -125,7 +136,7 @@ def _by_series(speaker: Speaker, rows: Sequence[Row]) -> list[Column] | None:
     return [
         (_place_heading(speaker), names),
         *(
-            (s or language.say("Value"), [cells.get((n, s), nothing) for n in names])
+            (_column_heading(s, language), [cells.get((n, s), nothing) for n in names])
             for s in series
         ),
     ]
@@ -144,6 +155,12 @@ def _listed(speaker: Speaker, rows: Sequence[Row]) -> list[Column]:
         columns.append((say("Series"), [row.series or say("none") for row in rows]))
     columns.append((_value_heading(chart, speaker.language), [speaker.value(row) for row in rows]))
     return columns + _extras(speaker, rows)
+
+
+def _column_heading(series: str | None, language: Language) -> str:
+    if not series:
+        return language.say("Value")
+    return series if is_named(series) else capitalised(series)
 
 
 def _place_heading(speaker: Speaker) -> str:
