@@ -104,6 +104,23 @@ def name_segments(layout: Layout, bars: list[Bar], way: int = 1) -> None:
             scene.stroke(np.array([(x, y) - 4 * out, foot]), Stroke(look.ink, 0.8), "leader", ties)
 
 
+def name_within_segments(layout: Layout, bars: list[Bar]) -> None:
+    """Each series' name inside its segments, and perhaps the value under it."""
+    dice, font, scene = layout.panel.dice, layout.panel.look.strong, layout.panel.scene
+    names = words.names(dice, 1 + max((bar.ties.series or 0 for bar in bars), default=0), 2)
+    show = words.value_format(dice) if dice.chance(0.6) else None
+    for bar in bars:
+        box, ink = layout.box(bar), lettering_on(bar.paint.colour, font)
+        name, (x, y) = names[bar.ties.series or 0], box.centre
+        if box.height > 3 * font.size and box.width > text_width(name, font) + 4:
+            scene.text(
+                name, (x, y), ink, "series_label", (0.5, 1), ties=Ties(None, bar.ties.series)
+            )
+            if show:
+                value, at = show(abs(bar.end - bar.start)), (x, y + 0.5 * font.size)
+                scene.text(value, at, ink, "value_label", (0.5, 0), ties=bar.ties)
+
+
 def error_bars(layout: Layout, bars: list[Bar]) -> None:
     """Error bars, with the stars, brackets and sample points that papers add to them."""
     dice, look, scene = layout.panel.dice, layout.panel.look, layout.panel.scene

@@ -7,11 +7,17 @@ import numpy as np
 
 from training.generator import words
 from training.generator.axes import draw_axes
-from training.generator.bar_labels import error_bars, name_segments, name_upright_bars, print_values
+from training.generator.bar_labels import (
+    error_bars,
+    name_segments,
+    name_upright_bars,
+    name_within_segments,
+    print_values,
+)
 from training.generator.ground import draw_grid, draw_ground
 from training.generator.legend import draw_data_table, draw_legend, fits_data_table
 from training.generator.lines import draw_series, print_point_values
-from training.generator.look import BLACK, WHITE, Paint, Pen, Stroke, any_colour, paints, pens
+from training.generator.look import BLACK, WHITE, Paint, Pen, Stroke, any_colour, mix, paints, pens
 from training.generator.notes import callout, draw_remarks
 from training.generator.ornaments import rounded
 from training.generator.panel import Bar, Layout, Panel, category_keys, series_keys
@@ -70,11 +76,15 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
         fills[1] = replace(fills[1], alpha=dice.uniform(0.4, 0.7))
         fills[0] = replace(fills[0], alpha=dice.one_of(1, fills[1].alpha))
     elif form == "spikes":
-        fills = [Paint(dice.one_of(panel.look.ink, any_colour(dice)))]
+        pale = mix(panel.look.plot, panel.look.ink, dice.uniform(0.15, 0.4))
+        fills = [Paint(dice.one_of(panel.look.ink, any_colour(dice), pale))]
     elif binned and dice.chance(0.5):  # as statisticians draw them: hollow, or all one blot
-        hollow = Paint(dice.one_of(panel.look.plot, WHITE), panel.look.axis)
+        heavy = Stroke(panel.look.ink, dice.uniform(1.5, 3.5))
+        hollow = Paint(dice.one_of(panel.look.plot, WHITE), dice.one_of(panel.look.axis, heavy))
         fills = [hollow if dice.chance(0.4) else replace(fills[0], edge=None)]
-    own = _own_paints(panel, len(centres), fills[0]) if form in ("plain", "bins") else None
+    own = (
+        _own_paints(panel, len(centres), fills[0]) if form in ("plain", "bins", "spikes") else None
+    )
     solid = (
         not binned and form != "spikes" and len(centres) < 14 and panel.look.manner != "engraved"
     )
@@ -95,7 +105,7 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
         _connectors(layout, shown)
     styles: list[Paint | Pen] = [*fills]
     right = None
-    if pareto or (layout.upright and not binned and not depth and dice.chance(0.08)):
+    if pareto or (layout.upright and not binned and not depth and dice.chance(0.12)):
         styles.append(_overlay_line(panel, centres, lengths[:, 0] if pareto else None, series))
         right = number_ticks(dice, panel.room(False), 0) if dice.chance(0.8) else None
         right = percent_ticks(dice) if pareto and right and dice.chance(0.8) else right
@@ -103,23 +113,26 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
         _fitted_curve(layout, centres, lengths[:, 0])
     if standing:
         name_upright_bars(layout, shown, names)
-    if unscaled or (len(centres) < 30 and dice.chance(0.36)):
+    within = piled and len(centres) < 4 and not (tabled or panel.facet) and dice.chance(0.3)
+    if within:
+        name_within_segments(layout, shown)
+    elif unscaled or (len(centres) < 30 and dice.chance(0.36)):
         print_values(layout, bars, piled)
     elif form in ("plain", "grouped") and len(bars) < 40 and not pareto and dice.chance(0.3):
         error_bars(layout, shown)
     elif shown and dice.chance(0.06):
         bar = dice.choice(shown)
         callout(panel, layout.at(bar.middle, bar.end), words.phrase(dice, 1, 3), "other")
-    named = piled and not (right or tabled or panel.facet) and dice.chance(0.16)
-    if named:
-        name_segments(layout, shown)
+    named = piled and not (right or tabled or panel.facet or within)
+    if named := named and dice.chance(0.7 if unscaled else 0.16):
+        name_segments(layout, shown, dice.one_of(1, -1) if unscaled and layout.upright else 1)
     draw_axes(panel, x, y, right, open_fronted=bool(depth))
     if tabled:
         draw_data_table(panel, series_keys(styles), centres)
     draw_remarks(panel)
     if own and 1 < len(set(own)) == len(own) < 9 and dice.chance(0.2):
         draw_legend(panel, category_keys(own))
-    elif not (named or tabled or own) and dice.chance(0.94 if len(styles) > 1 else 0.1):
+    elif not (named or within or tabled or own) and dice.chance(0.94 if len(styles) > 1 else 0.1):
         draw_legend(panel, series_keys(styles)[:: dice.one_of(1, 1, -1)])
 
 

@@ -91,7 +91,8 @@ def _walls(panel: Panel, values: Ticks, level: bool, depth: Point) -> None:
     scene.fill(np.array([front[0], back[0], back[3], front[3]]), Paint(wall, edge))
     floor = Paint(mix(wall, BLACK, dice.one_of(0, dice.uniform(0.1, 0.4))), rule)
     scene.fill(np.array([front[3], back[3], back[2], front[2]]), floor)
+    lean = np.array(depth) * dice.one_of(0, dice.uniform(-1.5, 1.5))  # as in perspective
     for mark in values.marks:
         near, far = ((0, mark), (1, mark)) if level else ((mark, 0), (mark, 1))
         start, end = np.array(panel.at(*near)), np.array(panel.at(*far))
-        scene.stroke(np.array([start, start + depth, end + depth]), rule)
+        scene.stroke(np.array([start, start + depth, end + depth + lean * (1 - mark)]), rule)

@@ -298,7 +298,8 @@ def _band(panel: Panel, path: Floats, colour: Colour, around: bool) -> None:
     dice = panel.dice
     if not around:
         floor = [(path[-1, 0], panel.height), (path[0, 0], panel.height)]
-        wash = Paint(colour, None, dice.one_of("along", None), panel.look.plot, alpha=0.15)
+        fading = Paint(colour, None, "along", panel.look.plot, alpha=dice.uniform(0.15, 0.7))
+        wash = dice.one_of(fading, Paint(colour, alpha=0.15))
         panel.scene.fill(np.concatenate([path, floor]), wash, "decoration")
         return
 
@@ -314,7 +315,7 @@ def _band(panel: Panel, path: Floats, colour: Colour, around: bool) -> None:
 
 def _remark_on(panel: Panel, points: Floats, trend: bool) -> None:
     dice = panel.dice
-    if dice.chance(0.04):
+    for _ in range(dice.one_of(1, 1, 2, 3) if dice.chance(0.06) else 0):
         mark_point(panel, points[dice.randrange(len(points))])
     if trend and len(points) > 7 and dice.chance(0.1):
         ends = points[[0, -1], 0]

@@ -16,7 +16,7 @@ from unchart_pipeline.layers import Role
 def guide_stroke(panel: Panel) -> Stroke:
     dice, look = panel.dice, panel.look
     colour = look.ink if look.manner == "engraved" or dice.chance(0.5) else any_colour(dice)
-    return Stroke(colour, dice.uniform(0.7, 1.6), dice.one_of((4, 3), (2, 2), (6, 3), (1, 2)))
+    return Stroke(colour, dice.spread(0.7, 2.4), dice.one_of((4, 3), (2, 2), (6, 3), (1, 2)))
 
 
 def callout(panel: Panel, target: Point, text: str, role: Role, ties: Ties = UNTIED) -> bool:

@@ -194,11 +194,19 @@ def _in_column(
     scene, font, ties = panel.scene, panel.look.font, _ties(wedge, text[1])
     way = 1 if np.cos(wedge.middle) > 0 else -1
     foot, knee = wedge.at(wedge.middle, 0.97), wedge.beyond(wedge.middle, 1.12)
+    name, _, number = text[0].rpartition("\n")
     x, underlined = panel.width / 2 * (1 + way * (distance + 0.1)), distance > 1.25
     for step in range(14):
         y = knee[1] + (step + 1) // 2 * (-1) ** step * 0.8 * font.size
         at, anchor = (x + 4 * way, y - 4 * underlined), (way < 0, 1 if underlined else 0.5)
-        if scene.text(text[0], at, font, text[1], anchor, ties=ties, if_free=True):
+        astride = underlined and distance < 1.33 and name  # the last line hangs under the leader
+        if scene.text(
+            name if astride else text[0], at, font, text[1], anchor, ties=ties, if_free=True
+        ):
+            if astride:
+                pale = replace(font, colour=mix(font.colour, panel.look.paper, 0.35))
+                role: Role = "value_label" if number[-1] in "%0123456789" else text[1]
+                scene.text(number, (at[0], y + 4), pale, role, (way < 0, 0), ties=ties)
             end = x + way * underlined * (text_width(text[0], font) + 4)
             bend = (x - way * font.size * 0.6, y) if step else knee
             scene.stroke(np.array([(end, y), bend, knee, foot]), leader, "leader", ties)

@@ -68,6 +68,7 @@ def draw_points(panel: Panel) -> None:
     dropped = count < 7 and len(styles) == 1 and dice.chance(0.3)
     ringed = shape == "cluster" and dice.chance(0.15)
     draw_ground(panel, x, y)
+    guide = guide_stroke(panel)
     for series, pen in enumerate(styles):
         xs, ys = _cloud(dice, count, shape)
         if shape == "strips":
@@ -78,7 +79,6 @@ def draw_points(panel: Panel) -> None:
         if ringed:
             _ring(panel, points, colour_of(pen))
         for px, py in points if dropped else []:
-            guide = Stroke(look.ink, 0.8, (4, 3))
             panel.scene.stroke([(0, py), (px, py), (px, panel.height)], guide, "decoration")
         if errors:
             draw_errors(panel, points, look.ink, series)

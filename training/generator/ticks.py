@@ -57,6 +57,10 @@ def number_ticks(
         if step >= 1000 and dice.chance(0.2):
             shape = dice.one_of("{:.0e}", "{:.1e}", "{:.2E}", "{:.1E}")
             texts = [shape.format(value) for value in values]
+        elif dice.chance(0.06):  # a unit after each number, or spelt out after the last
+            unit = dice.one_of("kg", "MT", "ms", "GB", "km", "years", "Mio.", "mn", "€", "°C")
+            spelt = [*texts[:-1], f"{texts[-1]} {words.phrase(dice, 1, 2).lower()}"]
+            texts = spelt if dice.chance(0.4) else [f"{text} {unit}" for text in texts]
     parts = dice.one_of(1, 1, 1, 1, 1, 2, 4, 5)
     minor = tuple(m + gap * k / parts for m in marks for k in range(1, parts))
     labels = tuple(zip(marks, texts, strict=True))

@@ -21,9 +21,11 @@ def damaged(dice: Dice, picture: Picture, cap_height: float) -> Picture:
         image = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
     if dice.chance(0.3):  # a small picture, which the reader enlarges
         scale = dice.uniform(min(max(0.45, SMALLEST_TEXT / cap_height), 0.95), 0.95)
-        image = cv2.resize(
-            image, [round(side * scale) for side in size], interpolation=cv2.INTER_AREA
-        )
+        roughly = cap_height * scale > 6 and dice.chance(0.25)  # which breaks up thin strokes
+        method = cv2.INTER_LINEAR if roughly else cv2.INTER_AREA
+        image = cv2.resize(image, [round(side * scale) for side in size], interpolation=method)
+        if dice.chance(0.15):  # or one that its publisher enlarged, in blocks
+            image = cv2.resize(image, size, interpolation=cv2.INTER_NEAREST_EXACT)
     elif dice.chance(0.12):
         image = cv2.GaussianBlur(image, (0, 0), dice.uniform(0.4, min(1.1, 0.4 + cap_height / 20)))
     if dice.chance(0.09):
