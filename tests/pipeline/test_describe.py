@@ -840,7 +840,7 @@ def test_texts_that_are_no_titles_go_unsaid():
 
 
 def test_odd_slices():
-    assert "14% with no label" in alt("pie", rows(["A", "O", None], [42, 44, 14], unit="%"))
+    assert "14% for a slice with no label" in alt("pie", rows(["A", "O", None], [42, 44, 14], unit="%"))
     assert "700 for A" in alt("pie", rows("AB", [700, 300], unit="%"))
 
 
@@ -909,3 +909,46 @@ def test_a_list_of_values_has_a_long_unit_once_and_error_bars_in_one_phrase():
     assert describe(reading("bar", table)).long_description.endswith(
         "Values: A, 9 births per woman; B, 4 (error bar from about 3 to 5)."
     )
+
+
+@pytest.mark.parametrize(
+    ("values", "claim"),
+    [
+        ([0, 10, 20, 30, 40, 50, 60, 70, 80], "from about 0 to 8, in a straight line."),
+        ([0, 10, 20, 36, 40, 50, 60, 70, 80], "from about 0 to 8."),
+        ([0, 2, 4, 70, 72, 74, 76, 78, 80], "mostly between about 2 and 3."),
+    ],
+)
+def test_a_straight_line_and_a_leap_are_told(values, claim):
+    assert alt("line", points(enumerate(values))).endswith(claim)
+
+
+def test_a_vertical_line_is_crossed_too():
+    table = points([(1, 9), (9, 1)], series="AD") + points([(4, 0), (4, 9)], series="LRAS")
+    assert "cross at a value of about 6 where x is about 4" in alt("line", table)
+
+
+def test_a_line_that_nears_zero_is_on_no_log_axis():
+    demand = points([(10, 8), (30, 5), (50, 0.02)], series="D")
+    assert "cross at a value" in alt("line", demand + points([(10, 3), (50, 7)], series="S"))
+
+
+def test_a_few_uneven_years_are_all_told():
+    text = alt("bar", rows(YEARS[:4], [9, 4, 6, 4]))
+    assert text.endswith("9 in 2018, 4 in 2019, 6 in 2020, and 4 in 2021.")
+
+
+def test_bins_without_labels_still_have_a_shape():
+    text = alt("bar", [Row(value=v) for v in (9, 6, 3, 2, 1)], histogram=True)
+    assert (
+        text == "Histogram. The distribution is skewed to the right. The highest value is about 9."
+    )
+
+
+def test_series_too_many_to_name_are_counted():
+    table = [r for n in range(8) for r in rows(YEARS[:2], [n, 2 * n], series=f"Town {n}")]
+    assert alt("line", table).startswith("Line chart. It has eight series.")
+
+
+def test_an_axis_of_numbered_categories_is_named_once():
+    assert alt("bar", rows("123", [2, 1, 5]), x_title="Rooms").count("where Rooms is") == 1

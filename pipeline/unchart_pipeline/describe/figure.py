@@ -94,13 +94,11 @@ def _roll(charts: Sequence[Chart], title: str | None, language: Language) -> Rol
     if len(charts) != 1:
         return panel_roll(charts, title, language)
     names = unique(row.series for row in charts[0].rows)
-    if (
-        not all(map(is_named, names))
-        or charts[0].kind == "heatmap"
-        or not 1 < len(names) <= MAX_ALT_SERIES
-    ):
+    if not all(map(is_named, names)) or charts[0].kind == "heatmap" or len(names) < 2:
         return Roll()
-    return Roll(names, sentence(series_named(names, language)))
+    counted = language.say("it has {count} series", count=language.spelled(len(names)))
+    listed = series_named(names, language)
+    return Roll(names, sentence(listed if len(names) <= MAX_ALT_SERIES else counted))
 
 
 def _of_values(

@@ -89,7 +89,7 @@ def figure_subtitle(reading: Reading) -> str | None:
     text, title = reading.subtitle or "", figure_title(reading)
     if _is_within(text, title or "") or text.count("(") != text.count(")"):
         return None
-    return None if RESPONDENTS.fullmatch(text) else unmarked(text)
+    return None if RESPONDENTS.fullmatch(text) else unmarked(text.removesuffix(f" {title}"))
 
 
 def remark(reading: Reading) -> str | None:

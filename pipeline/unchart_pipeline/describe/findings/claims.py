@@ -9,6 +9,7 @@ from unchart_pipeline.result import Row
 Rows = Sequence[Row]
 Measure = Literal["value", "total", "median", "share"]
 Heading = Literal["rise", "fall", "rise_unevenly", "fall_unevenly", "fluctuate", "level", "upright"]
+Pace = Literal["straight", "slowing", "quickening"]
 
 MAX_NAMED = 3  # of rows that tie; a listener loses track of more
 
@@ -135,10 +136,18 @@ class LargestChange(NamedTuple):
 
 
 class Paced(NamedTuple):
-    """A rise or a fall that is far from a straight line."""
+    """A rise or a fall that is a straight line, or far from one."""
 
     course: Course
-    slowing: bool
+    pace: Pace
+
+
+class Leap(NamedTuple):
+    """A rise or a fall that is mostly made between these two rows."""
+
+    course: Course
+    before: Row
+    after: Row
 
 
 class Foremost(NamedTuple):
@@ -272,6 +281,7 @@ Change = (
     | LargestChange
     | Foremost
     | Paced
+    | Leap
     | Crossing
     | Meetings
     | Shift

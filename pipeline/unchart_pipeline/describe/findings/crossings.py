@@ -3,17 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise
+from statistics import median_low
 
 import numpy as np
 
 from unchart_pipeline.describe.findings.claims import Crossing
-from unchart_pipeline.describe.findings.compare import direction
+from unchart_pipeline.describe.findings.compare import bounds, direction
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import significant
 from unchart_pipeline.result import Row
 
 MAX_SERIES = 6  # among more, crossings are too many to be the point of the chart
 LOG_RATIO = 100  # numbers that span this factor may be on a log axis, where segments are curved
+LOW_PART = 0.2  # of the largest number; on such an axis, half of them are smaller
 
 
 def crossings(series: dict[str | None, list[Row]], places: Places) -> list[Crossing]:
@@ -37,12 +39,17 @@ def _thinned(line: Sequence[Row]) -> list[Row]:
 
 
 def _may_be_log(numbers: Sequence[float]) -> bool:
-    return min(numbers) > 0 and max(numbers) / min(numbers) >= LOG_RATIO
+    crowded = median_low(numbers) < LOW_PART * max(numbers)
+    return crowded and min(numbers) > 0 and max(numbers) / min(numbers) >= LOG_RATIO
 
 
 def _crossings(
     line: Sequence[Row], other: Sequence[Row], places: Places
 ) -> Iterator[tuple[Row, Row, Row]]:
+    upright = [all(places.same(rows[0], row) for row in rows) for rows in (line, other)]
+    if places.continuous and upright[0] != upright[1]:
+        yield from _with_upright(*((line, other) if upright[0] else (other, line)))
+        return
     if places.continuous:
         xs, other_xs = ([row.x or 0.0 for row in rows] for rows in (line, other))
     elif len(line) == len(other) and all(map(places.same, line, other)):
@@ -74,6 +81,16 @@ def _crossings(
                 basis="measured",
             )
             yield row_at[shared[i]], row_at[shared[j]], point
+
+
+def _with_upright(upright: Sequence[Row], line: Sequence[Row]) -> Iterator[tuple[Row, Row, Row]]:
+    x, (low, high) = upright[0].x or 0.0, bounds(upright)
+    xs, values = [row.x or 0.0 for row in line], [row.measured or row.value for row in line]
+    value = float(np.interp(x, xs, values))
+    if xs[0] < x < xs[-1] and low.value < value < high.value:
+        value = _to_scale(value, [row.value for row in (*upright, *line)])
+        point = replace(upright[0], series=None, label=None, value=value, basis="measured")
+        yield point, point, point
 
 
 def _to_scale(number: float, others: Sequence[float]) -> float:

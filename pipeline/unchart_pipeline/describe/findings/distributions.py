@@ -13,6 +13,7 @@ from unchart_pipeline.describe.findings.claims import (
     Finding,
     Halves,
     Quartiles,
+    Ranking,
     Shape,
     Tallest,
     WidestBox,
@@ -51,8 +52,11 @@ def counts_numbers(chart: Chart) -> bool:
 
 def histogram_findings(chart: Chart) -> list[Finding]:
     rows = chart.rows
-    if len(by_series(rows)) > 1 or not all(row.label for row in rows):
+    if len(by_series(rows)) > 1:
         return bar_findings(chart)
+    if not all(row.label for row in rows):  # the bins' order still gives the shape
+        numbered = [replace(row, label=str(index)) for index, row in enumerate(rows)]
+        return [*_shape(numbered), Ranking("value", extremes(rows))]
     top = [row for row in rows if row in extremes(rows)]
     span = _span(top) if len(top) > 2 else None
     few = len(top) < len(rows) and (span or len(top) <= MAX_NAMED)

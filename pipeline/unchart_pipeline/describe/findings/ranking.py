@@ -30,11 +30,12 @@ def ranking(rows: Sequence[Row], measure: Measure = "value") -> Finding:
     second = leader(rest) if len(top) == 1 and rest else None
     if second and second.label and _name(second) == _name(high):  # it would sound like a mistake
         second = None
+    nameless = high.label and not any(row.label or row.series for row in bottom)
     return Ranking(
         measure,
         top,
         None if any(row is second for row in bottom) else second,
-        bottom if len(top) + len(bottom) <= len(rows) else (),
+        bottom if len(top) + len(bottom) <= len(rows) and not nameless else (),
         every if few else (),
     )
 

@@ -20,6 +20,7 @@ from unchart_pipeline.describe.findings.claims import (
     Heading,
     Journey,
     LargestChange,
+    Leap,
     Meetings,
     OfSeries,
     OfTotals,
@@ -44,7 +45,7 @@ from unchart_pipeline.describe.findings.compare import (
     turning_points,
 )
 from unchart_pipeline.describe.findings.crossings import crossings
-from unchart_pipeline.describe.findings.ranking import averages, largest_part, ranking
+from unchart_pipeline.describe.findings.ranking import MAX_TOLD, averages, largest_part, ranking
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.unnamed import is_named
 from unchart_pipeline.result import Chart, Row
@@ -54,8 +55,11 @@ MIN_NET_CHANGE = 0.4  # of the range; a series that turns and ends nearer its st
 MIN_ONE_TURN = 0.25  # of the range; in a summary of several series, a smaller turn is left out
 LEVEL_STRETCH = 0.3  # of a series' length; a shorter pause is not worth telling
 MIN_SWING = 0.6  # of the range; a series that swings so far back and forth has no trend
-MIN_BEND = 0.55  # of the whole change, made in the first or the last third of the axis
+MAX_OFF_LINE = 0.015  # of the whole change; a line that strays no further looks straight
+MIN_BEND = 0.47  # of the whole change, made in the first or the last third of the axis
 MAX_STEP = 0.3  # of the axis, between two points of a line whose pace is told
+LEAP_MARGIN = 0.1  # of the whole change, made before a leap; twice as much may follow it
+MAX_LEAP = 0.2  # of the axis
 MAX_MEETINGS = 2
 MAX_PAIRS = 3  # of curves that belong together
 MAX_COURSES = 4  # of more series, a listener keeps only those that stand out
@@ -75,7 +79,7 @@ def findings(chart: Chart) -> list[Finding]:
             else ranking(ordered)
         ]
     if len(series) == 1:
-        return [_paced(story(places.ordered(chart.rows), places), chart.rows, places)]
+        return [_paced(story(places.ordered(chart.rows), places), chart, places)]
     stacks = by_position(places.ordered(chart.rows))
     complete = chart.kind == "bar" or all(len(stack) == len(series) for stack in stacks)
     if chart.stacked and complete and have_totals(stacks):
@@ -114,7 +118,8 @@ def findings(chart: Chart) -> list[Finding]:
         return [Either([peaks, headings]), *_peak(series, places)]
     met = crossings(series, places) if chart.kind == "line" else []
     # Supply and demand, say, are drawn for the sake of the points where they meet.
-    told = met if len(met) <= MAX_MEETINGS else [c for c in met if _belong_together(*c.names)]
+    paired = [c for c in met if _belong_together(*c.names)]
+    told = paired if len(met) > MAX_MEETINGS and len(paired) > 1 else met
     pairs_met = {crossing.names for crossing in told if crossing.point}
     opposed = len(series) == 2 or len({course.heading for course in each.values()}) > 1
     steady = all(course.heading != "fluctuate" for course in each.values())
@@ -138,6 +143,8 @@ def story(rows: Sequence[Row], places: Places) -> Finding:
     if len(rows) == 1:
         return ranking(rows)
     whole, turns = course(rows, places), turning_points(rows)
+    if turns and len(rows) <= MAX_TOLD and places.labelled and not whole.stops:
+        return Either([Ranking("value", extremes(rows), every=rows), whole])
     stops = whole.stops
     if whole.heading == "upright":
         return whole
@@ -168,22 +175,42 @@ def course(rows: Sequence[Row], places: Places) -> Course:
     return Course(heading, first, last, low, high, stops, once and len(turning_points(rows)) == 1)
 
 
-def _paced(found: Finding, rows: Sequence[Row], places: Places) -> Finding:
+def _paced(found: Finding, chart: Chart, places: Places) -> Finding:
     """With how its pace changes, where its thirds make ever more of the change, or ever less."""
     if not (isinstance(found, Course) and found.heading in ("rise", "fall")):
         return found
     if found.stops or not places.continuous or places.crowded_at_zero:
         return found
-    xs, values = np.array([(row.x or 0, row.value) for row in places.ordered(rows)]).T
+    xs, values = np.array([(r.x or 0, r.measured or r.value) for r in places.ordered(chart.rows)]).T
+    off_line = np.abs(values - np.interp(xs, xs[[0, -1]], values[[0, -1]])).max()
+    if (
+        chart.kind == "line"
+        and places.scale == "numbers"
+        and off_line <= MAX_OFF_LINE * np.ptp(values)
+    ):
+        return Either([Paced(found, "straight"), found])
+    if leap := _leap(found, places.ordered(chart.rows), places):
+        return Either([leap, found])
     if np.diff(xs).max() > MAX_STEP * places.extent:  # too coarse, or not spaced as it is drawn
         return found
     thirds = np.diff(np.interp(np.linspace(xs[0], xs[-1], 4), xs, values))
     first, middle, last = thirds / thirds.sum()
     if first > MIN_BEND and first > middle > last - MIN_PROMINENCE:
-        return Either([Paced(found, slowing=True), found])
+        return Either([Paced(found, "slowing"), found])
     if last > MIN_BEND and last > middle > first - MIN_PROMINENCE:
-        return Either([Paced(found, slowing=False), found])
+        return Either([Paced(found, "quickening"), found])
     return found
+
+
+def _leap(course: Course, rows: Sequence[Row], places: Places) -> Leap | None:
+    """A short stretch, away from both ends, that makes most of the change."""
+    first, last = course.first, course.last
+    made = [(row.value - first.value) / (last.value - first.value) for row in rows]
+    start = max(index for index, part in enumerate(made) if part <= LEAP_MARGIN)
+    end = min(index for index, part in enumerate(made) if part >= 1 - 2 * LEAP_MARGIN)
+    short = 0 < (rows[end].x or 0) - (rows[start].x or 0) <= MAX_LEAP * places.extent
+    inside = not (places.same(first, rows[start]) or places.same(last, rows[end]))
+    return Leap(course, rows[start], rows[end]) if short and inside else None
 
 
 def _setback(rows: Sequence[Row]) -> float:

@@ -62,7 +62,8 @@ def _worded(finding: Finding, speaker: Speaker) -> list[str]:
             return [say("off the diagonal, {finding}", **slots) for slots in inner(own, speaker)]
         case Without(name, own):
             return [
-                say("apart from {name}, {finding}", name=name, **s) for s in inner(own, speaker)
+                say("apart from {name}, {finding}", name=speaker.set_off(name), **slots)
+                for slots in inner(own, speaker)
             ]
     if isinstance(finding, Comparison):
         return comparison(finding, speaker)

@@ -14,7 +14,9 @@ from unchart_pipeline.describe.findings.claims import (
     Heading,
     Journey,
     LargestChange,
+    Leap,
     Meetings,
+    Pace,
     Paced,
     Pause,
     Peaks,
@@ -35,8 +37,12 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
     match finding:
         case Course():
             return _course(finding, alone)
-        case Paced(course, slowing):
-            return [_paced(text, slowing, speaker.language) for text in _course(course, alone)]
+        case Paced(course, pace):
+            return [_paced(text, pace, speaker.language) for text in _course(course, alone)]
+        case Leap(course, before, after):
+            place = replace(alone, terse=True).between(before, after)
+            texts = _course(course, alone)
+            return [say("{course}, mostly {place}", course=text, place=place) for text in texts]
         case Journey():
             return _journey(finding, alone)
         case Pause():
@@ -138,11 +144,17 @@ def _course(course: Course, speaker: Speaker) -> list[str]:
     top = _stop(max(course.stops, key=lambda stop: stop.sign), speaker)
     pairs = (full, stops), (full, top), (brief, stops), (brief, top)
     told = [language.say("{course}, with {stops}", course=c, stops=s) for c, s in pairs]
-    return [*told, waving] if course.heading == "fluctuate" else [*told, full, brief]
+    if course.heading == "fluctuate":
+        return [*told, waving]
+    if speaker.places.in_time:  # its years come before its peak
+        return [*told[:2], full, *told[2:], brief]
+    return [*told, full, brief]
 
 
-def _paced(course: str, slowing: bool, language: Language) -> str:
-    if slowing:
+def _paced(course: str, pace: Pace, language: Language) -> str:
+    if pace == "straight":
+        return language.say("{course}, in a straight line", course=course)
+    if pace == "slowing":
         return language.say("{course}, quickly at first and then more slowly", course=course)
     return language.say("{course}, slowly at first and then faster", course=course)
 

@@ -99,13 +99,12 @@ class Speaker:
             return f"{self.placed(self.value(row), row)} ({series})"
         text = self.value(row)
         if not (series or row.label) and self.chart.kind == "pie" and self._has_labels:
-            return self.language.say("{value} with no label", value=text)
+            return self.language.say("{value} for a slice with no label", value=text)
         return self.placed(self.belonging(text, [series]) if series else text, row)
 
     def points(self, rows: Sequence[Row]) -> list[str]:
-        """Bands, such as of age, are told from values without their axis, which is named once."""
-        terse = replace(self, terse=self.terse or all(BAND.search(row.label or "") for row in rows))
-        return [(terse if index else self).point(row) for index, row in enumerate(rows)]
+        """The axis is named once."""
+        return [(replace(self, terse=True) if i else self).point(r) for i, r in enumerate(rows)]
 
     def placed(self, text: str, *rows: Row) -> str:
         return self.joined(text, self.at(*rows))
@@ -161,10 +160,11 @@ class Speaker:
             if bands and self.axis and not self.by_label:  # `for Ages 13-25`
                 axis = without_unit(self.axis, place_unit(self.axis))
                 return say("for {name}", name=text if self.terse else f"{axis} {text}")
-            if numeric and self.axis and not (self.terse or self.by_label):
+            if numeric and self.axis and not self.by_label:
                 if len(self.axis) == 1:
                     return say("for {name}", name=f"{self.axis} = {text}")
-                return say("where {axis} is {number}", axis=self.axis, number=text)
+                if not self.terse:
+                    return say("where {axis} is {number}", axis=self.axis, number=text)
             return self._for(names)
         if self.places.scale == "numbers":
             names = (*names[:-1], self._x(rows[-1].x or 0, unit=True))
