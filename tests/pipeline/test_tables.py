@@ -61,6 +61,9 @@ def times(chart):
         ("1er trimestre 2019|T2 2019|3T19", "quarter", "2019-07-01"),
         ("III trim. 2019|4º trimestre de 2019", "quarter", "2019-10-01"),
         ("2018 Actual|2019 1)|Year 2020|Projected 2050", "year", "2050-01-01"),
+        ("1969 $7,105 $1,174 $7,788 $27,488 $22,617|2009 12.5 40%", "year", "2009-01-01"),
+        ("1st Qtr 2019|2nd Otr 2019|Ird OLr 2019|4th Qtr 2019|1st u 2020", "quarter", "2020-01-01"),
+        ("Jun 2019|Jui 2019|Aug 2019|Sep 2019|0ct 2019", "month", "2019-10-01"),
         ("Jan–Mar 2019|Apr-Jun 2019", "quarter", "2019-04-01"),
         ("Mon 1 Jun 2020|2020-06-02 00:00", "day", "2020-06-02"),
         ("Jan-08|Jan-09", "month", "2009-01-01"),
@@ -136,6 +139,10 @@ def test_a_total_among_years_has_no_date():
     assert dimension_of(chart).scale == "categories"
 
 
+def test_a_sum_after_quarters_is_no_misread_quarter():
+    assert times(bars(["Q1 2019", "Q2 2019", "Q3 2019", "Total 2019"]))[-1] == (None, None)
+
+
 def test_a_group_a_series_or_a_panels_title_gives_the_time():
     def dates(*rows, **chart):
         made = Chart(kind="bar", rows=tuple(Row(value=1, **row) for row in rows), **chart)
@@ -205,6 +212,7 @@ def test_places_on_an_axis_of_years(xs, title, last):
         ("Calls (hundreds of thousands)", 4.1e5, None),
         ("GDP (constant 2015 US$, billions)", 4.1e9, "constant 2015 US$"),
         ("Emissions in kt (millions)", 4.1e6, "kt"),
+        ("Mt CO2/yr", 4.1, "Mt CO2/yr"),
         ("Wages (in €, gross)", 4.1, "€"),
         ("Births per 1,000 women", 4.1, "per 1,000 women"),
         ("Fälle je 100.000 Einwohner", 4.1, "je 100.000 Einwohner"),
@@ -257,6 +265,8 @@ def test_an_axis_title_gives_the_unit(title, full_value, base_unit):
         ({}, {"title": "Valori in MIn/€ Totale: 5.560"}, "Mln/€"),
         ({}, {"title": "Debt as a percentage of GDP"}, "%"),
         ({}, {"title": "Deaths (per 100,000 people)"}, "per 100,000 people"),
+        ({}, {"notes": ("DEATH RATE (PER 10,000 LIVING) BY CAUSE",)}, "PER 10,000 LIVING"),
+        ({}, {"subtitle": "What percentage of forms are on paper?"}, "%"),
         ({}, {"title": "Among adults, the % who read"}, "%"),
         ({}, {"title": "Top states Percentage of firms that export"}, "%"),
         ({}, {"title": "Oil (2010–2050) million barrels per day"}, "million barrels per day"),
@@ -467,6 +477,32 @@ def test_a_few_strayed_corners_do_not_make_a_yearly_line_quarterly():
     assert times(line(xs))[3:5] == [("2005-01-01", "year"), ("2007-01-01", "year")]
 
 
+def periods(*lines, **chart):
+    rows = (Row(series=str(i), x=x, value=y) for i, own in enumerate(lines) for x, y in own)
+    return {row.period for row in rows_of(Chart(kind="line", rows=tuple(rows), **chart))}
+
+
+def test_a_smooth_line_has_months_only_with_a_point_in_most():
+    assert periods([(2000 + month / 12, month) for month in range(60)]) == {"month"}
+    assert periods([(2000 + month / 12, month) for month in range(0, 200, 7)]) == {"year"}
+
+
+def test_slips_in_the_tracing_do_not_make_yearly_lines_monthly():
+    calm = [(2010.04 + 0.37 * i, i) for i in range(12)]
+    restless = [(x, 5 * (i % 2)) for x, i in calm]
+    assert periods(restless, calm) == {"month"}
+    assert periods(restless, *[calm] * 4) == {"year"}
+    decades = [(1950.04 + 0.37 * i, i % 2) for i in range(120)]
+    assert periods(decades, x_title="Year") == {"year"} != periods(decades, x_title="Date")
+
+
+def test_points_between_ticks_that_are_quarters_lie_in_quarters():
+    ticks = {2019: "Q1 2019", 2020: "Q1 2020"}
+    xs = (2019, 2019.13, 2019.31, 2019.62, 2019.87, 2020)
+    rows = tuple(Row(x=x, label=ticks.get(x), value=1) for x in xs)
+    assert times(Chart(kind="line", rows=rows))[3] == ("2019-07-01", "quarter")
+
+
 def panels_with(remarks, count=2, scale=1):
     """Panels of 100 by 100 side by side, 50 apart, and remarks given with their left and top."""
 
@@ -508,14 +544,18 @@ def test_a_name_or_an_amount_is_no_axis_title(text):
     assert (chart.y_title, chart.rows[0].unit) == (None, None)
 
 
-@pytest.mark.parametrize("scale", [1, 3])
-def test_years_over_untitled_panels_date_them(scale):
-    def found(*remarks):
-        return [(chart.title, chart.rows[0].date) for chart in panels_with(remarks, scale=scale)]
+def test_of_two_multipliers_among_the_marks_that_by_nearly_all_of_them_holds():
+    def unit(high):
+        tops = [0] * high + [200] * (10 - high)
+        boxes = (Box(10 * i, top, 10 * i + 8, top + 50) for i, top in enumerate(tops))
+        chart = Chart(kind="bar", rows=tuple(Row(label="Oak", value=1, box=box) for box in boxes))
+        remarks = [
+            Remark(f"Values in {word} €", Box(60, top, 100, top + 8))
+            for word, top in (("billion", 0), ("million", 180))
+        ]
+        return understood(figure(chart), [], remarks).charts[0].rows[-1].unit
 
-    first = ("2015", 35, 80)
-    assert found(first, ("2016", 185, 80)) == [("2015", "2015-01-01"), ("2016", "2016-01-01")]
-    assert found(first) == found(first, ("2016", 130, 80)) == [(None, None)] * 2
+    assert (unit(1), unit(5)) == ("million €", None)
 
 
 def test_a_percent_under_an_axis_of_years_is_of_the_values():

@@ -3,6 +3,12 @@
 import pytest
 
 from tests.support.drawn import FIRST, NAMES, SECOND, drawn, near, read, table
+from unchart_pipeline.detect.record import Text
+from unchart_pipeline.extract.layout.heads import with_heads
+from unchart_pipeline.extract.layout.titles import heading, with_headings
+from unchart_pipeline.geometry import Box
+
+PLOT = Box(50, 100, 450, 400)
 
 
 @pytest.mark.parametrize(
@@ -76,3 +82,64 @@ def test_a_footnote_is_no_digit_of_its_year():
     years = ["2011", "2012", "2013³", "2014", "2015", "2016"]
     rows = read(drawn(lambda axes: axes.plot(years, [*FIRST, 50], "o-"))).charts[0].rows
     assert [row.x for row in rows] == list(range(2011, 2017))
+
+
+def text(words, role, left, top, height=10):
+    return Text(words, role, Box(left, top, left + 6 * len(words), top + height), height)
+
+
+def scale_under(top, ticks=("50", "40", "30")):
+    """The words and roles that a text over a scale becomes."""
+    texts = [text(tick, "y_tick", 20, 150 + 50 * i) for i, tick in enumerate(ticks)]
+    found = with_heads([*texts, top], range(len(ticks) + 1), PLOT)[len(ticks) :]
+    return [(own.text, own.role) for own in found]
+
+
+@pytest.mark.parametrize("role", ["y_tick", "axis_title", "title"])
+@pytest.mark.parametrize(("tick", "words"), [("$60", "billion"), ("60", "signatories")])
+def test_words_after_the_top_tick_are_the_title(tick, words, role):
+    top = text(f"{tick} {words}", role, 20, 100)
+    assert scale_under(top) == [(tick, "y_tick"), (words, "axis_title")]
+
+
+def test_words_stay_with_a_category_another_number_or_all_the_ticks():
+    for words in ("2020 election", "60 or more", "60 Very good"):
+        assert scale_under(text(words, "y_tick", 20, 100)) == [(words, "y_tick")]
+    assert len(scale_under(text("60 kg", "y_tick", 20, 100), ("50 kg", "40 kg", "30 kg"))) == 1
+
+
+def test_a_percent_sign_may_be_taller_than_the_ticks():
+    assert scale_under(text("96", "other", 40, 130, 13)) == [("%", "axis_title")]
+
+
+def test_a_multiplier_on_the_top_tick_alone_holds_for_the_axis():
+    def draw(axes):
+        axes.bar(NAMES, FIRST)
+        axes.set_yticks(range(0, 101, 20), ["0", "20", "40", "60", "80", "$100 billion"])
+
+    rows = read(drawn(draw)).charts[0].rows
+    assert [row.full_value / 1e9 for row in rows] == pytest.approx(FIRST, abs=1)
+    assert {row.base_unit for row in rows} == {"$"}
+
+
+@pytest.mark.parametrize(
+    ("words", "role", "left", "is_subtitle"),
+    [
+        ("Share of all trees", "other", 50, True),
+        ("Share of all trees", "other", 300, False),
+        ("Source: city tree office", "other", 50, False),
+        ("Total: 5,560", "title", 50, False),
+        ("$66,172", "title", 50, False),
+    ],
+)
+def test_what_stands_under_a_title(words, role, left, is_subtitle):
+    texts = [text("Trees planted", "title", 50, 20, 14), text(words, role, left, 45)]
+    assert heading(None, texts, PLOT) == ("Trees planted", words if is_subtitle else None)
+
+
+def test_a_lone_year_over_each_plot_is_no_tick():
+    plots = [PLOT, Box(500, 100, 900, 400)]
+    years = [text("2015", "x_tick", 238, 80), text("2016", "x_tick", 688, 80)]
+    assert {own.role for own in with_headings(years, range(2), plots)} == {"title"}
+    axes = [*years, text("2010", "x_tick", 50, 80), text("2011", "x_tick", 500, 80)]
+    assert with_headings(axes, range(4), plots) == axes

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.result import Chart
-from unchart_pipeline.tables.labels import A_YEAR
 from unchart_pipeline.tables.remarks import Remark
 
 SURE = 0.85  # OCR confidence; a note is quoted to readers who cannot check it
@@ -19,15 +18,14 @@ LEAST_WORDS = 3  # fewer are a name, a logo or a fragment, unless a colon marks 
 
 
 def loose_texts(texts: Sequence[Text]) -> list[Remark]:
-    """Those that may state a unit or a year. `1000 PJ` under `2000 PJ` is an amount, and no
+    """Those that may state a unit. `1000 PJ` under `2000 PJ` is an amount, and no
     multiplier."""
     loose = {t.text for t in texts if t.role in LOOSE}
     tails = Counter(text.lstrip(AMOUNT) for text in loose if text[0].isdigit())
     return [
         Remark(t.text, t.box)
         for t in texts
-        if A_YEAR.fullmatch(t.text)
-        or (t.role in LOOSE and (not t.text[0].isdigit() or tails[t.text.lstrip(AMOUNT)] == 1))
+        if t.role in LOOSE and (not t.text[0].isdigit() or tails[t.text.lstrip(AMOUNT)] == 1)
     ]
 
 
@@ -38,6 +36,7 @@ def find_notes(panels: Sequence[Panel], charts: Sequence[Chart]) -> tuple[str, .
         for row in chart.rows
         for name in (row.series, row.label, row.group)
     }
+    used |= {panel.subtitle or "" for panel in panels if len(panels) == 1}
     notes = [
         text
         for panel in panels

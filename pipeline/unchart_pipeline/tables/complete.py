@@ -10,7 +10,7 @@ from unchart_pipeline.tables.calendar import Time
 from unchart_pipeline.tables.dimensions import dimension_of
 from unchart_pipeline.tables.labels import named_times, years_under
 from unchart_pipeline.tables.measures import place_title, value_title, value_titles
-from unchart_pipeline.tables.remarks import Remark, beside, with_times_as_titles, with_value_title
+from unchart_pipeline.tables.remarks import Remark, beside, with_value_title
 from unchart_pipeline.tables.stated import (
     axis_unit,
     heading_unit,
@@ -34,7 +34,6 @@ def understood(
     so that a title's "millions" would count twice. Without it, large values are taken to be such.
     `remarks` are the picture's texts that may have found no place in the table.
     """
-    reading = replace(reading, charts=with_times_as_titles(reading.charts, remarks))
     shared = _unused([*(remark.text for remark in remarks), *reading.notes], reading.charts)
     charts = []
     for index, chart in enumerate(reading.charts):

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
-from unchart_pipeline.tables.calendar import Time, month_of, plain, weekday_of
+from unchart_pipeline.tables.calendar import MONTHS_IN, Time, month_of, plain, weekday_of
 
 MAX_LENGTH = 40
+MAX_NOTED = 120  # the same, with its footnote
 LAST_SHORT_YEAR = 50  # '50 is 2050 and '51 is 1951
 MIN_SHARE = 0.6  # of the labels; the rest may be "Total" or misread
 MORE_REGULAR = 3  # times less uneven in its steps, for one reading of 1/4/2020 to beat the other
@@ -33,6 +34,7 @@ FOOTNOTE = re.compile(
     r"|(?<=\d{4}) \d\)$|(?<=\d)[ T]00:00(?::00)?$|(?<=\d) (?:actual|plan|budget|target|ist|soll)$"
     r"|(?<=\d) ?(?:[aefp]|ytd|est\.?|proj\.?|prov\.?|prev\.?|forecast|r\.)\**$"
     r"|^(?:projected|estimated|forecast|est\.|proj\.|prognose|end|ende|fin) (?=\d{4}$)"
+    r"|(?<=^\d{4})(?: [$€£]\d[\d.,]*| \d[\d.,]*[%€]| \d+[.,][\d.,]+)+$"  # over a data table
     r"|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? (?=.*\d{4}$)",
     re.IGNORECASE,
 )
@@ -122,11 +124,12 @@ def years_under(title: str | None) -> tuple[int, int] | None:
 
 def times_of(labels: Sequence[str], title: str | None = None) -> list[Time | None]:
     """For distinct labels in their printed order; all None unless most of them are times."""
-    texts = [plain(FOOTNOTE.sub("", label)) if len(label) <= MAX_LENGTH else "" for label in labels]
+    bare = (FOOTNOTE.sub("", label) if len(label) <= MAX_NOTED else "" for label in labels)
+    texts = [plain(text) if len(text) <= MAX_LENGTH else "" for text in bare]
     if weekdays := _weekdays(texts):
         return weekdays
     readings = [_times([_parts(text, style) for text in texts]) for style in STYLES]
-    times = _chosen(readings)
+    times = _with_misread(_chosen(readings), texts)
     found = [(text, time) for text, time in zip(texts, times, strict=True) if time]
     numbers = [time.position for text, time in found if re.fullmatch(r"\d{4}(?:-\d+)?", text)]
     other_numbers = sum(
@@ -280,6 +283,25 @@ def _chosen(readings: Sequence[list[Time | None]]) -> list[Time | None]:
     if _is_usual(rivals[0]):
         return rivals[0]
     return [time and Time(time.position) for time in best]
+
+
+def _with_misread(times: list[Time | None], texts: Sequence[str]) -> list[Time | None]:
+    """Among months or quarters in even steps, `3rd Olr 2021` has the time of its place, if that is
+    in the year that it prints."""
+    known = [(index, t.start, t.period) for index, t in enumerate(times) if t and t.start]
+    if len(known) < max(3, len(times) / 3) or (period := known[0][2]) not in ("quarter", "month"):
+        return times
+    months = [(index, 12 * start.year + start.month - 1) for index, start, _ in known]
+    step, *others = {(b - a) / (j - i) for (i, a), (j, b) in pairwise(months)}
+    if others or not step or step % MONTHS_IN[period]:
+        return times
+    sizes = [len(texts[index]) for index, _ in months]
+    result, lengths = list(times), range(min(sizes) - 2, max(sizes) + 2)
+    for index, text in enumerate(texts):
+        year, month = divmod(months[0][1] + round(step) * (index - months[0][0]), 12)
+        if not times[index] and A_YEAR.findall(text) == [str(year)] and len(text) in lengths:
+            result[index] = Time.of(date(year, month + 1, 1), period)
+    return result
 
 
 def _is_usual(times: Sequence[Time | None]) -> bool:

@@ -1,19 +1,19 @@
 """Gives the texts that found no place in a table to the charts that they stand by."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.result import Chart
-from unchart_pipeline.tables.labels import A_YEAR, named_times
 from unchart_pipeline.tables.measures import WITHOUT_VALUE_AXIS, value_titles
-from unchart_pipeline.tables.stated import is_only_a_unit, tidy
-from unchart_pipeline.tables.times import row_times
+from unchart_pipeline.tables.stated import heading_unit, is_only_a_unit, tidy
+from unchart_pipeline.tables.units import split_unit
 
 REACH = 0.25  # of the longer side of a chart's marks
 CLEARLY = 1.5  # times as far from any other chart, for a remark to be about this one
-OFF_CENTRE = 0.2  # of the marks' width, for a panel's title
+NEARLY_ALL = 0.85
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,13 @@ def beside(chart: Chart, charts: Sequence[Chart], remarks: Sequence[Remark]) -> 
         between = marks.right < remark.box.left < max(box.left for box in (own, *others))
         return math.inf if between else marks.gap(remark.box)
 
-    return [
-        remark.text
+    near = [
+        remark
         for remark in remarks
         if gap(own, remark) <= REACH * max(own.width, own.height)
         and all(gap(other, remark) > CLEARLY * gap(own, remark) for other in others)
     ]
+    return [remark.text for remark in _without_outvoted(near, chart)]
 
 
 def with_value_title(chart: Chart, near: Sequence[str]) -> Chart:
@@ -53,29 +54,16 @@ def with_value_title(chart: Chart, near: Sequence[str]) -> Chart:
     return replace(chart, y_title=units.pop())
 
 
-def with_times_as_titles(charts: tuple[Chart, ...], remarks: Sequence[Remark]) -> tuple[Chart, ...]:
-    """Where each of several untitled panels has a year of its own over its middle."""
-    if len(charts) < 2 or any(c.title or c.kind != charts[0].kind for c in charts):
-        return charts
-    titles = [_year_over(chart, remarks) for chart in charts]
-    dated = any(time and time.start for chart in charts for time in row_times(chart))
-    if dated or len(set(titles)) < len(titles) or not all(named_times(titles)):
-        return charts
-    return tuple(replace(chart, title=title) for chart, title in zip(charts, titles, strict=True))
-
-
-def _year_over(chart: Chart, remarks: Sequence[Remark]) -> str | None:
-    marks, values = _extent(chart), {f"{row.value:.0f}" for row in chart.rows}
-    over = [
-        remark
-        for remark in remarks
-        if marks
-        and remark.box.centre[1] < marks.top
-        and abs(remark.box.centre[0] - marks.centre[0]) < OFF_CENTRE * marks.width
-        and A_YEAR.search(remark.text)
-        and remark.text not in values
-    ]
-    return max(over, key=lambda remark: remark.box.bottom).text if over else None
+def _without_outvoted(remarks: Sequence[Remark], chart: Chart) -> Sequence[Remark]:
+    """Of several multipliers, one holds if nearly all the marks lie nearest to it."""
+    rivals = [remark for remark in remarks if split_unit(heading_unit(remark.text)).exponent]
+    if len(rivals) < 2:
+        return remarks
+    boxes = [row.box for row in chart.rows if row.box]
+    votes = Counter(min(rivals, key=lambda remark: remark.box.gap(box)) for box in boxes)
+    [(best, count)] = votes.most_common(1)
+    outvoted = set(rivals) - {best} if count >= NEARLY_ALL * len(boxes) > 1 else set()
+    return [remark for remark in remarks if remark not in outvoted]
 
 
 def _extent(chart: Chart) -> Box | None:

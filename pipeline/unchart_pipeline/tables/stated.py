@@ -26,7 +26,7 @@ KNOWN = re.compile(
     r"|(?:kilo|centi|milli)?(?:met(?:re|er)s|grams)|(?:kilo|mega|giga|tera)watts?(?:[ -]?hours)?"
     r"|(?:milli)?seconds|minutes|hours|days|years|sekunden|minuten|stunden|tagen|secondes|feet"
     r"|heures|jours|segundos|minutos|horas|d[ií]as|secondi|minuti|giorni|units)(?!\w)"
-    rf"(?:(?: per | ?/ ?).*)?|{RATE}(?: [\w –-]{{1,30}})?",
+    rf"(?: (?:of )?CO ?[2₂](?:[ -]?eq?)?)?(?:(?: per | ?/ ?).*)?|{RATE}(?: [\w –-]{{1,30}})?",
     re.IGNORECASE,
 )
 ALSO_KNOWN = re.compile(
@@ -66,7 +66,8 @@ LOOSE_PERCENT = re.compile(
     re.IGNORECASE,
 )
 BEFORE_PERCENT = re.compile(
-    rf"(?:\bas (?:an? )?|(?:^|, )the )(?={_PERCENT})|(?-i:(?<=[a-z)]) (?=Percent(?:age)? of ))",
+    rf"(?:\b(?:as(?: an?)?|what|che|quel|qu[eé]) |(?:^|, )the )(?={_PERCENT})"
+    r"|(?-i:(?<=[a-z)]) (?=Percent(?:age)? of ))",
     re.IGNORECASE,
 )  # the last begins another line of a heading
 CAPITAL_I = re.compile(r"(?<=\b[Mm])I(?=[nd]\b)|(?<=\b[Mm])i(?=[nd]/?[$€£])")  # for the l of Mln
@@ -112,12 +113,17 @@ def is_only_a_unit(text: str) -> bool:
 
 def remarked_unit(remarks: Iterable[str], titled: bool) -> str | None:
     """The multiplier that loose texts agree on, such as "£ millions" in a corner. A bare "million"
-    is more likely the second line of an amount. An axis not `titled` may have a loose "%"."""
+    is more likely the second line of an amount. An axis not `titled` may have a loose "%",
+    or a rate in brackets."""
     texts = list(map(tidy, remarks))
     units = [heading_unit(text) for text in texts if not BARE.fullmatch(text)]
     if multiplied := [unit for unit in units if split_unit(unit).exponent]:
         return multiplied[0] if len({split_unit(u).exponent for u in multiplied}) == 1 else None
-    return "%" if not titled and any(map(LOOSE_PERCENT.fullmatch, texts)) else None
+    if titled:
+        return None
+    inside = (part for text in texts for part in BRACKETED.findall(text))
+    rates = (part for part in inside if re.match(RATE, part, re.I) and KNOWN.fullmatch(part))
+    return "%" if any(map(LOOSE_PERCENT.fullmatch, texts)) else next(rates, None)
 
 
 def joined(first: str | None, second: str | None, multiplied: bool = False) -> str | None:

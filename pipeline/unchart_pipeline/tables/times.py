@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import median
 
 from unchart_pipeline.result import Chart, Period, Row
-from unchart_pipeline.tables.calendar import Time, day_at, decimal_year
+from unchart_pipeline.tables.calendar import Time, day_at, decimal_year, plain
 from unchart_pipeline.tables.labels import ANY_YEARS, named_times, times_of, years_under
 from unchart_pipeline.tables.measures import place_title
 
@@ -22,7 +22,8 @@ TOLD_BEYOND = {"year": 25, "month": 0}  # years of axis, over which pixels tell 
 LEAST_YEARS = 2  # of axis; a shorter line is hardly one of yearly values
 WOBBLE = 0.02  # of the range of values: a traced line strays by less
 WITHIN_A_YEAR = 0.7  # years from one turn to the next
-QUICK_SHARE = 0.25  # of the turns; fewer may be slips of the tracing
+QUICK_SHARE = 0.25  # of the turns, and of the lines; fewer may be slips of the tracing
+YEAR_TITLE = re.compile(r"(?:\w+ )?(?:years?|jahre?|annees?|anos?|ann[oi])")
 
 Times = list[Time | None]
 
@@ -114,7 +115,7 @@ def _named(names: Sequence[str | None], title: str | None) -> Times:
 def _placed(chart: Chart, years: Sequence[float]) -> Times:
     """In the longest period whose beginnings the points keep to. Points that keep to none get the
     shortest that pixels can tell, unless most would then share theirs with another. Under ticks
-    that are years, only a line that turns within years can show a shorter one."""
+    that are years, a shorter one takes a line that turns within years or has a point in most."""
     rows = chart.rows
     first, last = years_under(place_title(chart)) or (0, 0)
     dated = [abs(_given(row) - year) for row, year in zip(rows, years, strict=True) if row.date]
@@ -132,32 +133,47 @@ def _placed(chart: Chart, years: Sequence[float]) -> Times:
         at_start = sum(abs(y - t.position) <= near for y, t in zip(years, times, strict=True))
         apart = len(set(zip(series, times, strict=True))) / places
         least = min(MOST, BEYOND_CHANCE + 2 * near / YEARS_IN[period])
-        if min(at_start / len(rows), apart) >= least:
+        filled = places * YEARS_IN[period] >= MOST * extent * len(set(series))
+        if min(at_start / len(rows), apart) >= least and (period == "year" or filled or not yearly):
             return [Time.of(day_at(year + YEARS_IN[period] / 2), period) for year in years]
         if period == "year" and yearly and at_start >= HALF * len(rows):
             return [Time.of(day_at(year + YEARS_IN["quarter"]), period) for year in years]
         lying_in.append(list(times))
         if extent > TOLD_BEYOND.get(period, math.inf) and apart >= HALF:
             break
+        if period == "quarter" and _has_quarters_as_ticks(rows):
+            break
     else:
         lying_in.append([Time.of(day_at(year), "day") for year in years])
     return lying_in[0 if yearly else -1]
 
 
+def _has_quarters_as_ticks(rows: Sequence[Row]) -> bool:
+    times = (times_of([label])[0] for label in {row.label for row in rows} if label)
+    return {time.period for time in times if time} == {"quarter"}
+
+
 def _may_be_yearly(chart: Chart, years: Sequence[float]) -> bool:
-    """A line through yearly values turns at most once in a year."""
+    """A line through yearly values turns at most once in a year. Over decades the tracing can
+    hardly tell, so there an axis called "Year" is believed."""
     finer = any(row.date and row.period != "year" for row in chart.rows)
-    if finer or chart.kind not in ("line", "area") or max(years) - min(years) < LEAST_YEARS:
+    extent = max(years) - min(years)
+    if finer or chart.kind not in ("line", "area") or extent < LEAST_YEARS:
         return False
+    if extent > TOLD_BEYOND["year"] and YEAR_TITLE.fullmatch(plain(place_title(chart) or "")):
+        return True
     values = [row.value for row in chart.rows]
     least = WOBBLE * (max(values) - min(values))
     lines: dict[str | None, list[tuple[float, float]]] = {}
     for year, row in zip(years, chart.rows, strict=True):
         lines.setdefault(row.series, []).append((year, row.value))
-    turns = [_turns(sorted(points), least) for points in lines.values()]
-    steps = [after - before for own in turns for before, after in pairwise(own)]
-    quick = sum(step < WITHIN_A_YEAR for step in steps)
-    return quick < max(2, QUICK_SHARE * len(steps))
+    restless = sum(_is_restless(_turns(sorted(points), least)) for points in lines.values())
+    return restless < QUICK_SHARE * len(lines)
+
+
+def _is_restless(turns: Sequence[float]) -> bool:
+    quick = sum(after - before < WITHIN_A_YEAR for before, after in pairwise(turns))
+    return quick >= max(2, QUICK_SHARE * (len(turns) - 1))
 
 
 def _turns(points: Sequence[tuple[float, float]], least: float) -> list[float]:

@@ -1,8 +1,10 @@
 """Finds titles at the ends of axes, such as `%` over a scale or `t (s)` after one."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.numbers import readings_of
@@ -13,6 +15,8 @@ from unchart_pipeline.tables.stated import axis_unit
 SMALL_PERCENT = "96"  # as it is read
 VARIABLE = r"[^\W\dOo]( ?\([^()]{1,6}\))?"
 HEAD = re.compile(rf"[%‰$€£]|{VARIABLE}|(?=.*[^\W\d]{{3}})\D{{3,40}}")
+WORDED = re.compile(r"([-−+]?[$€£]?\d[\d.,]*(?: \d{3})*) ?([^\W\d]{2}\D{0,30})")
+CATEGORY = re.compile(r"^[A-Z]|\b(?:or|and|plus|oder|und|ou|et|[oye])\b")  # `5 Good`, `4 or more`
 REACH = 2.5  # text heights
 
 
@@ -31,13 +35,18 @@ def with_heads(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
             t.role == "axis_title" and t.angle and abs(t.box.centre[0] - side) < plot.width / 2
             for t in texts
         )
+        column.sort(key=lambda text: text.box.top)
+        for i in free:
+            if parts := _tick_and_words(texts[i], [t for t in column if t is not texts[i]]):
+                texts[i], words, titled = *parts, True
+                texts.append(words)
         if len(column) > 2 and not titled:
-            top = min(column, key=lambda text: text.box.top)
+            top = column[0]
             heads = [i for i in free if _is_head(texts[i], top, plot, texts)]
             if len(heads) == 1 or all(texts[i].role == "y_tick" for i in heads):
                 for i in heads:
-                    words = "%" if texts[i].text == SMALL_PERCENT else texts[i].text
-                    texts[i] = replace(texts[i], text=words, role="axis_title")
+                    said = "%" if texts[i].text == SMALL_PERCENT else texts[i].text
+                    texts[i] = replace(texts[i], text=said, role="axis_title")
     return texts
 
 
@@ -53,6 +62,30 @@ def with_tail(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
 
     tails = [i for i in free if _is_tail(texts[i], last, plot)]
     return [replace(t, role="axis_title") if [i] == tails else t for i, t in enumerate(texts)]
+
+
+def _tick_and_words(text: Text, column: Sequence[Text]) -> tuple[Text, Text] | None:
+    """`$60 billion` over `50` and `40` is the scale's top number, and then its title. The words
+    may also be the line above."""
+    if len(column) < 2 or text.angle or any(WORDED.fullmatch(t.text) for t in column):
+        return None
+    if len(text.lines) == 2 and HEAD.fullmatch(text.lines[0].text):
+        words, tick = text.lines
+    elif not text.lines and (match := WORDED.fullmatch(text.text)):
+        tick = replace(text, text=match[1], box=text.box.with_span(0, *column[0].box.span(0)))
+        words = replace(text, text=match[2])
+    else:
+        return None
+    first, second = column[:2]
+    step = second.box.bottom - first.box.bottom
+    in_step = abs(first.box.bottom - step - tick.box.bottom) < first.height
+    values = product(*([n.value for n in readings_of(t.text)] for t in (tick, first, second)))
+    goes_on = any(a > b and math.isclose(a - b, b - c) for a, b, c in values)
+    if CATEGORY.search(words.text) and not axis_unit(words.text):
+        return None
+    if not (in_step and goes_on and text.box.overlap(first.box, 0) > 0):
+        return None
+    return replace(tick, role="y_tick"), replace(words, role="axis_title")
 
 
 def _is_tail(text: Text, last: Text, plot: Box) -> bool:
@@ -78,7 +111,7 @@ def _is_head(text: Text, top: Text, plot: Box, texts: Sequence[Text]) -> bool:
         or text.role not in ("other", "y_tick", "title")
         or box.bottom >= top.box.bottom
         or box.gap(over) > REACH * height
-        or text.height > 1.25 * height
+        or text.height > (1.5 if text.text in ("%", SMALL_PERCENT) else 1.25) * height
         or text.confidence < LEGIBLE
     ):
         return False

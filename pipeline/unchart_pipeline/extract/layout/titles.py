@@ -17,6 +17,13 @@ from unchart_pipeline.straighten import resized
 
 PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
 HEADING = re.compile(r"(1[89]|20)\d\d|[^%]*[^\W\d]{3}[^%]*")
+HEADING_ROLES = ("title", "other", "value_label", "series_label", "group_label")
+NO_TITLE = re.compile(
+    r"(?:(?:total|gesamt|sum)\w*:? ?)?[$€£]?\d+(?:[.,]\d+)+ ?[%$€£]?$"
+    r"|(?:sources?|quellen?|fuentes?|font[ei]s?|notes?) ?:",
+    re.IGNORECASE,
+)  # an amount, or a credit
+SUBTITLE_GAP = 2.5  # heights of the title
 SUBTITLE = 0.8  # of the height of a title's first line; smaller lines are no part of it
 LIGHTER = 0.77  # of the weight of its strokes; the same
 OTHER_COLOUR = 22  # in CIELAB; the same
@@ -25,13 +32,17 @@ OTHER_COLOUR = 22  # in CIELAB; the same
 def with_headings(texts: list[Text], free: Sequence[int], plots: Sequence[Box]) -> list[Text]:
     """Where several plots each have a word or a year centred over them, those are their titles."""
 
+    def may_head(text: Text, plot: Box) -> bool:
+        row = (t for t in texts if t.box.overlap(text.box, 1) > 0 < t.box.overlap(plot, 0))
+        return text.role in HEADING_ROLES or (text.role == "x_tick" and list(row) == [text])
+
     def over(plot: Box) -> list[int]:
         return [
             i
             for i in free
             if abs(texts[i].box.centre[0] - plot.centre[0]) < 0.08 * plot.width
-            and 0 < plot.top - texts[i].box.bottom < 5 * texts[i].height
-            and texts[i].role in ("title", "other", "value_label", "series_label", "group_label")
+            and -1 < (plot.top - texts[i].box.bottom) / texts[i].height < 5
+            and may_head(texts[i], plot)
             and HEADING.fullmatch(texts[i].text)
             and not texts[i].angle
         ]
@@ -64,13 +75,27 @@ def headline_of(texts: Sequence[Text], plots: Sequence[Box]) -> Text | None:
 def heading(picture: Picture, texts: Sequence[Text], plot: Box) -> tuple[str | None, str | None]:
     """The title among a panel's texts, and its subtitle."""
     titles = [t for t in texts if t.role == "title" and not PANEL_LETTER.fullmatch(t.text)]
+    titles = [t for t in titles if t.edited or not NO_TITLE.match(t.text)]
     above = [text for text in titles if text.box.top < plot.top + 0.2 * plot.height] or titles[:1]
     lines = [line for text in in_reading_order(above) for line in text.lines or (text,)]
     main = list(takewhile(lambda line: _is_set_alike(picture, lines[0], line), lines))
-    title, subtitle = (
-        reduce(joined, own).text if own else None for own in (main, lines[len(main) :])
-    )
+    rest = lines[len(main) :] or [text for text in texts if main and _is_under(main, text, plot)]
+    title, subtitle = (reduce(joined, own).text if own else None for own in (main, rest))
     return title, subtitle
+
+
+def _is_under(title: Sequence[Text], text: Text, plot: Box) -> bool:
+    """Whether a remark stands where a subtitle does: over the plot, and in line with the title."""
+    box, height = Box.union(line.box for line in title), title[0].height
+    offsets = text.box.left - box.left, text.box.centre[0] - box.centre[0]
+    return (
+        text.role == "other"
+        and not (text.edited or text.angle or NO_TITLE.match(text.text))
+        and text.text.count(" ") > 1
+        and 0 < text.box.top - box.bottom < SUBTITLE_GAP * height
+        and text.box.centre[1] < plot.top
+        and min(map(abs, offsets)) < height
+    )
 
 
 def _is_set_alike(picture: Picture, first: Text, line: Text) -> bool:
