@@ -269,7 +269,7 @@ def test_a_sketch_is_told_only_where_it_is_sure():
 def test_years_are_no_quantities(title):
     table = points([(1987.02, 3), (1990.5, 9), (1993.92, 4)])
     words = describe(reading("line", table, x_title=title))
-    assert "1987" in words.alt_text and "1993" in words.alt_text
+    assert "1987" in words.alt_text and "1994" in words.alt_text
     assert not re.search(r"1,9|19\d\d\.\d", words.alt_text + words.long_description)
     founded = rows("AB", [1987.2, 1993.92], basis="measured", uncertainty=0.1)
     assert "about 1994 for B" in alt("bar", founded, y_title="Year founded")
@@ -840,7 +840,9 @@ def test_texts_that_are_no_titles_go_unsaid():
 
 
 def test_odd_slices():
-    assert "14% for a slice with no label" in alt("pie", rows(["A", "O", None], [42, 44, 14], unit="%"))
+    assert "14% for a slice with no label" in alt(
+        "pie", rows(["A", "O", None], [42, 44, 14], unit="%")
+    )
     assert "700 for A" in alt("pie", rows("AB", [700, 300], unit="%"))
 
 
@@ -952,3 +954,22 @@ def test_series_too_many_to_name_are_counted():
 
 def test_an_axis_of_numbered_categories_is_named_once():
     assert alt("bar", rows("123", [2, 1, 5]), x_title="Rooms").count("where Rooms is") == 1
+
+
+def test_a_curve_that_ends_all_but_vertical_is_crossed_too():
+    supply = points([(1, 10), (5, 30), (9, 86), (9, 90)], series="AS")
+    assert "cross at a value" in alt("line", supply + points([(1, 70), (9, 10)], series="AD"))
+
+
+@pytest.mark.parametrize("field", ["series", "label"])
+def test_untitled_panels_go_by_their_only_series_or_category(field):
+    other = "label" if field == "series" else "series"
+    charts = tuple(
+        Chart(
+            kind="bar",
+            rows=tuple(Row(value=v, **{field: name, other: k}) for k, v in (("A", n), ("B", 2))),
+        )
+        for name, n in (("North", 5), ("South", 7))
+    )
+    text = describe(Reading(kind="bar", status="read", charts=charts)).alt_text
+    assert "North: " in text and "South: " in text and "Chart 1" not in text

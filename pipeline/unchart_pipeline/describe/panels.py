@@ -94,7 +94,7 @@ def _names(charts: Sequence[Chart], language: Language) -> list[str]:
         return [
             marks.get(chart.kind) or capitalised(chart_name(chart, language)) for chart in charts
         ]
-    sorts = zip(*((chart.title, chart.y_title, chart.x_title) for chart in charts), strict=True)
+    sorts = zip(*((c.title, c.y_title, c.x_title, _lone_name(c)) for c in charts), strict=True)
     titles = next((own for own in sorts if len(unique(own)) > 1), tuple(c.title for c in charts))
     others = [say("Chart {number}", number=number) for number in range(1, len(charts) + 1)]
     if are_mixed(charts):
@@ -103,6 +103,14 @@ def _names(charts: Sequence[Chart], language: Language) -> list[str]:
         title if title and titles.count(title) == 1 else other
         for title, other in zip(titles, others, strict=True)
     ]
+
+
+def _lone_name(chart: Chart) -> str | None:
+    """Of the only series, or of the only category."""
+    for names in ({row.series for row in chart.rows}, {row.label for row in chart.rows}):
+        if len(names) == 1 and None not in names:
+            return names.pop()
+    return None
 
 
 def _tops(charts: Sequence[Chart], names: Sequence[str], language: Language) -> list[str]:

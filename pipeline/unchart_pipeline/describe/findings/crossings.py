@@ -8,7 +8,7 @@ from statistics import median_low
 import numpy as np
 
 from unchart_pipeline.describe.findings.claims import Crossing
-from unchart_pipeline.describe.findings.compare import bounds, direction
+from unchart_pipeline.describe.findings.compare import MIN_TURN, bounds, direction
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import significant
 from unchart_pipeline.result import Row
@@ -33,8 +33,13 @@ def crossings(series: dict[str | None, list[Row]], places: Places) -> list[Cross
 
 
 def _thinned(line: Sequence[Row]) -> list[Row]:
-    """Without points that only repeat the one before."""
-    repeats = (b.x is not None and a.x == b.x and not direction(a, b) for a, b in pairwise(line))
+    """Without points that repeat the one before, or its x where a curve is all but vertical."""
+    low, high = bounds(line)
+    slight = MIN_TURN * (high.value - low.value) * (line[0].x != line[-1].x)
+    repeats = (
+        b.x is not None and a.x == b.x and (abs(a.value - b.value) < slight or not direction(a, b))
+        for a, b in pairwise(line)
+    )
     return [line[0], *(row for row, again in zip(line[1:], repeats, strict=True) if not again)]
 
 

@@ -60,7 +60,7 @@ def _worded(finding: Finding, speaker: Speaker) -> list[str]:
             return [speaker.after(place, t) for t in _worded(own, replace(alone, by_label=True))]
         case Without(None, own):
             return [say("off the diagonal, {finding}", **slots) for slots in inner(own, speaker)]
-        case Without(name, own):
+        case Without(str(name), own):
             return [
                 say("apart from {name}, {finding}", name=speaker.set_off(name), **slots)
                 for slots in inner(own, speaker)
