@@ -973,3 +973,35 @@ def test_untitled_panels_go_by_their_only_series_or_category(field):
     )
     text = describe(Reading(kind="bar", status="read", charts=charts)).alt_text
     assert "North: " in text and "South: " in text and "Chart 1" not in text
+
+
+def test_bars_grouped_by_year_tell_the_largest_change():
+    table = rows("ABC", [27, 4, 11], series="2001") + rows("ABC", [30, 18, 9], series="1929")
+    table += rows("ABC", [35, 9, 10], series="1965")
+    assert "largest change is for B, from 18 to 4 between 1929 and 2001" in alt("bar", table)
+
+
+def test_a_highest_series_that_is_level_is_told_so():
+    table = [r for n in range(5) for r in rows(YEARS[:2], [n, n], series=f"Town {n}")]
+    text = alt("line", table)
+    assert "highest for Town 4 throughout" in text and "stay at 4" in text
+
+
+def test_an_odd_last_point_makes_no_trend():
+    values = [5, 3, 5, 4, 6, 4, 6, 5, 6, 5, 7, 6, 7, -9]
+    assert "Values fluctuate" in alt("line", points(enumerate(values)))
+
+
+@pytest.mark.parametrize(("end", "faster"), [([62, 81, 100], True), ([85, 99, 100], False)])
+def test_a_line_that_levels_off_does_not_end_faster(end, faster):
+    values = [0, 1, 3, 7, 13, 21, 32, 46, *end]
+    assert ("then faster" in alt("line", points(enumerate(values)))) == faster
+
+
+def test_a_scrap_is_no_axis_title():
+    assert alt("bar", rows("AB", [2, 1]), y_title="(TOTALS IN").startswith("Bar chart. ")
+
+
+def test_the_empty_bins_of_a_histogram_are_not_miscounted():
+    words = describe(reading("bar", rows(["0-1", "2-3"], [2, 1]), histogram=True))
+    assert "two bars" in words.long_description

@@ -17,6 +17,7 @@ MAX_YEARS_BY_MONTH = 12  # over a longer axis, a finding needs no month
 FEW_YEARS = 5  # over more, whole numbers place a point well enough
 MONTHS = 12
 NUMERIC = re.compile(r"[<>≤≥]? ?[-−$€£]?[\d.,]+[%+]?(?: ?(?:[-–]|to) ?[-−$€£]?[\d.,]+%?)?")
+YEAR = re.compile(r"[12]\d{3}")
 BIN = re.compile(r"([-−]?[\d,]*\.?\d+) ?(?:[-–]|to) ?([-−]?[\d,]*\.?\d+)")
 
 

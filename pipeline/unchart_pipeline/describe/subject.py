@@ -9,7 +9,7 @@ from unchart_pipeline.describe.findings.compare import by_series
 from unchart_pipeline.describe.fitting import Opening
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import is_count
-from unchart_pipeline.describe.texts import DIGIT, unmarked
+from unchart_pipeline.describe.texts import DIGIT, is_scrap, unmarked
 from unchart_pipeline.describe.wording.kinds import is_combined
 from unchart_pipeline.describe.wording.speaker import is_unit, place_unit, without_unit
 from unchart_pipeline.describe.words import closed, sentence, shortened, unique
@@ -87,7 +87,7 @@ def figure_title(reading: Reading) -> str | None:
 def figure_subtitle(reading: Reading) -> str | None:
     """Not one that says the title again, or a scrap with half of its brackets."""
     text, title = reading.subtitle or "", figure_title(reading)
-    if _is_within(text, title or "") or text.count("(") != text.count(")"):
+    if _is_within(text, title or "") or is_scrap(text):
         return None
     return None if RESPONDENTS.fullmatch(text) else unmarked(text.removesuffix(f" {title}"))
 

@@ -55,6 +55,11 @@ def unmarked(text: str | None) -> str | None:
     return text and FOOTNOTE.sub("", EMPHASIS.sub(r"\1", text))
 
 
+def is_scrap(text: str) -> bool:
+    """With half of its brackets, it is part of a longer text or was misread."""
+    return text.count("(") != text.count(")")
+
+
 def sounds_like_unit(unit: str) -> bool:
     """An axis's title may also have a remark or an abbreviation in brackets: `Wage (nominal)`."""
     if CURRENCY.search(unit) or PERCENT.search(unit) or split_unit(unit).exponent:
@@ -77,7 +82,9 @@ def _without_false_title(chart: Chart) -> Chart:
 
 
 def _axis_title(title: str | None) -> str | None:
-    return title and VARIABLE.sub("", FOOTNOTE.sub("", title))
+    if not title or is_scrap(title):
+        return None
+    return VARIABLE.sub("", FOOTNOTE.sub("", title))
 
 
 def _unit(unit: str | None, texts: str) -> str | None:

@@ -29,13 +29,14 @@ from unchart_pipeline.describe.findings.compare import (
     by_series,
     direction,
     exceeds,
+    extremes,
     have_totals,
     leader,
     total,
 )
 from unchart_pipeline.describe.findings.ranking import MAX_TOLD, largest_part, ranking
 from unchart_pipeline.describe.findings.waterfall import waterfall
-from unchart_pipeline.describe.places import Places
+from unchart_pipeline.describe.places import YEAR, Places
 from unchart_pipeline.describe.spoken import are_floating
 from unchart_pipeline.describe.unnamed import is_named
 from unchart_pipeline.result import Chart, Row
@@ -105,10 +106,22 @@ def _groups(rows: Sequence[Row]) -> Finding:
         if len(others) == 1 and len(by_series(rows)) == 2:
             ranked = ranked._replace(second=None, against=others[0])
     if not (leads := _lead(rows)):
-        return ranked
+        top = Ranking("value", extremes(rows))
+        return Either([*(Both(top, change) for change in _change_by_year(rows)), ranked])
     numbered = all(NUMBER.fullmatch(row.label or "") for row in rows)  # which say little alone
     ranges = _ranges(rows) if numbered else []
     return Either([Both(leads[0], next(iter(ranges), ranked)), *ranges, ranked])
+
+
+def _change_by_year(rows: Sequence[Row]) -> list[Finding]:
+    """Where the series are years, the category that changes most from the first to the last."""
+    years = {row.series for row in rows}
+    if not all(row.label and not row.group and YEAR.fullmatch(row.series or "") for row in rows):
+        return []
+    turned = [replace(row, series=row.label, label=row.series) for row in rows]
+    courses = by_series(sorted(turned, key=lambda row: row.label or ""))
+    complete = all(len(own) == len(years) for own in courses.values())
+    return trends.largest_change(courses) if complete else []
 
 
 def _ranges(rows: Sequence[Row]) -> list[Finding]:

@@ -52,11 +52,13 @@ from unchart_pipeline.result import Chart, Row
 
 MIN_PROMINENCE = 0.05  # of the range; an extreme no further than this past an end is not news
 MIN_NET_CHANGE = 0.4  # of the range; a series that turns and ends nearer its start has no trend
+MIN_TREND = 0.25  # correlation with the axis; under it, an odd first or last point made the change
 MIN_ONE_TURN = 0.25  # of the range; in a summary of several series, a smaller turn is left out
 LEVEL_STRETCH = 0.3  # of a series' length; a shorter pause is not worth telling
 MIN_SWING = 0.6  # of the range; a series that swings so far back and forth has no trend
 MAX_OFF_LINE = 0.015  # of the whole change; a line that strays no further looks straight
 MIN_BEND = 0.47  # of the whole change, made in the first or the last third of the axis
+TAIL = 0.1  # of the axis; a line that levels off over this last part does not end faster
 MAX_STEP = 0.3  # of the axis, between two points of a line whose pace is told
 LEAP_MARGIN = 0.1  # of the whole change, made before a leap; twice as much may follow it
 MAX_LEAP = 0.2  # of the axis
@@ -101,7 +103,7 @@ def findings(chart: Chart) -> list[Finding]:
         if foremost:
             return [*foremost, *_peak(series, places), *_common_heading(series)]
         main = standing[0] if standing else ranking(chart.rows)
-        changes = [*_largest_change(series), *_common_heading(series)]
+        changes = [*largest_change(series), *_common_heading(series)]
         main = Either([Both(main, changes[0]), main]) if changes else main
         return [main, *changes[1:], *(_peak(series, places) if standing else [])]
     first = next(iter(each.values()))
@@ -130,9 +132,9 @@ def findings(chart: Chart) -> list[Finding]:
         return [*foremost, ranking(chart.rows)]
     if places.in_time and standing:
         overviews += [*foremost, Both(headings, standing[0])]
-        overviews += [Both(standing[0], change) for change in _largest_change(series)]
+        overviews += [Both(standing[0], change) for change in largest_change(series)]
         overviews += [headings] * (not _common_heading(series))
-        overviews += [*_largest_change(series), *standing]
+        overviews += [*largest_change(series), *standing]
     briefest = (places.in_time and _averages(series, places)) or _common_heading(series)
     overview = Either([*overviews, headings, *briefest, ranking(chart.rows)])
     return [overview, *_peak(series, places), *met[: len(met) == 1]]
@@ -169,10 +171,18 @@ def course(rows: Sequence[Row], places: Places) -> Course:
         heading = "rise" if net > 0 else "fall"
     elif len(turning_points(rows, MIN_SWING)) > 1 or _setback(rows) > abs(last.value - first.value):
         heading = "fluctuate"
-    elif net and abs(last.value - first.value) >= MIN_NET_CHANGE * (high.value - low.value):
+    elif net and _has_trend(rows):
         heading = "rise_unevenly" if net > 0 else "fall_unevenly"
     once = len(stops) == 1 and len(turning_points(rows, MIN_ONE_TURN)) == 1
     return Course(heading, first, last, low, high, stops, once and len(turning_points(rows)) == 1)
+
+
+def _has_trend(rows: Sequence[Row]) -> bool:
+    values = np.array([row.value for row in rows])
+    change, along = values[-1] - values[0], np.corrcoef(range(len(values)), values)[0, 1]
+    return bool(
+        abs(change) >= MIN_NET_CHANGE * np.ptp(values) and np.sign(change) * along >= MIN_TREND
+    )
 
 
 def _paced(found: Finding, chart: Chart, places: Places) -> Finding:
@@ -197,7 +207,8 @@ def _paced(found: Finding, chart: Chart, places: Places) -> Finding:
     first, middle, last = thirds / thirds.sum()
     if first > MIN_BEND and first > middle > last - MIN_PROMINENCE:
         return Either([Paced(found, "slowing"), found])
-    if last > MIN_BEND and last > middle > first - MIN_PROMINENCE:
+    tail = (values[-1] - np.interp(xs[-1] - TAIL * np.ptp(xs), xs, values)) / thirds.sum()
+    if last > MIN_BEND and last > middle > first - MIN_PROMINENCE and tail > TAIL:
         return Either([Paced(found, "quickening"), found])
     return found
 
@@ -309,6 +320,8 @@ def _foremost(series: Series, places: Places) -> list[Finding]:
         return []
     ends, peak = Foremost(top[0], top[-1]), _peak(series, places)
     low, high = bounds(top)
+    if not direction(low, high):
+        return [Both(ends._replace(with_values=False), OfSeries(name, course(top, places)))]
     hidden = abs(top[-1].value - top[0].value) < MIN_NET_CHANGE * (high.value - low.value)
     if hidden and peak:  # by its ends
         return [Either([Both(ends, peak[0]), Both(ends._replace(with_values=False), peak[0])])]
@@ -333,7 +346,7 @@ def _common_heading(series: Series) -> list[Finding]:
     return [CommonHeading(rising=signs == {1})] if signs in ({1}, {-1}) else []
 
 
-def _largest_change(series: Series) -> list[Finding]:
+def largest_change(series: Series) -> list[Finding]:
     changes = {
         Row(
             series=name,

@@ -61,8 +61,8 @@ def _extent(speaker: Speaker, count: int) -> str | None:
     language, ordered = speaker.language, speaker.places.ordered(speaker.chart.rows)
     if not speaker.name(ordered[0]):
         return None
-    if speaker.chart.histogram:
-        return language.say_count("one bin", "{count} bins", count)
+    if speaker.chart.histogram:  # an empty bin has no row, so only the bars can be counted
+        return language.say_count("one bar", "{count} bars", count)
     if speaker.places.scale == "categories":
         return language.say_count("one category", "{count} categories", count)
     ends = {"start": speaker.name(ordered[0]), "end": speaker.name(ordered[-1])}

@@ -8,7 +8,15 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
-from unchart_pipeline.describe.places import BIN, FEW_YEARS, NUMERIC, X_SLACK, YEAR_SLACK, Places
+from unchart_pipeline.describe.places import (
+    BIN,
+    FEW_YEARS,
+    NUMERIC,
+    X_SLACK,
+    YEAR,
+    YEAR_SLACK,
+    Places,
+)
 from unchart_pipeline.describe.spoken import are_years
 from unchart_pipeline.describe.texts import sounds_like_unit
 from unchart_pipeline.describe.wording.amounts import amount, number
@@ -24,7 +32,6 @@ MIN_HIDDEN = 1  # in the chart's unit; "about 0" for more than this is heard as 
 MAX_UNIT_ALONE = 12  # characters; so short a unit says which axis is meant
 CLAUSE = re.compile(r" (?:and|und|et|y|e) |[,;:] |[a-z][.?!]$|(?: \S+){5}")
 SPAN = re.compile(r"\d (?:to|bis|à|a) \d")  # which would run into "from … to …"
-YEAR = re.compile(r"[12]\d{3}")
 BAND = re.compile(r"\d%? ?(?:[-–]|to) ?\D?\d|\+$")
 SHORT_YEAR = re.compile(r"['’]?\d\d")
 DOLLARS = re.compile(r"(?:U\.?S\.? ?)?(?:dollars|\$)", re.IGNORECASE)
