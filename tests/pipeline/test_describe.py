@@ -168,7 +168,19 @@ def test_lines_cross_only_where_they_surely_change_places():
 def test_a_dense_line_is_told_by_its_turning_points():
     wave = points((x, round(100 * math.sin(x * math.pi / 100), 2)) for x in range(201))
     listing = describe(reading("line", wave)).long_description.split("\n")[-1]
-    assert re.findall(r"at (\d+),", listing) == ["0", "50", "150", "200"]
+    places = re.findall(r"at (\d+),", listing)
+    assert {"0", "50", "150", "200"} <= set(places) and len(places) < 12
+
+
+def test_a_dense_curve_that_never_turns_is_told_by_its_bends():
+    knee = points((x, max(x, 9 * x - 480)) for x in range(101))
+    listing = describe(reading("line", knee)).long_description.split("\n")[-1]
+    assert listing == "Selected values: at 0, about 0; at 60, about 60; at 100, about 420."
+
+
+def test_a_line_over_decades_is_given_no_months():
+    table = points((1950 + 0.6 * i * i / 10, 2 * i) for i in range(30))
+    assert "January" not in describe(reading("line", table, x_title="Time")).long_description
 
 
 @pytest.mark.parametrize(

@@ -131,3 +131,16 @@ def test_other_books_get_english_and_other_requests_are_refused():
     for code in ("nl", "", "de fr", "../de"):
         with pytest.raises(SetupError, match="Choose from en, de, es, fr, it, pt"):
             chosen_language(code)
+
+
+def test_french_has_a_space_before_every_semicolon():
+    listed = language_for("fr").listed(["a", "b", "c"], apart=True)
+    assert listed.split() == ["a", ";", "b", ";", "et", "c"]
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_a_place_on_an_axis_does_not_sound_like_the_end_of_a_range(code):
+    say = language_for(code).say
+    assert (
+        say("at {number}", number="").strip() != say("{start} to {end}", start="", end="").strip()
+    )

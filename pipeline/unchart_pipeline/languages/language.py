@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -48,8 +48,12 @@ class Language:
         nested = len(items) > 2 and any(", " in item or joint in item for item in loose)
         if nested or (apart and len(items) > 1):
             # Translators: a list whose items hold commas.
-            return self.say("{items}; and {last}", items="; ".join(items[:-1]), last=items[-1])
+            return self.say("{items}; and {last}", items=self.parted(items[:-1]), last=items[-1])
         return lists.format_list(items, locale=self.locale)
+
+    def parted(self, items: Iterable[str]) -> str:
+        """By semicolons, which French sets after a space."""
+        return self.say("{one}; {other}", one="", other="").join(items)
 
     def quoted(self, text: str) -> str:
         return self.say("“{text}”", text=text)

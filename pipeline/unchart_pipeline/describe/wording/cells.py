@@ -28,6 +28,8 @@ def rows(cells: Cells, language: Language) -> list[str]:
         filled = [cell for cell in row if cell]
         shown = filled if len(filled) == 1 else [cell or language.say("blank") for cell in row]
         lines.append(
-            sentence(language.say("row {number}: {cells}", number=number, cells="; ".join(shown)))
+            sentence(
+                language.say("row {number}: {cells}", number=number, cells=language.parted(shown))
+            )
         )
     return lines

@@ -1,9 +1,12 @@
 """A chart's values, each once: as a table where a book can hold one, else as a list."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from unchart_pipeline.describe.findings.compare import bounds, by_series, middle_of, turning_points
+import numpy as np
+
+from unchart_pipeline.describe.findings.compare import bounds, by_series, grouped, middle_of
 from unchart_pipeline.describe.spoken import are_floating, significant, spoken_charts
 from unchart_pipeline.describe.unnamed import is_named
 from unchart_pipeline.describe.wording.amounts import number, with_unit_once
@@ -13,8 +16,9 @@ from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.tables import measures_of, place_title
 
-MAX_LINE_POINTS = 50  # a measured series with more is heard better by its turning points
-MAX_TURNS = 20
+MAX_LINE_POINTS = 50  # a measured series with more is heard better by its outline
+MAX_OUTLINE = 20  # points
+MIN_BEND = 0.04  # of a series' range; a point nearer to its outline adds nothing
 MAX_SCATTER_POINTS = 100  # of more, the findings say all that a listener could keep
 MIN_FILLED = 2 / 3  # of the cells of a table with a column for each series
 
@@ -39,7 +43,7 @@ def data_tables(reading: Reading, language: Language, *, approved: bool = False)
     for count, chart in enumerate(charts, start=1):
         speaker = Speaker.of(chart, language) if chart.rows else None
         if speaker and (rows := _told_rows(speaker)):
-            caption = _heading(speaker, rows)
+            caption = _heading(language, rows, chart.rows)
             name = chart.title or (len(charts) > 1 and language.say("Chart {number}", number=count))
             caption = language.say("{name}: {text}", name=caption, text=name) if name else caption
             headings, columns = zip(
@@ -53,9 +57,9 @@ def value_lists(speaker: Speaker) -> list[str]:
     """A paragraph for each series."""
     language, told, paragraphs = speaker.language, _told_rows(speaker), []
     for name, rows in by_series(told).items():
-        heading = _heading(speaker, told)
+        heading = _heading(language, rows, by_series(speaker.chart.rows)[name])
         heading = speaker.belonging(heading, [name]) if name else heading
-        entries = "; ".join(
+        entries = language.parted(
             _entry(*pair, speaker) for pair in zip(rows, speaker.names(rows), strict=True)
         )
         if len(units := {row.unit for row in rows}) == 1:
@@ -64,10 +68,8 @@ def value_lists(speaker: Speaker) -> list[str]:
     return paragraphs
 
 
-def _heading(speaker: Speaker, rows: Sequence[Row]) -> str:
-    if len(rows) < len(speaker.chart.rows):
-        return speaker.language.say("Start, main turning points and end")
-    return speaker.language.say("Values")
+def _heading(language: Language, told: Sequence[Row], rows: Sequence[Row]) -> str:
+    return language.say("Selected values") if len(told) < len(rows) else language.say("Values")
 
 
 def _told_rows(speaker: Speaker) -> list[Row]:
@@ -76,21 +78,39 @@ def _told_rows(speaker: Speaker) -> list[Row]:
         return []
     for rows in by_series(chart.rows).values():
         rows = speaker.places.ordered(rows)
-        dense = sum(row.basis == "measured" for row in rows) > MAX_LINE_POINTS
-        told += _outline(rows) if dense and chart.kind in ("line", "area") else rows
+        if chart.kind in ("line", "area"):
+            rows = _one_a_year(rows, speaker)
+            dense = sum(row.basis == "measured" for row in rows) > MAX_LINE_POINTS
+            rows = _outline(rows, speaker) if dense else rows
+        told += rows
     return told
 
 
-def _outline(rows: Sequence[Row]) -> list[Row]:
-    ever_fewer = (turning_points(rows, least) for least in (0.05, 0.1, 0.2, 0.4, 1))
-    turns = next(turns for turns in ever_fewer if len(turns) <= MAX_TURNS)
-    between = [
-        row
-        for row in (*turns, *bounds(rows))
-        if row.value not in (rows[0].value, rows[-1].value) or row in turns
+def _one_a_year(rows: list[Row], speaker: Speaker) -> list[Row]:
+    """Of a yearly line, which would else be given months that nobody could read off."""
+    yearly = all(row.period == "year" and row.basis == "measured" for row in rows)
+    if not (yearly and speaker.places.by_year) or speaker.places.labelled:
+        return rows
+    extremes = bounds(rows)
+    return [
+        min(own, key=lambda row: (row not in extremes, abs(math.remainder(row.x or 0, 1))))
+        for own in grouped(rows, speaker.name).values()
     ]
-    kept = set(map(id, [rows[0], *(middle_of(rows, row) for row in between), rows[-1]]))
-    return [row for row in rows if id(row) in kept]
+
+
+def _outline(rows: Sequence[Row], speaker: Speaker) -> list[Row]:
+    """The ends and the extremes, then ever the point that is furthest from a line through those."""
+    xs = np.array([speaker.places.dimension.position(row) for row in rows])
+    values = np.array([row.value for row in rows])
+    extremes = (row for row in bounds(rows) if row.value not in values[[0, -1]])
+    kept = sorted({0, len(rows) - 1, *(rows.index(middle_of(rows, row)) for row in extremes)})
+    while len(kept) < MAX_OUTLINE:
+        off = np.abs(values - np.interp(xs, xs[kept], values[kept]))
+        off[kept] = 0
+        if off.max() <= MIN_BEND * np.ptp(values):
+            break
+        kept = sorted([*kept, rows.index(middle_of(rows, rows[off.argmax()]))])
+    return [rows[index] for index in dict.fromkeys(kept)]
 
 
 def _entry(row: Row, name: str, speaker: Speaker) -> str:
