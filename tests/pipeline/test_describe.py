@@ -179,8 +179,8 @@ def test_a_dense_curve_that_never_turns_is_told_by_its_bends():
 
 
 def test_a_line_over_decades_is_given_no_months():
-    table = points((1950 + 0.6 * i * i / 10, 2 * i) for i in range(30))
-    assert "January" not in describe(reading("line", table, x_title="Time")).long_description
+    table = points((1950 + 0.06 * i * i, i % 3) for i in range(30))
+    assert "January" not in describe(reading("line", table, x_title="Year")).long_description
 
 
 @pytest.mark.parametrize(

@@ -141,6 +141,4 @@ def test_french_has_a_space_before_every_semicolon():
 @pytest.mark.parametrize("code", CODES)
 def test_a_place_on_an_axis_does_not_sound_like_the_end_of_a_range(code):
     say = language_for(code).say
-    assert (
-        say("at {number}", number="").strip() != say("{start} to {end}", start="", end="").strip()
-    )
+    assert say("at {number}", number=2) not in say("{start} to {end}", start=1, end=2)
