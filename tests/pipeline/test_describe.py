@@ -1017,3 +1017,52 @@ def test_a_scrap_is_no_axis_title():
 def test_the_empty_bins_of_a_histogram_are_not_miscounted():
     words = describe(reading("bar", rows(["0-1", "2-3"], [2, 1]), histogram=True))
     assert "two bars" in words.long_description
+
+
+MARKET = points([(1, 9), (9, 1)], series="D") + points([(1, 1), (9, 9)], series="S")
+
+
+def figure_of(*charts):
+    return describe(Reading(kind=charts[0].kind, status="read", charts=charts)).alt_text
+
+
+def test_a_note_with_numbers_takes_the_place_of_an_estimated_crossing():
+    words = describe(replace(reading("line", MARKET), notes=("Break-even point (5.2 units)",)))
+    assert "cross" not in words.alt_text + words.long_description and "5.2" in words.alt_text
+
+
+def test_lines_that_cross_are_named_also_where_their_courses_have_no_room():
+    titles = [f"The price of sugar in {land} before there is trade" for land in ("Peru", "Fiji")]
+    text = figure_of(*(Chart(kind="line", title=title, rows=tuple(MARKET)) for title in titles))
+    assert text.count("the lines for D and S cross") == 2
+
+
+def test_a_slight_turn_of_a_curve_that_is_crossed_is_told():
+    revenue = points([(1, 12), (4, 36), (6, 42), (8, 40)], series="Revenue")
+    cost = points([(1, 5), (6, 25), (8, 64)], series="Cost")
+    assert "rise, then fall for Revenue" in alt("line", revenue + cost)
+
+
+def test_panels_with_long_titles_go_by_their_letters():
+    titles = [f"({letter}) {'Mergers that were submitted for review ' * 3}" for letter in "ab"]
+    tables = rows(YEARS, [1, 2, 3, 4, 5]), rows("AB", [3, 1])
+    charts = [
+        Chart(kind="bar", title=a, rows=tuple(b)) for a, b in zip(titles, tables, strict=True)
+    ]
+    assert "Chart a: values rise" in figure_of(*charts)
+
+
+def test_panels_of_one_value_each_are_ranked_together():
+    gauges = rows(["India", "China", "Peru", "Chad", "Mali"], [77, 85, 9, 20, 30], unit="%")
+    text = figure_of(*(Chart(kind="pie", rows=(row,)) for row in gauges))
+    assert text.endswith("85% for China, followed by 77% for India; the lowest is 9% for Peru.")
+
+
+def test_a_number_of_things_is_no_money():
+    table = rows("AB", [298, 4], unit="million $")
+    assert "are 298 for A" in alt("bar", table, y_title="Number of mergers")
+
+
+def test_lines_are_not_summed_up_by_a_count_of_their_highest_points():
+    table = rows(YEARS, [6, 9, 9, 9, 9], series="A") + rows(YEARS, [1, 3, 1, 3, 1], series="B")
+    assert "cases" not in alt("line", table, title="A very long title " * 10)

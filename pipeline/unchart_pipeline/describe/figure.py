@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unchart_pipeline.describe.findings import findings
-from unchart_pipeline.describe.findings.claims import Finding, Ranking
+from unchart_pipeline.describe.findings.claims import Either, Finding, Meetings, Ranking
 from unchart_pipeline.describe.fitting import Roll, fitted
 from unchart_pipeline.describe.panels import panel_findings, panel_heading, panel_roll
 from unchart_pipeline.describe.spoken import spoken_charts
@@ -18,6 +18,7 @@ from unchart_pipeline.describe.subject import (
     remark,
     unsure_opening,
 )
+from unchart_pipeline.describe.texts import DIGIT
 from unchart_pipeline.describe.unnamed import is_named
 from unchart_pipeline.describe.wording import cells, worded
 from unchart_pipeline.describe.wording.kinds import figure_names
@@ -68,7 +69,7 @@ def describe(
     kind = figure_names(replace(reading, charts=tuple(charts)), language)
     starts = openings(kind, reading, charts, caption, language)
     if has_rows:
-        main, body = _of_values(charts, title, language, tabled)
+        main, body = _of_values(charts, title, remark(reading), language, tabled)
     else:
         main, body = _of_drawing(reading, title, language)
     main = main[:MAX_ALT_FINDINGS]
@@ -102,7 +103,7 @@ def _roll(charts: Sequence[Chart], title: str | None, language: Language) -> Rol
 
 
 def _of_values(
-    charts: Sequence[Chart], title: str | None, language: Language, tabled: bool
+    charts: Sequence[Chart], title: str | None, note: str | None, language: Language, tabled: bool
 ) -> tuple[list[Wordings], list[str]]:
     """The alt text's findings, and the paragraphs of the long description."""
     told: list[list[Wordings]] = []
@@ -114,6 +115,7 @@ def _of_values(
             paragraphs.append(_paragraph([*heading, *axis_titles(chart, language)]))
             continue
         speaker, found = Speaker.of(chart, language), findings(chart)
+        found = [*map(_without_meetings, found)] if DIGIT.search(note or "") else found
         told.append([worded(finding, speaker) for finding in found])
         paragraphs.append(_paragraph([*heading, *layout(speaker)]))
         paragraphs.append(_paragraph([_beside_values(finding, speaker) for finding in found]))
@@ -122,6 +124,13 @@ def _of_values(
         return panel_findings(charts, told, language), paragraphs
     main = [tuple(map(sentence, wordings)) for wordings in told[0]]
     return _with_lone_series(charts[0], title, main, told[0], language), paragraphs
+
+
+def _without_meetings(finding: Finding) -> Finding:
+    """Where a note has numbers, they are likely those of the crossing, and better than ours."""
+    if isinstance(finding, Either) and any(isinstance(one, Meetings) for one in finding.findings):
+        return finding.findings[-1]
+    return finding
 
 
 def _with_lone_series(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from unchart_pipeline.describe.findings import findings
 from unchart_pipeline.describe.findings.claims import Course, Journey, Pause, Ranking
 from unchart_pipeline.describe.findings.compare import leader
+from unchart_pipeline.describe.findings.ranking import ranking
 from unchart_pipeline.describe.fitting import Roll
 from unchart_pipeline.describe.wording import worded
 from unchart_pipeline.describe.wording.changes import shape_of
@@ -27,22 +28,26 @@ def panel_findings(
     alike = len({chart.title for chart in charts}) == 1 and found[0]
     if alike and all(own[:1] == found[0][:1] for own in found):  # one table, drawn several ways
         return [tuple(map(sentence, found[0][0]))]
-    names, mains, shapes = _names(charts, language), [], []
+    if gauges := _gauges(charts):
+        speaker = Speaker.of(gauges, language)
+        return [tuple(map(sentence, worded(ranking(gauges.rows), speaker)))]
+    names, letters = _names(charts, language), _letters(charts, language)
     common = list(found[0][0]) if found[0] else []
-    for chart, name, own in zip(charts, names, found, strict=True):
-        main = next(iter(findings(chart)), None)
-        shape = shape_of(main, language) if isinstance(main, Course | Journey | Pause) else None
-        if own:
-            mains.append([_led(name, text, charts, language) for text in own[0]])
-            shapes.append(_led(name, shape, charts, language) if shape else mains[-1][-1])
+    for own in found:
         common = [text for text in common if own and text in own[0]]
     each = [
         sentence(language.say("in each chart, {finding}", finding=text, Finding=capitalised(text)))
         for text in common
     ]
-    together = [*_ever_briefer(mains), " ".join(shapes), *each[:1]]
-    highest = _highest(charts, names, language)
-    wordings = unique([*together, *_tops(charts, names, language), highest])
+    wordings = unique(
+        [
+            *_in_turn(charts, names, found, language),
+            *each[:1],
+            *_tops(charts, (names, letters), language),
+            *_in_turn(charts, letters, found, language),
+            _highest(charts, names, language),
+        ]
+    )
     return [wordings] if wordings else []
 
 
@@ -68,6 +73,30 @@ def panel_heading(
             "{name}: {text}", name=language.say("Chart {number}", number=number), text=name
         )
     ]
+
+
+def _gauges(charts: Sequence[Chart]) -> Chart | None:
+    """Panels of one named value each, as one chart."""
+    rows = tuple(row for chart in charts for row in chart.rows)
+    named = len(unique(row.label for row in rows)) == len(rows) == len(charts)
+    alike = len({(chart.kind, row.unit) for chart in charts for row in chart.rows}) == 1
+    return Chart(kind="bar", rows=rows) if named and alike and charts[0].kind != "box" else None
+
+
+def _in_turn(
+    charts: Sequence[Chart],
+    names: Sequence[str],
+    found: Sequence[list[Wordings]],
+    language: Language,
+) -> list[str]:
+    mains, shapes = [], []
+    for chart, name, own in zip(charts, names, found, strict=True):
+        main = next(iter(findings(chart)), None)
+        shape = shape_of(main, language) if isinstance(main, Course | Journey | Pause) else None
+        if own:
+            mains.append([_led(name, text, charts, language) for text in own[0]])
+            shapes.append(_led(name, shape, charts, language) if shape else mains[-1][-1])
+    return [*_ever_briefer(mains), " ".join(shapes)]
 
 
 def _led(name: str, finding: str, charts: Sequence[Chart], language: Language) -> str:
@@ -105,6 +134,15 @@ def _names(charts: Sequence[Chart], language: Language) -> list[str]:
     ]
 
 
+def _letters(charts: Sequence[Chart], language: Language) -> list[str]:
+    """For where the titles are too long: `Chart a` after a title's `(a)`, else `Chart 1`."""
+    found = (LETTERED.match(chart.title or "") for chart in charts)
+    return [
+        language.say("Chart {number}", number=letter[1] if letter else number)
+        for number, letter in enumerate(found, start=1)
+    ]
+
+
 def _lone_name(chart: Chart) -> str | None:
     """Of the only series, or of the only category."""
     for names in ({row.series for row in chart.rows}, {row.label for row in chart.rows}):
@@ -113,7 +151,9 @@ def _lone_name(chart: Chart) -> str | None:
     return None
 
 
-def _tops(charts: Sequence[Chart], names: Sequence[str], language: Language) -> list[str]:
+def _tops(
+    charts: Sequence[Chart], namings: Sequence[Sequence[str]], language: Language
+) -> list[str]:
     """`The largest shares are 90% for Blast (a) and 50% for Heat (b).`"""
     mains = [next(iter(findings(chart)), None) for chart in charts]
     tops = [main for main in mains if isinstance(main, Ranking) and len(main.top) == 1]
@@ -121,13 +161,9 @@ def _tops(charts: Sequence[Chart], names: Sequence[str], language: Language) -> 
         return []
     speakers = (replace(Speaker.of(chart, language), terse=True) for chart in charts)
     points = [speaker.point(top.top[0]) for speaker, top in zip(speakers, tops, strict=True)]
-    letters = [
-        found[1] if (found := LETTERED.match(name)) else language.say("Chart {number}", number=n)
-        for n, name in enumerate(names, start=1)
-    ]
     lists = (
         language.listed([f"{point} ({name})" for point, name in zip(points, ways, strict=True)])
-        for ways in (names, letters)
+        for ways in namings
     )
     return [sentence(highest_of(language, tops[0].measure, len(tops), text)) for text in lists]
 

@@ -10,9 +10,10 @@ from unchart_pipeline.describe.unnamed import parted, with_stand_ins
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.rounding import roundest
-from unchart_pipeline.tables import Measure, completed, measures_of
+from unchart_pipeline.tables import Measure, completed, measures_of, value_title
 from unchart_pipeline.tables.calendar import plain
 from unchart_pipeline.tables.labels import LIKELY_YEARS, TIME_TITLE
+from unchart_pipeline.tables.stated import CURRENCY, axis_unit
 
 EXACT_DIGITS = 12  # drops the noise of binary fractions and nothing that a chart prints
 UNSEEN = 0.008  # of the range of the values; no reader of the chart would see such a difference
@@ -30,7 +31,7 @@ NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
 
 
 def spoken_charts(reading: Reading, language: Language) -> list[Chart]:
-    charts = tuple(parted(as_heard(chart)) for chart in reading.charts)
+    charts = tuple(parted(_counted(as_heard(chart))) for chart in reading.charts)
     reading = completed(replace(reading, charts=charts))
     return [with_stand_ins(_spoken(chart), language) for chart in reading.charts]
 
@@ -59,6 +60,20 @@ def are_floating(chart: Chart) -> bool:
         )
         for row in chart.rows
     )
+
+
+def _counted(chart: Chart) -> Chart:
+    """A number of things is no money. A heading's currency is then that of the categories."""
+    title = value_title(chart)
+    if not is_count(title) or axis_unit(title):
+        return chart
+    rows = (
+        replace(row, unit=None)
+        if row.value_title == title and CURRENCY.search(row.unit or "")
+        else row
+        for row in chart.rows
+    )
+    return replace(chart, rows=tuple(rows))
 
 
 def _spoken(chart: Chart) -> Chart:

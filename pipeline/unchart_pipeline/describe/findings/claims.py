@@ -170,6 +170,8 @@ class Meetings(NamedTuple):
     """The few points where lines on a numeric axis cross."""
 
     crossings: Sequence[Crossing]
+    named: bool = False
+    """Whether even two lines are named, since nothing else will name them."""
 
 
 class Shift(NamedTuple):

@@ -8,6 +8,7 @@ from itertools import pairwise, takewhile
 import numpy as np
 
 from unchart_pipeline.describe.findings.claims import (
+    MAX_NAMED,
     AtPlace,
     Both,
     Cloud,
@@ -126,7 +127,10 @@ def findings(chart: Chart) -> list[Finding]:
     opposed = len(series) == 2 or len({course.heading for course in each.values()}) > 1
     steady = all(course.heading != "fluctuate" for course in each.values())
     if opposed and steady and 0 < len(told) == len(pairs_met) <= MAX_PAIRS:
-        return [Either([Both(headings, Meetings(told)), Meetings(told), headings])]
+        if not places.in_time:  # a drawn curve's turn is meant, however slight
+            turned = {n: c._replace(turns_once=len(c.stops) == 1) for n, c in each.items()}
+            headings = headings._replace(by_series=turned)
+        return [Either([Both(headings, Meetings(told)), Meetings(told, named=True), headings])]
     overviews: list[Finding] = [] if many else [Courses(each, together)]
     if sum(course.heading == "fluctuate" for course in each.values()) > 2:  # a list of ranges
         return [*foremost, ranking(chart.rows)]
@@ -136,7 +140,9 @@ def findings(chart: Chart) -> list[Finding]:
         overviews += [headings] * (not _common_heading(series))
         overviews += [*largest_change(series), *standing]
     briefest = (places.in_time and _averages(series, places)) or _common_heading(series)
-    overview = Either([*overviews, headings, *briefest, ranking(chart.rows)])
+    briefest += [one._replace(with_values=False) for one in foremost if isinstance(one, Foremost)]
+    briefest += [ranking(chart.rows)] * (not briefest or len(extremes(chart.rows)) <= MAX_NAMED)
+    overview = Either([*overviews, headings, *briefest])
     return [overview, *_peak(series, places), *met[: len(met) == 1]]
 
 

@@ -78,22 +78,22 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
                 return [say("the lines cross {place}", place=place)]
             listed = speaker.language.listed(names)
             return [say("the lines for {names} cross {place}", names=listed, place=place)]
-        case Meetings(crossings):
+        case Meetings():
             # "At a value of 30 at 20" would leave unsaid what the 20 is.
             ways = (False,) if speaker.terse else (True, False)
-            return [_meetings(crossings, alone, placed=placed) for placed in ways]
+            return [_meetings(finding, alone, placed=placed) for placed in ways]
         case Shift(names):
             listed = speaker.language.listed(names)
             return [say("from left to right, the lines are {names}", names=listed)]
 
 
-def _meetings(crossings: Sequence[Crossing], speaker: Speaker, *, placed: bool) -> str:
+def _meetings(finding: Meetings, speaker: Speaker, *, placed: bool) -> str:
     """`the lines cross at a value of about $15 where Quantity is about 30`"""
-    language, say = speaker.language, speaker.language.say
+    language, say, crossings = speaker.language, speaker.language.say, finding.crossings
     rows = [crossing.point or crossing.before for crossing in crossings]
     points = [speaker.point(row) if placed else speaker.value(row) for row in rows]
     place = say("at a value of {point}", point=points[0])
-    if len({row.series for row in speaker.chart.rows}) == 2:
+    if len({row.series for row in speaker.chart.rows}) == 2 and not finding.named:
         return say("the lines cross {place}", place=place)
     names = [language.listed(crossing.names) for crossing in crossings]
     text = say("the lines for {names} cross {place}", names=names[0], place=place)
