@@ -349,10 +349,10 @@ def test_curves_that_shift_are_told_by_their_order_or_where_they_meet():
 
 def test_a_long_unit_is_said_once_and_a_short_annotation_is_quoted():
     table = rows("AB", [9, 4], unit="dollars in monthly rent")
-    noted = replace(reading("bar", table), notes=("Rents are capped here", "Source: a survey"))
+    noted = replace(reading("bar", table), notes=("Rents are capped now", "Source: a survey"))
     assert describe(noted).alt_text == (
         "Bar chart. The values are 9 dollars in monthly rent for A and 4 for B. "
-        "A note on the figure reads “Rents are capped here”."
+        "A note on the figure reads “Rents are capped now”."
     )
 
 
@@ -1066,3 +1066,54 @@ def test_a_number_of_things_is_no_money():
 def test_lines_are_not_summed_up_by_a_count_of_their_highest_points():
     table = rows(YEARS, [6, 9, 9, 9, 9], series="A") + rows(YEARS, [1, 3, 1, 3, 1], series="B")
     assert "cases" not in alt("line", table, title="A very long title " * 10)
+
+
+def test_lines_that_merge_at_their_end_do_not_cross():
+    upper = points([(0, 0), (40, 17), (80, 54), (98.5, 90), (100, 100)], series="1980")
+    lower = points([(0, 0), (40, 11), (80, 47), (97, 94)], series="2020")
+    assert "cross" not in describe(reading("line", upper + lower)).long_description
+
+
+def test_two_measures_share_the_room():
+    names = [f"Degree of level {n}" for n in "ABCDE"]
+    pay = rows(names, [9, 7, 5, 3, 1], series="Median weekly earnings", unit="$")
+    jobless = rows(names, [1, 2, 3, 4, 5], series="Unemployment rate", unit="%")
+    text = alt("bar", pay + jobless)
+    assert "$9 for Degree of level A" in text and "5% for Degree of level E" in text
+
+
+def test_panels_keep_short_titles_and_bins_in_brackets_are_ranges():
+    table = tuple(rows(["(0, 10)", "(10, 20]"], [38, 51]))
+    titles = "Uniform", "Right-skewed", "Left-skewed", "Symmetric"
+    charts = [
+        Chart(kind="bar", histogram=True, title=t, rows=table[n % 2 :])
+        for n, t in enumerate(titles)
+    ]
+    assert all(title in figure_of(*charts) for title in titles)
+    assert "for 10 to 20" in figure_of(charts[0])
+
+
+@pytest.mark.parametrize(
+    ("note", "told"), [("Price ceiling set here", False), ("price level = 90 real GDP = 88", True)]
+)
+def test_a_note_is_in_the_alt_text_if_it_stands_alone(note, told):
+    assert (note in describe(replace(PETS, notes=(note,))).alt_text) == told
+
+
+def test_an_axis_of_dollars_of_some_year_is_no_subject():
+    table = rows(YEARS[:2], [2, 3], unit="billion Chained 2012 Dollars")
+    title = "Billions of Chained 2012 Dollars, Billions of Dollars"
+    assert alt("line", table, y_title=title).startswith("Line chart. ")
+
+
+def test_years_among_other_labels_are_still_years():
+    table = rows(["2011", "2012", "Plan", "Goal", "Mean"], [9, 1, 5, 4, 3])
+    assert "9 in 2011" in alt("bar", table, x_title="Year")
+
+
+def test_three_even_points_show_a_pace():
+    assert "then faster" in alt("line", points([(0, 470), (10, 472), (20, 480)]))
+
+
+def test_slices_without_labels_are_told_from_the_largest():
+    assert "80% and 20%" in alt("pie", rows([None, None], [20, 80], unit="%"))

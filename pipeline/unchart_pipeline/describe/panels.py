@@ -18,6 +18,7 @@ from unchart_pipeline.describe.words import Wordings, capitalised, closed, fulle
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart
 
+MAX_NAME = 30  # characters; shorter titles say more than the findings that would take their room
 LETTERED = re.compile(r"\(?([A-Za-z])\) ")
 
 
@@ -32,6 +33,7 @@ def panel_findings(
         speaker = Speaker.of(gauges, language)
         return [tuple(map(sentence, worded(ranking(gauges.rows), speaker)))]
     names, letters = _names(charts, language), _letters(charts, language)
+    long = max(map(len, names)) > MAX_NAME
     common = list(found[0][0]) if found[0] else []
     for own in found:
         common = [text for text in common if own and text in own[0]]
@@ -44,7 +46,7 @@ def panel_findings(
             *_in_turn(charts, names, found, language),
             *each[:1],
             *_tops(charts, (names, letters), language),
-            *_in_turn(charts, letters, found, language),
+            *(_in_turn(charts, letters, found, language) if long else []),
             _highest(charts, names, language),
         ]
     )

@@ -9,7 +9,7 @@ from unchart_pipeline.describe.findings.compare import by_series
 from unchart_pipeline.describe.fitting import Opening
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import is_count
-from unchart_pipeline.describe.texts import DIGIT, is_scrap, unmarked
+from unchart_pipeline.describe.texts import DIGIT, DOLLARS, is_scrap, unmarked
 from unchart_pipeline.describe.wording.kinds import is_combined
 from unchart_pipeline.describe.wording.speaker import is_unit, place_unit, without_unit
 from unchart_pipeline.describe.words import closed, sentence, shortened, unique
@@ -27,6 +27,7 @@ MIN_REMARK = 4  # words
 STEM = 5  # letters by which two words count as the same
 
 CITATION = re.compile(r"https?:|www\.|©|\b(?:19|20)\d\d\b|^\w+ ?:")
+HERE = re.compile(r"\b(?:here|hier|ici|aqu[ií])\W*$")
 PERCENTAGE = re.compile(r"[\s(]*[\d.,]+ ?%\)?$")
 RESPONDENTS = re.compile(
     r"[\d.,]+ (?:responses|answers|votes|antworten|réponses|respuestas|risposte|respostas)"
@@ -94,7 +95,7 @@ def figure_subtitle(reading: Reading) -> str | None:
 
 def remark(reading: Reading) -> str | None:
     """The figure's one short annotation, which is often its point. A source is none."""
-    notes = [note for note in reading.notes if not CREDIT.match(note) and note[:1].isupper()]
+    notes = [note for note in reading.notes if not CREDIT.match(note) and _stands_alone(note)]
     if len(notes) != 1 or len(notes[0]) > 2 * MAX_CAPTION or CITATION.search(notes[0]):
         return None
     words = len(WORD.findall(notes[0])) + any(map(str.isdigit, notes[0]))
@@ -183,7 +184,7 @@ def _openings(
     measure, across = (None if subject and _is_within(text, subject) else text for text in axes)
     units = {row.unit for chart in charts for row in chart.rows}
     bare = not across and _is_general(measure or "?", units)
-    if (subject or bare) and any(is_unit((measure or "").strip("()"), unit) for unit in units):
+    if (subject or bare) and any(_says_only(measure or "", unit) for unit in units):
         measure = None  # "Percent", which every value will say
     if subject and len(measure or "") == 1:
         measure = None
@@ -287,6 +288,11 @@ def _across(chart: Chart) -> str | None:
     return without_unit(title, place_unit(title)) if scale == "numbers" else title
 
 
+def _stands_alone(note: str) -> bool:
+    """Not the rest of another text, nor one that points to a spot."""
+    return (note[:1].isupper() or " = " in note) and not HERE.search(note)
+
+
 def _may_be_remark(title: str, charts: Sequence[Chart]) -> bool:
     """A formula at the top of a picture, or `LRAS` over the curves `AD0` and `AD1`."""
     curves = unique(row.series for chart in charts for row in chart.rows if chart.kind == "line")
@@ -316,11 +322,16 @@ def _is_general(measure: str, units: Collection[str | None]) -> bool:
     )
 
 
+def _says_only(measure: str, unit: str | None) -> bool:
+    """The unit, give or take the year of its dollars."""
+    return is_unit(DOLLARS.sub("$", measure).strip("()"), unit and DOLLARS.sub("$", unit))
+
+
 def _is_bare_unit(measure: str, unit: str | None) -> bool:
     """`Millions of Dollars`, but not `Thousands of Employees`."""
     base = split_unit(unit).base
-    return is_unit(measure.strip("()"), unit) and (
-        base in (None, "%") or bool(KNOWN.fullmatch(base or ""))
+    return _says_only(measure, unit) and (
+        base in (None, "%") or bool(KNOWN.fullmatch(DOLLARS.sub("$", base or "")))
     )
 
 

@@ -18,6 +18,7 @@ VARIABLE = re.compile(r"^[xyXY] ?= ?(?=[^\W\d_]{4}[^()=+*/^]*(?: \([^()]*\))?$)"
 RANK = re.compile(r"(\d{1,2})[.)] (\D.*)")
 WITH_VALUE = re.compile(r"(.*[^\s:,])(?:: | ?\()(\d[\d,]*(?:\.\d+)?) ?%?\)?")
 YEAR_SPAN = re.compile(r"^([12]\d{3}) ?(?:[-–]|to|bis|à|a) ([12]\d{3})$")
+INTERVAL = re.compile(r"^[(\[]([-−]?[\d.]+)[,;] ?([-−]?[\d.]+)[)\]]$")
 DOLLARS = re.compile(
     r"(?P<year>(?:(?:\d{4}|chained|constant|current|nominal|real) )+)?(?P<us>U\.?S\.? )?dollars",
     re.IGNORECASE,
@@ -31,7 +32,7 @@ def as_heard(chart: Chart) -> Chart:
         replace(
             row,
             series=unmarked(row.series),
-            label=row.label and YEAR_SPAN.sub(r"\1–\2", FOOTNOTE.sub("", row.label)),
+            label=row.label and _label(row.label, chart),
             unit=_unit(row.unit, f"{title} {row.series}"),
             value_title=_axis_title(title),
         )
@@ -67,6 +68,11 @@ def sounds_like_unit(unit: str) -> bool:
     return len(unit.split()) <= MAX_UNIT_WORDS and bool(
         KNOWN.search(unit) or SYMBOLS.fullmatch(unit)
     )
+
+
+def _label(label: str, chart: Chart) -> str:
+    label = YEAR_SPAN.sub(r"\1–\2", FOOTNOTE.sub("", label))
+    return INTERVAL.sub(r"\1-\2", label) if chart.histogram else label
 
 
 def _distinct(rows: Sequence[Row]) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from unchart_pipeline.describe.findings import categories, distributions, scatter, trends
-from unchart_pipeline.describe.findings.claims import Finding, OfSeries
+from unchart_pipeline.describe.findings.claims import Both, Either, Finding, OfSeries
 from unchart_pipeline.describe.findings.compare import by_series, grouped
 from unchart_pipeline.describe.words import unique
 from unchart_pipeline.result import Chart
@@ -40,4 +40,7 @@ def findings(chart: Chart) -> list[Finding]:
             rows = [replace(row, series=None) for row in rows]
         found = find(replace(chart, rows=tuple(rows)))
         parts.append([OfSeries(name, finding) if name else finding for finding in found])
+    if len(parts) == 2 and all(parts):  # neither axis is the lesser one
+        (first, *more), (second, *others) = parts
+        return [Either([Both(first, second), first]), *more, *others]
     return [finding for rank in zip_longest(*parts) for finding in rank if finding is not None]

@@ -71,7 +71,10 @@ def _crossings(
     values = np.interp(shared, xs, [row.measured or row.value for row in line])
     gaps = values - np.interp(shared, other_xs, [row.measured or row.value for row in other])
     doubt = sum(max(row.uncertainty for row in rows) for rows in (line, other))
-    for i, j in pairwise(np.flatnonzero(np.abs(gaps) > doubt)):
+    # Where lines merge at an end, either may be traced onto the other.
+    at_end = np.isin(shared, shared[:1] + shared[-1:])
+    merged = at_end * MIN_TURN * np.ptp([row.value for row in (*line, *other)])
+    for i, j in pairwise(np.flatnonzero(np.abs(gaps) > np.maximum(doubt, merged))):
         if gaps[i] * gaps[j] < 0:
             k = next(k for k in range(i, j) if gaps[i] * gaps[k + 1] <= 0)
             part = gaps[k] / (gaps[k] - gaps[k + 1])

@@ -25,7 +25,7 @@ def ranking(rows: Sequence[Row], measure: Measure = "value") -> Finding:
     if len(rows) > 1 and len(top) + len(bottom) > len(rows) and not few:
         return Alike(low, high)
     numbered = all(NUMERIC.fullmatch(row.label or row.series or "0") for row in rows)
-    every = rows if numbered else sorted(rows, key=lambda row: -row.value)
+    every = rows if numbered and measure != "share" else sorted(rows, key=lambda row: -row.value)
     rest = [row for row in rows if row is not high]
     second = leader(rest) if len(top) == 1 and rest else None
     if second and second.label and _name(second) == _name(high):  # it would sound like a mistake

@@ -47,7 +47,7 @@ from unchart_pipeline.describe.findings.compare import (
 )
 from unchart_pipeline.describe.findings.crossings import crossings
 from unchart_pipeline.describe.findings.ranking import MAX_TOLD, averages, largest_part, ranking
-from unchart_pipeline.describe.places import Places
+from unchart_pipeline.describe.places import SAME_PLACE, Places
 from unchart_pipeline.describe.unnamed import is_named
 from unchart_pipeline.result import Chart, Row
 
@@ -207,7 +207,9 @@ def _paced(found: Finding, chart: Chart, places: Places) -> Finding:
         return Either([Paced(found, "straight"), found])
     if leap := _leap(found, places.ordered(chart.rows), places):
         return Either([leap, found])
-    if np.diff(xs).max() > MAX_STEP * places.extent:  # too coarse, or not spaced as it is drawn
+    steps = np.diff(xs)
+    even = len(steps) > 1 and np.ptp(steps) <= SAME_PLACE * places.extent
+    if steps.max() > MAX_STEP * places.extent and not even:  # too coarse, or not spaced as drawn
         return found
     thirds = np.diff(np.interp(np.linspace(xs[0], xs[-1], 4), xs, values))
     first, middle, last = thirds / thirds.sum()

@@ -44,10 +44,9 @@ def _worded(finding: Finding, speaker: Speaker) -> list[str]:
         case Either(findings):
             return [text for one in findings for text in _worded(one, speaker)]
         case Both(first, second):
-            pairs = product(_worded(second, speaker), _worded(first, speaker))
-            return sorted(
-                (f"{closed(a)} {capitalised(b)}" for b, a in pairs), key=len, reverse=True
-            )
+            pairs = product(*(enumerate(_worded(one, speaker)) for one in (second, first)))
+            fullest_first = sorted(pairs, key=lambda pair: pair[0][0] + pair[1][0])
+            return [f"{closed(a)} {capitalised(b)}" for (_, b), (_, a) in fullest_first]
         case OfSeries(name, own):
             if name is None:
                 return [say("in every series, {finding}", **slots) for slots in inner(own, alone)]

@@ -26,6 +26,7 @@ from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import roundest
 from unchart_pipeline.tables import measures_of
 from unchart_pipeline.tables.calendar import day_at, plain
+from unchart_pipeline.tables.labels import TIME_TITLE
 from unchart_pipeline.tables.stated import PERCENT, axis_unit
 
 MIN_HIDDEN = 1  # in the chart's unit; "about 0" for more than this is heard as none
@@ -163,6 +164,8 @@ class Speaker:
         text = self.language.listed(names)
         if self._by_name:
             numeric = all(NUMERIC.fullmatch(row.label or "") for row in rows)
+            if all(map(YEAR.fullmatch, names)) and TIME_TITLE.fullmatch(plain(self.axis or "")):
+                return say("in {year}", year=text) if not self.by_label else self._for(names)
             bands = numeric and all(BAND.search(row.label or "") for row in rows)
             if bands and self.axis and not self.by_label:  # `for Ages 13-25`
                 axis = without_unit(self.axis, place_unit(self.axis))
