@@ -496,6 +496,25 @@ def test_slips_in_the_tracing_do_not_make_yearly_lines_monthly():
     assert periods(decades, x_title="Year") == {"year"} != periods(decades, x_title="Date")
 
 
+@pytest.mark.parametrize(("apart", "period"), [(2, "year"), (1.6, "month")])
+def test_a_line_that_turns_at_any_time_of_the_year_is_not_yearly(apart, period):
+    points = [(2000 + apart * i / 5, abs(i % 10 - 5)) for i in range(36)]
+    assert periods(points) == {period}
+
+
+@pytest.mark.parametrize("initials", ["JFMAMJJASOND", "EFMAMJJASOND", "GFMAMGLASOND"])
+def test_initials_are_months_of_the_year_that_the_series_names(initials):
+    lengths = {"2017": 3, "2016": 12, "Mean": 12}
+    rows = (Row(series=s, label=i, value=1) for s, n in lengths.items() for i in initials[:n])
+    found = times(Chart(kind="line", rows=tuple(rows)))
+    assert (found[2], found[9]) == (("2017-03-01", "month"), ("2016-07-01", "month"))
+    assert set(found[15:]) == {(None, None)}
+
+
+def test_other_letters_are_no_months():
+    assert set(times(bars(list("ABCDEF"), title="2016"))) == {("2016-01-01", "year")}
+
+
 def test_points_between_ticks_that_are_quarters_lie_in_quarters():
     ticks = {2019: "Q1 2019", 2020: "Q1 2020"}
     xs = (2019, 2019.13, 2019.31, 2019.62, 2019.87, 2020)
@@ -528,6 +547,21 @@ def test_of_two_multipliers_the_one_by_the_chart_holds():
     remarks = [("Values in billion €", 60, 0), ("Values in million €", 60, 85)]
     [chart] = panels_with(remarks, count=1)
     assert (chart.y_title, chart.rows[0].full_value) == (None, 2e6)
+
+
+@pytest.mark.parametrize(
+    ("texts", "unit"), [(["Mean of days waited", "days"], "days"), (["Mean of", "days"], None)]
+)
+def test_a_word_of_the_title_is_a_remark_only_where_it_is_printed_again(texts, unit):
+    rows = (Row(label="Oak", value=2, box=Box(0, 10, 100, 100)),)
+    chart = Chart(kind="bar", title="Mean of days waited", rows=rows)
+    remarks = [Remark(text, Box(0, 0, 30, 8)) for text in texts]
+    assert understood(figure(chart), [], remarks).charts[0].rows[0].unit == unit
+
+
+@pytest.mark.parametrize("question", ["Quale percentuale è analogica?", "Wie viel Prozent lesen?"])
+def test_a_question_may_ask_for_a_percentage(question):
+    assert heading_unit(question) == "%"
 
 
 def test_a_loose_unit_is_no_title_of_two_value_axes():

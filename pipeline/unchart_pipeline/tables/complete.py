@@ -89,11 +89,13 @@ def _restated(unit: str | None, old: str | None, new: str | None) -> str | None:
 
 
 def _unused(texts: Sequence[str], charts: Sequence[Chart]) -> list[str]:
+    """Not those that are a title or a name, or a piece of one that was put together."""
     titles = {text for c in charts for text in (c.title, c.x_title, c.y_title)}
     rows = (row for chart in charts for row in chart.rows)
     names = {text for row in rows for text in (row.series, row.label, row.group, row.value_title)}
-    used = [f" {text} " for text in titles | names if text]
-    return [text for text in texts if not any(f" {text} " in own for own in used)]
+    used = {text for text in titles | names if text}
+    pieced = [f" {text} " for text in used.difference(texts)]
+    return [t for t in texts if t not in used and not any(f" {t} " in own for own in pieced)]
 
 
 def _is_alone(chart: Chart, charts: Sequence[Chart]) -> bool:

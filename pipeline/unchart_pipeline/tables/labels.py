@@ -45,6 +45,9 @@ NOT_WHEN = re.compile(
     r"|prices?|dollars|seit|vor|nach|ab|bis|depuis|avant|apres|desde|antes|despues|hasta|ate|dal"
     r"|prima|dopo|n|no|model|version)\b"
 )  # beside a year
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+INITIALS = ("jfmamjjasond", "efmamjjasond", "gfmamglasond")  # the last two in Spanish and Italian
+LEAST_INITIALS = 5  # fewer may name other things
 ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 
 _YEAR = r"(?P<year>[12]\d{3})"
@@ -158,6 +161,16 @@ def named_times(names: Sequence[str | None]) -> list[Time | None]:
     texts = [A_YEAR.findall(plain(name))[0] for name in distinct] if alike else distinct
     times = dict(zip(distinct, times_of(texts), strict=True))
     return [times.get(name or "") for name in names]
+
+
+def months_by_initials(labels: Sequence[str]) -> list[str] | None:
+    """`J, F, M, A, M` as the names of those months."""
+    said = "".join(labels).lower()
+    if len(labels) < LEAST_INITIALS or any(len(label) != 1 for label in labels):
+        return None
+    firsts = ((initials * (len(said) // 12 + 2)).find(said) for initials in INITIALS)
+    first = next((first for first in firsts if first >= 0), None)
+    return None if first is None else [MONTHS[(first + i) % 12] for i in range(len(said))]
 
 
 def _weekdays(texts: Sequence[str]) -> list[Time | None]:

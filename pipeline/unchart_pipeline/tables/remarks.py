@@ -44,7 +44,8 @@ def beside(chart: Chart, charts: Sequence[Chart], remarks: Sequence[Remark]) -> 
 
 
 def with_value_title(chart: Chart, near: Sequence[str]) -> Chart:
-    """A text such as "£ millions" is the title of a lone value axis that has no other."""
+    """A text such as "£ millions" is the title of a lone value axis that has no other. The layout
+    finds those at the end of a scale; this serves charts with no scale too."""
     units = set(filter(is_only_a_unit, map(tidy, near)))
     one_axis = chart.kind not in WITHOUT_VALUE_AXIS and len({r.unit for r in chart.rows}) == 1
     if len(units) != 1 or not one_axis or any(value_titles(chart)):

@@ -66,7 +66,7 @@ LOOSE_PERCENT = re.compile(
     re.IGNORECASE,
 )
 BEFORE_PERCENT = re.compile(
-    rf"(?:\b(?:as(?: an?)?|what|che|quel|qu[eé]) |(?:^|, )the )(?={_PERCENT})"
+    rf"(?:\b(?:as(?: an?)?|what|che|quale?|quel|qu[eé]|wie ?viel) |(?:^|, )the )(?={_PERCENT})"
     r"|(?-i:(?<=[a-z)]) (?=Percent(?:age)? of ))",
     re.IGNORECASE,
 )  # the last begins another line of a heading

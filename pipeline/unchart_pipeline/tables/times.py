@@ -1,5 +1,6 @@
 """The time that each row of a chart stands for."""
 
+import cmath
 import math
 import re
 from collections.abc import Sequence
@@ -10,7 +11,13 @@ from statistics import median
 
 from unchart_pipeline.result import Chart, Period, Row
 from unchart_pipeline.tables.calendar import Time, day_at, decimal_year, plain
-from unchart_pipeline.tables.labels import ANY_YEARS, named_times, times_of, years_under
+from unchart_pipeline.tables.labels import (
+    ANY_YEARS,
+    months_by_initials,
+    named_times,
+    times_of,
+    years_under,
+)
 from unchart_pipeline.tables.measures import place_title
 
 YEARS_IN: dict[Period, float] = {"year": 1, "quarter": 1 / 4, "month": 1 / 12, "day": 1 / 365}
@@ -23,6 +30,8 @@ LEAST_YEARS = 2  # of axis; a shorter line is hardly one of yearly values
 WOBBLE = 0.02  # of the range of values: a traced line strays by less
 WITHIN_A_YEAR = 0.7  # years from one turn to the next
 QUICK_SHARE = 0.25  # of the turns, and of the lines; fewer may be slips of the tracing
+IN_STEP = 0.5  # 1 where all turns fall at one time of the year, and near 0 where they fall at any
+LEAST_TURNS = 5  # fewer are out of step by one slip
 YEAR_TITLE = re.compile(r"(?:\w+ )?(?:years?|jahre?|annees?|anos?|ann[oi])")
 
 Times = list[Time | None]
@@ -31,6 +40,7 @@ Times = list[Time | None]
 def row_times(chart: Chart, of_panel: Time | None = None) -> Times:
     """From the row's place; failing that from its group, its series or its panel, which may also
     give the year of a bare month."""
+    chart = _with_named_months(chart)
     along = place_times(chart)
     if any(time and time.start for time in along):
         return along
@@ -42,9 +52,23 @@ def row_times(chart: Chart, of_panel: Time | None = None) -> Times:
         if not any(along):
             return outer
         if all(time.position < 1 for time in along if time):
-            years = [time.start.year if time and time.start else "" for time in outer]
-            return _named([f"{r.label} {year}" for r, year in zip(rows, years, strict=True)], None)
+            years = [str(time.start.year) if time and time.start else "" for time in outer]
+            names = (year and f"{r.label} {year}" for r, year in zip(rows, years, strict=True))
+            return _named(list(names), None)
     return along
+
+
+def _with_named_months(chart: Chart) -> Chart:
+    """Where the longest series has months' initials, and the others begin as it does."""
+    labels: dict[str | None, list[str]] = {}
+    for row in chart.rows:
+        labels.setdefault(row.series, []).append(row.label or "")
+    longest = max(labels.values(), key=len, default=[])
+    months = months_by_initials(longest)
+    if not months or any(own != longest[: len(own)] for own in labels.values()):
+        return chart
+    names = {series: iter(months) for series in labels}
+    return replace(chart, rows=tuple(replace(r, label=next(names[r.series])) for r in chart.rows))
 
 
 def place_times(chart: Chart) -> Times:
@@ -154,8 +178,8 @@ def _has_quarters_as_ticks(rows: Sequence[Row]) -> bool:
 
 
 def _may_be_yearly(chart: Chart, years: Sequence[float]) -> bool:
-    """A line through yearly values turns at most once in a year. Over decades the tracing can
-    hardly tell, so there an axis called "Year" is believed."""
+    """A line through yearly values turns at most once in a year, and always at the same time of
+    it. Over decades the tracing can hardly tell, so there an axis called "Year" is believed."""
     finer = any(row.date and row.period != "year" for row in chart.rows)
     extent = max(years) - min(years)
     if finer or chart.kind not in ("line", "area") or extent < LEAST_YEARS:
@@ -167,8 +191,15 @@ def _may_be_yearly(chart: Chart, years: Sequence[float]) -> bool:
     lines: dict[str | None, list[tuple[float, float]]] = {}
     for year, row in zip(years, chart.rows, strict=True):
         lines.setdefault(row.series, []).append((year, row.value))
-    restless = sum(_is_restless(_turns(sorted(points), least)) for points in lines.values())
-    return restless < QUICK_SHARE * len(lines)
+    turns = [_turns(sorted(points), least) for points in lines.values()]
+    told = extent <= TOLD_BEYOND["year"]
+    others = sum(_is_restless(own) or (told and _are_out_of_step(own)) for own in turns)
+    return others < QUICK_SHARE * len(lines)
+
+
+def _are_out_of_step(turns: Sequence[float]) -> bool:
+    around_the_year = sum(cmath.rect(1, math.tau * turn) for turn in turns)
+    return len(turns) >= LEAST_TURNS and abs(around_the_year) < IN_STEP * len(turns)
 
 
 def _is_restless(turns: Sequence[float]) -> bool:
