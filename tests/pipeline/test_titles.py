@@ -1,10 +1,14 @@
 """Titles, units and alphabets, where the network's roles alone would not do."""
 
+import numpy as np
 import pytest
 
 from tests.support.drawn import FIRST, NAMES, SECOND, drawn, near, read, table
-from unchart_pipeline.detect.record import Text
-from unchart_pipeline.extract.layout.heads import with_heads
+from unchart_pipeline.detect.record import Classification, Detection, Text
+from unchart_pipeline.extract.bars.listed import read_printed_values
+from unchart_pipeline.extract.layout.heads import with_heads, with_tail
+from unchart_pipeline.extract.layout.panel_axes import with_axes
+from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.titles import heading, with_headings
 from unchart_pipeline.geometry import Box
 
@@ -135,6 +139,71 @@ def test_a_multiplier_on_the_top_tick_alone_holds_for_the_axis():
 def test_what_stands_under_a_title(words, role, left, is_subtitle):
     texts = [text("Trees planted", "title", 50, 20, 14), text(words, role, left, 45)]
     assert heading(None, texts, PLOT) == ("Trees planted", words if is_subtitle else None)
+
+
+@pytest.mark.parametrize(("top", "is_subtitle"), [(75, True), (85, False)])
+def test_a_subtitle_may_stand_some_lines_below_its_title(top, is_subtitle):
+    texts = [text("Trees", "title", 50, 10, 14), text("Share of all trees", "other", 50, top)]
+    assert bool(heading(None, texts, PLOT)[1]) == is_subtitle
+
+
+@pytest.mark.parametrize(("left", "said"), [(440, "%"), (240, "96")])
+def test_a_percent_sign_under_the_last_number_is_the_title(left, said):
+    ticks = [text(str(10 * i), "x_tick", 40 + 100 * i, 405) for i in range(5)]
+    assert with_tail([*ticks, text("96", "other", left, 425)], range(6), PLOT)[-1].text == said
+
+
+def upright(words, left):
+    return Text(words, "axis_title", Box(left, 200, left + 10, 300), 10, angle=90)
+
+
+def scale(left=20, step=10, unit=""):
+    return [text(f"{step * (3 - i)}{unit}", "y_tick", left, 95 + 100 * i) for i in range(4)]
+
+
+@pytest.mark.parametrize(
+    ("words", "height", "role"),
+    [
+        ("Trees over time", 14, "title"),
+        ("Trees over time", 10, "axis_title"),
+        ("in million tonnes", 14, "axis_title"),
+    ],
+)
+def test_a_heading_over_a_scale_is_no_more_of_its_upright_title(words, height, role):
+    texts = [*scale(), upright("Trees", 0), text(words, "axis_title", 10, 65, height)]
+    assert with_heads(texts, range(6), PLOT)[-1].role == role
+
+
+def panel_of(texts, plot=PLOT):
+    found = Detection(Classification("bar", {"bar": 1}), texts=tuple(texts))
+    return Panel(np.full((500, 1000, 3), 255, np.uint8), found, plot, (), 10)
+
+
+@pytest.mark.parametrize(("step", "title"), [(10, "Trees"), (5, None)])
+def test_a_facet_that_repeats_the_scale_has_its_title(step, title):
+    first = panel_of([*scale(), upright("Trees", 0)])
+    second = panel_of(scale(470, step), Box(500, 100, 900, 400))
+    below = panel_of([], Box(50, 450, 900, 900))
+    assert with_axes([first, second, below])[1].y.title == title
+
+
+@pytest.mark.parametrize(("ticks", "title"), [(20, None), (455, "Trees")])
+def test_upright_words_on_the_edge_are_a_title_only_by_the_scale(ticks, title):
+    assert with_axes([panel_of([*scale(ticks), upright("Trees", 443)])])[0].y.title == title
+
+
+def test_the_name_under_a_group_of_years_is_no_line_of_one():
+    years = ["1990", "2000", "2010"] * 2
+    ticks = [text(year, "x_tick", 100 + 30 * i, 405) for i, year in enumerate(years)]
+    [panel] = with_axes([panel_of([*ticks, text("Heart disease", "x_tick", 102, 420)])])
+    assert [label.text for label in panel.x.labels] == years
+
+
+def test_values_read_by_their_print_have_the_unit_of_the_scale():
+    names = [text(name, "x_tick", 100 + 70 * i, 405) for i, name in enumerate(NAMES)]
+    values = [text("12", "value_label", name.box.left, 250) for name in names]
+    [panel] = with_axes([panel_of([*scale(10, unit=" PJ"), *names, *values])])
+    assert {row.unit for row in read_printed_values(panel).chart.rows} == {"PJ"}
 
 
 def test_a_lone_year_over_each_plot_is_no_tick():

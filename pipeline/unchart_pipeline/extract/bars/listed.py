@@ -49,7 +49,8 @@ def read_printed_values(panel: Panel) -> Outcome | None:
         rows += [
             Row(
                 series=name, label=label.text, value=value.numbers[0].value, basis="printed",
-                unit=value.numbers[0].unit, box=_reach(panel, value, 1 - across, stacked),
+                unit=value.numbers[0].unit or panel.axis(1 - across).symbol,
+                box=_reach(panel, value, 1 - across, stacked),
             )
             for value, name in pairs
             if name or series == 1

@@ -13,11 +13,13 @@ from unchart_pipeline.geometry import Box
 from unchart_pipeline.tables.stated import axis_unit
 
 SMALL_PERCENT = "96"  # as it is read
+PERCENTS = ("%", SMALL_PERCENT)
 VARIABLE = r"[^\W\dOo]( ?\([^()]{1,6}\))?"
 HEAD = re.compile(rf"[%‰$€£]|{VARIABLE}|(?=.*[^\W\d]{{3}})\D{{3,40}}")
 WORDED = re.compile(r"([-−+]?[$€£]?\d[\d.,]*(?: \d{3})*) ?([^\W\d]{2}\D{0,30})")
 CATEGORY = re.compile(r"^[A-Z]|\b(?:or|and|plus|oder|und|ou|et|[oye])\b")  # `5 Good`, `4 or more`
 REACH = 2.5  # text heights
+TALLEST = 1.25  # heights of its numbers, for an axis's title that is not set upright
 
 
 def with_heads(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
@@ -41,17 +43,18 @@ def with_heads(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
                 texts[i], words, titled = *parts, True
                 texts.append(words)
         if len(column) > 2 and not titled:
-            top = column[0]
-            heads = [i for i in free if _is_head(texts[i], top, plot, texts)]
+            heads = [i for i in free if _is_head(texts[i], column[0], plot, texts)]
             if len(heads) == 1 or all(texts[i].role == "y_tick" for i in heads):
-                for i in heads:
-                    said = "%" if texts[i].text == SMALL_PERCENT else texts[i].text
-                    texts[i] = replace(texts[i], text=said, role="axis_title")
+                texts = [_as_title(t) if i in heads else t for i, t in enumerate(texts)]
+        elif len(column) > 2:
+            headings = [i for i in free if _is_heading(texts[i], column[0], plot)]
+            texts = [replace(t, role="title") if i in headings else t for i, t in enumerate(texts)]
     return texts
 
 
 def with_tail(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
-    """A word after the last of the numbers on a level axis is its title, if it has no other."""
+    """A word after the last of the numbers on a level axis is its title, if it has no other. So is
+    a `%` under that number."""
     ticks = [t for t in texts if t.role == "x_tick" and plot.overlap(t.box, 0) > -t.height]
     ticks = [t for t in ticks if plot.gap(t.box) < 2 * REACH * t.height]
     row = [t for t in ticks if readings_of(t.text)]
@@ -61,7 +64,11 @@ def with_tail(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
     last = max(row, key=lambda text: text.box.right)
 
     tails = [i for i in free if _is_tail(texts[i], last, plot)]
-    return [replace(t, role="axis_title") if [i] == tails else t for i, t in enumerate(texts)]
+    return [_as_title(t) if [i] == tails else t for i, t in enumerate(texts)]
+
+
+def _as_title(text: Text) -> Text:
+    return replace(text, text="%" if text.text in PERCENTS else text.text, role="axis_title")
 
 
 def _tick_and_words(text: Text, column: Sequence[Text]) -> tuple[Text, Text] | None:
@@ -91,6 +98,8 @@ def _tick_and_words(text: Text, column: Sequence[Text]) -> tuple[Text, Text] | N
 def _is_tail(text: Text, last: Text, plot: Box) -> bool:
     """`last` is the axis's last number."""
     box, variable = text.box, bool(re.fullmatch(VARIABLE, text.text))
+    if text.text in PERCENTS and text.role == "other" and box.top > last.box.bottom:
+        return box.gap(last.box) < REACH * last.height
     return (
         text.role in ("other", "x_tick", "y_tick")
         and not text.angle
@@ -99,6 +108,18 @@ def _is_tail(text: Text, last: Text, plot: Box) -> bool:
         and box.right > plot.right - REACH * last.height * variable
         and -REACH < (box.bottom - last.box.bottom) / last.height < 0.5
         and (text.role != "x_tick" or box.left > plot.right or variable)
+    )
+
+
+def _is_heading(text: Text, top: Text, plot: Box) -> bool:
+    """Over a scale that has an upright title, large words are no more of that title."""
+    return (
+        text.role == "axis_title"
+        and not (text.angle or axis_unit(text.text))
+        and text.text.count(" ") > 1
+        and text.height > TALLEST * top.height
+        and text.box.bottom < min(top.box.top, plot.top)
+        and text.box.gap(top.box) < 2 * REACH * top.height
     )
 
 
@@ -111,7 +132,7 @@ def _is_head(text: Text, top: Text, plot: Box, texts: Sequence[Text]) -> bool:
         or text.role not in ("other", "y_tick", "title")
         or box.bottom >= top.box.bottom
         or box.gap(over) > REACH * height
-        or text.height > (1.5 if text.text in ("%", SMALL_PERCENT) else 1.25) * height
+        or text.height > (1.5 if text.text in PERCENTS else TALLEST) * height
         or text.confidence < LEGIBLE
     ):
         return False

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -40,10 +41,19 @@ def with_axes(panels: Sequence[Panel]) -> list[Panel]:
             return own
         return min(in_line, key=lambda other: other.plot.gap(panel.plot)).axis(dimension)
 
-    def titled(axis: Axis) -> Axis:
-        return replace(axis, title=axis.title or _title_of_all(panels, axis.dimension))
+    def titled(panel: Panel, dimension: int) -> Axis:
+        axis = shared(panel, dimension)
+        title = axis.title or _title_of_all(panels, dimension)
+        return replace(axis, title=title or (_title_before(panel, panels) if dimension else None))
 
-    return [replace(p, x=titled(shared(p, 0)), y=titled(shared(p, 1))) for p in panels]
+    return [replace(p, x=titled(p, 0), y=titled(p, 1)) for p in panels]
+
+
+def _title_before(panel: Panel, panels: Sequence[Panel]) -> str | None:
+    """Facets may each repeat the scale, and leave its title to the first of the row."""
+    row = [p for p in panels if p.plot.left < panel.plot.left and _lines_up(p, panel, 1)]
+    alike = takewhile(lambda p: p.y.scale and p.y.values == panel.y.values, reversed(row))
+    return next((p.y.title for p in alike if p.y.title), None)
 
 
 def _lines_up(other: Panel, panel: Panel, dimension: int) -> bool:
@@ -165,9 +175,8 @@ def _axis_titles(panel: Panel, two_sides: bool) -> list[str | None]:
             abs(x - plot.centre[0]) > 0.2 * plot.width
             and plot.left < text.box.left < text.box.right < plot.right - 0.1 * plot.width
         )
-        within = (
-            text.angle and plot.grown(-2 * text.height).overlap(text.box, 0) > 0 and plot.left < x
-        )
+        within = text.angle and plot.left + 2 * text.height < text.box.right
+        within = within and plot.left < x and text.box.left < plot.right
         within = within and not any(
             t.box.left > plot.left + t.height for t in panel.texts("y_tick")
         )

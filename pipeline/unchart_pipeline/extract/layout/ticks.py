@@ -60,13 +60,12 @@ def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:
 
     line = max((fellows(label) for label in labels), key=merit)
     for stray in (label for label in labels if label not in line):
-        for i, label in enumerate(line):
-            wrapped = stray.box.overlap(label.box, dimension) > 0.5 * min(
-                stray.box.size(dimension), label.box.size(dimension)
-            )
+        over = [(i, label) for i, label in enumerate(line) if _lines_up(stray, label, dimension)]
+        if len(over) > 1 and all(readings_of(label.text) for _, label in over):
+            continue  # the name of a group of numbers, such as years
+        for i, label in over:
             if (
-                wrapped
-                and stray.box.gap(label.box) < 1.1 * label.height
+                stray.box.gap(label.box) < 1.1 * label.height
                 and not label.angle % 90
                 and not (readings_of(label.text) and dimension)
             ):
@@ -76,3 +75,8 @@ def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:
                 )
                 break
     return line
+
+
+def _lines_up(one: Text, other: Text, dimension: int) -> bool:
+    shorter = min(one.box.size(dimension), other.box.size(dimension))
+    return one.box.overlap(other.box, dimension) > 0.5 * shorter

@@ -23,7 +23,7 @@ NO_TITLE = re.compile(
     r"|(?:sources?|quellen?|fuentes?|font[ei]s?|notes?) ?:",
     re.IGNORECASE,
 )  # an amount, or a credit
-SUBTITLE_GAP = 2.5  # heights of the title
+SUBTITLE_GAP = 4  # heights of the title
 SUBTITLE = 0.8  # of the height of a title's first line; smaller lines are no part of it
 LIGHTER = 0.77  # of the weight of its strokes; the same
 OTHER_COLOUR = 22  # in CIELAB; the same

@@ -34,7 +34,8 @@ def read_printed_points(panel: Panel) -> Outcome | None:
     rows = tuple(
         Row(
             series=name, label=axis.labels[i].text, x=axis.values[i], value=number.value,
-            unit=number.unit, basis="printed", box=spot.grown(3 * panel.found.pixel),
+            unit=number.unit or panel.y.symbol, basis="printed",
+            box=spot.grown(3 * panel.found.pixel),
         )
         for k, j in nearest_pairs(np.array(gaps) / height, 1.5 * REACH)
         for (name, i, spot), number in [(spots[k], printed[j].numbers[0])]
