@@ -1054,7 +1054,9 @@ def test_panels_with_long_titles_go_by_their_letters():
 
 def test_panels_of_one_value_each_are_ranked_together():
     gauges = rows(["India", "China", "Peru", "Chad", "Mali"], [77, 85, 9, 20, 30], unit="%")
-    text = figure_of(*(Chart(kind="pie", rows=(row,)) for row in gauges))
+    text = figure_of(
+        *(Chart(kind="pie", rows=(r, replace(r, label=None, value=100 - r.value))) for r in gauges)
+    )
     assert text.endswith("85% for China, followed by 77% for India; the lowest is 9% for Peru.")
 
 
@@ -1117,3 +1119,32 @@ def test_three_even_points_show_a_pace():
 
 def test_slices_without_labels_are_told_from_the_largest():
     assert "80% and 20%" in alt("pie", rows([None, None], [20, 80], unit="%"))
+
+
+def test_a_lone_box_is_rounded_by_its_whole_length():
+    box = Row(value=7, median=7, q1=2.02, q3=9, min=1, max=11.5, uncertainty=0.02)
+    assert "from about 2 to 9" in alt("box", [box])
+
+
+def test_places_have_no_more_digits_than_an_axis_shows():
+    assert "from about 0 to 70" in alt("line", points((0.9 + 9.93 * n, n) for n in range(8)))
+
+
+def test_a_rise_that_hardly_shows_is_not_told_like_a_large_one():
+    names = "Services that are not of the government", "Natural resources and construction work"
+    table = rows(YEARS[:2], [22, 103], series=names[0]) + rows(YEARS[:2], [2, 3], series=names[1])
+    for words in range(1, 14):
+        assert "rise for" not in alt("line", table, title="Employees " * words)
+
+
+def test_the_places_of_a_line_come_before_its_straightness():
+    table = tuple(points([(0, 8), (500, 4), (1000, 0)]))
+    for words in (1, 2):
+        titles = (f"{'Production ' * words}{n}" for n in "AB")
+        charts = (Chart(kind="line", title=t, x_title="Fridges", rows=table) for t in titles)
+        assert "1,000" in figure_of(*charts)
+
+
+def test_the_slices_of_different_pies_are_not_ranked_together():
+    tables = (rows([f"{'Long name ' * 8}{n}", "B"], [60 + n, 40 - n], unit="%") for n in range(4))
+    assert "highest" not in figure_of(*(Chart(kind="pie", rows=tuple(t)) for t in tables))

@@ -78,9 +78,10 @@ def panel_heading(
 
 
 def _gauges(charts: Sequence[Chart]) -> Chart | None:
-    """Panels of one named value each, as one chart."""
-    rows = tuple(row for chart in charts for row in chart.rows)
-    named = len(unique(row.label for row in rows)) == len(rows) == len(charts)
+    """Panels of one named value each, as one chart. The rest of a ring has no name."""
+    rows = tuple(row for chart in charts for row in chart.rows if row.label)
+    single = all(sum(bool(row.label) for row in chart.rows) == 1 for chart in charts)
+    named = single and len(unique(row.label for row in rows)) == len(charts)
     alike = len({(chart.kind, row.unit) for chart in charts for row in chart.rows}) == 1
     return Chart(kind="bar", rows=rows) if named and alike and charts[0].kind != "box" else None
 
@@ -174,7 +175,7 @@ def _highest(charts: Sequence[Chart], names: Sequence[str], language: Language) 
     """Where all the panels measure the same thing in the same way."""
     rows = [row for chart in charts for row in chart.rows]
     measures = {(c.kind, c.stacked, row.unit, row.value_title) for c in charts for row in c.rows}
-    stated = rows and (rows[0].unit or rows[0].value_title) and charts[0].kind != "box"
+    stated = rows and (rows[0].unit or rows[0].value_title) and charts[0].kind not in ("box", "pie")
     if len(measures) > 1 or not stated or not (top := leader(rows)):
         return None
     chart, name = next(pair for pair in zip(charts, names, strict=True) if top in pair[0].rows)

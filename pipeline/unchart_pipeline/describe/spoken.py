@@ -79,7 +79,8 @@ def _counted(chart: Chart) -> Chart:
 def _spoken(chart: Chart) -> Chart:
     said: dict[Row, Row] = {}
     for measure in measures_of(chart):
-        values = [row.value for row in measure.rows]
+        numbers = (number for row in measure.rows for number in (row.value, row.min, row.max))
+        values = [number for number in numbers if number is not None]
         from_zero = [0.0] if chart.kind in ("bar", "pareto", "pie", "area") else []
         extent = max(values + from_zero) - min(values + from_zero)
         # An axis that is cut short shows finer differences than the bars' lengths suggest.

@@ -66,6 +66,7 @@ MAX_LEAP = 0.2  # of the axis
 MAX_MEETINGS = 2
 MAX_PAIRS = 3  # of curves that belong together
 MAX_COURSES = 4  # of more series, a listener keeps only those that stand out
+MOVING = ("rise", "fall")
 INDEX = re.compile(r"(?<![\d.,])[\d₀-₉]$")
 
 Series = dict[str | None, list[Row]]
@@ -134,15 +135,20 @@ def findings(chart: Chart) -> list[Finding]:
     overviews: list[Finding] = [] if many else [Courses(each, together)]
     if sum(course.heading == "fluctuate" for course in each.values()) > 2:  # a list of ranges
         return [*foremost, ranking(chart.rows)]
+    # Without values, a rise that the chart hardly shows would sound like any other.
+    moves = (c.last.value - c.first.value for c in each.values() if c.heading.startswith(MOVING))
+    fair = [headings] * all(
+        abs(move) >= MIN_PROMINENCE * (high.value - low.value) for move in moves
+    )
     if places.in_time and standing:
-        overviews += [*foremost, Both(headings, standing[0])]
+        overviews += [*foremost, *(Both(bare, standing[0]) for bare in fair)]
         overviews += [Both(standing[0], change) for change in largest_change(series)]
-        overviews += [headings] * (not _common_heading(series))
+        overviews += fair * (not _common_heading(series))
         overviews += [*largest_change(series), *standing]
     briefest = (places.in_time and _averages(series, places)) or _common_heading(series)
     briefest += [one._replace(with_values=False) for one in foremost if isinstance(one, Foremost)]
     briefest += [ranking(chart.rows)] * (not briefest or len(extremes(chart.rows)) <= MAX_NAMED)
-    overview = Either([*overviews, headings, *briefest])
+    overview = Either([*overviews, *(fair if standing else [headings]), *briefest])
     return [overview, *_peak(series, places), *met[: len(met) == 1]]
 
 

@@ -38,7 +38,8 @@ def change(finding: Change, speaker: Speaker) -> list[str]:
         case Course():
             return _course(finding, alone)
         case Paced(course, pace):
-            return [_paced(text, pace, speaker.language) for text in _course(course, alone)]
+            texts = _course(course, alone)[:-1]  # the briefest lacks its places, which matter more
+            return [_paced(text, pace, speaker.language) for text in texts]
         case Leap(course, before, after):
             place = replace(alone, terse=True).between(before, after)
             texts = _course(course, alone)

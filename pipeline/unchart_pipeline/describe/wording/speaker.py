@@ -12,6 +12,7 @@ from unchart_pipeline.describe.places import (
     BIN,
     FEW_YEARS,
     NUMERIC,
+    SAME_PLACE,
     X_SLACK,
     YEAR,
     YEAR_SLACK,
@@ -286,9 +287,9 @@ class Speaker:
         return self.language.number(Decimal(text.replace("−", "-")))
 
     def _x(self, x: float, finely: bool = False, unit: bool = False) -> str:
-        slack = X_SLACK * self.places.extent / (4 if finely else 1)
+        slack = (X_SLACK / 4 if finely else SAME_PLACE) * self.places.extent
         if not self.places.labelled:
-            on_axis = -2 * slack <= x <= slack and not self.places.crowded_at_zero
+            on_axis = abs(x) <= 1.5 * slack and not self.places.crowded_at_zero
             x = 0 if on_axis else roundest(x, min(slack, abs(x) / 20))
         if not self._x_unit and self.places.may_be_years and self.places.extent >= FEW_YEARS:
             return str(round(x))  # which is right whether it is a year or not
