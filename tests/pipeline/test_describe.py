@@ -1148,3 +1148,30 @@ def test_the_places_of_a_line_come_before_its_straightness():
 def test_the_slices_of_different_pies_are_not_ranked_together():
     tables = (rows([f"{'Long name ' * 8}{n}", "B"], [60 + n, 40 - n], unit="%") for n in range(4))
     assert "highest" not in figure_of(*(Chart(kind="pie", rows=tuple(t)) for t in tables))
+
+
+def test_curves_cross_at_a_round_number():
+    table = points([(2, 160), (7, 79), (12, 40)], series="D")
+    table += points([(2, 40), (7, 79), (12, 160)], series="S")
+    assert "cross at a value of about 80 " in alt("line", table)
+
+
+def test_a_few_measured_points_show_a_pace():
+    assert "then more slowly" in alt("line", points([(30, 30), (50, 20), (150, 11), (200, 10)]))
+
+
+def test_a_line_that_ends_a_little_early_may_still_lead_throughout():
+    table = points([(0, 20), (98, 19)], series="Cards")
+    table += [r for n in range(4) for r in points([(0, n + 1), (100, n)], series=f"Loan {n}")]
+    assert "highest for Cards throughout" in alt("line", [replace(r, x=1900 + r.x) for r in table])
+
+
+def test_stacks_that_all_come_to_a_hundred_are_no_millions():
+    table = rows("ABC", [60, 70, 80], series="Men", unit="million")
+    table += rows("ABC", [40, 30, 20], series="Women", unit="million")
+    assert "80% for C" in alt("bar", table, stacked=True)
+
+
+def test_the_leading_series_is_not_named_again_at_its_peak():
+    table = [r for n in range(5) for r in rows(YEARS[:3], [n, 2 * n, n], series=f"Town {n}")]
+    assert alt("line", table).endswith("to 4 in 2020. The highest value is 8 in 2019.")

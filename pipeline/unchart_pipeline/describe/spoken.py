@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from unchart_pipeline.describe.unnamed import parted, with_stand_ins
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading, Row
 from unchart_pipeline.rounding import roundest
-from unchart_pipeline.tables import Measure, completed, measures_of, value_title
+from unchart_pipeline.tables import Measure, completed, measures_of, split_unit, value_title
 from unchart_pipeline.tables.calendar import plain
 from unchart_pipeline.tables.labels import LIKELY_YEARS, TIME_TITLE
 from unchart_pipeline.tables.stated import CURRENCY, axis_unit
@@ -31,7 +32,7 @@ NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
 
 
 def spoken_charts(reading: Reading, language: Language) -> list[Chart]:
-    charts = tuple(parted(_counted(as_heard(chart))) for chart in reading.charts)
+    charts = tuple(_as_shares(parted(_counted(as_heard(chart)))) for chart in reading.charts)
     reading = completed(replace(reading, charts=charts))
     return [with_stand_ins(_spoken(chart), language) for chart in reading.charts]
 
@@ -74,6 +75,17 @@ def _counted(chart: Chart) -> Chart:
         for row in chart.rows
     )
     return replace(chart, rows=tuple(rows))
+
+
+def _as_shares(chart: Chart) -> Chart:
+    """Stacks that all come to 100 are percentages, even under an axis that says "millions"."""
+    sums = Counter[object]()
+    for row in chart.rows:
+        sums[row.group, row.label, row.x] += round(10 * row.value)
+    whole = len(sums) > 2 and all(abs(tenths - 1000) <= 10 for tenths in sums.values())
+    if not (chart.stacked and whole and all(split_unit(row.unit).exponent for row in chart.rows)):
+        return chart
+    return replace(chart, rows=tuple(replace(row, unit="%") for row in chart.rows))
 
 
 def _spoken(chart: Chart) -> Chart:

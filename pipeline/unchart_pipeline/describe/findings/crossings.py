@@ -12,9 +12,11 @@ from unchart_pipeline.describe.findings.compare import MIN_TURN, bounds, directi
 from unchart_pipeline.describe.places import Places
 from unchart_pipeline.describe.spoken import significant
 from unchart_pipeline.result import Row
+from unchart_pipeline.rounding import roundest
 
 MAX_SERIES = 6  # among more, crossings are too many to be the point of the chart
 LOG_RATIO = 100  # numbers that span this factor may be on a log axis, where segments are curved
+CROSSING_SLACK = 0.02  # of the range; about the width of the dot that marks a crossing
 LOW_PART = 0.2  # of the largest number; on such an axis, half of them are smaller
 
 
@@ -102,10 +104,6 @@ def _with_upright(upright: Sequence[Row], line: Sequence[Row]) -> Iterator[tuple
 
 
 def _to_scale(number: float, others: Sequence[float]) -> float:
-    """Rounded to about a hundredth of the range of the numbers that it lies among."""
-    extent = max(others) - min(others)
-    return (
-        round(float(number), 1 - int(np.floor(np.log10(extent / 2))))
-        if extent
-        else significant(number)
-    )
+    """The roundest number nearby, since curves are drawn to cross at round ones."""
+    slack = CROSSING_SLACK * (max(others) - min(others))
+    return roundest(float(number), min(slack, abs(number) / 20)) if slack else significant(number)

@@ -63,6 +63,7 @@ TAIL = 0.1  # of the axis; a line that levels off over this last part does not e
 MAX_STEP = 0.3  # of the axis, between two points of a line whose pace is told
 LEAP_MARGIN = 0.1  # of the whole change, made before a leap; twice as much may follow it
 MAX_LEAP = 0.2  # of the axis
+MAX_OVERHANG = 0.03  # of the axis, by which other lines may outlast one that leads throughout
 MAX_MEETINGS = 2
 MAX_PAIRS = 3  # of curves that belong together
 MAX_COURSES = 4  # of more series, a listener keeps only those that stand out
@@ -103,7 +104,8 @@ def findings(chart: Chart) -> list[Finding]:
     foremost = _foremost(series, places)
     if len(each) < len(series) or (many and (standing or places.in_time)):
         if foremost:
-            return [*foremost, *_peak(series, places), *_common_heading(series)]
+            peak = _peak(series, places) if isinstance(foremost[0], Foremost) else []
+            return [*foremost, *peak, *_common_heading(series)]
         main = standing[0] if standing else ranking(chart.rows)
         changes = [*largest_change(series), *_common_heading(series)]
         main = Either([Both(main, changes[0]), main]) if changes else main
@@ -213,9 +215,9 @@ def _paced(found: Finding, chart: Chart, places: Places) -> Finding:
         return Either([Paced(found, "straight"), found])
     if leap := _leap(found, places.ordered(chart.rows), places):
         return Either([leap, found])
-    steps = np.diff(xs)
-    even = len(steps) > 1 and np.ptp(steps) <= SAME_PLACE * places.extent
-    if steps.max() > MAX_STEP * places.extent and not even:  # too coarse, or not spaced as drawn
+    steps = np.diff(xs) / places.extent
+    uneven = steps.max() > MAX_STEP and np.ptp(steps) > SAME_PLACE
+    if len(steps) < 2 or (uneven and places.labelled):  # labels may not be spaced as they are drawn
         return found
     thirds = np.diff(np.interp(np.linspace(xs[0], xs[-1], 4), xs, values))
     first, middle, last = thirds / thirds.sum()
@@ -323,8 +325,7 @@ def _foremost(series: Series, places: Places) -> list[Finding]:
     others = [rows for other, rows in series.items() if other != name]
     for rows in others:
         own = [position(row) for row in rows]
-        sides = (rows[0], top[0], own[0] > xs[0]), (rows[-1], top[-1], own[-1] < xs[-1])
-        if not all(within or places.same(row, end) for row, end, within in sides):
+        if max(xs[0] - own[0], own[-1] - xs[-1]) > MAX_OVERHANG * places.extent:
             return []
         at = [*own, *(x for x in xs if own[0] <= x <= own[-1])]
         gaps = np.interp(at, xs, values) - np.interp(at, own, [row.value for row in rows])
@@ -332,7 +333,8 @@ def _foremost(series: Series, places: Places) -> list[Finding]:
             return []
     if not is_named(name) or len(top) < 2:
         return []
-    ends, peak = Foremost(top[0], top[-1]), _peak(series, places)
+    unnamed = [replace(row, series=None) for row in top]  # the peak follows its name
+    ends, peak = Foremost(top[0], top[-1]), _peak({None: unnamed}, places)
     low, high = bounds(top)
     if not direction(low, high):
         return [Both(ends._replace(with_values=False), OfSeries(name, course(top, places)))]
