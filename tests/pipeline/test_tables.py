@@ -496,10 +496,8 @@ def test_slips_in_the_tracing_do_not_make_yearly_lines_monthly():
     assert periods(decades, x_title="Year") == {"year"} != periods(decades, x_title="Date")
 
 
-@pytest.mark.parametrize(("apart", "period"), [(2, "year"), (1.6, "month")])
-def test_a_line_that_turns_at_any_time_of_the_year_is_not_yearly(apart, period):
-    points = [(2000 + apart * i / 5, abs(i % 10 - 5)) for i in range(36)]
-    assert periods(points) == {period}
+def test_a_yearly_curve_stays_yearly_where_its_turns_are_traced_between_years():
+    assert periods([(2000 + 0.32 * i, abs(i % 10 - 5)) for i in range(36)]) == {"year"}
 
 
 @pytest.mark.parametrize("initials", ["JFMAMJJASOND", "EFMAMJJASOND", "GFMAMGLASOND"])

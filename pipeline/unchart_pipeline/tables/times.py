@@ -1,6 +1,5 @@
 """The time that each row of a chart stands for."""
 
-import cmath
 import math
 import re
 from collections.abc import Sequence
@@ -30,8 +29,6 @@ LEAST_YEARS = 2  # of axis; a shorter line is hardly one of yearly values
 WOBBLE = 0.02  # of the range of values: a traced line strays by less
 WITHIN_A_YEAR = 0.7  # years from one turn to the next
 QUICK_SHARE = 0.25  # of the turns, and of the lines; fewer may be slips of the tracing
-IN_STEP = 0.5  # 1 where all turns fall at one time of the year, and near 0 where they fall at any
-LEAST_TURNS = 5  # fewer are out of step by one slip
 YEAR_TITLE = re.compile(r"(?:\w+ )?(?:years?|jahre?|annees?|anos?|ann[oi])")
 
 Times = list[Time | None]
@@ -178,8 +175,8 @@ def _has_quarters_as_ticks(rows: Sequence[Row]) -> bool:
 
 
 def _may_be_yearly(chart: Chart, years: Sequence[float]) -> bool:
-    """A line through yearly values turns at most once in a year, and always at the same time of
-    it. Over decades the tracing can hardly tell, so there an axis called "Year" is believed."""
+    """A line through yearly values turns at most once in a year. Over decades the tracing can
+    hardly tell, so there an axis called "Year" is believed."""
     finer = any(row.date and row.period != "year" for row in chart.rows)
     extent = max(years) - min(years)
     if finer or chart.kind not in ("line", "area") or extent < LEAST_YEARS:
@@ -191,15 +188,8 @@ def _may_be_yearly(chart: Chart, years: Sequence[float]) -> bool:
     lines: dict[str | None, list[tuple[float, float]]] = {}
     for year, row in zip(years, chart.rows, strict=True):
         lines.setdefault(row.series, []).append((year, row.value))
-    turns = [_turns(sorted(points), least) for points in lines.values()]
-    told = extent <= TOLD_BEYOND["year"]
-    others = sum(_is_restless(own) or (told and _are_out_of_step(own)) for own in turns)
-    return others < QUICK_SHARE * len(lines)
-
-
-def _are_out_of_step(turns: Sequence[float]) -> bool:
-    around_the_year = sum(cmath.rect(1, math.tau * turn) for turn in turns)
-    return len(turns) >= LEAST_TURNS and abs(around_the_year) < IN_STEP * len(turns)
+    restless = sum(_is_restless(_turns(sorted(points), least)) for points in lines.values())
+    return restless < QUICK_SHARE * len(lines)
 
 
 def _is_restless(turns: Sequence[float]) -> bool:
