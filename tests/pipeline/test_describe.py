@@ -766,7 +766,7 @@ def test_a_note_that_is_one_slice_s_label_is_not_told():
 def test_the_highest_series_is_told_with_a_peak_that_its_ends_hide():
     table = [r for n, s in enumerate("ABCD") for r in rows(YEARS[:3], [n, n + 2, n], series=s)]
     text = alt("line", table + rows(YEARS[:3], [30, 90, 31], series="E"))
-    assert text.count("The highest value is 90 for E in 2019.") == 1
+    assert text.count("The highest value is 90 in 2019.") == 1
 
 
 def test_unnamed_parts_of_stacks_are_added_up():
@@ -1172,6 +1172,20 @@ def test_stacks_that_all_come_to_a_hundred_are_no_millions():
     assert "80% for C" in alt("bar", table, stacked=True)
 
 
-def test_the_leading_series_is_not_named_again_at_its_peak():
-    table = [r for n in range(5) for r in rows(YEARS[:3], [n, 2 * n, n], series=f"Town {n}")]
-    assert alt("line", table).endswith("to 4 in 2020. The highest value is 8 in 2019.")
+def test_one_of_the_series_is_no_title():
+    assert "titled" not in alt("bar", two_series("AB", [9, 7], [6, 4]), title="Women")
+
+
+def test_a_subtitle_that_is_the_unit_is_left_to_the_values():
+    figure = reading("bar", rows("AB", [9, 4], unit="thermal units"), title="Energy")
+    words = describe(replace(figure, subtitle="thermal units"))
+    assert words.alt_text.startswith("Bar chart titled “Energy”. The values")
+    assert "Thermal units." in words.long_description
+
+
+def test_panels_of_several_series_keep_their_long_titles():
+    titles = [f"The price is {side} {'the average variable cost ' * 3}" for side in ("over", "at")]
+    text = figure_of(
+        *(Chart(kind="line", title=t, rows=tuple(MARKET[n:])) for n, t in enumerate(titles))
+    )
+    assert all(title in text for title in titles)

@@ -79,7 +79,7 @@ def describe(
     if title and title not in lead[0] and len(title) <= MAX_SUBJECT:
         reading = replace(reading, notes=(title, *reading.notes))
     if (subtitle := figure_subtitle(reading)) and subtitle not in lead[0]:
-        lead.append(closed(subtitle))
+        lead.append(sentence(subtitle))
     if any(row.basis == "measured" for chart in charts for row in chart.rows):
         lead.append(language.say("Values given as “about” are estimates from the chart."))
     paragraphs = [" ".join(lead), *body, _notes(unique(reading.notes), language)]

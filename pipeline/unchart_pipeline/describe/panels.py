@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from unchart_pipeline.describe.findings import findings
 from unchart_pipeline.describe.findings.claims import Course, Journey, Pause, Ranking
-from unchart_pipeline.describe.findings.compare import leader
+from unchart_pipeline.describe.findings.compare import by_series, leader
 from unchart_pipeline.describe.findings.ranking import ranking
 from unchart_pipeline.describe.fitting import Roll
 from unchart_pipeline.describe.wording import worded
@@ -33,7 +33,8 @@ def panel_findings(
         speaker = Speaker.of(gauges, language)
         return [tuple(map(sentence, worded(ranking(gauges.rows), speaker)))]
     names, letters = _names(charts, language), _letters(charts, language)
-    long = max(map(len, names)) > MAX_NAME
+    simple = all(len(by_series(chart.rows)) == 1 for chart in charts)  # else titles say more
+    long = simple and max(map(len, names)) > MAX_NAME
     common = list(found[0][0]) if found[0] else []
     for own in found:
         common = [text for text in common if own and text in own[0]]

@@ -12,7 +12,7 @@ from unchart_pipeline.describe.spoken import is_count
 from unchart_pipeline.describe.texts import DIGIT, DOLLARS, is_scrap, unmarked
 from unchart_pipeline.describe.wording.kinds import is_combined
 from unchart_pipeline.describe.wording.speaker import is_unit, place_unit, without_unit
-from unchart_pipeline.describe.words import closed, sentence, shortened, unique
+from unchart_pipeline.describe.words import sentence, shortened, unique
 from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading
@@ -76,7 +76,9 @@ def figure_title(reading: Reading) -> str | None:
         alike = any(_are_alike(title, own or "") for own in titles)
         title = None if alike or titles.count(None) == 1 else title
     labels = {row.label for chart in reading.charts for row in chart.rows}
-    if title and PERCENTAGE.sub("", title) in labels:  # one mark's, set apart
+    series = {row.series for chart in reading.charts for row in chart.rows}
+    labels |= series if len(series) > 1 else set()
+    if title and PERCENTAGE.sub("", title) in labels:  # one mark's or one series', set apart
         return None
     if title and title.startswith("(") and title.find(")") == len(title) - 1:  # a subtitle alone
         return None
@@ -137,9 +139,11 @@ def openings(
         found.append(
             Opening(_opening(names[1], shortened(title, MAX_SUBJECT), True, None, language), 8)
         )
-        if general and (subtitle := figure_subtitle(reading)):  # it then says what is measured
+        subtitle = figure_subtitle(reading)
+        # It then says what is measured, unless it is the unit that the values will have.
+        if general and subtitle and not any(_says_only(subtitle, unit) for unit in units):
             bare = (_opening(name, title, True, None, language) for name in names)
-            found += [Opening(f"{text} {closed(subtitle)}", -2) for text in bare]
+            found += [Opening(f"{text} {sentence(subtitle)}", -2) for text in bare]
         return sorted(found, key=lambda opening: opening.loss)
     found = _openings(names, None, False, axes, charts, language)
     subject = caption_subject(caption)
