@@ -1189,3 +1189,9 @@ def test_panels_of_several_series_keep_their_long_titles():
         *(Chart(kind="line", title=t, rows=tuple(MARKET[n:])) for n, t in enumerate(titles))
     )
     assert all(title in text for title in titles)
+
+
+def test_series_whose_names_have_no_room_are_counted():
+    name = "Spending on the programme with the number {}".format
+    table = [r for n in range(5) for r in rows(YEARS[:2], [n, 2 * n], series=name(n))]
+    assert alt("line", table).startswith("Line chart. It has five series.")

@@ -98,8 +98,8 @@ def _roll(charts: Sequence[Chart], title: str | None, language: Language) -> Rol
     if not all(map(is_named, names)) or charts[0].kind == "heatmap" or len(names) < 2:
         return Roll()
     counted = language.say("it has {count} series", count=language.spelled(len(names)))
-    listed = series_named(names, language)
-    return Roll(names, sentence(listed if len(names) <= MAX_ALT_SERIES else counted))
+    listed = [series_named(names, language)] * (len(names) <= MAX_ALT_SERIES)
+    return Roll(names, tuple(map(sentence, [*listed, counted])))
 
 
 def _of_values(

@@ -21,7 +21,7 @@ class Roll(NamedTuple):
     """Names that should be heard, and a sentence for where the findings leave some out."""
 
     names: Sequence[str] = ()
-    text: str = ""
+    texts: Wordings = ()
 
     def is_called(self, text: str) -> bool:
         return all(name in text for name in self.names)
@@ -45,10 +45,13 @@ def fitted(starts: Sequence[Opening], found: Sequence[Wordings], roll: Roll) -> 
 
 
 def _with_roll(start: str, main: str, more: Sequence[Wordings], roll: Roll) -> str:
-    text, named = _filled(start + main, more), f"{start} {roll.text}{main}"
-    if roll.is_called(text[len(start) :]) or len(named) > MAX_ALT_TEXT:
+    text, named = (
+        _filled(start + main, more),
+        fullest(roll.texts, MAX_ALT_TEXT - len(start + main) - 1),
+    )
+    if roll.is_called(text[len(start) :]) or not named:
         return text
-    return _filled(named, more)
+    return _filled(f"{start} {named}{main}", more)
 
 
 def _filled(text: str, found: Sequence[Wordings]) -> str:

@@ -58,8 +58,8 @@ def panel_roll(charts: Sequence[Chart], title: str | None, language: Language) -
     titles = [text for text in unique(chart.title for chart in charts) if text != title]
     listed = language.listed([*map(language.quoted, titles)])
     if len(titles) == len(charts):
-        return Roll(titles, sentence(language.say("the panels are {titles}", titles=listed)))
-    return Roll(titles, sentence(language.say("the panels include {titles}", titles=listed)))
+        return Roll(titles, (sentence(language.say("the panels are {titles}", titles=listed)),))
+    return Roll(titles, (sentence(language.say("the panels include {titles}", titles=listed)),))
 
 
 def panel_heading(
