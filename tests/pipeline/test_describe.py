@@ -1195,3 +1195,24 @@ def test_series_whose_names_have_no_room_are_counted():
     name = "Spending on the programme with the number {}".format
     table = [r for n in range(5) for r in rows(YEARS[:2], [n, 2 * n], series=name(n))]
     assert alt("line", table).startswith("Line chart. It has five series.")
+
+
+@pytest.mark.parametrize(
+    ("caption", "kept"), [("Part (a) shows enrolment.", False), ("Parts (a) and (b) of it.", True)]
+)
+def test_a_caption_about_the_first_panel_is_no_subject(caption, kept):
+    assert bool(caption_subject(caption)) == kept
+
+
+def test_texts_that_lie_near_are_no_titles():
+    table = tuple(points([(1, 2), (5, 9)]))
+    upper = Chart(kind="line", title="Coffee", x_title="Advertising 1920", rows=table)
+    charts = upper, replace(upper, title="Advertising", x_title="#AmericaLeads")
+    words = describe(Reading(kind="line", status="read", title="draft", charts=charts))
+    assert words.alt_text.startswith("Two line charts with the text “draft”.")
+    assert not re.search("1920|#", words.long_description)
+
+
+def test_a_lone_box_s_numbers_are_given_once():
+    box = Row(value=33, median=33, q1=17, q3=50, min=0, max=105, basis="printed")
+    assert describe(reading("box", [box])).long_description.count("17") == 1

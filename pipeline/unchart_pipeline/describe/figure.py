@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unchart_pipeline.describe.findings import findings
-from unchart_pipeline.describe.findings.claims import Either, Finding, Meetings, Ranking
+from unchart_pipeline.describe.findings.claims import Either, Finding, Meetings, Quartiles, Ranking
 from unchart_pipeline.describe.fitting import Roll, fitted
 from unchart_pipeline.describe.panels import panel_findings, panel_heading, panel_roll
 from unchart_pipeline.describe.spoken import spoken_charts
@@ -119,7 +119,8 @@ def _of_values(
         told.append([worded(finding, speaker) for finding in found])
         paragraphs.append(_paragraph([*heading, *layout(speaker)]))
         paragraphs.append(_paragraph([_beside_values(finding, speaker) for finding in found]))
-        paragraphs += [] if tabled else value_lists(speaker)
+        told_in_full = any(isinstance(finding, Quartiles) for finding in found)
+        paragraphs += [] if tabled or told_in_full else value_lists(speaker)
     if len(charts) > 1:
         return panel_findings(charts, told, language), paragraphs
     main = [tuple(map(sentence, wordings)) for wordings in told[0]]

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from unchart_pipeline.describe.texts import as_heard
+from unchart_pipeline.describe.texts import apart, as_heard
 from unchart_pipeline.describe.unnamed import parted, with_stand_ins
 from unchart_pipeline.languages import Language
 from unchart_pipeline.result import Chart, Reading, Row
@@ -32,7 +32,7 @@ NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
 
 
 def spoken_charts(reading: Reading, language: Language) -> list[Chart]:
-    charts = tuple(_as_shares(parted(_counted(as_heard(chart)))) for chart in reading.charts)
+    charts = tuple(_as_shares(parted(_counted(as_heard(c)))) for c in apart(reading.charts))
     reading = completed(replace(reading, charts=charts))
     return [with_stand_ins(_spoken(chart), language) for chart in reading.charts]
 

@@ -27,6 +27,7 @@ MIN_REMARK = 4  # words
 STEM = 5  # letters by which two words count as the same
 
 CITATION = re.compile(r"https?:|www\.|©|\b(?:19|20)\d\d\b|^\w+ ?:")
+FIRST_PANEL = re.compile(r"(?:\w+ ){0,2}\(a\)(?!,? (?:\w+ )?\(b\))", re.IGNORECASE)
 HERE = re.compile(r"\b(?:here|hier|ici|aqu[ií])\W*$")
 PERCENTAGE = re.compile(r"[\s(]*[\d.,]+ ?%\)?$")
 RESPONDENTS = re.compile(
@@ -108,7 +109,7 @@ def caption_subject(caption: str | None) -> str | None:
     """A caption's first sentence, without its figure number or credit."""
     text = CREDIT.sub("", without_number(" ".join((caption or "").split())))
     first = SENTENCE_END.split(text, maxsplit=1)[0].strip()
-    if first.lower().startswith("(a)"):  # it speaks of one panel only
+    if FIRST_PANEL.match(first):  # it speaks of that one only
         return None
     if NO_SUBJECT.search(first) and not ANNOUNCEMENT.match(first):
         return None
@@ -298,7 +299,10 @@ def _stands_alone(note: str) -> bool:
 
 
 def _may_be_remark(title: str, charts: Sequence[Chart]) -> bool:
-    """A formula at the top of a picture, or `LRAS` over the curves `AD0` and `AD1`."""
+    """A formula at the top of a picture, `LRAS` over the curves `AD0` and `AD1`, or a stamp such
+    as `draft` over several panels."""
+    if len(charts) > 1 and title.isalpha() and title.islower():
+        return True
     curves = unique(row.series for chart in charts for row in chart.rows if chart.kind == "line")
     indexed = any(name[-1].isdigit() for name in curves)
     return bool(FORMULA.search(title)) or (indexed and all(map(SYMBOL.fullmatch, (title, *curves))))

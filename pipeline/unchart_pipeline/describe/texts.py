@@ -23,6 +23,7 @@ DOLLARS = re.compile(
     r"(?P<year>(?:(?:\d{4}|chained|constant|current|nominal|real) )+)?(?P<us>U\.?S\.? )?dollars",
     re.IGNORECASE,
 )
+HANDLE = re.compile(r"@\w+|#(?:[A-Z][a-z]+){2,}")  # a maker's, at the foot of a picture
 DIGIT = re.compile(r"\d")
 SYMBOLS = re.compile(r"(?![A-Z]+$)(?:[^\W\d_]{1,4}(?:[\W\d_]+|$))+|.*(?:/|°|\bper ).*")
 
@@ -50,6 +51,17 @@ def as_heard(chart: Chart) -> Chart:
         histogram=chart.histogram and any(DIGIT.search(row.label or "0") for row in rows),
         rows=tuple(_without_values(_without_ranks(rows))),
     )
+
+
+def apart(charts: Sequence[Chart]) -> list[Chart]:
+    """The title of a panel is not that of the axis above it."""
+    below = [*(chart.title for chart in charts[1:]), None]
+    return [
+        replace(chart, x_title=None)
+        if title and title != chart.title and f"{chart.x_title} ".startswith(f"{title} ")
+        else chart
+        for chart, title in zip(charts, below, strict=False)
+    ]
 
 
 def unmarked(text: str | None) -> str | None:
@@ -88,7 +100,7 @@ def _without_false_title(chart: Chart) -> Chart:
 
 
 def _axis_title(title: str | None) -> str | None:
-    if not title or is_scrap(title):
+    if not title or is_scrap(title) or HANDLE.fullmatch(title):
         return None
     return VARIABLE.sub("", FOOTNOTE.sub("", title))
 

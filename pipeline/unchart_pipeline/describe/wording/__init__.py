@@ -57,9 +57,9 @@ def _worded(finding: Finding, speaker: Speaker) -> list[str]:
         case AtPlace(row, own):
             place = say("at the end") if speaker.places.scale == "numbers" else speaker.at(row)
             return [speaker.after(place, t) for t in _worded(own, replace(alone, by_label=True))]
-        case Without(None, own):
-            return [say("off the diagonal, {finding}", **slots) for slots in inner(own, speaker)]
-        case Without(str(name), own):
+        case Without(name, own):
+            if name is None:
+                return [say("off the diagonal, {finding}", **s) for s in inner(own, speaker)]
             return [
                 say("apart from {name}, {finding}", name=speaker.set_off(name), **slots)
                 for slots in inner(own, speaker)
