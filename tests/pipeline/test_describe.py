@@ -258,9 +258,7 @@ def test_of_a_figure_that_needs_review_only_the_sure_is_said():
     unchecked = reading("bar", table, "needs_review", orientation="horizontal", x_title="Pay")
     captioned = describe(unchecked, caption="Figure 2. Pay in two towns. It is uneven.")
     assert (captioned.alt_text, captioned.long_description) == ("Chart: Pay in two towns.",) * 2
-    assert describe(replace(unchecked, title="Towns")).alt_text == (
-        "Chart with the text “Towns” and “Pay”."
-    )
+    assert describe(replace(unchecked, title="Tovvns")).alt_text == "Chart."
     assert describe(unchecked, tabled=True).long_description is None
     assert data_tables(unchecked, ENGLISH) == []
     assert describe(unchecked, approved=True) == describe(replace(unchecked, status="read"))
@@ -1216,3 +1214,45 @@ def test_texts_that_lie_near_are_no_titles():
 def test_a_lone_box_s_numbers_are_given_once():
     box = Row(value=33, median=33, q1=17, q3=50, min=0, max=105, basis="printed")
     assert describe(reading("box", [box])).long_description.count("17") == 1
+
+
+PILES = [Row(label=str(x), x=x, value=count) for x, count in [(2, 1), (3, 2), (4, 3), (8, 1)]]
+
+
+def test_piles_of_dots_are_counted():
+    words = describe(reading("scatter", PILES, y_title="X", x_title="Letters"))
+    assert words.alt_text == (
+        "Dot plot of Letters. The highest count is 3, at 4. The dots run from 2 to 8."
+    )
+    assert not re.search("about|bar|vertical", words.long_description)
+    measured = [replace(row, uncertainty=0.1) for row in PILES]
+    assert alt("scatter", measured).startswith("Scatter plot")
+
+
+def test_points_at_categories_are_a_dot_plot():
+    assert alt("scatter", rows(["Dogs", "Cats"], [4, 3])).startswith("Dot plot.")
+
+
+@pytest.mark.parametrize(("last", "lowest"), [(40, True), (50, False)])
+def test_no_bar_is_the_lowest_where_a_category_has_none(last, lowest):
+    boxes = (Box(left, 0, left + 6, 50) for left in (0, 10, 20, 30, last))
+    table = [replace(r, box=b) for r, b in zip(rows("ABCDF", [9, 7, 5, 4, 2]), boxes, strict=True)]
+    words = describe(reading("bar", table))
+    assert ("lowest" in words.alt_text) == ("from 2 to 9" in words.long_description) == lowest
+    assert "data for five categories" in words.long_description
+
+
+def test_a_line_that_runs_into_another_is_given_no_last_value():
+    table = points([(0, 0), (50, 50), (100, 100)], series="Equality")
+    table += points([(0, 0), (50, 20), (97, 94)], series="Incomes")
+    text = alt("line", table)
+    assert "94" not in text
+    assert "highest for Equality" in text
+
+
+def test_panels_that_share_titles_all_go_by_number():
+    pies = (
+        Chart(kind="pie", title=title, rows=tuple(rows("AB", [share, 100 - share])))
+        for title, share in [("2010", 81), ("2050", 75), ("Origin", 85), ("2050", 70)]
+    )
+    assert "Origin:" not in describe(Reading(kind="pie", status="read", charts=(*pies,))).alt_text

@@ -132,10 +132,9 @@ def _names(charts: Sequence[Chart], language: Language) -> list[str]:
     others = [say("Chart {number}", number=number) for number in range(1, len(charts) + 1)]
     if are_mixed(charts):
         others = [capitalised(brief_name(chart, language)) for chart in charts]
-    return [
-        title if title and titles.count(title) == 1 else other
-        for title, other in zip(titles, others, strict=True)
-    ]
+    if len(unique(titles)) < sum(map(bool, titles)):  # a grid's, which need their row's as well
+        return others
+    return [title or other for title, other in zip(titles, others, strict=True)]
 
 
 def _letters(charts: Sequence[Chart], language: Language) -> list[str]:

@@ -32,7 +32,8 @@ NUMBERS = ("value", "min", "q1", "median", "q3", "max", "low", "high")
 
 
 def spoken_charts(reading: Reading, language: Language) -> list[Chart]:
-    charts = tuple(_as_shares(parted(_counted(as_heard(c)))) for c in apart(reading.charts))
+    heard = (_as_piles(as_heard(chart)) for chart in apart(reading.charts))
+    charts = tuple(_as_shares(parted(_counted(chart))) for chart in heard)
     reading = completed(replace(reading, charts=charts))
     return [with_stand_ins(_spoken(chart), language) for chart in reading.charts]
 
@@ -61,6 +62,20 @@ def are_floating(chart: Chart) -> bool:
         )
         for row in chart.rows
     )
+
+
+def _as_piles(chart: Chart) -> Chart:
+    """Dots piled over a number line are a histogram of points. Only counting them gives measured
+    values with no uncertainty. Such a plot has no value axis, and an `X` is one of its marks."""
+    counted = [row for row in chart.rows if row.basis == "measured"]
+    whole = all(row.label and row.value >= 1 and row.value % 1 == 0 for row in chart.rows)
+    if chart.kind != "scatter" or not (counted and whole) or any(r.uncertainty for r in counted):
+        return chart
+    if len({row.x for row in chart.rows} - {None}) < len(chart.rows):
+        return chart
+    rows = tuple(replace(row, x=None, basis="printed", value_title=None) for row in chart.rows)
+    across = None if chart.x_title in ("X", "x") else chart.x_title
+    return replace(chart, histogram=True, x_title=across, y_title=None, rows=rows)
 
 
 def _counted(chart: Chart) -> Chart:

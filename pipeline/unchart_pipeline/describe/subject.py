@@ -43,13 +43,13 @@ CREDIT = re.compile(
     re.IGNORECASE,
 )
 ANNOUNCEMENT = re.compile(
-    r"^(?:[\w.-]+ ){0,4}?(?:charts?|graphs?|graphic|plots?|histogram|figure|diagram|map) "
+    r"^(?:[\w.-]+ ){0,4}?(?:charts?|graphs?|graphic|plots?|histogram|figure|diagram|map|pyramid) "
     r"(?:that |here |above |below )?(?:show|illustrate|depict|display|present)(?:s|ing)? "
     r"(?:that )?",
     re.IGNORECASE,
 )
 NO_SUBJECT = re.compile(
-    r"^(?:\w+ ){0,3}(?:chart|graph|plot|histogram)s? (?:is|are|has|have|can|may) |\byour?\b",
+    r"^(?:\w+ ){0,3}(?:chart|graph|plot|histogram)s? (?:is|are|has|have|can|may) |\byour?\b|^we ",
     re.IGNORECASE,
 )  # a lesson on charts, or an instruction
 FORMULA = re.compile(r"[=<>≤≥] ?(?![ $€£−-]*[\d.,]+(?![\w.,(]))")  # but not `2010 = 100`
@@ -161,21 +161,13 @@ def openings(
 
 
 def unsure_opening(reading: Reading, caption: str | None, language: Language) -> list[Opening]:
-    """For a figure that nobody has checked. The caption is sure. Of the texts in the picture it is
-    sure that they are there, and not what they stand for."""
+    """For a figure that nobody has checked. Only the caption is sure: any word in the picture may
+    have been misread."""
     name = language.say_count("chart", "{count} charts", 1)
     if reading.kind in WITHOUT_NUMBERS:
         name = language.say("figure")
-    axes = [title for chart in reading.charts[:1] for title in (chart.y_title, chart.x_title)]
-    texts = [language.quoted(text) for text in unique([reading.title, *axes]) if WORD.search(text)]
-    subject = caption_subject(caption)
-    wordings = [_opening(name, subject, False, None, language)] if subject else []
-    for count in range(len(texts), 0, -1):
-        listed = language.listed(texts[:count])
-        wordings.append(
-            sentence(language.say("{kind} with the text {texts}", kind=name, texts=listed))
-        )
-    return [Opening(text, loss) for loss, text in enumerate([*wordings, sentence(name)])]
+    captioned = _opening(name, caption_subject(caption), False, None, language)
+    return [Opening(captioned, 0), Opening(sentence(name), 1)]
 
 
 def _openings(

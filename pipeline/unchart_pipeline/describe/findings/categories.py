@@ -30,6 +30,7 @@ from unchart_pipeline.describe.findings.compare import (
     direction,
     exceeds,
     extremes,
+    has_empty_places,
     have_totals,
     leader,
     total,
@@ -77,7 +78,10 @@ def bar_findings(chart: Chart) -> list[Finding]:
     if several and len(positions) > 2:
         return [_groups(rows), *_negatives(rows)]
     concentration = _concentration(rows, PARETO_SHARE) if chart.kind == "pareto" else []
-    return [ranking(rows), *concentration, *_negatives(rows)]
+    ranked = ranking(rows)
+    if isinstance(ranked, Ranking) and has_empty_places(chart) and bounds(rows)[0].value > 0:
+        ranked = ranked._replace(bottom=())
+    return [ranked, *concentration, *_negatives(rows)]
 
 
 def pie_findings(chart: Chart) -> list[Finding]:

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import Literal, TypeVar
 
 from unchart_pipeline.describe.spoken import EXACT_DIGITS, significant
-from unchart_pipeline.result import Row
+from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import roundest
 
 Key = TypeVar("Key", bound=Hashable)
 Sign = Literal[1, -1]
 
+EMPTY_STEP = 1.8  # of the step between bars; so wide a gap has room for another
 MIN_TURN = 0.1  # of a series' range; a smaller reversal is a wiggle that no editor would mention
 
 
@@ -112,3 +113,12 @@ def middle_of(rows: Sequence[Row], row: Row) -> Row:
     after = dropwhile(lambda other: other is not row, rows)
     run = list(takewhile(lambda other: other.value == row.value, after))
     return run[len(run) // 2]
+
+
+def has_empty_places(chart: Chart) -> bool:
+    """Whether one series of bars leaves a gap, as it does for a zero, which has no row."""
+    along = int(chart.orientation == "horizontal")
+    centres = sorted(row.box.centre[along] for row in chart.rows if row.box and not row.group)
+    steps = [b - a for a, b in pairwise(centres)]
+    plain = chart.kind == "bar" and len(by_series(chart.rows)) == 1 and len(steps) > 1
+    return plain and len(centres) == len(chart.rows) and max(steps) > EMPTY_STEP * min(steps) > 0

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import combinations, pairwise, takewhile
 
 import numpy as np
 
@@ -134,6 +134,8 @@ def findings(chart: Chart) -> list[Finding]:
             turned = {n: c._replace(turns_once=len(c.stops) == 1) for n, c in each.items()}
             headings = headings._replace(by_series=turned)
         return [Either([Both(headings, Meetings(told)), Meetings(told, named=True), headings])]
+    if not places.in_time and _end_hidden(series, places):
+        return [Either([*(Both(headings, mean) for mean in _averages(series, places)), headings])]
     overviews: list[Finding] = [] if many else [Courses(each, together)]
     if sum(course.heading == "fluctuate" for course in each.values()) > 2:  # a list of ranges
         return [*foremost, ranking(chart.rows)]
@@ -146,7 +148,7 @@ def findings(chart: Chart) -> list[Finding]:
         overviews += [*foremost, *(Both(bare, standing[0]) for bare in fair)]
         overviews += [Both(standing[0], change) for change in largest_change(series)]
         overviews += fair * (not _common_heading(series))
-        overviews += [*largest_change(series), *standing]
+        overviews += [*largest_change(series), *standing * (not foremost)]
     briefest = (places.in_time and _averages(series, places)) or _common_heading(series)
     briefest += [one._replace(with_values=False) for one in foremost if isinstance(one, Foremost)]
     briefest += [ranking(chart.rows)] * (not briefest or len(extremes(chart.rows)) <= MAX_NAMED)
@@ -244,6 +246,19 @@ def _setback(rows: Sequence[Row]) -> float:
     """The furthest that it ever goes against the way from its start to its end."""
     values = np.array([row.value for row in rows]) * np.sign(rows[-1].value - rows[0].value)
     return float(np.max(np.maximum.accumulate(values) - values))
+
+
+def _end_hidden(series: Series, places: Places) -> bool:
+    """Whether a line stops just short of another's end. It may well run on under that one."""
+    low, high = bounds([row for rows in series.values() for row in rows])
+    return places.continuous and any(
+        SAME_PLACE * places.extent < abs((a[end].x or 0) - (b[end].x or 0)) <= TAIL * places.extent
+        and 0 < abs(a[end].value - b[end].value) <= TAIL * (high.value - low.value)
+        and places.same(a[-1 - end], b[-1 - end])
+        and not direction(a[-1 - end], b[-1 - end])
+        for a, b in combinations(series.values(), 2)
+        for end in (0, -1)
+    )
 
 
 def _doubles_back(rows: Sequence[Row], places: Places) -> bool:
@@ -345,13 +360,14 @@ def _foremost(series: Series, places: Places) -> list[Finding]:
 
 
 def _averages(series: Series, places: Places) -> list[Finding]:
-    """The lines that lie highest and lowest over the whole axis, if they all cover it."""
-    first, means = next(iter(series.values())), []
-    if not all(places.same(rows[end], first[end]) for rows in series.values() for end in (0, -1)):
+    """The lines that lie highest and lowest over the axis, if they all cover nearly all of it."""
+    lines = [[places.dimension.position(row) for row in rows] for rows in series.values()]
+    start, end, means = max(xs[0] for xs in lines), min(xs[-1] for xs in lines), []
+    if end - start < (1 - TAIL) * (max(map(max, lines)) - min(map(min, lines))):
         return []
-    for name, rows in series.items():
-        xs = [places.dimension.position(row) for row in rows]
-        mean = np.trapezoid([row.value for row in rows], xs) / (xs[-1] - xs[0] or 1)
+    for (name, rows), xs in zip(series.items(), lines, strict=True):
+        at = [start, *(x for x in xs if start < x < end), end]
+        mean = np.trapezoid(np.interp(at, xs, [row.value for row in rows]), at) / (end - start or 1)
         doubt = max(row.uncertainty for row in rows)
         means.append(Row(series=name, value=float(mean), uncertainty=doubt))
     return averages(means)

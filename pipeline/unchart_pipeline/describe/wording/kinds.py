@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from unchart_pipeline.describe.findings.compare import by_position, by_series
 from unchart_pipeline.describe.findings.waterfall import waterfall
+from unchart_pipeline.describe.places import NUMERIC, Places
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.languages import Language
@@ -84,8 +85,16 @@ def _is_pyramid(chart: Chart) -> bool:
 def _sort(chart: Chart) -> str:
     if chart.kind == "bar" and chart.histogram:
         return "histogram"
+    if chart.kind == "scatter" and (chart.histogram or _is_by_name(chart)):
+        return "dots"
     bubbles = chart.kind == "scatter" and any(row.size is not None for row in chart.rows)
     return "bubble" if bubbles else chart.kind
+
+
+def _is_by_name(chart: Chart) -> bool:
+    """Whether its points stand at named categories, and not along a scale."""
+    named = all(row.label and not NUMERIC.fullmatch(row.label) for row in chart.rows)
+    return bool(chart.rows) and named and Places.of(chart).scale == "categories"
 
 
 def _named(sort: str, count: int, language: Language) -> str:
@@ -97,6 +106,7 @@ def _named(sort: str, count: int, language: Language) -> str:
         "bar": say_count("bar chart", "{count} bar charts"),
         "box": say_count("box plot", "{count} box plots"),
         "bubble": say_count("bubble chart", "{count} bubble charts"),
+        "dots": say_count("dot plot", "{count} dot plots"),
         "heatmap": say_count("heat map", "{count} heat maps"),
         "histogram": say_count("histogram", "{count} histograms"),
         "line": say_count("line chart", "{count} line charts"),

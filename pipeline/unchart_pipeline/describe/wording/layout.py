@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from unchart_pipeline.describe.findings.compare import bounds, by_position
+from unchart_pipeline.describe.findings.compare import bounds, by_position, has_empty_places
 from unchart_pipeline.describe.findings.ranking import MAX_TOLD
 from unchart_pipeline.describe.spoken import are_floating
 from unchart_pipeline.describe.unnamed import is_named
@@ -61,10 +61,12 @@ def _extent(speaker: Speaker, count: int) -> str | None:
     language, ordered = speaker.language, speaker.places.ordered(speaker.chart.rows)
     if not speaker.name(ordered[0]):
         return None
-    if speaker.chart.histogram:  # an empty bin has no row, so only the bars can be counted
-        return language.say_count("one bar", "{count} bars", count)
+    # An empty bin or category has no row, so only those with data can be counted.
+    if speaker.chart.histogram:
+        bars = speaker.chart.kind != "scatter"
+        return language.say_count("one bar", "{count} bars", count) if bars else None
     if speaker.places.scale == "categories":
-        return language.say_count("one category", "{count} categories", count)
+        return language.say_count("data for one category", "data for {count} categories", count)
     ends = {"start": speaker.name(ordered[0]), "end": speaker.name(ordered[-1])}
     if ends["start"] == ends["end"]:
         return None
@@ -74,10 +76,17 @@ def _extent(speaker: Speaker, count: int) -> str | None:
 
 
 def _range(measure: Measure, speaker: Speaker) -> str | None:
-    """Not of a few values, which it would only repeat, nor of the parts of something."""
+    """Not of a few values, which it would only repeat, nor of the parts of something, nor where
+    the lowest may be a zero that has no row."""
     chart, (low, high) = speaker.chart, bounds(measure.rows)
     parts = chart.stacked or chart.kind == "box" or are_floating(chart)
-    if parts or len(measure.rows) <= MAX_TOLD or low.value == high.value:
+    if (
+        parts
+        or chart.histogram
+        or has_empty_places(chart)
+        or len(measure.rows) <= MAX_TOLD
+        or low.value == high.value
+    ):
         return None
     return speaker.language.say("values from {start} to {end}", **speaker.ends(low, high))
 

@@ -20,10 +20,13 @@ from unchart_pipeline.result import Row
 
 def spread(finding: Spread, speaker: Speaker) -> list[str]:
     language = speaker.language
-    say = language.say
+    say, piled = language.say, speaker.chart.kind == "scatter"
     match finding:
         case Tallest(bins, span):
             names = language.listed([speaker.name(row) for row in ([span] if span else bins)])
+            if piled:
+                slots = {"places": names, "level": speaker.level(bins)}
+                return [say("the highest count is {level}, at {places}", **slots)]
             return [
                 language.say_count(
                     "the tallest bar, for {bins}, reaches {level}",
@@ -35,6 +38,9 @@ def spread(finding: Spread, speaker: Speaker) -> list[str]:
             ]
         case Shape():
             return [_shape(finding, language)]
+        case BinRange(start, end) if piled:
+            ends = {"start": speaker.edge(start), "end": speaker.edge(end)}
+            return [say("the dots run from {start} to {end}", **ends)]
         case BinRange(start, end):
             return [
                 say(
