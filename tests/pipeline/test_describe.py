@@ -953,7 +953,8 @@ def test_a_few_uneven_years_are_all_told():
 def test_bins_without_labels_still_have_a_shape():
     text = alt("bar", [Row(value=v) for v in (9, 6, 3, 2, 1)], histogram=True)
     assert (
-        text == "Histogram. The distribution is skewed to the right. The highest value is about 9."
+        text
+        == "Histogram. The distribution is skewed to the right. The tallest bar reaches about 9."
     )
 
 
@@ -1256,3 +1257,27 @@ def test_panels_that_share_titles_all_go_by_number():
         for title, share in [("2010", 81), ("2050", 75), ("Origin", 85), ("2050", 70)]
     )
     assert "Origin:" not in describe(Reading(kind="pie", status="read", charts=(*pies,))).alt_text
+
+
+def test_the_equation_of_a_fitted_line_is_quoted():
+    fitted = reading("scatter", points([(x, 2 * x + x % 2) for x in range(8)]))
+    text = describe(replace(fitted, notes=("y = 2x + 0.5",))).alt_text
+    assert text.endswith("A note on the figure reads “y = 2x + 0.5”.")
+
+
+def test_a_tangle_of_lines_has_its_years():
+    swings = {"A": [1, 9, 2, 8, 1], "B": [7, 2, 8, 1, 7], "C": [3, 8, 0, 7, 3]}
+    table = [row for name, values in swings.items() for row in rows(YEARS, values, series=name)]
+    assert "Between 2018 and 2022, the highest value is 9 for A" in alt("line", table)
+
+
+def test_a_bar_with_no_bin_is_not_taken_for_the_highest_number():
+    table = [Row(value=count, basis="printed") for count in (16, 18, 9, 4, 2, 1)]
+    assert alt("bar", table, histogram=True).endswith("The tallest bar reaches 18.")
+
+
+def test_lines_of_several_dates_say_what_they_run_over():
+    terms = ["1 Mo", "1 Yr", "10 Yr"]
+    table = rows(terms, [1, 2, 3], series="July 12, 2019")
+    table += rows(terms, [4, 5, 7], series="May 13, 2018")
+    assert "Between 1 Mo and 10 Yr, values rise" in alt("line", table)

@@ -75,7 +75,8 @@ class Places:
 
     def same(self, row: Row, other: Row) -> bool:
         if self.labelled or row.x is None or other.x is None:
-            return (row.group, row.label, row.date) == (other.group, other.label, other.date)
+            dated = row.date == other.date or not self.in_time  # else the date is the series'
+            return dated and (row.group, row.label) == (other.group, other.label)
         return abs(row.x - other.x) <= SAME_PLACE * self.extent
 
 

@@ -35,7 +35,7 @@ RESPONDENTS = re.compile(
     r"|n ?= ?[\d.,]+",
     re.IGNORECASE,
 )
-WORD = re.compile(r"[^\W\d_]{3}")
+WORD = re.compile(r"[^\W\d_]{3,}")
 CREDIT = re.compile(
     r"(?:\(\s*|^|(?<=[.;] ))"
     r"(?:(?:(?:data )?sources?|quellen?|fuentes?|font[ei]s?) ?:|credits?\b|attribution:|used with"
@@ -53,6 +53,7 @@ NO_SUBJECT = re.compile(
     re.IGNORECASE,
 )  # a lesson on charts, or an instruction
 FORMULA = re.compile(r"[=<>≤≥] ?(?![ $€£−-]*[\d.,]+(?![\w.,(]))")  # but not `2010 = 100`
+EQUATION = re.compile(r"[yŷ] = [-−]?[\d.,]+x [-−+] [\d.,]+")  # of a fitted line
 SYMBOL = re.compile(r"[A-Z]{2,}[a-z\d₀-₉]?|[A-Z][a-z\d₀-₉]?")
 # A full stop after an initial or a common abbreviation ends no sentence.
 SENTENCE_END = re.compile(
@@ -101,8 +102,8 @@ def remark(reading: Reading) -> str | None:
     notes = [note for note in reading.notes if not CREDIT.match(note) and _stands_alone(note)]
     if len(notes) != 1 or len(notes[0]) > 2 * MAX_CAPTION or CITATION.search(notes[0]):
         return None
-    words = len(WORD.findall(notes[0])) + any(map(str.isdigit, notes[0]))
-    return notes[0] if words >= MIN_REMARK else None
+    words = len(set(WORD.findall(notes[0]))) + any(map(str.isdigit, notes[0]))
+    return notes[0] if words >= MIN_REMARK or EQUATION.fullmatch(notes[0]) else None
 
 
 def caption_subject(caption: str | None) -> str | None:

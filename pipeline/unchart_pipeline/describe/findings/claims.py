@@ -245,6 +245,12 @@ class OfTotals(NamedTuple):
     finding: "Finding"
 
 
+class Over(NamedTuple):
+    first: Row
+    last: Row
+    finding: "Finding"
+
+
 class AtPlace(NamedTuple):
     """Of the series at one place, whose rows have their series as their label."""
 
@@ -300,4 +306,6 @@ Spread = (
     | Averages
     | LargestBubble
 )
-Finding = Comparison | Change | Spread | OfSeries | OfTotals | AtPlace | Without | Both | Either
+Finding = (
+    Comparison | Change | Spread | OfSeries | OfTotals | Over | AtPlace | Without | Both | Either
+)

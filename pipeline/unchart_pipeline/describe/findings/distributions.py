@@ -13,7 +13,6 @@ from unchart_pipeline.describe.findings.claims import (
     Finding,
     Halves,
     Quartiles,
-    Ranking,
     Shape,
     Tallest,
     WidestBox,
@@ -56,7 +55,7 @@ def histogram_findings(chart: Chart) -> list[Finding]:
         return bar_findings(chart)
     if not all(row.label for row in rows):  # the bins' order still gives the shape
         numbered = [replace(row, label=str(index)) for index, row in enumerate(rows)]
-        return [*_shape(numbered), Ranking("value", extremes(rows))]
+        return [*_shape(numbered), Tallest([bounds(rows)[1]], None)]
     top = [row for row in rows if row in extremes(rows)]
     span = _span(top) if len(top) > 2 else None
     few = len(top) < len(rows) and (span or len(top) <= MAX_NAMED)

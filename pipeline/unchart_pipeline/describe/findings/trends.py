@@ -25,6 +25,7 @@ from unchart_pipeline.describe.findings.claims import (
     Meetings,
     OfSeries,
     OfTotals,
+    Over,
     Paced,
     Pause,
     Peaks,
@@ -116,10 +117,17 @@ def findings(chart: Chart) -> list[Finding]:
     if first.heading in ("rise", "fall") and not any(direction(*pair) for pair in pairs):
         if together:  # they differ only on the way
             alike = OfSeries(None, first)
-            return [Either([*(Both(alike, mean) for mean in _averages(series, places)), alike])]
+            return [Both(alike, mean) for mean in _averages(series, places)] or [alike]
         if places.scale == "numbers" and (shift := _shift(each, places)):
             return [Both(Courses(each, together, with_values=False), shift)]
     headings = Courses(each, together, with_values=False)
+    if not places.in_time:  # a drawn curve's turn is meant, however slight
+        turned = {
+            name: own._replace(turns_once=len(own.stops) == 1 and own.heading != "fluctuate")
+            for name, own in each.items()
+            if not own.turns_once
+        }
+        headings = headings._replace(by_series=each | turned)
     if not places.in_time and (peaks := _peaks(series, places)):
         return [Either([peaks, headings]), *_peak(series, places)]
     met = crossings(series, places) if chart.kind == "line" else []
@@ -130,15 +138,13 @@ def findings(chart: Chart) -> list[Finding]:
     opposed = len(series) == 2 or len({course.heading for course in each.values()}) > 1
     steady = all(course.heading != "fluctuate" for course in each.values())
     if opposed and steady and 0 < len(told) == len(pairs_met) <= MAX_PAIRS:
-        if not places.in_time:  # a drawn curve's turn is meant, however slight
-            turned = {n: c._replace(turns_once=len(c.stops) == 1) for n, c in each.items()}
-            headings = headings._replace(by_series=turned)
         return [Either([Both(headings, Meetings(told)), Meetings(told, named=True), headings])]
     if not places.in_time and _end_hidden(series, places):
         return [Either([*(Both(headings, mean) for mean in _averages(series, places)), headings])]
     overviews: list[Finding] = [] if many else [Courses(each, together)]
     if sum(course.heading == "fluctuate" for course in each.values()) > 2:  # a list of ranges
-        return [*foremost, ranking(chart.rows)]
+        ordered, ranked = places.ordered(chart.rows), ranking(chart.rows)
+        return [*foremost, Either([Over(ordered[0], ordered[-1], ranked), ranked])]
     # Without values, a rise that the chart hardly shows would sound like any other.
     moves = (c.last.value - c.first.value for c in each.values() if c.heading.startswith(MOVING))
     fair = [headings] * all(

@@ -12,6 +12,7 @@ from unchart_pipeline.describe.findings.claims import (
     Finding,
     OfSeries,
     OfTotals,
+    Over,
     Without,
 )
 from unchart_pipeline.describe.wording.amounts import with_unit_once
@@ -57,6 +58,8 @@ def _worded(finding: Finding, speaker: Speaker) -> list[str]:
         case AtPlace(row, own):
             place = say("at the end") if speaker.places.scale == "numbers" else speaker.at(row)
             return [speaker.after(place, t) for t in _worded(own, replace(alone, by_label=True))]
+        case Over(first, last, own):
+            return [speaker.after(speaker.over(first, last), t) for t in _worded(own, speaker)]
         case Without(name, own):
             if name is None:
                 return [say("off the diagonal, {finding}", **s) for s in inner(own, speaker)]

@@ -279,7 +279,9 @@ def _courses(finding: Courses, speaker: Speaker) -> list[str]:
     )
     in_time = speaker.places.in_time
     place = speaker.over(ends[0], ends[-1]) if finding.together or in_time else ""
-    if in_time:  # nothing else would tell the years
+    if in_time or (
+        speaker.places.labelled and not speaker.axis
+    ):  # nothing else would tell what they run over
         return [speaker.after(place, text)]
     return [speaker.after(place, text), text] if finding.with_values else [text]
 

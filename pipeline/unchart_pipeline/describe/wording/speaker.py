@@ -105,7 +105,8 @@ class Speaker:
         """`48% for Dogs`, `9 for B (Men)`, `5 for Men in 2020`."""
         series = row.series if self.with_series else None
         if series and self._by_name and self.name(row):
-            return f"{self.placed(self.value(row), row)} ({series})"
+            flat = LAST_BRACKET.sub(r", \1", series)
+            return f"{self.placed(self.value(row), row)} ({flat})"
         text = self.value(row)
         if not (series or row.label) and self.chart.kind == "pie" and self._has_labels:
             return self.language.say("{value} for a slice with no label", value=text)

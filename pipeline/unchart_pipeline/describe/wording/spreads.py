@@ -24,6 +24,8 @@ def spread(finding: Spread, speaker: Speaker) -> list[str]:
     match finding:
         case Tallest(bins, span):
             names = language.listed([speaker.name(row) for row in ([span] if span else bins)])
+            if not names:
+                return [say("the tallest bar reaches {level}", level=speaker.level(bins))]
             if piled:
                 slots = {"places": names, "level": speaker.level(bins)}
                 return [say("the highest count is {level}, at {places}", **slots)]
