@@ -21,7 +21,7 @@ from unchart_pipeline.tables import (
 from unchart_pipeline.tables.calendar import LANGUAGES, decimal_year
 from unchart_pipeline.tables.labels import times_of
 from unchart_pipeline.tables.remarks import Remark
-from unchart_pipeline.tables.stated import axis_unit, heading_unit, remarked_unit
+from unchart_pipeline.tables.stated import as_on_ticks, axis_unit, heading_unit, remarked_unit
 
 
 def bars(labels, **chart):
@@ -66,6 +66,16 @@ def times(chart):
         ("Jun 2019|Jui 2019|Aug 2019|Sep 2019|0ct 2019", "month", "2019-10-01"),
         ("Jan–Mar 2019|Apr-Jun 2019", "quarter", "2019-04-01"),
         ("Mon 1 Jun 2020|2020-06-02 00:00", "day", "2020-06-02"),
+        ("1930|'40|'50", "year", "1950-01-01"),
+        ("'40|'50|'60", "year", "1960-01-01"),
+        ("'60|'50|'40", "year", "1940-01-01"),
+        ("2040|'50|'60", "year", "2060-01-01"),
+        ("FY19-20|FY20-21", "year", "2020-01-01"),
+        ("201912|202001", "month", "2020-01-01"),
+        ("20200101|20200102", "day", "2020-01-02"),
+        ("1. Vj. 2020|2. Vj. 2020", "quarter", "2020-04-01"),
+        ("1/2020|2/2020|3/2020", "month", "2020-03-01"),
+        ("Mar-15|Mar-16|Mar-17", "month", "2017-03-01"),
         ("Jan-08|Jan-09", "month", "2009-01-01"),
         ("Nov 08|Dec 08|Jan 09", "month", "2009-01-01"),
         ("Mrz 2020|Mai 2020", "month", "2020-05-01"),
@@ -102,6 +112,11 @@ def test_dates_as_six_languages_write_them(day, language):
         ("1000-1999|2000-2999", None),
         ("15-16|16-17|17-18", "Age"),
         ("10|20|30", "Year"),
+        ("Year 10|Year 11|Year 12", None),
+        ("Q101|Q102|Q103", None),
+        ("10/2020|11/2020|12/2020|13/2020", None),
+        ("II 2019|III 2019|IV 2019|V 2019", None),
+        ("200100|200200|200300", None),
         ("T10|T20|T30", None),
         ("Set 10|Set 11", None),
         ("Marketing|Mayors|Decor", None),
@@ -122,6 +137,13 @@ def test_other_labels_do_not(labels, title):
         "lun.|mar.|mer.",
         "1970s|1980s|1990–1999",
         "H1 2019|H2 2019",
+        "2º sem 2019|1º sem 2020",
+        "3/2019|4/2019|1/2020",
+        "2010-1|2010-2|2011-1|2011-2",
+        "I 2019|II 2019|I 2020",
+        "Mar-01|Mar-08|Mar-15",
+        "Mar-30|Mar-31|Apr-01",
+        "'20|'40|'60",
         "Mar 15|Mar 16|Mar 17",
         "1/2/2020|1/3/2020|1/4/2020",
     ],
@@ -236,6 +258,23 @@ def test_places_on_an_axis_of_years(xs, title, last):
         ("Deaths in 1,000 births", 4.1, None),
         ("Cities over 1 million", 4.1, None),
         ("Number of billion-dollar disasters", 4.1, None),
+        ("Outlay (Rs lakh crore)", 4.1e12, "Rs"),
+        ("Debito (migliaia di miliardi di euro)", 4.1e12, "euro"),
+        ("Habitants (centaines de milliers)", 4.1e5, None),
+        ("Umsatz Mio. €", 4.1e6, "€"),
+        ("Umsatz Bio. €", 4.1, None),
+        ("Dette en billions de dollars", 4.1, None),
+        ("Rent (€ m-2)", 4.1, "€ m-2"),
+        ("Tasa (x 1000 hab.)", 4.1, None),
+        ("Deaths in 100,000", 4.1, None),
+        ("Popolazione (1000 abitanti)", 4100, "abitanti"),
+        ("log(Population in millions)", 4.1, None),
+        ("Population (millions, log scale)", 4.1e6, None),
+        ("1000 grain weight (g)", 4.1, "g"),
+        ("Billion Dollar Disasters", 4.1, None),
+        ("Écart en points de %", 4.1, "percentage points"),
+        ("Odds ratio (95% CI)", 4.1, None),
+        ("Score (mean)", 4.1, None),
         ("Millionaires", 4.1, None),
         ("Percentile", 4.1, None),
         ("Location quotient (LQ)", 4.1, None),
@@ -484,7 +523,7 @@ def periods(*lines, **chart):
 
 def test_a_smooth_line_has_months_only_with_a_point_in_most():
     assert periods([(2000 + month / 12, month) for month in range(60)]) == {"month"}
-    assert periods([(2000 + month / 12, month) for month in range(0, 200, 7)]) == {"year"}
+    assert periods([(2000 + month / 12, month) for month in range(0, 170, 7)]) == {"year"}
 
 
 def test_slips_in_the_tracing_do_not_make_yearly_lines_monthly():
@@ -497,7 +536,7 @@ def test_slips_in_the_tracing_do_not_make_yearly_lines_monthly():
 
 
 def test_a_yearly_curve_stays_yearly_where_its_turns_are_traced_between_years():
-    assert periods([(2000 + 0.32 * i, abs(i % 10 - 5)) for i in range(36)]) == {"year"}
+    assert periods([(2000 + 11 / 35 * i, abs(i % 10 - 5)) for i in range(36)]) == {"year"}
 
 
 @pytest.mark.parametrize("initials", ["JFMAMJJASOND", "EFMAMJJASOND", "GFMAMGLASOND"])
@@ -593,3 +632,55 @@ def test_of_two_multipliers_among_the_marks_that_by_nearly_all_of_them_holds():
 def test_a_percent_under_an_axis_of_years_is_of_the_values():
     chart = bars(["2016", "2017", "2018", "2019"], x_title="% who listen", title="% of adults")
     assert rows_of(chart)[0].unit == "%"
+
+
+@pytest.mark.parametrize("late", [0, 0.125])
+def test_the_corners_of_a_smooth_line_keep_step_with_quarters(late):
+    quarters = [q for q in range(39) if q % 7 not in (1, 4, 5)]
+    strays = (-0.06, 0, 0, 0, 0.06)
+    xs = [2010 + late + q / 4 + strays[i % 5] for i, q in enumerate(quarters)]
+    firsts = [f"{2010 + q // 4}-{q % 4 * 3 + 1:02}-01" for q in quarters]
+    assert times(line(xs)) == [(first, "quarter") for first in firsts]
+
+
+def test_a_smooth_line_of_no_whole_number_of_years_has_no_period():
+    reading = understood(figure(line([2010.3 + 0.37 * i for i in range(16)])))
+    assert {(row.date, row.period) for row in reading.charts[0].rows} == {(None, None)}
+    assert completed(reading) == reading
+
+
+@pytest.mark.parametrize(
+    ("labels", "y_title", "heading", "unit"),
+    [
+        ("Small|Large", "Number of mergers", "Size (in millions of dollars)", None),
+        ("Small|Large", "Anzahl der Firmen", "Wachstum in %", None),
+        ("<50|50-100", "Number of mergers", "Size (in millions)", None),
+        ("2018|2019", "Number of visitors", "Visitors (in millions)", "million"),
+        ("Oslo|Rome", "Number of deaths", "Deaths (per 100,000)", "per 100,000"),
+        ("Oslo|Rome", "Number of days", "Waiting time (days)", "days"),
+        ("Oslo|Rome", "Sales", "Trade (in millions of dollars)", "million dollars"),
+    ],
+)
+def test_a_number_of_things_takes_only_a_unit_that_counts(labels, y_title, heading, unit):
+    assert rows_of(bars(labels.split("|"), y_title=y_title, title=heading))[0].unit == unit
+
+
+@pytest.mark.parametrize(("value", "full"), [(4.6, 4.6e6), (4_650_588, 4_650_588)])
+def test_amounts_printed_in_full_are_not_in_the_top_ticks_millions(value, full):
+    chart = Chart(kind="bar", y_title="million", rows=(Row(value=value, unit="$"),))
+    [row] = understood(figure(chart), []).charts[0].rows
+    assert (row.full_value, row.base_unit) == (full, "$")
+
+
+@pytest.mark.parametrize(
+    ("title", "printed", "restated"),
+    [
+        ("Speed (m/s)", "c", "Speed (c)"),
+        ("Age (years)", "y", "Age (years)"),
+        ("Time (hours)", "pm", "Time (hours)"),
+        ("Price ($)", "p", "Price ($)"),
+        ("Speed", "c", "Speed"),
+    ],
+)
+def test_the_unit_on_the_ticks_outranks_the_titles(title, printed, restated):
+    assert as_on_ticks(title, printed) == restated

@@ -212,3 +212,10 @@ def test_a_lone_year_over_each_plot_is_no_tick():
     assert {own.role for own in with_headings(years, range(2), plots)} == {"title"}
     axes = [*years, text("2010", "x_tick", 50, 80), text("2011", "x_tick", 500, 80)]
     assert with_headings(axes, range(4), plots) == axes
+
+
+@pytest.mark.parametrize(("suffix", "said"), [("c", "Speed (c)"), ("", "Speed (m/s)")])
+def test_a_level_axis_is_in_the_unit_that_its_ticks_print(suffix, said):
+    ticks = [text(f"0.{2 * i}{suffix}", "x_tick", 40 + 100 * i, 405) for i in range(5)]
+    texts = [*ticks, text("Speed (m/s)", "axis_title", 200, 430)]
+    assert with_tail(texts, range(6), PLOT)[-1].text == said

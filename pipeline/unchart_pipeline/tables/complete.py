@@ -6,12 +6,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from unchart_pipeline.result import Chart, Reading, Row
-from unchart_pipeline.tables.calendar import Time
+from unchart_pipeline.tables.calendar import Time, plain
 from unchart_pipeline.tables.dimensions import dimension_of
 from unchart_pipeline.tables.labels import named_times, years_under
 from unchart_pipeline.tables.measures import place_title, value_title, value_titles
 from unchart_pipeline.tables.remarks import Remark, beside, with_value_title
 from unchart_pipeline.tables.stated import (
+    CURRENCY,
+    KNOWN,
+    RATE,
     axis_unit,
     heading_unit,
     joined,
@@ -22,6 +25,12 @@ from unchart_pipeline.tables.times import place_times, row_times, with_given_x
 from unchart_pipeline.tables.units import split_unit
 
 COUNTS = re.compile(r"(?:relative )?frequency|count|density|probability", re.IGNORECASE)
+NUMBER_OF = re.compile(
+    r"(?:(?:total|average|mean|annual) )?(?:#|(?:number|count|no\.? of|n[o°]\.? de|anzahl|zahl"
+    r"|nombre|numero|effectifs?|haufigkeit|frecuencia|frequen[zc][aey]|frequencia)\b)"
+)
+WORD = r"[^\W\d]{3}"
+END_OF_A_TICK = re.compile(r"(?:m|b|tr)illion")  # of "$5 million"; the bars may print all digits
 LARGE = 1e6  # few axes count this far in thousands or millions
 
 
@@ -48,9 +57,9 @@ def understood(
         if len({split_unit(unit).exponent for unit in stated} - {0}) > 1:
             stated = []  # one is about another chart in the picture
         large = any(abs(row.value) >= LARGE for row in chart.rows)
-        charts.append(
-            _with_units(chart, stated, large if multiplied is None else index in multiplied)
-        )
+        of_a_tick = bool(END_OF_A_TICK.fullmatch(value_title(chart) or ""))
+        in_full = index in (multiplied or ()) or (large and (multiplied is None or of_a_tick))
+        charts.append(_with_units(chart, stated, in_full))
     return completed(replace(reading, charts=tuple(charts)))
 
 
@@ -117,6 +126,9 @@ def _with_units(chart: Chart, of_headings: Sequence[str | None], multiplied: boo
     stated = [] if two_measures or len(set(titles)) > 1 else of_headings
     if not all(time and time.start for time in times):  # dates have no unit
         stated = [unit for unit in stated if unit != axis_unit(place_title(chart))]
+    if NUMBER_OF.match(counted := plain(value_title(chart) or "")):
+        by_size = not any(times) and not any(re.search(WORD, r.label or "") for r in chart.rows)
+        stated = [unit for unit in stated if not by_size and _may_count(unit, counted)]
     units: dict[tuple[str | None, ...], str | None] = {}
     rows = []
     for row, title in zip(chart.rows, titles, strict=True):
@@ -127,6 +139,13 @@ def _with_units(chart: Chart, of_headings: Sequence[str | None], multiplied: boo
                 units[key] = joined(units[key], more, multiplied)
         rows.append(replace(row, unit=units[key], value_title=title))
     return replace(chart, rows=tuple(rows))
+
+
+def _may_count(unit: str | None, title: str) -> bool:
+    """A "Number of mergers" may be in thousands or per 1,000 firms, but not in dollars or %."""
+    base = plain(split_unit(unit).base or "")
+    of_measure = base == "%" or KNOWN.fullmatch(base) or CURRENCY.search(base)
+    return not of_measure or base in f"{title} units" or bool(re.match(RATE, base))
 
 
 def _completed(chart: Chart, of_panel: Time | None) -> Chart:

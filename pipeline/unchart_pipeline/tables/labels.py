@@ -15,6 +15,8 @@ from unchart_pipeline.tables.calendar import MONTHS_IN, Time, month_of, plain, w
 MAX_LENGTH = 40
 MAX_NOTED = 120  # the same, with its footnote
 LAST_SHORT_YEAR = 50  # '50 is 2050 and '51 is 1951
+NEAR_YEARS = 25  # from one label to the next, for it to tell the century
+FAR_YEAR = 2030  # few projections begin later, and few give months beyond it
 MIN_SHARE = 0.6  # of the labels; the rest may be "Total" or misread
 MORE_REGULAR = 3  # times less uneven in its steps, for one reading of 1/4/2020 to beat the other
 ANY_YEARS = (1000, 2300)  # under a title that speaks of time
@@ -32,13 +34,16 @@ OF_AN_AMOUNT = re.compile(
 FOOTNOTE = re.compile(
     r"[\s*†‡¹²³⁴⁵⁶⁷⁸⁹]+$|(?<=\d) ?\([^\d()]*\)$|(?<=\d) ?\((?:\d|n ?=[^()]*)\)$"
     r"|(?<=\d{4}) \d\)$|(?<=\d)[ T]00:00(?::00)?$|(?<=\d) (?:actual|plan|budget|target|ist|soll)$"
-    r"|(?<=\d) ?(?:[aefp]|ytd|est\.?|proj\.?|prov\.?|prev\.?|forecast|r\.)\**$"
+    r"|(?<=\d) ?(?:[aefpr]|\[\w\]|ytd|est\.?|proj\.?|prov\.?|prev\.?|forecast|r\.)\**$"
     r"|^(?:projected|estimated|forecast|est\.|proj\.|prognose|end|ende|fin) (?=\d{4}$)"
     r"|(?<=^\d{4})(?: [$€£]\d[\d.,]*| \d[\d.,]*[%€]| \d+[.,][\d.,]+)+$"  # over a data table
     r"|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? (?=.*\d{4}$)",
     re.IGNORECASE,
 )
-NAMES_A_THING = re.compile(r"t ?\d{1,3}|\d\d?t|[hs]\d{3}|(?:set|gen|out|ago) ?\d\d?")  # T1, Set 2
+NAMES_A_THING = re.compile(
+    r"t ?\d{1,3}|\d\d?t|(?:[hs]\d|q1)\d\d|(?:set|gen|out|ago) ?\d\d?"
+)  # Set 2
+ONE_TOO_MANY = re.compile(r"(?:13|v)[ ./-]+\d{4}|\d{4}[ .:/-]?(?:13|v)")  # a week, a Roman month
 A_YEAR = re.compile(r"(?<![\w.,])(?:19|20)\d\d(?![\w%]|[.,]\d)")
 NOT_WHEN = re.compile(
     r"[\d=<>≤≥$€£#]|\b(?:since|before|after|from|to|until|by|than|vs|pre|post|over|under|born|base"
@@ -53,25 +58,28 @@ ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _YEAR = r"(?P<year>[12]\d{3})"
 _ANY_YEAR = r"(?P<year>[12]\d{3}|'?\d\d)"
 _SURE_YEAR = r"(?P<year>[12]\d{3}|'\d\d)"
-_FISCAL = r"(?:(?:fye?|[acs]y|gj|year|jahr|annee|ann?o) ?)"
+_FISCAL = r"(?:(?:fye?|[acs]y|gj|(?:year|jahr|annee|ann?o)(?= ?\d{4})) ?)"
 _NAME = r"(?P<name>[a-z]{3,10})\.?"
 _MONTH = r"(?P<month>\d\d?)"
+_NTH_MONTH = rf"(?P<nth>){_MONTH}"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|°|\.)?"
 _GAP = r"(?: del? | of |[ ,./:-]{0,3})"
-_NTH = r"(?P<quarter>[1-4]|i{1,3}|iv)(?:st|nd|rd|th|er|e|eme|do|to|\.?o|°|\.)? ?"
+_TH = r"(?:st|nd|rd|th|er|e|eme|do|to|\.er|\.?o|°|\.)? ?"
+_NTH = r"(?P<quarter>[1-4]|i{1,3}|iv)" + _TH
 _QUARTERS = (
     r"(?:q|t|qtr\.?|quarter|quartal) ?(?P<quarter>[1-4])",
     r"(?P<quarter>jan ?- ?mar|apr ?- ?jun|jul ?- ?sep|oct ?- ?dec)",
-    _NTH + r"(?:q|t|tr|[qo]tr|quart(?:er|al)|trim(?:estre)?)\.?",
+    _NTH + r"(?:q|t|tr|vj|[qo]tr|quart(?:er|al)|trim(?:estre)?)\.?",
 )
-_HALVES = (r"[hs](?P<half>[12])", r"(?P<half>[12])[hs]")
+_HALVES = (r"[hs](?P<half>[12])", rf"(?P<half>[12]){_TH}(?:[hs]|hj|halbjahr|sem(?:estre)?)\.?")
 CLEAR = (
     rf"{_FISCAL}?{_SURE_YEAR}",
     rf"{_FISCAL}{_ANY_YEAR}",
     rf"{_YEAR}(?P<span>'?s|er)",
     rf"{_YEAR}[-/.]{_MONTH}[-/.]{_DAY}",
     rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}",
-    rf"{_MONTH}[-/.]{_YEAR}",
+    rf"{_NTH_MONTH}[-/.]{_YEAR}",
+    r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)?",
     rf"{_YEAR} ?m{_MONTH}",
     rf"{_NAME}(?:{_GAP}{_SURE_YEAR})?",
     rf"{_NAME}[/-](?P<year>\d\d)",  # as spreadsheets write a month
@@ -81,12 +89,13 @@ CLEAR = (
     *(rf"{part}(?:{_GAP}{_FISCAL}?{_ANY_YEAR})?" for part in _QUARTERS),
     *(rf"{part}{_GAP}{_FISCAL}?{_ANY_YEAR}" for part in _HALVES),
     *(rf"{_FISCAL}?{_ANY_YEAR}{_GAP}{part}" for part in (*_QUARTERS, *_HALVES)),
-    rf"{_YEAR}[ :/-](?P<quarter>i{{1,3}}|iv)",
-    r"(?P<quarter>i{1,3}|iv)[ ./-]+" + _YEAR,
+    rf"{_YEAR}[ :/-](?P<nth>)(?P<quarter>i{{1,3}}|iv)",
+    r"(?P<nth>)(?P<quarter>i{1,3}|iv)[ ./-]+" + _YEAR,
 )
 SPANS = (
     rf"{_FISCAL}?{_SURE_YEAR}(?: ?[-/] ?| (?:to|bis|a) )'?(?P<last>\d{{1,4}})",
     rf"{_FISCAL}?(?P<year>\d\d)/(?P<last>\d\d)",
+    rf"{_FISCAL}(?P<year>\d\d)-(?P<last>\d\d)",
     r"(?P<late>\d\d)(?: ?- ?(?P<last>\d\d?))?",
 )
 NAME_AND_YEAR = rf"{_NAME} ?(?P<year>\d\d)"
@@ -95,12 +104,14 @@ STYLES = [
     [re.compile(form) for form in (*CLEAR, *own)]
     for own in (
         (*SPANS, NAME_AND_YEAR),
-        (rf"{_YEAR}[-/.](?P<month>\d\d)",),
+        (rf"{_YEAR}(?:[-/]|\.(?=\d\d)){_NTH_MONTH}",),
         (rf"{_NAME} ?{_DAY}",),
         (rf"{_MONTH}[/-]{_DAY}[/-]{_ANY_YEAR}",),
         (rf"{_DAY}[/.-]{_MONTH}[/.-]{_ANY_YEAR}",),
     )
 ]
+
+HYPHENED_DAYS = [re.compile(rf"{_NAME}[/-]{_DAY}")]
 
 
 @dataclass(frozen=True)
@@ -114,6 +125,10 @@ class Parts:
     """How long it lasts, where it is no day."""
     late: int | None = None
     """A year's last two digits, which mean something only after a whole year."""
+    short: bool = False
+    """Whether the year's century is a guess."""
+    nth: bool = False
+    """Whether it only numbers a part of the year, as `2/2019` and `II 2019` do."""
 
 
 def years_under(title: str | None) -> tuple[int, int] | None:
@@ -132,9 +147,9 @@ def times_of(labels: Sequence[str], title: str | None = None) -> list[Time | Non
     if weekdays := _weekdays(texts):
         return weekdays
     readings = [_times([_parts(text, style) for text in texts]) for style in STYLES]
-    times = _with_misread(_chosen(readings), texts)
+    times = _with_misread(_as_days(_chosen(readings), texts), texts)
     found = [(text, time) for text, time in zip(texts, times, strict=True) if time]
-    numbers = [time.position for text, time in found if re.fullmatch(r"\d{4}(?:-\d+)?", text)]
+    numbers = [time.position for text, time in found if re.fullmatch(r"\d{4}(?:-?\d+)?", text)]
     other_numbers = sum(
         not t and bool(re.fullmatch(r"[\d.,+<> -]+", text))
         for text, t in zip(texts, times, strict=True)
@@ -147,6 +162,10 @@ def times_of(labels: Sequence[str], title: str | None = None) -> list[Time | Non
         and (len(numbers) < len(found) / 2 or all(first <= year <= last for year in numbers))
         and (len(found) > 1 or any(time.start for _, time in found))
         and not all(NAMES_A_THING.fullmatch(text) for text, _ in found)
+        and not (
+            any(map(ONE_TOO_MANY.fullmatch, set(texts).difference(text for text, _ in found)))
+            and {time.period for _, time in found} <= {"month", "quarter"}
+        )
     )
     return times if fits else [None] * len(labels)
 
@@ -181,8 +200,10 @@ def _weekdays(texts: Sequence[str]) -> list[Time | None]:
 
 
 def _parts(text: str, style: Sequence[re.Pattern[str]]) -> Parts | None:
-    matches = (form.fullmatch(text) for form in style)
-    return next(filter(None, (_from(match.groupdict()) for match in matches if match)), None)
+    for form in style:
+        if (match := form.fullmatch(text)) and (parts := _from(said := match.groupdict())):
+            return replace(parts, short=0 < len(said.get("year") or "") < 4, nth="nth" in said)
+    return None
 
 
 def _from(said: dict[str, str | None]) -> Parts | None:
@@ -218,7 +239,47 @@ def _year(printed: str | None) -> int:
 
 
 def _times(labels: Sequence[Parts | None]) -> list[Time | None]:
-    return [_time(parts) if parts else None for parts in _with_years(_with_centuries(labels))]
+    whole = _with_years(_with_centuries(_with_nearest_centuries(labels)))
+    times = [_time(parts) if parts else None for parts in whole]
+    known = list(filter(None, whole))
+    return _in_order_only(times) if _in_either_century(known) or _turn_too_soon(known) else times
+
+
+def _in_order_only(times: Sequence[Time | None]) -> list[Time | None]:
+    return [time and Time(time.position) for time in times]
+
+
+def _turn_too_soon(labels: Sequence[Parts]) -> bool:
+    """`3/2019, 4/2019, 1/2020` are no months, and `I 2019, II 2019, I 2020` no quarters."""
+    if not all(parts.nth for parts in labels) or len({parts.year for parts in labels}) < 2:
+        return False
+    months = {parts.month or 1 for parts in labels}
+    return len(months) > 1 and max(months) <= 4
+
+
+def _with_nearest_centuries(labels: Sequence[Parts | None]) -> list[Parts | None]:
+    """`1930, '40, '50`: outwards from a whole year, a short one is near its neighbour."""
+    result = list(labels)
+    dated = [(index, parts) for index, parts in enumerate(labels) if parts and parts.year]
+    first = next((at for at, (_, parts) in enumerate(dated) if not parts.short), 0)
+    for run in (dated[first:], dated[first::-1]):
+        before = 0
+        for index, parts in run:
+            year = parts.year or 0
+            step = (year - before + 50) % 100 - 50
+            before = before + step if before and parts.short and abs(step) <= NEAR_YEARS else year
+            result[index] = replace(parts, year=before)
+    years = [parts.year for parts in result if parts and parts.year]
+    if all(parts.short for _, parts in dated) and max(years, default=0) > 2000 + LAST_SHORT_YEAR:
+        return [p and replace(p, year=p.year and p.year - 100) for p in result]
+    return result
+
+
+def _in_either_century(labels: Sequence[Parts]) -> bool:
+    """`'10, '30, '60` may be history or a projection."""
+    years = [parts.year or 0 for parts in labels]
+    short = bool(labels) and all(parts.short for parts in labels)
+    return short and min(years) < FAR_YEAR - 100 and max(years) < 2000
 
 
 def _with_centuries(labels: Sequence[Parts | None]) -> list[Parts | None]:
@@ -231,7 +292,9 @@ def _with_centuries(labels: Sequence[Parts | None]) -> list[Parts | None]:
     for parts in labels:
         if parts and parts.late is not None:
             step = (parts.late - year) % 100 if year else 0
-            parts = Parts(year + step, months=parts.months) if year and 0 < step <= 25 else None
+            parts = (
+                Parts(year + step, months=parts.months) if year and 0 < step <= NEAR_YEARS else None
+            )
         year = (parts and parts.year) or year
         result.append(parts)
     return result
@@ -295,7 +358,18 @@ def _chosen(readings: Sequence[list[Time | None]]) -> list[Time | None]:
         return best
     if _is_usual(rivals[0]):
         return rivals[0]
-    return [time and Time(time.position) for time in best]
+    return _in_order_only(best)
+
+
+def _as_days(months: list[Time | None], texts: Sequence[str]) -> list[Time | None]:
+    """`Mar-08` is a month, unless the labels run evenly as days and oddly as months."""
+    days = _times([_parts(text, HYPHENED_DAYS) for text in texts])
+    years = [time.start.year for time in months if time and time.start]
+    if len(years) < 3 or not all(days) or _unevenness(days) >= MORE_REGULAR:
+        return months
+    steps = {b - a for a, b in pairwise(years)}
+    odd = min(steps) < 0 < max(steps) or steps == {7} or max(years) > FAR_YEAR
+    return days if odd and 0 not in steps else months
 
 
 def _with_misread(times: list[Time | None], texts: Sequence[str]) -> list[Time | None]:

@@ -10,14 +10,19 @@ _PERCENT = (
     r"(?:%|(?:per ?cent(?:s|ages?|uale|uali|agem|ual)?|prozent|pour ?cent(?:age)?"
     r"|procent|pct|por ?c(?:i?ento|entaje|entagem))\b)"
 )
-PERCENT = re.compile(rf"{_PERCENT}(?![ -]?(?:points?|punkte)\b)", re.IGNORECASE)
-POINTS = re.compile(rf"{_PERCENT}[ -]?points?\b|prozentpunkte", re.IGNORECASE)
+_POINTS = r"[ -]?(?:points?|pts?|punkten?)\b"
+PERCENT = re.compile(rf"{_PERCENT}(?!{_POINTS})", re.IGNORECASE)
+POINTS = re.compile(
+    rf"{_PERCENT}{_POINTS}|prozentpunkte|(?:points?|pts) de {_PERCENT}"
+    r"|p[uo]nt(?:os|i) p[oe]rcentua",
+    re.IGNORECASE,
+)
 CURRENCY = re.compile(
     rf"{MONEY}|\b(?:dollars?|d[óo]lares|dollari|euros?|pounds|yen|yuan|francs|franken|pesos|reais"
     r"|rupees|cents)\b",
     re.IGNORECASE,
 )
-RATE = r"(?:per|pro|je|pour|por(?: cada)?|ogni) 10{0,2}[,. ]?000(?:[,. ]?000)?"
+RATE = r"(?:per|pro|je|pour|por(?: cada)?|ogni) 10{0,2}(?:[,. ]?000(?:[,. ]?000)?| mil\b)"
 KNOWN = re.compile(
     r"(?:(?:U\.?S\.?|constant|current|real|metric|short|square|cubic|\d{4})[ -])*"
     rf"(?:{CURRENCY.pattern}|basis points|British thermal units|Btu"
@@ -44,14 +49,31 @@ CLAUSE_END = re.compile(
 )
 CLAUSE_START = re.compile(r"(?:[;:|]|,(?!\d)| [-–—]|(?<=[a-z]{5})\.) ")
 NO_UNIT = re.compile(
-    r"[a-z]|.*=.*|[\d\s,.–-]+|index\w*|.*\b(?:scale|axis|left|right|[lr]hs|log\w*|adjusted)\b.*",
+    r"[a-z]|.*=.*|[\d\s,.–-]+|index\w*|.*\b(?:scale|axis|left|right|[lr]hs|log\w*|adjusted)\b.*"
+    r"|(?:.*\W)?(?:CI|IC|KI|S\.?D|S\.?E\.?M?|IQR)\.?|(?:mean|median|average|avg|total|cumulative"
+    r"|real|nominal|net|gross|est(?:imated?)?|projected|forecast|predicted|observed|actual|annual"
+    r"|monthly|daily|yoy|(?:fe)?males?|(?:wo)?men|all|test|train(?:ing)?|absolute?|relative?"
+    r"|normali[sz]ed|(?:un)?weighted|gesamt|mittelwert|brutto|netto|moyenne|m[eé]dia|totale)\.?"
+    r"|(?:base|top) \d.*",
     re.IGNORECASE,
-)  # f(x), (n = 20), (2010–2020)
+)  # f(x), (n = 20), (2010–2020), (95% CI), (mean)
 FUNCTION = re.compile(r"\b(?:log\w{0,2}|ln|exp|sqrt|abs|diff|mean|sum|var|[fgP])$", re.IGNORECASE)
+NO_TICK_UNITS = ("am", "pm", "st", "nd", "rd", "th", "x")
 LETTER_UNITS = "mgslhtVANJKWLMB"
 OF_A_RATE = re.compile(
-    r"births|inhabitants|population|residents|people|women|einwohner|habitant", re.IGNORECASE
+    r"births|population|residents|people|women|einwohner|abitant|\bhab\b", re.IGNORECASE
 )
+A_RATE = re.compile(
+    r"\b(?:rates?|tasas?|tass[oi]|taux|taxas?|inc?id[eê]n[czt]\w*|inzidenz"
+    r"|pr[eéä]val[eê]n\w+|1 in)\b",
+    re.IGNORECASE,
+)
+A_LOGARITHM = re.compile(r"\b(?:log(?:10|2|₁₀)?|ln)(?: ?\(| of\b)", re.IGNORECASE)
+NO_BASE = re.compile(
+    r"^-|=|\b(?:weight|mass|time|frequency)$|^(?:dollar|\$) \w{4,}s$", re.IGNORECASE
+)  # "1000 grain weight", "billion dollar disasters"
+LAST_SIGN = re.compile(rf"(\S*[^\d\s]) ({SIGN} ?[^\d\s]{{0,9}}|%(?: [^\d\s]+)?)$")
+MAYBE_MULTIPLIER = re.compile(r"\W*(?:[mb]ill?|bio|mia|mlrd)\.?", re.IGNORECASE)
 # Text recognition gives "m illion" and "inmillions", and to miss one is to be far out.
 BROKEN = re.compile(
     r"\b(?:(in) ?)?((?:"
@@ -78,7 +100,8 @@ ENGLISH = re.compile(r"(thousand|million|billion|trillion)s?", re.IGNORECASE)
 def axis_unit(title: str | None) -> str | None:
     """An axis's title is short and about its values, so what it has in brackets is a unit."""
     text = tidy(title)
-    return _first(_unit(c, True) for c in _candidates(text, True)) or _in_brackets(text)
+    unit = _first(_unit(c, True) for c in _candidates(text, True)) or _in_brackets(text)
+    return _unless_misleading(unit, text)
 
 
 def heading_unit(heading: str | None) -> str | None:
@@ -88,7 +111,7 @@ def heading_unit(heading: str | None) -> str | None:
     apart = (_unit(inside, True) for inside in reversed(BRACKETED.findall(text)))
     after_in = (_unit(c, True) for c in CLAUSE_START.split(text) if IN.match(c))
     within = (_unit(candidate, False) for candidate in _candidates(text, False))
-    return _first((*apart, *after_in, *within))
+    return _unless_misleading(_first((*apart, *after_in, *within)), text)
 
 
 def legend_unit(series: str | None) -> str | None:
@@ -143,10 +166,31 @@ def joined(first: str | None, second: str | None, multiplied: bool = False) -> s
     return second if same else f"{second} {first}" if CURRENCY.fullmatch(first) else first
 
 
+def as_on_ticks(title: str, printed: str) -> str:
+    """`Speed (c)` for "Speed (m/s)" over ticks such as `0.2c`, whose numbers are in no m/s. A unit
+    with the same initial, as `5y` under "(years)", is the title's own."""
+    unit = axis_unit(title) or ""
+    if not (KNOWN.fullmatch(unit) or "/" in unit) or CURRENCY.search(unit):
+        return title
+    a_unit = printed.isalpha() and printed.lower() not in NO_TICK_UNITS
+    same = printed in unit or printed[0].lower() == unit[0].lower()
+    return title.replace(f"({unit})", f"({printed})") if a_unit and not same else title
+
+
 def tidy(text: str | None) -> str:
     text = " ".join((text or "").split())[: 2 * MAX_LENGTH]
     text = SPACED_GROUP.sub(",", CAPITAL_I.sub("l", text))
     return BROKEN.sub(lambda m: f"{m[1] + ' ' if m[1] else ''}{m[2].replace(' ', '')}", text)
+
+
+def _unless_misleading(unit: str | None, text: str) -> str | None:
+    """A rate "x 1000" or "in 100,000" is per so many, and a log of millions is no millions."""
+    parts = split_unit(unit)
+    in_digits = re.fullmatch(r"(?:in |en |em |[x×*] ?)?1[0,. ]+", parts.multiplier or "", re.I)
+    of_people = OF_A_RATE.search(parts.base or "") and not (unit or "")[0].isdigit()
+    bare_100_000 = (parts.exponent, parts.base) == (5, None)
+    per = in_digits and (of_people or bare_100_000 or A_RATE.search(text))
+    return None if per or (parts.exponent and A_LOGARITHM.search(text)) else unit
 
 
 def _first(units: Iterable[str | None]) -> str | None:
@@ -169,10 +213,9 @@ def _candidates(text: str, of_axis: bool) -> Iterator[str]:
     yield from CLAUSE_START.split(text)
     yield from BEFORE_PERCENT.split(text)[1:]
     yield from (text[match.start() :] for match in re.finditer(rf"(?i)\b{RATE}\b", text))
-    if match := re.search(
-        rf"(?<![\d\s])(?<![MmBb]il)\s+({SIGN} ?[^\d\s]{{0,9}}|%(?: [^\d\s]+)?)$", text
-    ):
-        yield match[1]
+    if (match := LAST_SIGN.search(text)) and not POINTS.search(text):
+        multiplied = MAYBE_MULTIPLIER.fullmatch(match[1]) or MULTIPLIER.fullmatch(match[1])
+        yield from [] if multiplied else [match[2]]
     if (match := MULTIPLIER.search(text)) and split_unit(text).exponent:
         rest, a_number = text[match.end() :].strip(), match["zeros"] and match[0][0] not in "x×"
         if not a_number and (KNOWN.fullmatch(rest) if rest else of_axis):
@@ -214,7 +257,8 @@ def _unit(candidate: str, any_base: bool) -> str | None:
     known = KNOWN.fullmatch(base) or ALSO_KNOWN.fullmatch(base)
     if INITIALS.fullmatch(unit.multiplier) and not (known or lead):
         return None
-    if base and not known and not (any_base and len(base.split()) <= MAX_WORDS):
+    plausible = any_base and len(base.split()) <= MAX_WORDS and not NO_BASE.search(base)
+    if base and not (known or plausible):
         return None
     english = ENGLISH.fullmatch(unit.multiplier)
     if english and not re.search(r" d(?:e |['’])", clause):

@@ -1,5 +1,6 @@
 """The time that each row of a chart stands for."""
 
+import cmath
 import math
 import re
 from collections.abc import Sequence
@@ -29,6 +30,9 @@ LEAST_YEARS = 2  # of axis; a shorter line is hardly one of yearly values
 WOBBLE = 0.02  # of the range of values: a traced line strays by less
 WITHIN_A_YEAR = 0.7  # years from one turn to the next
 QUICK_SHARE = 0.25  # of the turns, and of the lines; fewer may be slips of the tracing
+IN_STEP = 0.5  # of 1, where every point has the same place in its period
+BY_CHANCE = 0.002  # that scattered points are as much in step
+WHOLE_YEARS = 0.2  # years by which a traced line may be longer or shorter than it was drawn
 YEAR_TITLE = re.compile(r"(?:\w+ )?(?:years?|jahre?|annees?|anos?|ann[oi])")
 
 Times = list[Time | None]
@@ -136,7 +140,8 @@ def _named(names: Sequence[str | None], title: str | None) -> Times:
 def _placed(chart: Chart, years: Sequence[float]) -> Times:
     """In the longest period whose beginnings the points keep to. Points that keep to none get the
     shortest that pixels can tell, unless most would then share theirs with another. Under ticks
-    that are years, a shorter one takes a line that turns within years or has a point in most."""
+    that are years, a shorter one takes a line that turns within years or has a point in most. A
+    smooth line that lasts no whole number of years is not yearly, and may have any period."""
     rows = chart.rows
     first, last = years_under(place_title(chart)) or (0, 0)
     dated = [abs(_given(row) - year) for row, year in zip(rows, years, strict=True) if row.date]
@@ -159,6 +164,8 @@ def _placed(chart: Chart, years: Sequence[float]) -> Times:
             return [Time.of(day_at(year + YEARS_IN[period] / 2), period) for year in years]
         if period == "year" and yearly and at_start >= HALF * len(rows):
             return [Time.of(day_at(year + YEARS_IN["quarter"]), period) for year in years]
+        if period == "quarter" and (late := _lateness_in_quarters(years)) is not None:
+            return [Time.of(day_at(year - late + YEARS_IN[period] / 2), period) for year in years]
         lying_in.append(list(times))
         if extent > TOLD_BEYOND.get(period, math.inf) and apart >= HALF:
             break
@@ -166,7 +173,30 @@ def _placed(chart: Chart, years: Sequence[float]) -> Times:
             break
     else:
         lying_in.append([Time.of(day_at(year), "day") for year in years])
-    return lying_in[0 if yearly else -1]
+    if not yearly:
+        return lying_in[-1]
+    return lying_in[0] if extent > TOLD_BEYOND["year"] or _lasts_whole_years(series, years) else []
+
+
+def _lateness_in_quarters(years: Sequence[float]) -> float | None:
+    """How long after a quarter's beginning the points stand, if they keep step with quarters and
+    not merely with years or their halves. The corners of a smooth line do so only on average."""
+    places = set(years)
+    year, half, quarter = (
+        sum(cmath.exp(2j * math.pi * parts * place) for place in places) / len(places)
+        for parts in (1, 2, 4)
+    )
+    chance = math.exp(-len(places) * abs(quarter) ** 2)  # Rayleigh's test
+    in_step = abs(quarter) > max(IN_STEP, 2 * abs(year), 2 * abs(half)) and chance < BY_CHANCE
+    if not in_step or max(years) - min(years) < LEAST_YEARS:
+        return None
+    return ((cmath.phase(quarter) / math.tau + 1 / 4) % 1 - 1 / 4) * YEARS_IN["quarter"]
+
+
+def _lasts_whole_years(series: Sequence[object], years: Sequence[float]) -> bool:
+    """Whether any of the lines does: the others may be traced only in part."""
+    lines = ([y for s, y in zip(series, years, strict=True) if s == own] for own in set(series))
+    return any(abs(math.remainder(max(line) - min(line), 1)) <= WHOLE_YEARS for line in lines)
 
 
 def _has_quarters_as_ticks(rows: Sequence[Row]) -> bool:

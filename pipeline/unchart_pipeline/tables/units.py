@@ -22,31 +22,33 @@ def _shortened(words: str) -> str:
 
 
 # Longest first, as "mil millones" holds "millones". German, Spanish and European Portuguese
-# billions are 10¹², and Brazil's "bilhão" is 10⁹.
+# billions are 10¹², and Brazil's "bilhão" is 10⁹. French "billions de" is used for both.
 WORDS = (
     (9, r"thousand millions?|(?:mil|miles de) millones|mil milh[õo]es|milhares de milh[õo]es"),
     (12, r"trillions?|trn|tn(?= ?[$€£])|billionen|bill[óo]n(?:es)?|bili(?:ão|ões)|trilh(?:ão|ões)"),
-    (9, r"billions?|bn|bln|milliard(?:e|en|s)?|mrd|mds|mld|miliard[oi]|bilh(?:ão|[õo]es)|млрд"),
-    (9, rf"millardos?|miljard|{_shortened('bil|mia')}"),
+    (9, r"billions?(?! d(?:e |['’]))|bn|bln|milliard(?:e|en|s)?|mrd|mds|mld|miliard[oi]"),
+    (9, rf"bilh(?:ão|[õo]es)|млрд|millardos?|miljard|{_shortened('bil|mia')}"),
     (15, r"quadrillions?"),
     (7, r"crores?|(?:(?<=Rs )|(?<=Rs\. )|(?<=₹ )|(?<=INR ))cr"),
     (6, r"million(?:s|en)?|mio|mln|mill[óo]n(?:es)?|milion[ei]|milh(?:ão|[õo]es)|miljoen|млн"),
     (6, _shortened("mill?")),
     (5, r"lakhs?"),
     (3, r"thousands?|thous|tausend(?:en?)?|tsd|milliers?|migliaia|milhar(?:es)?|millares|tys|тыс"),
-    (3, r"miles(?= de\b)|(?<=\ben )miles|(?<=\b(?:em|en) )mil|(?<=R\$ )mil"),
+    (3, r"miles(?= de\b)|(?<=\b(?:en|de) )miles|(?<=\b(?:em|en) )mil|(?<=R\$ )mil|mil(?= R\$)"),
     (3, r"mil(?= (?:t\b|ha\b|tonel|pessoas|personas|habitantes|reais|euros|hect[aá]re|unidades))"),
     (2, r"hundreds|(?<![\d,.])100['’]?s"),
 )
+TENS = r"(?:tens of|dizaines de|decenas de|decine di|dezenas de) |zehn"
+HUNDREDS = r"(?:hundreds of|hundred|(?:centaines|cientos|centenas) de|centinaia di) |hundert ?"
 LETTERS = {"k": 3, "m": 6, "mn": 6, "mm": 6, "mi": 6, "b": 9, "bi": 9, "md": 9, "tn": 12}
 _LETTER = "|".join(sorted(LETTERS, key=len, reverse=True))
 _GROUPS = "|".join(f"(?P<word{index}>{words})" for index, (_, words) in enumerate(WORDS))
 MULTIPLIER = re.compile(
-    r"(?:^(?:in |en |em )?(?P<times>10{0,2}) |(?P<many>tens|hundreds) of |(?P<hundred>hundred) )?"
-    rf"(?<![^\W\d])(?:{_GROUPS})(?![^\W\d]|-\w)\.?"
-    rf"|(?:(?<=[$€£¥₹₩₽])|(?<=USD|EUR|GBP|CHF)) ?(?P<after>{_LETTER}|bn)(?![\w/²³])\.?"
+    rf"(?:^(?:in |en |em )?(?P<times>10{{0,2}}) |\b(?P<tens>{TENS})|\b(?P<hundreds>{HUNDREDS})"
+    rf"|(?<![^\W\d]))(?:{_GROUPS})(?![^\W\d]|-\w)\.?"
+    rf"|(?:(?<=[$€£¥₹₩₽])|(?<=USD|EUR|GBP|CHF)) ?(?P<after>{_LETTER}|bn)(?![\w/²³⁻^]|[-−]\d)\.?"
     rf"|(?<!\w)(?P<before>{_LETTER}|bn)\.? ?(?=[$€£¥₹₩₽]|US\$|{CODE}\b|euros?\b)"
-    r"|(?<!\w)(?P<german>T)(?=€|EUR\b)|^(?P<short>(?-i:mn|Mn))\b(?!/)"
+    r"|(?<!\w)(?P<german>T)(?=€|(?:EUR|CHF)\b)|^(?P<short>(?-i:mn|Mn))\b(?!/)"
     r"|(?:^|(?<=[ $€£]))(?:[x×*] ?)?10(?:\^(?P<power>\d\d?)|(?P<raised>[¹]?[⁰¹²³⁴⁵⁶⁷⁸⁹]))(?!\d)"
     r"|(?:^(?:in |en |em )?(?:[x×*] ?)?(?:1|10(?=[,. ]000)|100(?=[,. ]000))[,.' ]?"
     r"|(?<=[^\W\d] )[x×] ?1[,. ]?"
@@ -55,7 +57,7 @@ MULTIPLIER = re.compile(
     re.IGNORECASE,
 )
 PER = re.compile(
-    r"/|\b(?:per|pro|je|par|pour|por|ogni|cada|every|each|na|на|out of"
+    r"/|\b(?:per|pro|je|par|pour|por|auf|sur|su|ogni|cada|every|each|na|на|out of"
     r"|over|under|above|below|than)\b",
     re.IGNORECASE,
 )
@@ -91,8 +93,12 @@ def split_unit(unit: str | None) -> Unit:
     before, after = text[: match.start()], text[match.end() :]
     if PER.search(before) or COUNTED.search(before):
         return Unit(0, text)  # a rate, or an amount such as "5 million"
-    base = f"{LINK_BEFORE.sub('', before).strip(' ,')} {LINK_AFTER.sub('', after).strip()}"
-    return Unit(_exponent(match), base.strip() or None, match[0].strip())
+    exponent, rest = _exponent(match), LINK_AFTER.sub("", after).strip()
+    while (more := MULTIPLIER.match(rest)) and re.match(r"[^\W\d]{4}", more[0]):  # "lakh crore"
+        exponent, after = exponent + _exponent(more), rest[more.end() :]
+        rest = LINK_AFTER.sub("", after).strip()
+    base = f"{LINK_BEFORE.sub('', before).strip(' ,')} {rest}".strip()
+    return Unit(exponent, base or None, text[match.start() : len(text) - len(after)].strip())
 
 
 def _exponent(match: re.Match[str]) -> int:
@@ -104,6 +110,5 @@ def _exponent(match: re.Match[str]) -> int:
         return LETTERS.get(letter.lower(), 9)
     if match["german"]:
         return 3
-    tens = (match["many"] or match["hundred"] or "").lower()
-    more = (match["times"] or "").count("0") + (2 if "hundred" in tens else bool(tens))
+    more = (match["times"] or "").count("0") + bool(match["tens"]) + 2 * bool(match["hundreds"])
     return more + next(size for index, (size, _) in enumerate(WORDS) if match[f"word{index}"])

@@ -10,7 +10,7 @@ from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.outcome import LEGIBLE
 from unchart_pipeline.geometry import Box
-from unchart_pipeline.tables.stated import axis_unit
+from unchart_pipeline.tables.stated import as_on_ticks, axis_unit
 
 SMALL_PERCENT = "96"  # as it is read
 PERCENTS = ("%", SMALL_PERCENT)
@@ -58,13 +58,25 @@ def with_tail(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:
     ticks = [t for t in texts if t.role == "x_tick" and plot.overlap(t.box, 0) > -t.height]
     ticks = [t for t in ticks if plot.gap(t.box) < 2 * REACH * t.height]
     row = [t for t in ticks if readings_of(t.text)]
-    titled = (t for t in texts if t.role == "axis_title" and not t.angle)
-    if len(row) < max(2, len(ticks) - 1) or any(t.box.top > row[0].box.top for t in titled):
+    if len(row) < max(2, len(ticks) - 1):
         return texts
+    level = (t for t in texts if t.role == "axis_title" and not t.angle)
+    if titles := [t for t in level if t.box.top > row[0].box.top]:
+        title = min(titles, key=lambda text: text.box.gap(plot))
+        return [_in_unit_of(row, t) if t is title else t for t in texts]
     last = max(row, key=lambda text: text.box.right)
 
     tails = [i for i in free if _is_tail(texts[i], last, plot)]
     return [_as_title(t) if [i] == tails else t for i, t in enumerate(texts)]
+
+
+def _in_unit_of(ticks: Sequence[Text], title: Text) -> Text:
+    """A row's x has no unit of its own, so the title must not name another than the ticks do."""
+    numbers = (readings_of(tick.text)[0] for tick in ticks)
+    unit, *others = [number.unit for number in numbers if number.value] or [None]
+    if not unit or set(others) != {unit} or title.edited:
+        return title
+    return replace(title, text=as_on_ticks(title.text, unit))
 
 
 def _as_title(text: Text) -> Text:
