@@ -1281,3 +1281,13 @@ def test_lines_of_several_dates_say_what_they_run_over():
     table = rows(terms, [1, 2, 3], series="July 12, 2019")
     table += rows(terms, [4, 5, 7], series="May 13, 2018")
     assert "Between 1 Mo and 10 Yr, values rise" in alt("line", table)
+
+
+def test_a_lone_box_keeps_the_digits_that_it_was_read_with():
+    box = Row(value=241, median=241, q1=206, q3=272, min=174, max=302, uncertainty=0.6)
+    assert "median is about 241" in alt("box", [box])
+
+
+def test_a_place_where_all_series_are_lowest_is_named_once():
+    table = rows("ABC", [9, 5, 1], series="Men") + rows("ABC", [8, 6, 1], series="Women")
+    assert alt("bar", table).endswith("the lowest is 1 for C.")

@@ -7,8 +7,9 @@ from typing import Literal
 
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.tables import Dimension, dimension_of
+from unchart_pipeline.tables.calendar import plain
 from unchart_pipeline.tables.dimensions import place_of
-from unchart_pipeline.tables.labels import LIKELY_YEARS
+from unchart_pipeline.tables.labels import LIKELY_YEARS, TIME_TITLE
 
 SAME_PLACE = 0.01  # of the axis; lines that end nearer to each other end together
 X_SLACK = 0.004  # of the axis: about what a chart's pixels tell apart
@@ -47,6 +48,8 @@ class Places:
         if scale == "numbers" and not dimension.continuous:
             numeric = all(NUMERIC.fullmatch(row.label or "") for row in chart.rows)
             scale = "numbers" if numeric and chart.kind in ("line", "area") else "categories"
+        if scale == "numbers" and dimension.continuous and _are_years(xs, dimension.title, chart):
+            scale = "time"
         continuous = scale != "categories" and len(xs) == len(chart.rows)
         extent = max(xs) - min(xs) if continuous else 0
         years = 2 * sum(LIKELY_YEARS[0] <= x <= LIKELY_YEARS[1] for x in xs) > len(xs)
@@ -78,6 +81,13 @@ class Places:
             dated = row.date == other.date or not self.in_time  # else the date is the series'
             return dated and (row.group, row.label) == (other.group, other.label)
         return abs(row.x - other.x) <= SAME_PLACE * self.extent
+
+
+def _are_years(xs: list[float], title: str | None, chart: Chart) -> bool:
+    """A line whose period cannot be told has no dates, though its axis is one of years."""
+    likely = all(LIKELY_YEARS[0] <= x <= LIKELY_YEARS[1] for x in xs)
+    timed = not title or bool(TIME_TITLE.fullmatch(plain(title)))
+    return chart.kind in ("line", "area") and likely and timed and len(xs) > 2
 
 
 def _as_printed(dimension: Dimension, chart: Chart) -> Dimension:

@@ -149,6 +149,8 @@ def _rounded(row: Row, extent: float, whole: bool, chart: Chart) -> Row:
         slack = min(max(row.uncertainty, UNSEEN * extent), UNNOTICED * abs(value))
         if min(extent * (4 if abs(value) >= 100 else 1), 4 * abs(value)) >= WHOLE_FROM:
             slack = 0.5 if abs(value) < 100 and slack > row.uncertainty else max(slack, 0.5)
+        if len(chart.rows) == 1 and chart.kind == "box":  # its numbers are often its axis's ticks
+            slack = min(slack, max(0.5, row.uncertainty / 2))
         shorter = (significant(value, digits) for digits in range(1, _digits(short)))
         return next((near for near in shorter if abs(near - value) <= slack), short)
 

@@ -23,7 +23,7 @@ from unchart_pipeline.tables.stated import KNOWN, axis_unit
 
 MAX_SUBJECT = 110  # characters of a title that must make way for a finding
 MAX_CAPTION = 50  # characters; a longer one explains, and a good axis title serves better
-MIN_REMARK = 4  # words
+MIN_REMARK = 3  # different words or numbers
 STEM = 5  # letters by which two words count as the same
 
 CITATION = re.compile(r"https?:|www\.|©|\b(?:19|20)\d\d\b|^\w+ ?:")

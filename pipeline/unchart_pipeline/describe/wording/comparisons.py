@@ -121,6 +121,9 @@ def _tied(rows: Rows, speaker: Speaker, most: int) -> tuple[int, str]:
             "{level} in {count} cases", level=speaker.level(rows), count=count
         )
         return 1, level
+    every_series = len(rows) == len({row.series for row in speaker.chart.rows}) > 1
+    if every_series and one_value and len(unique(map(speaker.name, rows))) == 1:
+        return 1, speaker.placed(speaker.level(rows), rows[0])
     named = len(unique(map(speaker.name, rows))) == len(rows)
     if len(rows) > 1 and one_value and named and not speaker.with_series:
         return 1, speaker.placed(speaker.level(rows), *rows)

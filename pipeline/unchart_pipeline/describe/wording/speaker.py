@@ -177,6 +177,8 @@ class Speaker:
                     return say("for {name}", name=f"{self.axis} = {text}")
                 if not self.terse:
                     return say("where {axis} is {number}", axis=self.axis, number=text)
+                if self.chart.kind == "scatter":
+                    return say("at {number}", number=text)
             return self._for(names)
         if self.places.scale == "numbers":
             names = (*names[:-1], self._x(rows[-1].x or 0, unit=True))
@@ -308,6 +310,8 @@ class Speaker:
                     return self.language.month(day_at(row.x))
             elif self.places.by_year:
                 return str(round(row.x))
+            if not row.date:
+                return self.language.month(day_at(row.x))
         if not row.date:
             return self._label(row)
         day = date.fromisoformat(row.date[:10])
