@@ -684,3 +684,8 @@ def test_amounts_printed_in_full_are_not_in_the_top_ticks_millions(value, full):
 )
 def test_the_unit_on_the_ticks_outranks_the_titles(title, printed, restated):
     assert as_on_ticks(title, printed) == restated
+
+
+def test_a_yearly_line_that_is_traced_a_little_early_begins_in_its_year():
+    found = times(line([1915.95 + 0.4 * i for i in range(11)]))
+    assert (found[0], found[-1]) == (("1916-01-01", "year"), ("1920-01-01", "year"))

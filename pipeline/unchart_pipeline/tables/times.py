@@ -152,7 +152,8 @@ def _placed(chart: Chart, years: Sequence[float]) -> Times:
     extent = max(years) - min(years)
     series = [index if chart.kind == "scatter" else row.series for index, row in enumerate(rows)]
     places = len(set(zip(series, years, strict=True)))
-    yearly, lying_in = _may_be_yearly(chart, years), list[Times]()
+    yearly = _may_be_yearly(chart, years)
+    by_year: Times = [Time.of(day_at(year + YEARS_IN["quarter"]), "year") for year in years]
     for period in ("year", "quarter", "month"):
         near = min(SLACK * extent + YEARS_IN["day"], YEARS_IN[period] / 4)
         times = [Time.of(day_at(year + near), period) for year in years]
@@ -163,19 +164,18 @@ def _placed(chart: Chart, years: Sequence[float]) -> Times:
         if min(at_start / len(rows), apart) >= least and (period == "year" or filled or not yearly):
             return [Time.of(day_at(year + YEARS_IN[period] / 2), period) for year in years]
         if period == "year" and yearly and at_start >= HALF * len(rows):
-            return [Time.of(day_at(year + YEARS_IN["quarter"]), period) for year in years]
+            return by_year
         if period == "quarter" and (late := _lateness_in_quarters(years)) is not None:
             return [Time.of(day_at(year - late + YEARS_IN[period] / 2), period) for year in years]
-        lying_in.append(list(times))
         if extent > TOLD_BEYOND.get(period, math.inf) and apart >= HALF:
             break
         if period == "quarter" and _has_quarters_as_ticks(rows):
             break
     else:
-        lying_in.append([Time.of(day_at(year), "day") for year in years])
+        times = [Time.of(day_at(year), "day") for year in years]
     if not yearly:
-        return lying_in[-1]
-    return lying_in[0] if extent > TOLD_BEYOND["year"] or _lasts_whole_years(series, years) else []
+        return list(times)
+    return by_year if extent > TOLD_BEYOND["year"] or _lasts_whole_years(series, years) else []
 
 
 def _lateness_in_quarters(years: Sequence[float]) -> float | None:
