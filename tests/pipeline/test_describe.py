@@ -584,9 +584,9 @@ def test_a_few_points_near_a_line_are_no_curve():
     assert "strong positive correlation" in alt("scatter", table)
 
 
-def test_a_total_with_a_longer_name_is_not_the_lowest_category():
-    text = alt("bar", rows([*"ABCDE", "Total, all trades"], [9, 7, 6, 5, 4, 3]))
-    assert "the lowest is 4 for E" in text
+def test_a_total_may_have_a_longer_name():
+    table = rows([*"ABCDE", "Total, all trades"], [9, 7, 6, 5, 4, 31])
+    assert "the highest value is 9 for A" in alt("bar", table)
 
 
 def test_curves_that_each_peak_once_are_told_by_where():
@@ -1291,3 +1291,18 @@ def test_a_lone_box_keeps_the_digits_that_it_was_read_with():
 def test_a_place_where_all_series_are_lowest_is_named_once():
     table = rows("ABC", [9, 5, 1], series="Men") + rows("ABC", [8, 6, 1], series="Women")
     assert alt("bar", table).endswith("the lowest is 1 for C.")
+
+
+def test_a_step_stays_at_its_new_level():
+    step = points([(0, 217), (5, 217), (8, 181), (13, 181)])
+    assert alt("line", step).endswith(", and stay there.")
+    assert "stay there" not in alt("line", step[:3])
+
+
+def test_a_total_is_set_apart_only_where_it_would_lead():
+    assert "part from" not in alt("bar", rows([*"ABCD", "Total"], [22, 12, 9, 5, 8]))
+
+
+def test_lines_that_swing_have_the_years_of_their_extremes():
+    table = rows(YEARS, [3, 9, 1, 8, 2], series="A") + rows(YEARS, [7, 2, 8, 0, 7], series="B")
+    assert "between 1 in 2020 and 9 in 2019 for A" in alt("line", table)

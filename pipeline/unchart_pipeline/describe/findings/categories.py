@@ -59,7 +59,8 @@ def bar_findings(chart: Chart) -> list[Finding]:
     if are_floating(chart):
         return _stretches(rows)
     parts = [row for row in rows if not TOTAL.fullmatch(row.label or "")]
-    if len(rows) > len(parts) and len(by_position(parts)) > 2:
+    stands_out = len(by_series(rows)) > 1 or bounds(rows)[1] not in parts
+    if len(rows) > len(parts) and len(by_position(parts)) > 2 and stands_out:
         name = next(row.label or "" for row in rows if TOTAL.fullmatch(row.label or ""))
         found = bar_findings(replace(chart, rows=tuple(parts)))[0]
         # The briefest is one sentence, and so all of it is heard as "apart from" the total.

@@ -137,7 +137,7 @@ def _course(course: Course, speaker: Speaker) -> list[str]:
         full = _heading(language, course.heading, _points(first, last, speaker))
     if not course.stops and speaker.places.scale == "numbers" and speaker.terse:
         ends = speaker.ends(first, last)
-        ends["end"] = speaker.placed(ends["end"], last)
+        ends["end"] = replace(speaker, terse=False).placed(ends["end"], last)
         return [full, _heading(language, course.heading, ends), brief]
     if not course.stops:
         return [full, brief]
@@ -237,8 +237,12 @@ def _pause(pause: Pause, speaker: Speaker) -> str:
         level = speaker.joined(speaker.value(first), speaker.between(first, corner))
         slots = {"level": level, "end": replace(speaker, terse=True).point(last)}
         if rising:
-            return say("values stay at {level}, then rise to {end}", **slots)
-        return say("values stay at {level}, then fall to {end}", **slots)
+            text = say("values stay at {level}, then rise to {end}", **slots)
+        else:
+            text = say("values stay at {level}, then fall to {end}", **slots)
+        rest = max(row.x or 0 for row in speaker.chart.rows) - (last.x or 0)
+        stays = rest > (1 - COVERS) * speaker.places.extent
+        return say("{course}, and stay there", course=text) if stays else text
     slots = {**speaker.ends(first, last), "place": speaker.between(corner, last)}
     if rising:
         return say("values rise from {start} to {end}, then stay level {place}", **slots)
@@ -322,6 +326,8 @@ def _clause(course: Course, series: str, speaker: Speaker, *, again: bool) -> st
         return say("fall to {start}, then rise to {end} for {series}", **slots)
     if course.heading == "fluctuate":
         ends = speaker.ends(course.low, course.high)
+        if speaker.places.in_time and not (speaker.terse or _is_wave(course)):
+            ends = _points(course.low, course.high, replace(speaker, with_series=False))
         if again:
             return say("between {start} and {end} for {series}", series=series, **ends)
         return say("vary between {start} and {end} for {series}", series=series, **ends)
