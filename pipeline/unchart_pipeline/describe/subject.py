@@ -43,7 +43,7 @@ CREDIT = re.compile(
     re.IGNORECASE,
 )
 ANNOUNCEMENT = re.compile(
-    r"^(?:[\w.-]+ ){0,4}?(?:charts?|graphs?|graphic|plots?|histogram|figure|diagram|map|pyramid) "
+    r"^(?:[\w.-]+ ){0,4}?(?:charts?|graphs?|graphic|plots?|histogram|figure|diagram|map) "
     r"(?:that |here |above |below )?(?:show|illustrate|depict|display|present)(?:s|ing)? "
     r"(?:that )?",
     re.IGNORECASE,
