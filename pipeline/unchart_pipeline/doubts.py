@@ -87,6 +87,7 @@ class Code(Enum):
 
     # Points
     CROWDED_POINTS = "Some points overlap or are faint, so the table may lack any number of them."
+    BY_KEY_COLOUR = "The points over the bars were found by the colour of their key: check them."
     UNUSED_POINT = "Something that looks like a point is not in the table."
     BUBBLES = "Bubbles can hide one another: check that none is missing."
     COUNTED_DOTS = "The values are counts of the dots in each pile: check them."

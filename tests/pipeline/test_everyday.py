@@ -240,6 +240,226 @@ def an_area_on_a_grey_ground(axes):
     return [curves({None: WALK}, kind="area")]
 
 
+def bare(axes):
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+
+
+@form
+def counts_in_stacks_of_100_percent(axes):
+    series, start = {"Agree": FIRST, "Neutral": THIRD, "Disagree": SECOND}, 0
+    for name, counts in series.items():
+        shares = 100 * np.divide(counts, np.sum(list(series.values()), axis=0))
+        axes.bar_label(
+            axes.barh(NAMES, shares, left=start, label=name), counts, label_type="center"
+        )
+        start += shares
+    axes.xaxis.set_major_formatter("{x:.0f}%")
+    axes.legend(**BESIDE)
+    return [cells(series)]
+
+
+@form
+def stacks_that_print_only_their_totals(axes):
+    axes.barh(NAMES, FIRST, label="North")
+    axes.bar_label(
+        axes.barh(NAMES, SECOND, left=FIRST, label="South"), np.add(FIRST, SECOND), padding=3
+    )
+    axes.set(xticks=[], xlim=(0, 105))
+    axes.legend(**BESIDE)
+    return [cells({"North": FIRST, "South": SECOND})]
+
+
+@form
+def values_in_the_names_of_bars(axes):
+    axes.barh([f"{name} ({value}%)" for name, value in zip(NAMES, FIRST, strict=True)], FIRST)
+    axes.set_xticks([])
+    return [cells({None: FIRST})]
+
+
+@form
+def values_in_a_row_over_the_bars(axes):
+    axes.bar(NAMES, FIRST, 0.6)
+    for i, value in enumerate(FIRST):
+        axes.text(i, 90, value, ha="center")
+    axes.set(yticks=[], ylim=(0, 98))
+    bare(axes)
+    return [cells({None: FIRST})]
+
+
+@form
+def a_tail_of_small_values(axes):
+    names, values = (
+        [*NAMES, "Elm", "Ash", "Yew", "Fir"],
+        [81.5, 45.5, 22.1, 9.3, 4.2, 1.4, 0.9, 0.4, 0.2],
+    )
+    axes.bar_label(axes.barh(names, values, 0.6), fmt="%.1f%%", padding=4)
+    axes.set(xticks=[], ylim=(8.7, -0.7))
+    bare(axes)
+    return [cells({None: values}, names)]
+
+
+@form
+def bars_on_two_axes(axes):
+    margins, right = [3.2, 4.1, 2.8, 5.5, 4.9], axes.twinx()
+    axes.bar(np.arange(5) - 0.2, FIRST, 0.4, label="Sales")
+    right.bar(np.arange(5) + 0.2, margins, 0.4, color="C1", label="Margin")
+    axes.set_xticks(range(5), NAMES)
+    axes.figure.legend(loc="outside lower center", ncol=2)
+    return [cells({"Sales": FIRST, "Margin": margins})]
+
+
+@form
+def a_line_with_printed_values_over_bars(axes):
+    margins, right = [3.2, 4.1, 2.8, 5.5, 4.9], axes.twinx()
+    axes.bar_label(axes.bar(NAMES, FIRST, 0.5, color="#9bd", label="Sales"), label_type="center")
+    right.plot(NAMES, margins, "ro-", label="Margin")
+    for point in zip(NAMES, margins, strict=True):
+        right.annotate(f"{point[1]}%", point, (0, 9), textcoords="offset points", ha="center")
+    axes.set(yticks=[], ylim=(0, 140))
+    right.set(yticks=[], ylim=(-6, 7))
+    axes.figure.legend(loc="outside lower center", ncol=2)
+    return [cells({"Sales": FIRST}), cells({"Margin": margins}, kind="line")]
+
+
+@form
+def points_over_lying_bars(axes):
+    axes.barh(NAMES, FIRST, 0.6, label="Now")
+    axes.plot(np.add(SECOND, 20), NAMES, "D", color="C1", ms=8, label="Then")
+    axes.legend(**BESIDE)
+    return [cells({"Now": FIRST}), cells({"Then": np.add(SECOND, 20)}, kind="scatter")]
+
+
+@form
+def a_mean_drawn_across_bars(axes):
+    axes.bar(NAMES, FIRST, color="grey")
+    axes.axhline(50, color="red", lw=2)
+    return [cells({None: FIRST})]
+
+
+@form
+def bins_of_several_widths(axes):
+    edges = np.array([0, 10, 20, 30, 50, 100])
+    axes.bar(edges[:-1], FIRST, np.diff(edges), align="edge", edgecolor="black")
+    return [bins({None: FIRST}, edges)]
+
+
+@form
+def bars_between_labelled_days(axes):
+    days = [f"{day:02}/03" for day in range(22, 32)] + ["01/04", "02/04"]
+    axes.bar(days, COUNTS, 0.6)
+    axes.set_xticks(range(0, 12, 3))
+    return [cells({None: COUNTS}, days)]
+
+
+@form
+def a_line_that_misses_a_category(axes):
+    days = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+    axes.plot(days, [4, 6, np.nan, 7, 9, 5, 6], "o-")
+    return [cells({None: [4, 6, 7, 9, 5, 6]}, days[:2] + days[3:], "line")]
+
+
+@form
+def a_smooth_line_beside_a_noisy_one(axes):
+    xs = np.arange(200)
+    series = {"Model": 60 + 9 * np.sin(xs / 40), "Noise": 22 + 14 * np.sin(xs / 2.5)}
+    for name, ys in series.items():
+        axes.plot(xs, ys)
+        axes.text(202, ys[-1], name)
+    axes.set_xlim(0, 235)
+    return [curves(series, xs)]
+
+
+@form
+def french_months(axes):
+    months = [f"{month}-21" for month in ("janv.", "févr.", "mars", "avr.", "mai", "juin", "juil.")]
+    axes.plot(months, WALK[:7])
+    return [cells({None: WALK[:7]}, months, "line")]
+
+
+@form
+def years_of_two_digits(axes):
+    axes.plot(YEARS - 15, WALK)
+    axes.set_xticks(range(1990, 2006, 5), ["90", "95", "00", "05"])
+    return [curves({None: WALK}, YEARS - 15)]
+
+
+@form
+def halves_with_their_names_between_and_no_scale(axes):
+    axes.bar_label(axes.barh(range(5), np.negative(FIRST), 0.6, left=-14), FIRST, padding=3)
+    axes.bar_label(axes.barh(range(5), SECOND, 0.6, left=14, color="C3"), SECOND, padding=3)
+    for i, name in enumerate(NAMES):
+        axes.text(0, i, name, ha="center", va="center")
+    for x, name, colour in ((-45, "Men", "C0"), (40, "Women", "C3")):
+        axes.text(x, 4.6, name, color=colour, weight="bold", ha="center")
+    axes.set(xticks=[], yticks=[], xlim=(-105, 80), ylim=(-0.5, 5.1))
+    bare(axes)
+    return [cells({"Men": FIRST, "Women": SECOND})]
+
+
+@form
+def a_neutral_answer_across_the_baseline(axes):
+    series = {"Disagree": SECOND, "Neutral": [28, 15, 28, 9, 7], "Agree": FIRST}
+    start = -np.add(SECOND, np.divide(series["Neutral"], 2))
+    for (name, shares), colour in zip(series.items(), ("#d8b365", "#bbb", "#5ab4ac"), strict=True):
+        axes.barh(NAMES, shares, left=start, label=name, color=colour)
+        start = start + shares
+    axes.set_xticks(range(-100, 101, 50), [100, 50, 0, 50, 100])
+    axes.legend(**BESIDE)
+    return [cells(series)]
+
+
+@form
+def a_bar_that_is_cut_short(axes):
+    values = [42, 67, 780, 55, 31]
+    axes.bar_label(axes.bar(NAMES, np.minimum(values, 100)), values)
+    axes.set_ylim(0, 108)
+    return [cells({None: values})]
+
+
+@form
+def bars_labelled_with_name_and_value(axes):
+    labels = [f"{name}; {value}" for name, value in zip(NAMES, FIRST, strict=True)]
+    axes.bar_label(axes.barh(range(5), FIRST, 0.5), labels, padding=3)
+    axes.set(yticks=[], xlim=(0, 100))
+    return [cells({None: FIRST})]
+
+
+def family(pattern):
+    def draw(axes):
+        xs = np.linspace(0, 10, 50)
+        series = {pattern.format(rate): (1 + rate / 100) ** xs * rate / 4 for rate in (4, 7, 10)}
+        for name, ys in series.items():
+            axes.plot(xs, ys, "k")
+            axes.text(10.15, ys[-1], name, va="center")
+        axes.set_xlim(0, 11.8)
+        return [curves(series, xs)]
+
+    return draw
+
+
+def pie_labelled(names, labels):
+    def draw(axes):
+        axes.pie([35, 30, 20, 15], labels=labels)
+        return [cells({None: [35, 30, 20, 15]}, names, "pie")]
+
+    return draw
+
+
+GRADES = ["Grade 1", "Grade 2", "Grade 3", "Grade 4"]
+FORMS += [
+    family("r = {}"),
+    family("{}%"),
+    pie_labelled(GRADES, GRADES),
+    pie_labelled(
+        NAMES[:4], ["Oak, 70, 35%", "Birch, 60, 30%", "Maple, 40, 20%", "Willow, 30, 15%"]
+    ),
+    pie_labelled(
+        ["2016", "2017", "2018", "2019"], ["2016; 35%", "2017; 30%", "2018; 20%", "2019; 15%"]
+    ),
+]
+
+
 @pytest.mark.parametrize("draw", FORMS)
 def test_an_everyday_form_gives_its_table(draw):
     charts = []
@@ -265,6 +485,14 @@ def test_with_no_axis_three_decimals_are_thousands(printed, values, doubted):
     reading = read(drawn(draw))
     assert list(table(reading).values()) == values
     assert any("thousands" in reason for reason in reading.reasons) == doubted
+
+
+def test_a_scale_of_clock_times_goes_to_review():
+    def draw(axes):
+        axes.bar(NAMES, FIRST)
+        axes.set_yticks(range(0, 91, 30), ["0:00", "0:30", "1:00", "1:30"])
+
+    assert read(drawn(draw)).status == "needs_review"
 
 
 def test_a_legend_that_repeats_the_axis_gives_no_series():

@@ -1,6 +1,7 @@
 """Rival readings: each way by itself, on a chart whose detection misled the usual reading."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -12,7 +13,11 @@ from tests.support.drawn import FIRST, NAMES, ONE, SECOND, TWO, YEARS, detected,
 from unchart_pipeline.classify import Classification
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract import attempts, extract_one, lay_out
+from unchart_pipeline.extract.bars.baseline import find_baseline
 from unchart_pipeline.extract.bars.even_row import Foot
+from unchart_pipeline.extract.layout.false_keys import with_fewer_keys
+from unchart_pipeline.extract.layout.legends import Key
+from unchart_pipeline.extract.lines.slopes import find_slopes
 from unchart_pipeline.extract.ways import WAYS
 from unchart_pipeline.geometry import Box
 
@@ -55,6 +60,35 @@ def test_bars_that_the_network_missed_are_found_by_their_ink_and_go_to_review(dr
 @pytest.mark.parametrize("draw", [grouped, stacked])
 def test_printed_values_alone_give_a_table(draw):
     assert rows_by("printed values", "bar", *detected(drawn(draw))) == TWO
+
+
+def test_buttons_beside_a_chart_are_left_out_of_its_legend():
+    picture, detection = detected(drawn(grouped))
+    [panel] = lay_out(picture, detection)
+    model = panel.keys[0]
+    buttons = tuple(
+        Key(
+            replace(model.text, text=name, box=Box(20, y, 50, y + 9)),
+            Mark(Box(5, y, 14, y + 9), (), 1),
+        )
+        for name, y in (("Save", -90), ("Print", -75))
+    )
+    assert with_fewer_keys(replace(panel, keys=buttons + panel.keys)).keys == panel.keys
+    assert with_fewer_keys(panel).keys == ()
+
+
+def test_a_baseline_is_found_among_bars_on_whole_pixels():
+    [panel] = lay_out(*detected(drawn(plain)))
+    marks = [Mark(Box(*map(round, bar.box)), (), 1) for bar in panel.found.bars]
+    assert find_baseline(panel, marks, 1) == pytest.approx(panel.y.scale.position(0), abs=1.5)
+
+
+def test_a_mesh_between_two_columns_is_no_slope_chart():
+    def draw(axes):
+        for start, end in product(range(9), repeat=2):
+            axes.plot(["Then", "Now"], [start, end], "k", lw=1)
+
+    assert find_slopes(lay_out(*detected(drawn(draw)))[0]) == []
 
 
 def test_loose_finds_are_left_out_of_the_sure_bars():

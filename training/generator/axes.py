@@ -7,11 +7,11 @@ import numpy as np
 from training.generator import words
 from training.generator.lettering import text_width
 from training.generator.look import Font, Paint, any_colour, mix, resized
-from training.generator.ornaments import box_last_text
+from training.generator.ornaments import box_last_text, pictogram
 from training.generator.panel import Panel
 from training.generator.ticks import Ticks
 from training.generator.truth import UNTIED, Ties
-from unchart_pipeline.geometry import Point
+from unchart_pipeline.geometry import Box, Point
 
 SPINES = {
     "plain": {"both": 5, "frame": 3, "one": 2.3, "none": 1, "arrows": 0.6},
@@ -196,6 +196,12 @@ def _side_axis(panel: Panel, ticks: Ticks, side: Side, font: Font) -> None:
     fold = dice.uniform(12, 34) if pitch > 2.5 * look.em else 48
     align, lift = dice.one_of(None, None, 0.5), dice.one_of(0, 0, 0, dice.uniform(-0.2, 0.3))
     x, anchor = side.place + side.way * side.gap, (float(side.way < 0), 0.5)
+    if not ticks.numeric and pitch > 1.4 * look.em and dice.chance(0.06):  # flags or logos
+        size = min(0.85 * pitch, look.em * dice.uniform(1.1, 2.2))
+        for position, _ in ticks.labels:
+            middle = (x + side.way * size / 2, panel.at(0, position)[1])
+            pictogram(dice, scene, Box(*middle, *middle).grown(size / 2))
+        x += side.way * (size + 0.5 * look.em)
     labels = [(position, words.wrapped(text, fold)) for position, text in ticks.labels]
     if ticks.numeric and dice.chance(0.3 if look.manner in ("editorial", "engraved") else 0.01):
         lift, turned = 0.6, False  # standing on their grid lines

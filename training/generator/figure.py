@@ -20,6 +20,7 @@ from training.generator.look import Look, Paint, mix, random_look
 from training.generator.painter import paint_scene, unsteady
 from training.generator.panel import Facet, Panel
 from training.generator.pies import draw_pie
+from training.generator.planes import draw_plane
 from training.generator.points import draw_points
 from training.generator.radars import draw_radar
 from training.generator.scene import Scene
@@ -37,13 +38,16 @@ DRAWERS: dict[Kind, dict[Drawer, float]] = {
     "bar": {draw_bars: 16, draw_bar_list: 1.8, draw_divided_bars: 1.2, draw_pyramid: 0.9},
     "box": {draw_boxes: 1},
     "heatmap": {draw_heatmap: 1},
-    "line": {draw_lines: 8, draw_sketch: 1.2, draw_steps: 0.5, draw_slopes: 0.55, draw_trail: 0.12},
+    "line": {
+        draw_lines: 8, draw_sketch: 1.2, draw_steps: 0.5, draw_slopes: 0.55, draw_plane: 0.4,
+        draw_trail: 0.12,
+    },
     "pareto": {partial(draw_bars, pareto=True): 1},
     "pie": {draw_pie: 1},
     "radar": {draw_radar: 1},
-    "scatter": {draw_points: 3, draw_dots: 1},
+    "scatter": {draw_points: 3, draw_dots: 1, partial(draw_plane, scattered=True): 0.2},
     "table": {draw_table: 1},
-}
+}  # fmt: skip
 FACETED = (draw_areas, draw_bars, draw_boxes, draw_dots, draw_lines, draw_points)
 NEIGHBOURS: dict[Kind, float] = {"bar": 4, "line": 3, "pie": 2, "scatter": 1}
 GRIDS = {

@@ -9,6 +9,7 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Text, sure_marks
 from unchart_pipeline.doubts import Doubt
+from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.verify import Misfit
 from unchart_pipeline.kinds import BARS, WITHOUT_NUMBERS
@@ -29,6 +30,7 @@ speak against a reading."""
 def without_rows(reading: Reading, detection: Detection) -> Evidence:
     scores = detection.classification.scores
     numbers = sum(text.text[-1].isdigit() or "%" in text.text for text in detection.texts)
+    roles = [text.role for text in detection.texts if readings_of(text.text)]
     drawn = reading.kind not in ("other", *WITHOUT_NUMBERS)
     return told(
         {
@@ -36,6 +38,8 @@ def without_rows(reading: Reading, detection: Detection) -> Evidence:
             "NO ROWS, UNSURE OF THE KIND": 3 * math.sqrt(1 - scores.get(reading.kind, 0)),
             "NO ROWS, A RIVAL KIND": 3 * math.sqrt(_rival(detection, {reading.kind})),
             "NO ROWS, NUMBERS": math.log1p(numbers) * (reading.kind not in ("table", "map")),
+            "NO ROWS, NUMBERED AXES": min(roles.count("x_tick"), roles.count("y_tick"), 3),
+            "NO ROWS, PRINTED VALUES": drawn * min(roles.count("value_label"), 3),
             "NO ROWS, NO PLOT": drawn and reading.kind != "pie" and not detection.plots,
             "NO ROWS, MANY TEXTS": drawn * math.log1p(len(detection.texts) / 10),
             "NO ROWS, NO TEXTS": reading.kind != "other" and len(detection.texts) < 2,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -19,6 +20,8 @@ REACH = 3.0  # text heights from a mark to its printed value
 AGREEMENT = 1.6  # times the measurement's uncertainty
 DRAWING_ERROR = 0.006  # of the largest value; illustrators place marks about this well
 SURELY_READ = 0.9  # OCR confidence above which a contradiction is the chart's, not ours
+PARTED = re.compile(r"[();|±]|[,:] | [-–/] (?=.*%)|(?<=\d) (?=\d.*%)|(?<=%) (?=\d)")
+"""A count from its share, a mean from its error, or a name from its value."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,10 @@ def printed_values(texts: Sequence[Text]) -> list[Printed]:
     found = []
     for text in texts:
         if "value_label" in (text.role, text.runner_up) or text.role in ("other", "series_label"):
-            parts = [text.text] if readings_of(text.text) else re.split(r"[(;]|\)", text.text)[:2]
-            numbers = [number for part in parts for number in readings_of(part.strip())]
-            if numbers and (text.role == "value_label" or len(parts) == 1):
+            parts = PARTED.split(text.text)[:2] if text.role == "value_label" else []
+            whole = readings_of(text.text)
+            parts = parts if not whole or ", " in text.text else []
+            if numbers := whole + [n for part in parts for n in readings_of(part.strip())]:
                 found.append(Printed(text, tuple(numbers)))
     return found
 
@@ -87,28 +91,23 @@ def with_printed(
     result, wrong, unclear = list(rows), [], []
     trusted = sum(agrees[pair] for pair in pairs) >= len(pairs) / 2
     for i, j in pairs:
-        row, number = rows[i], agreeing[i][j]
+        row, number, said = rows[i], agreeing[i][j], printed[j].numbers[0].value
         if number:
             result[i] = replace(row, value=number.value, basis="printed", uncertainty=0)
         elif (
             trusted
             and printed[j].text.confidence >= SURELY_READ
-            and not _misread(printed[j].numbers[0].value, row)
+            and _may_be_meant(said, row, largest)
         ):
             result[i] = replace(
                 row,
-                value=printed[j].numbers[0].value,
+                value=said,
                 basis="printed",
                 uncertainty=0,
                 measured=row.value,
             )
             wrong.append((f"{printed[j].text.text} is drawn as about {shown(row.value)}", row.box))
-        elif not (
-            trusted
-            and _misread(printed[j].numbers[0].value, row)
-            and row.uncertainty < 0.01 * largest
-            and row.value
-        ):
+        elif not (trusted and _misread(said, row) and row.uncertainty < 0.01 * largest):
             unclear.append(printed[j].text)
     doubts = doubt_of(Code.CONTRADICTED, wrong) + doubt_of_texts(Code.UNMATCHED_VALUE, unclear)
     used = {j for _, j in pairs}
@@ -121,16 +120,25 @@ def with_printed(
     return _with_printed_unit(result, {i: printed[j] for i, j in pairs if agrees[i, j]}), doubts
 
 
+def _may_be_meant(value: float, row: Row, largest: float) -> bool:
+    """A value far from its mark's is more likely another's, unless that mark is the longest, and
+    was cut short to fit."""
+    size = abs(row.value)
+    near = 0.25 * size - 3 * row.uncertainty <= abs(value) <= 4 * (size + row.uncertainty)
+    return (near or abs(value) > size > 0.97 * largest) and not _misread(value, row)
+
+
 def _misread(value: float, row: Row) -> bool:
-    """A value far outside anything drawn has lost its decimal point or gained a digit. One that
-    is short by whole thousands has lost its first."""
-    thousands = (abs(row.value) - abs(value)) / 1000
-    cut = thousands > 0.5 and abs(value) < 1000 and abs(thousands - round(thousands)) < 0.03
-    return cut or (
-        not 0.25 * abs(row.value) - 3 * row.uncertainty
-        <= abs(value)
-        <= 4 * (abs(row.value) + row.uncertainty)
-    )
+    """Whether it would be the mark's but for a decimal point or a first digit, lost or gained."""
+    size, digits = abs(row.value), f"{abs(value):g}"
+    meant = [abs(value) * 10.0**power for power in (-3, -2, -1, 1, 2, 3)]
+    meant += [abs(value) + 1000 * (size // 1000)] if abs(value) < 1000 else []
+    meant += [
+        float(rest)
+        for rest in (digits[1:], digits[:-1])
+        if re.fullmatch(r"\d+(\.\d+)?", rest) and not float(rest) / abs(value) > 0.25
+    ]
+    return size > 0 and any(abs(own - size) < 2 * row.uncertainty + 0.02 * size for own in meant)
 
 
 def _with_printed_unit(rows: list[Row], used: dict[int, Printed]) -> list[Row]:
@@ -145,9 +153,14 @@ def _with_printed_unit(rows: list[Row], used: dict[int, Printed]) -> list[Row]:
     return [replace(row, unit=row.unit or own.get(row.series) or usual) for row in rows]
 
 
-def worth_of_a_pixel(
-    lengths: Floats, printed: Sequence[Printed], gaps: Floats
-) -> tuple[float, float] | None:
+class Worth(NamedTuple):
+    slope: float
+    offset: float
+    support: float
+    """About how many printed values agree."""
+
+
+def worth_of_a_pixel(lengths: Floats, printed: Sequence[Printed], gaps: Floats) -> Worth | None:
     """For marks with no axis: the slope and offset that turn their lengths into the values
     printed nearest to them. A scale from zero is preferred."""
     pairs = nearest_pairs(gaps, REACH / 2)
@@ -170,6 +183,6 @@ def worth_of_a_pixel(
         )
 
     best = max(proposals, key=support, default=None)
-    return (
-        (float(best[0]), float(best[1])) if best and (len(pairs) > 1 or len(lengths) == 1) else None
-    )
+    if not best or len(pairs) == 1 < len(lengths):
+        return None
+    return Worth(float(best[0]), float(best[1]), support(best))

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from unchart_pipeline.doubts import Code
+from unchart_pipeline.extract.bars.aligned import with_values_in_line
 from unchart_pipeline.extract.bars.listed import read_printed_values
 from unchart_pipeline.extract.bars.pieces import with_sure_bars
 from unchart_pipeline.extract.bars.slots import with_bars_in_slots
 from unchart_pipeline.extract.kinds import bars, lines, pies, points, read_panel
 from unchart_pipeline.extract.layout.coloured import with_coloured_names
+from unchart_pipeline.extract.layout.false_keys import with_fewer_keys
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.listed import read_printed_points
 from unchart_pipeline.extract.outcome import Outcome
@@ -54,14 +56,17 @@ def _without_line(panel: Panel) -> Panel | None:
     return panel.finding(strands=()) if lines.runs_over_bars(panel) else None
 
 
-MISMARKED = {Code.LOOSE_LINE, Code.LOOSE_MARKERS, Code.BEND, Code.DOUBLED_POINT}
-"""Only such a doubt makes it worth the time to try a line without its markers."""
+PROMPTS = {
+    "no markers": {Code.LOOSE_LINE, Code.LOOSE_MARKERS, Code.BEND, Code.DOUBLED_POINT},
+    "fewer keys": {Code.UNUSED_KEY, Code.UNLIKE_KEY, Code.UNNAMED_SERIES},
+}
+"""Only such a doubt makes these ways worth their time."""
 
 
 def read_another_way(name: str, panel: Panel, kind: Kind, usual: list[Outcome]) -> list[Outcome]:
     """The usual outcomes themselves, where this way has nothing else to offer."""
     doubts = {doubt.code for outcome in usual for doubt in outcome.doubts}
-    prompted = name != "no markers" or MISMARKED & doubts
+    prompted = name not in PROMPTS or PROMPTS[name] & doubts
     if name == "bars in slots" and not panel.keys and usual[0].chart.stacked:
         prompted = doubts - {Code.UNNAMED_SERIES, Code.ABSENT_BARS}  # only keys part its stacks
     return (WAYS[name](panel, kind) if prompted else None) or usual
@@ -69,9 +74,11 @@ def read_another_way(name: str, panel: Panel, kind: Kind, usual: list[Outcome]) 
 
 WAYS: dict[str, Way] = {
     "coloured names": _supposing(with_coloured_names, *KEYED),
+    "fewer keys": _supposing(with_fewer_keys, *KEYED),
     "no line": _supposing(_without_line, *BARS),
     "sure bars": _supposing(with_sure_bars, *BARS),
     "bars in slots": _supposing(with_bars_in_slots, *BARS),
+    "values in line": _supposing(with_values_in_line, *BARS),
     "overlaid bars": _reading(bars.read_overlaid, "bar"),
     "spikes": _reading(bars.read_spikes, "bar"),
     "printed values": _reading(read_printed_values, *BARS),

@@ -60,6 +60,12 @@ class Axis:
         scale = Scale(positions, levels, error=0.2 * self.labels[0].height)
         return replace(self, scale=scale, doubts=(self.doubt(Code.BROKEN_AXIS),))
 
+    @property
+    def numerals(self) -> int:
+        """How many labels are numbers, or begin as one does, like `1:30`."""
+        labels = zip(self.labels, self.values, strict=True)
+        return sum(value is not None or label.text[0].isdigit() for label, value in labels)
+
     def doubts_at(self, positions: Floats) -> list[Doubt]:
         """A break does not matter to points that all lie in the even stretch."""
         clear = self.even and self.even[0] <= positions.min() and positions.max() <= self.even[1]

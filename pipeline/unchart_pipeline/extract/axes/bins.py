@@ -49,7 +49,8 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
         edges = edges + np.median(near)
     known = [(p, v) for p, v in zip(places, axis.values, strict=True) if v is not None]
 
-    one_each = abs(np.median(np.diff(axis.positions)) / width - 1) < 0.15  # a label for every edge
+    uneven = np.abs(np.ptp(edges, axis=1) / width - 1).max() / ON_EDGE
+    one_each = abs(bins - 1) < 0.15 and uneven < 2  # a label for every edge
     reach = 0.5 if one_each else ON_EDGE / 2
 
     def number(edge: float, finely: bool) -> float:
@@ -73,7 +74,7 @@ def bin_labels(axis: Axis, spans: Sequence[Point]) -> tuple[list[Category], list
         numbers = _on_round_steps(values, scale.uncertainty(edges[0, 0], 1), numbers)
     names = [tuple(map(shown, pair.tolist()))[:: 1 if scale.rises else -1] for pair in numbers]
     doubts = list(axis.doubts)
-    if (uneven := np.abs(np.ptp(edges, axis=1) / width - 1).max() / ON_EDGE) > 1:
+    if uneven > 1:
         doubts.append(Doubt(Code.UNEVEN_BINS, size=uneven))
     doubts += doubt_of(Code.NARROW_BIN, ((a, None) for a, b in names if a == b))
     return [Category(f"{low}-{high}") for low, high in names], doubts

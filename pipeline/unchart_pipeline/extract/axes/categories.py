@@ -192,6 +192,8 @@ def _mended(axis: Axis, index: int, pitch: float) -> str:
         between = _between(axis, axis.positions[index], pitch)
         if between and not (touched and between in re.findall(r"\d+", label.text)):
             return between if ("." in between) <= ("." in label.text) else label.text
+    if len(axis.labels) == 1 and label.text in ("i", "l", "|"):  # a spreadsheet's first category
+        return "1"
     return "0" if label.text in "Oo" and on_scale(axis, index) else label.text
 
 

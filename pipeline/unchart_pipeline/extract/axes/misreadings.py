@@ -65,9 +65,30 @@ def with_exponents(texts: list[str]) -> list[str]:
     ]
     if not bases or any(m and m[2].startswith("0") and m[2] != "0" for m in flat):
         return texts
+    return _with_signed_exponents(
+        [
+            match[1] + (match[2] or "1").translate(SUPERSCRIPTS) if match else text
+            for match, text in zip(flat, texts, strict=True)
+        ]
+    )
+
+
+def _with_signed_exponents(texts: list[str]) -> list[str]:
+    """`10², 10⁻³, 10⁴` have lost two signs: exponents change theirs only by way of zero."""
+    exponents = [raised[0] for text in texts if (raised := RAISED.search(text))]
+    sizes = [int(exponent.lstrip("⁻").translate(LOWERED) or 0) for exponent in exponents]
+    if not all(map(POWER.fullmatch, texts)) or len(texts) < 3:
+        return texts
+    least = sizes.index(min(sizes))
+    sides = [
+        np.sign(i - least) or (least == 0) - (least == len(texts) - 1) for i in range(len(texts))
+    ]
+    negative = {side for side, text in zip(sides, texts, strict=True) if "⁻" in text}
     return [
-        match[1] + (match[2] or "1").translate(SUPERSCRIPTS) if match else text
-        for match, text in zip(flat, texts, strict=True)
+        RAISED.sub(lambda raised: "⁻" + raised[0].lstrip("⁻"), text)
+        if size and side and side in negative
+        else text
+        for text, size, side in zip(texts, sizes, sides, strict=True)
     ]
 
 
@@ -120,6 +141,10 @@ def with_centuries(texts: list[str]) -> Iterator[list[str]]:
     years = [YEAR.fullmatch(text) for text in texts]
     whole = {i: int(year[0]) for i, year in enumerate(years) if year and len(year[0]) == 4}
     short = [int(year[1]) for year in years if year and year[0][0] in "'’‘"]
+    if all(re.fullmatch(r"\d\d", text) for text in texts) and re.search(
+        r"[89]\d 0\d", " ".join(texts)
+    ):
+        whole = {0: 1900 + int(texts[0])}  # `95, 00, 05`
     if not whole and len(short) > max(len(texts) / 2, 1):  # `'04` and `'06` with no whole year
         middle = short[len(short) // 2]
         whole = {0: middle + (2000 if middle <= LAST_SHORT_YEAR else 1900)}

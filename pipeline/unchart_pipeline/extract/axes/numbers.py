@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from unchart_pipeline.tables.units import MONEY
+
 DecimalMark = Literal[".", ","]
 DECIMAL_MARKS: tuple[DecimalMark, ...] = (".", ",")
 
 SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
-CURRENCY = r"(?:US|A|C|R)?[$€£¥₹]"
+CURRENCY = rf"(?:{MONEY}|[₺₴₪₫฿₦₱]|(?:Rp|S/|RM|K[Ss]h)\.?)"
 NUMBER = re.compile(
     rf"(?P<minus>-)?\s?(?P<currency>{CURRENCY})?\s?(?P<late_minus>-)?\+?"
-    r"(?P<digits>\d(?:[\d.,' ]*\d)?|[.,]\d+)\.?"
+    r"(?P<digits>\d(?:[\d.,' ]*\d)?|[.,]\d+)(?P<stop>\.)?"
     r"(?:\s?[eE](?P<exponent>[-+]?\d{1,2})|\s?[x×*·]\s?10\^(?P<power>-?\d{1,2}))?"
     rf"\s?(?P<suffix>(?:{'|'.join(SUFFIXES)})(?![A-Za-z]))?"
-    r"\s?(?P<unit>[%‰$€£¥°]C?|[A-Za-zµμ][A-Za-z/]{0,7}(?: ?[$€£])?)?"
+    r"\s?(?P<unit>[%‰$€£¥₽₴₺¢×]|°[CF]?|[^\W\d_](?:[^\W\d_]|/|\^[23]){0,7}\.?(?: ?[$€£])?)?"
 )
 BARE_POWER = re.compile(r"[x×*·]?\s?(-?)([1-9]\d?|e)\^(-?\d{1,2})")
 NOTE = re.compile(
@@ -26,7 +28,7 @@ NOTE = re.compile(
 FRACTION = re.compile(r"(-?\d{1,4})/([1-9]\d{0,3})")
 RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
 FOOTNOTED_YEAR = re.compile(r"^((?:1[89]|20)\d\d)[¹²³⁴⁵⁶⁷⁸⁹]$")
-PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–—‐’\u00a0\u2009", "0123456789-----'  ")
+PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–—‐’％\u00a0\u2009", "0123456789-----'%  ")
 LOOKALIKES = str.maketrans("OoIl|", "00111")
 MAX_LENGTH = 32
 
@@ -53,12 +55,16 @@ def parse_number(printed: str, decimal: DecimalMark = ".") -> Number | None:
     if len(printed) > MAX_LENGTH:
         return None
 
-    text = RAISED.sub(r"^\g<0>", printed).translate(PLAIN).strip(" *†").lstrip("≈~ ").rstrip("-_ ")
+    text = (
+        RAISED.sub(r"^\g<0>", printed).translate(PLAIN).strip(" *†").lstrip("≈~▲↑ ").rstrip("-_ ")
+    )
     if re.fullmatch(r"[-$\d.,%Oo]*(?:\d|l(?=0))[\d.,%OoIl]*|[Oo]%?", text):
         text = text.translate(LOOKALIKES)
     if power := BARE_POWER.fullmatch(text):
         size = (math.e if power[2] == "e" else float(power[2])) ** int(power[3])
         return Number(-size if power[1] else size, step=size)
+    if re.fullmatch(r"%\d[\d.,]*", text):  # as in Turkish
+        text = text[1:] + "%"
     if re.fullmatch(CURRENCY, text) and text != printed.strip():  # an accountant's zero: `$ -`
         return Number(0, text)
     if turn := re.fullmatch(r"(-?)(\d*)π(?:/([1-9]))?", text):
@@ -69,12 +75,13 @@ def parse_number(printed: str, decimal: DecimalMark = ".") -> Number | None:
     bracketed = re.fullmatch(rf"({CURRENCY})?\((.+)\)", text)  # an accountant's negative
     match = NUMBER.fullmatch("-" + (bracketed[1] or "") + bracketed[2] if bracketed else text)
     digits = match and _digits(match["digits"], decimal)
-    if not match or not digits:
+    if not match or not digits or (match["stop"] and "." in match["digits"]):  # `8.3.` is a day
         return None
     exponent = int(match["exponent"] or match["power"] or 0)
     exponent += round(math.log10(SUFFIXES.get(match["suffix"], 1)))
     sign = "-" if match["minus"] or match["late_minus"] else ""
     unit = " ".join(part for part in (match["currency"], match["unit"]) if part)
+    unit = unit.replace("^2", "²").replace("^3", "³")
     step = 10.0 ** (exponent - len(digits.partition(".")[2]))
     return Number(float(f"{sign}{digits}e{exponent}") + 0.0, unit or None, step)
 

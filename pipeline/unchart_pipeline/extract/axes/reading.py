@@ -42,6 +42,7 @@ from unchart_pipeline.tables.labels import times_of
 
 SUFFIXED = re.compile(rf"\d ?(?:{'|'.join(SUFFIXES)})(?![A-Za-z])")
 SIGNS = tuple("$€£¥%")  # such a unit holds for its axis, even if one label alone has it
+LIKE_NUMBER = re.compile(r"\d\d?\.(?:19|20)\d\d|-?\d\d?/\d{1,4}")  # dates: 04.2020, 15/3
 LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
 
 
@@ -80,6 +81,10 @@ def read_axis(
         [FOOTNOTED_YEAR.sub(r"\1", text) for text in texts], upright=bool(dimension)
     )
     texts = with_exponents(with_percent_signs(texts))
+    labels = [
+        replace(label, text=text) if POWER.fullmatch(text) else label
+        for label, text in zip(labels, texts, strict=True)
+    ]
     if dimension and labels[0].box.centre[0] > plot.right:
         texts = without_tick_marks(texts)
     best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, note)
@@ -149,6 +154,9 @@ def _best_reading(
     texts: list[str], positions: Floats, tolerance: float, note: AxisNote
 ) -> tuple[_Proposal, Doubt | None]:
     """The decimal mark is decided once for the axis, by which one makes a scale."""
+    if len(texts) > 2 and all(map(LIKE_NUMBER.fullmatch, texts)):
+        nothing = _Proposal(np.full(len(texts), np.nan), None)
+        return next(iter(_dates(texts, positions, tolerance)), nothing), None
     proposals = []
     for decimal in DECIMAL_MARKS:
         numbers = [parse_number(text, decimal) for text in texts]
@@ -170,8 +178,8 @@ def _best_reading(
             ]
         )
         proposals.append(_Proposal(values, fit_scale(positions, values, tolerance)))
-    proposals += _dates(texts, positions, tolerance)
     point, comma = proposals[:2]
+    proposals += _dates(texts, positions, tolerance)
     dotted = [text for text in texts if re.search(r"\d\.\d", text)]
     if (
         dotted

@@ -3,8 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 from babel.dates import get_month_names
@@ -14,15 +17,17 @@ from unchart_pipeline.extract.axes.scales import Scale, fit_scale
 from unchart_pipeline.tables.calendar import LANGUAGES, month_of, plain
 from unchart_pipeline.tables.labels import times_of
 
-COUNTED = re.compile(r"(\D*?)(\d{1,4})(\D*)")
+COUNTED = re.compile(r"(|.*?\D)(\d{1,4})(\D*)")
 YEAR = re.compile(r"\d{4}|\d\d")
 SEASON = re.compile(r"(\d{4})([-–/])(\d\d|\d{4})")
-CLOCK = re.compile(r"(\d\d?):(\d\d)")
+CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
+FIGURES = re.compile(r"(\d\d?)([./-])(\d\d?)(?:\2(\d{4}|\d\d)|(\.))?")  # 8/3, 08.03., 3-8-2020
 DAY = re.compile(
     r"(?:[a-z]{3,9},? (?=\d|[a-z]+\.? ?\d))?(?:(?P<before>\d\d?)[ .-]*)?(?P<name>[a-z]{3,9})\.?"
     r"(?(before)| ?(?P<after>\d\d?))"
 )
 MONTH_STARTS = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)  # days
+WIDTHS: tuple[Literal["wide", "abbreviated"], ...] = ("wide", "abbreviated")
 MINUTES = 24 * 60
 LEAST_AGREEING = 0.8  # of the labels
 
@@ -46,15 +51,14 @@ class Counter:
 @lru_cache(maxsize=8)  # it is asked once for each mark
 def counter_of(axis: Axis) -> Counter | None:
     texts = [label.text for label in axis.labels]
-    for read in (
-        (_clock_times, _periods, _days, _months, _seasons, _numbered) if len(texts) > 2 else ()
-    ):
+    fine = (_clock_times, _days, _days_in_figures)
+    for read in (_periods, *fine, _months, _seasons, _numbered) if len(texts) > 2 else ():
         if counts := read(texts):
             tolerance = 2 * LABEL_TOLERANCE * axis.labels[0].height
             fit = fit_scale(np.array(axis.positions), np.array(counts[0]), tolerance)
             agreeing = sum(fit.agrees) if fit and not fit.scale.logarithmic else 0
             if fit and agreeing >= max(3, LEAST_AGREEING * len(texts)):
-                return Counter(fit.scale, counts[1], read in (_clock_times, _days))
+                return Counter(fit.scale, counts[1], read in fine)
     return None
 
 
@@ -62,10 +66,16 @@ def _clock_times(texts: Sequence[str]) -> Counts | None:
     times = [time for text in texts if (time := CLOCK.fullmatch(text))]
     if len(times) < len(texts):
         return None
-    minutes = np.array([60 * int(time[1]) + int(time[2]) for time in times])
+    parts = 60 if times[0][3] else 1  # of a minute
+    ticks = np.array([parts * (60 * int(t[1]) + int(t[2])) + int(t[3] or 0) for t in times])
     width = min(len(time[1]) for time in times)
-    day = MINUTES if (np.diff(minutes) < 0).any() else 100 * 60
-    return _unwrapped(minutes, MINUTES), lambda n: f"{n % day // 60:0{width}}:{n % 60:02}"
+    day = MINUTES if (np.diff(ticks) < 0).any() else 100 * 60
+
+    def name(number: int) -> str:
+        minutes, seconds = divmod(number, parts)
+        return f"{minutes % day // 60:0{width}}:{minutes % 60:02}" + f":{seconds:02}" * (parts > 1)
+
+    return _unwrapped(ticks, parts * MINUTES), name
 
 
 def _periods(texts: Sequence[str]) -> Counts | None:
@@ -106,8 +116,14 @@ def _periods(texts: Sequence[str]) -> Counts | None:
 def _month_names(words: Sequence[str]) -> list[str]:
     """All twelve, in the language, length and case that these have."""
     said = {plain(word) for word in words}
-    wide = [list(dict(sorted(get_month_names(locale=code).items())).values()) for code in LANGUAGES]
-    lists = [names for own in wide for names in ([name[:3] for name in own], own)]
+    wide, short = (
+        [
+            [get_month_names(width, locale=code)[i + 1].rstrip(".") for i in range(12)]
+            for code in LANGUAGES
+        ]
+        for width in WIDTHS
+    )
+    lists = [*(names for own in wide for names in ([name[:3] for name in own], own)), *short]
     names = max(lists, key=lambda names: len(said & set(map(plain, names))))
     case = str.upper if words[0].isupper() else str.title if words[0].istitle() else str.lower
     return list(map(case, names))
@@ -129,6 +145,46 @@ def _days(texts: Sequence[str]) -> Counts | None:
         return " ".join(parts[:: -1 if day_first else 1])
 
     return _unwrapped(np.array(days), 365), name
+
+
+def _days_in_figures(texts: Sequence[str]) -> Counts | None:
+    """The day comes first or second, whichever gives even steps. Named as the labels are."""
+    found = [match for text in texts if (match := FIGURES.fullmatch(text))]
+    if len(found) < len(texts) or not _may_be_days(found):
+        return None
+    (_, mark, _, year, stop), orders = found[0].groups(""), []
+    for day, month in ((1, 3), (3, 1)):
+        with suppress(ValueError):
+            dates = [date(2000 + int(m[4] or 1) % 100, int(m[month]), int(m[day])) for m in found]
+            counts = np.array([own.toordinal() for own in dates])
+            days = counts.tolist() if year else _unwrapped(counts, 365)
+            unevenness = np.ptp(np.diff(days)) / max(np.ptp(days), 1)
+            orders.append(({own.day for own in dates} != {1}, unevenness, day, days))
+    if not orders:
+        return None
+    *_, day, days = min(orders)
+    width = min(len(match[part]) for match in found for part in (1, 3))
+
+    def name(number: int) -> str:
+        own = date.fromordinal(number)
+        parts = [f"{part:0{width}}" for part in (own.day, own.month)[:: 1 if day == 1 else -1]]
+        return mark.join([*parts, str(own.year)[-len(year) :]] if year else parts) + stop
+
+    return days, name
+
+
+def _may_be_days(found: Sequence[re.Match[str]]) -> bool:
+    """Without a year, they may be numbers, ranges, seasons or months: `8.3`, `1-3`, `08/09`,
+    `04/20`."""
+    if all(match[4] or match[5] for match in found):
+        return True
+    padded = all(len(match[0]) == 5 for match in found) and any("0" in m[0][::3] for m in found)
+    firsts, seconds = np.array([(match[1], match[3]) for match in found], int).T
+    seasons = (seconds - firsts == 1).all()
+    months = firsts.max() <= 12 < seconds.min() and np.ptp(seconds) < 4
+    return {match[2] for match in found} in ({"/"}, {"-"} if padded else None) and not (
+        seasons or months
+    )
 
 
 def _months(texts: Sequence[str]) -> Counts | None:

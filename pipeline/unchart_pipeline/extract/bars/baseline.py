@@ -62,6 +62,16 @@ def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
     shared = edges[np.abs(edges - edges[votes.argmax()]) < slack]
     places = np.sort([mark.box.centre[1 - dimension] for mark in marks])
     columns = 1 + int((np.diff(places) > usual / 2).sum())
+    centres = edges.reshape(-1, 2).mean(axis=1)
+    about = np.abs(centres[:, None] - centres) < slack / 2
+    middle = about[about.sum(axis=1).argmax()]
+    lengths = np.ptp(edges.reshape(-1, 2)[middle], axis=1)
+    if (
+        len(panel.keys) > 2
+        and middle.sum() >= max(columns, 3) > len(shared)
+        and np.ptp(lengths) > 2 * slack
+    ):
+        return float(np.median(centres[middle]))  # a neutral answer lies across it
     at_zero = scale and abs(shared[0] - scale.position(0)) < slack + scale.error
     if scale and not at_zero and len(shared) <= RARE * columns:
         return panel.plot.bottom if dimension else panel.plot.left  # the bars float

@@ -165,13 +165,34 @@ def _one_bar(panel: Panel, first: Segment, second: Segment, box: Box, dimension:
     ) and not is_blank(panel, Appearance(np.append(usual / COLOUR_STEP, [0.0])))
 
 
+def _astride(panel: Panel, stack: list[Mark], dimension: int, baseline: float) -> Mark | None:
+    """The neutral answer of a Likert scale, which lies half on each side of the baseline."""
+    slack = TOUCHING * panel.found.pixel
+    central = (
+        mark
+        for mark in stack
+        if abs(mark.box.centre[dimension] - baseline) < slack / 2 < mark.box.size(dimension) / 3
+    )
+    return next(central, None) if min(len(stack), len(panel.keys)) > 2 else None
+
+
 def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) -> Column:
     pixel = panel.found.pixel
     largest = max(stack, key=lambda mark: mark.box.area).box
     segments: list[Segment] = []
-    for way in (-1, 1):
+    feet = baseline, baseline
+    if middle := _astride(panel, stack, dimension, baseline):
+        stack = [m for m in stack if m.box.shared_area(middle.box) < 0.5 * m.box.area]
+        reach = EDGE_REACH * pixel
+        low, high = (
+            edge_near(panel.picture, middle.box, dimension, e, reach) or e
+            for e in middle.box.span(dimension)
+        )
+        feet = low, high
+        segments.append(Segment(*((high, low) if dimension else feet), fill_of_mark(panel, middle)))
+    for way, foot in zip((-1, 1), feet, strict=True):
         side = [mark for mark in stack if (mark.box.centre[dimension] - baseline) * way > 0]
-        reached, run = baseline, list[Segment]()
+        reached, run = foot, list[Segment]()
         for mark in sorted(side, key=lambda mark: mark.box.centre[dimension] * way):
             near, far = mark.box.span(dimension)[::way]
             fill, length = fill_of_mark(panel, mark), abs(far - near)
@@ -193,7 +214,7 @@ def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) ->
                 run[-1] = replace(segment, start=run[-1].start, fill=longer)
             elif mark.confidence > SURE or gap < TOUCHING * pixel:
                 run.append(segment)
-            reached = run[-1].end if run else baseline
+            reached = run[-1].end if run else foot
         segments += run
     upwards = -1 if dimension else 1
     return Column(

@@ -1,5 +1,6 @@
 """Gives each bar its category and its series."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,7 +17,6 @@ from unchart_pipeline.extract.bars.columns import Column, Segment
 from unchart_pipeline.extract.bars.grouping import side_by_side
 from unchart_pipeline.extract.bars.lattice import in_their_places
 from unchart_pipeline.extract.bars.series import UNLIKE, direct_keys, key_fills, name_series
-from unchart_pipeline.extract.kinds.lines import runs_over_bars
 from unchart_pipeline.extract.layout.legends import NAME, Key
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.wrapping import lines_apart
@@ -24,6 +24,7 @@ from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box, Point
 
+VALUE_AFTER = re.compile(r"[;,:] [$€£]?-?\d[\d.,]* ?%?$")  # as spreadsheets label a bar: `Oak; 42`
 ON_BAR = 6  # text heights, with penalties, from a bar to a name that no axis holds
 
 
@@ -36,16 +37,11 @@ class Bar:
 
 
 def _bar_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
-    """The legend without the keys of any lines drawn over the bars."""
-    if len(panel.keys) != 1 and not runs_over_bars(panel):
-        return list(panel.keys) or direct_keys(panel, columns, dimension)
+    """A lone key that no bar is like belongs to something else."""
     fills = [segment.fill for column in columns for segment in column.segments]
-    nearest = distances(key_fills(panel, panel.keys), fills).min(axis=1, initial=np.inf)
-    return [
-        key
-        for key, distance in zip(panel.keys, nearest, strict=True)
-        if distance < (UNLIKE if len(panel.keys) == 1 else UNLIKE / 2)
-    ]
+    if len(panel.keys) == 1 and distances(key_fills(panel, panel.keys), fills).min() >= UNLIKE:
+        return []
+    return list(panel.keys) or direct_keys(panel, columns, dimension)
 
 
 def named_bars(
@@ -163,7 +159,12 @@ def _labels_on_bars(
     if len(pairs) < max(2, 0.6 * len(columns)):
         return Axis(1 - dimension)
     labels = [
-        replace(names[j], box=names[j].box.with_span(1 - dimension, *columns[i].span), lines=())
+        replace(
+            names[j],
+            text=VALUE_AFTER.sub("", names[j].text),
+            box=names[j].box.with_span(1 - dimension, *columns[i].span),
+            lines=(),
+        )
         for i, j in pairs
     ]
     return Axis(

@@ -54,8 +54,15 @@ def whole_bars(panel: Panel, dimension: int, baseline: float) -> list[Mark]:
         for i, other in enumerate(joined):
             both = Box.union([mark.box, other.box])
             narrow = min(mark.box.size(across), other.box.size(across)) < 0.75 * width
+            ends = np.abs(np.subtract(mark.box.span(dimension), other.box.span(dimension))).max()
+            thinnest = min(mark.box.size(across), other.box.size(across))
+            apart = (
+                ends > 2 * panel.text_height < thinnest
+                and min(mark.confidence, other.confidence) > PATCH
+            )
             if (
                 narrow
+                and not apart
                 and both.size(across) < 1.15 * width + 1
                 and mark.box.overlap(other.box, dimension)
                 > 0.5 * min(mark.box.size(dimension), other.box.size(dimension))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from unchart_pipeline.extract.layout.legends import NAME
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.result import Chart
@@ -16,10 +18,12 @@ def halves_joined(panels: Sequence[Panel], charts: Sequence[Chart]) -> list[Char
     for left, right, chart in zip(panels, panels[1:], charts[1:], strict=False):
         halves = whole[-1], chart
         names = _heading(left), _heading(right)
-        if _are_back_to_back(left, right) and len({*names} - {None}) == 2 and _are_halves(*halves):
+        level = left.plot.overlap(right.plot, 1) > 0.8 * left.plot.height
+        if level and len({*names} - {None}) == 2 and _are_halves(*halves):
             named = zip(halves, names, strict=True)
             rows = (replace(row, series=name) for half, name in named for row in half.rows)
-            whole[-1] = replace(halves[0], title=None, rows=tuple(rows))
+            title = next((half.title for half in halves if half.title not in (*names, None)), None)
+            whole[-1] = replace(halves[0], title=title, rows=tuple(rows))
         else:
             whole.append(chart)
     return whole
@@ -37,14 +41,13 @@ def _heading(half: Panel) -> str | None:
     return max(above, key=lambda text: text.box.bottom).text.strip("| ") if above else None
 
 
-def _are_back_to_back(left: Panel, right: Panel) -> bool:
-    scales = left.x.scale, right.x.scale
-    level = left.plot.overlap(right.plot, 1) > 0.8 * left.plot.height
-    return level and [scale and scale.rises for scale in scales] == [False, True]
-
-
-def _are_halves(*halves: Chart) -> bool:
-    return all(
-        half.orientation == "horizontal" and not any(row.series for row in half.rows)
-        for half in halves
-    )
+def _are_halves(left: Chart, right: Chart) -> bool:
+    """Whether they are single rows of lying bars that stand back to back."""
+    rows = [*left.rows, *right.rows]
+    lying = left.orientation == right.orientation == "horizontal"
+    if not (lying and left.rows and right.rows) or any(row.series or not row.box for row in rows):
+        return False
+    spreads = [
+        np.ptp([row.box.span(0) for row in half.rows if row.box], axis=0) for half in (left, right)
+    ]
+    return bool(spreads[0][1] < spreads[0][0] and spreads[1][0] < spreads[1][1])

@@ -1,6 +1,8 @@
 """Names the marks of grouped and stacked charts by their legend keys or their order."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -21,6 +23,7 @@ from unchart_pipeline.extract.appearance import (
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.bars.columns import Column
+from unchart_pipeline.extract.bars.pieces import fill_of_mark
 from unchart_pipeline.extract.layout.legends import NAME, Key
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import doubt_of_texts, illegible
@@ -46,6 +49,13 @@ def key_fills(panel: Panel, keys: Sequence[Key]) -> list[Appearance]:
 def _fill_like_letters(panel: Panel, box: Box) -> Appearance:
     ink = ink_of(window(panel.picture, box)[0], paper_colour(panel.picture, box), None)
     return Appearance(np.append(lab_of_ink(ink) / COLOUR_STEP, [0.0]))
+
+
+def with_keys_of_bars(panel: Panel) -> Panel:
+    """Without the keys of the lines that are drawn over them."""
+    fills = [fill_of_mark(panel, bar) for bar in panel.found.bars]
+    nearest = distances(key_fills(panel, panel.keys), fills).min(axis=1, initial=np.inf)
+    return replace(panel, keys=tuple(compress(panel.keys, nearest < UNLIKE / 2)))
 
 
 def keys_alike(keys: Sequence[Key]) -> Doubt:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, distances, lab, typical
 from unchart_pipeline.extract.axes.grid import window
@@ -17,6 +16,7 @@ from unchart_pipeline.geometry import Floats
 SAME_COLOUR = 9.0  # CIELAB distance
 EVEN = 0.3  # the most that a fill's lightness may range, in steps; hatching ranges more
 LEAST_EXPLAINED = 0.7  # of a stack's length
+BORDER = 0.7  # text heights; no outline or gap between segments is wider
 OVERSHOOT = 1.5  # text heights beyond a stack's last segment, where a thin one may lie
 
 
@@ -112,8 +112,9 @@ def _divided(
     if min(lines.shape[:2]) < 2:
         return None
     start = (left, top)[dimension] + (len(lines) if way < 0 else 0)
-    shares = _shares(lab(lines[:, :: 1 + lines.shape[1] // 40]), fills, panel.paper)
-    bounds = _bounds(shares)
+    colours = lab(lines[:, :: 1 + lines.shape[1] // 40])
+    shares = _shares(colours, fills, panel.paper)
+    bounds = _bounds(shares, np.median(colours, axis=1), BORDER * panel.text_height)
     if (shares.max(axis=1)[: bounds[-1]] > 0.15).sum() < LEAST_EXPLAINED * length:
         return None
     segments, reached = [], baseline
@@ -140,9 +141,10 @@ def _shares(colours: Floats, fills: Sequence[Appearance], paper: Floats) -> Floa
     )
 
 
-def _bounds(shares: Floats) -> NDArray[np.intp]:
+def _bounds(shares: Floats, colours: Floats, border: float) -> list[int]:
     """Where each fill starts, and the last ends, so that most pixels have their fill's colour.
-    Lines that show no fill, such as borders, are shared between the fills on either side."""
+    A border is shared between the fills on either side. A longer stretch that shows no fill, as
+    where one shades off, is parted where its colour leaps."""
     gains = np.vstack([np.zeros(shares.shape[1]), np.cumsum(shares - 0.06, axis=0)])
     choices = []
     for late in (1e-6, -1e-6):
@@ -158,4 +160,12 @@ def _bounds(shares: Floats) -> NDArray[np.intp]:
         for start in starts[::-1]:
             bounds.append(int(start[bounds[-1]]))
         choices.append(bounds[::-1])
-    return np.asarray(np.round(np.mean(choices, axis=0)), np.intp)
+    leaps = np.linalg.norm(
+        np.diff(colours, axis=0, prepend=colours[:1], append=colours[-1:]), axis=1
+    )
+    return [
+        low + int(leaps[low : high + 1].argmax())
+        if high - low > border
+        else round((low + high) / 2)
+        for low, high in np.sort(choices, axis=0).T.tolist()
+    ]

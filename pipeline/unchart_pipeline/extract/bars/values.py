@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import compress
 
 import numpy as np
 
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.grid import grid_lines
 from unchart_pipeline.extract.axes.scales import Scale
+from unchart_pipeline.extract.axes.sides import on_the_right, pull_of_name
 from unchart_pipeline.extract.bars.columns import Segment
 from unchart_pipeline.extract.bars.edges import profile
 from unchart_pipeline.extract.bars.names import Bar
@@ -17,7 +19,14 @@ from unchart_pipeline.extract.bars.whiskers import error_bars
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.wrapping import joined
 from unchart_pipeline.extract.outcome import measure
-from unchart_pipeline.extract.printed import Printed, printed_values, with_printed, worth_of_a_pixel
+from unchart_pipeline.extract.printed import (
+    REACH,
+    Printed,
+    nearest_pairs,
+    printed_values,
+    with_printed,
+    worth_of_a_pixel,
+)
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Row
 from unchart_pipeline.rounding import rounded, rounded_up
@@ -92,6 +101,32 @@ def measured_row(panel: Panel, bar: Bar, scale: Scale, dimension: int, baseline:
     return _row(bar, dimension, length, scale.uncertainty(segment.end, 1.3 * error))
 
 
+def with_second_axis(
+    panel: Panel, bars: Sequence[Bar], rows: Sequence[Row], baseline: float
+) -> list[Row]:
+    """Where bars alone stand between two scales, some series belong to the right one."""
+    second, names = panel.second_y, list(dict.fromkeys(bar.series for bar in bars))
+    leanings = [pull_of_name(name, second, 1) - pull_of_name(name, panel.y, 0) for name in names]
+    pair = len(names) == len(panel.keys) == 2
+    if (
+        not second.scale
+        or second.values == panel.y.values
+        or not (pair or max(leanings) > 0.5 < len(names) - 1)
+    ):
+        return list(rows)
+    right = set(compress(names, on_the_right(leanings)))
+    return [
+        replace(
+            measured_row(panel, bar, second.scale, 1, baseline),
+            unit=second.symbol,
+            value_title=second.title,
+        )
+        if bar.series in right
+        else row
+        for bar, row in zip(bars, rows, strict=True)
+    ]
+
+
 def unscaled_rows(
     panel: Panel,
     bars: Sequence[Bar],
@@ -105,6 +140,15 @@ def unscaled_rows(
         -1 if dimension else 1
     )
     worth = worth_of_a_pixel(lengths, printed, gaps)
+    reaches = np.array([bar.segment.end - baseline for bar in bars])
+    if any(len(bar.column.segments) > 1 for bar in bars):  # what is printed may be their totals
+        outermost = [
+            abs(r) >= max(abs(s.end - baseline) for s in bar.column.segments)
+            for r, bar in zip(reaches, bars, strict=True)
+        ]
+        by_totals = worth_of_a_pixel(reaches, printed, np.where(np.c_[outermost], gaps / 2, np.inf))
+        if by_totals and by_totals.support > (worth.support if worth else 0) + 0.5:
+            worth = by_totals
     if not worth:
         return []
     signed = any(p.numbers[0].value < 0 for p in printed)
@@ -112,9 +156,9 @@ def unscaled_rows(
         _row(
             bar,
             dimension,
-            (abs(length) * worth[0] + worth[1] * (bar.segment.start == baseline))
+            (abs(length) * worth.slope + worth.offset * (bar.segment.start == baseline))
             * (np.sign(length) if signed else 1),
-            worth[0] * (2 * _error(panel, bar.segment) + 0.01 * np.abs(lengths).max()),
+            worth.slope * (2 * _error(panel, bar.segment) + 0.01 * np.abs(lengths).max()),
         )
         for bar, length in zip(bars, lengths, strict=True)
     ]
@@ -147,6 +191,30 @@ def with_own_scales(
             for i, row in zip(own, other, strict=True):
                 rows[i] = replace(row, unit=panel.second_y.symbol, value_title=panel.second_y.title)
     return rows
+
+
+def as_counted(
+    bars: Sequence[Bar], rows: Sequence[Row], printed: Sequence[Printed], gaps: Floats
+) -> list[Row] | None:
+    """Stacks that are all drawn to 100% may print their amounts, each stack on its own scale."""
+    counts = {i: printed[j].numbers[0] for i, j in nearest_pairs(gaps, REACH / 2)}
+    result, totals, worths, misses = list(rows), [], [], []
+    for column in {id(bar.column): bar.column for bar in bars}.values():
+        own = [i for i, bar in enumerate(bars) if bar.column is column]
+        known = [i for i in own if i in counts and not counts[i].unit]
+        drawn, said = (np.array([each[i].value for i in known]) for each in (rows, counts))
+        if not known or min(drawn.sum(), said.sum()) <= 0:
+            return None
+        totals.append(sum(rows[i].value for i in own))
+        worths.append(worth := float(said.sum() / drawn.sum()))
+        misses += (np.abs(said / worth - drawn) / totals[-1]).tolist() * (len(known) > 1)
+        for i in own:
+            uncertainty = rounded_up(worth * (rows[i].uncertainty + 0.01 * totals[-1]))
+            value = rounded(rows[i].value * worth, uncertainty)
+            result[i] = replace(rows[i], value=value, uncertainty=uncertainty)
+    level = np.ptp(totals) < 0.03 * max(totals)
+    other = np.mean(np.abs(np.log10(worths) - np.round(np.log10(worths))) > 0.02) > 0.5
+    return result if level and other and len(misses) > 3 and max(misses) < 0.02 else None
 
 
 def is_another_measure(own: Sequence[Row], on_axis: Sequence[Row]) -> bool:

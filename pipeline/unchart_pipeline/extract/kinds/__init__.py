@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from unchart_pipeline.doubts import Code
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.kinds import (
     areas,
     bars,
@@ -13,6 +13,7 @@ from unchart_pipeline.extract.kinds import (
     lines,
     pies,
     points,
+    points_over_bars,
     radars,
 )
 from unchart_pipeline.extract.layout.panels import Panel
@@ -41,10 +42,15 @@ def read_panel(panel: Panel, kind: Kind) -> list[Outcome]:
     outcome = replace(outcome, chart=replace(outcome.chart, kind="bar" if mixed else kind))
     if outcome.chart.kind != "bar" or not outcome.chart.rows or outcome.chart.histogram:
         return [outcome]  # a curve over a histogram was fitted to it
-    names = {row.series for row in outcome.chart.rows}
-    over = lines.read_over_bars(panel, names) if mixed else points.read_over_bars(panel, names)
+    over = (lines.read_over_bars if mixed else points_over_bars.read)(panel, outcome.chart)
     if not over or not over.chart.rows:
         return [replace(outcome, doubts=outcome.doubts + (over.doubts if over else ()))]
-    names = {row.series for row in over.chart.rows}
-    doubts = (d for d in outcome.doubts if not (d.code is Code.UNUSED_KEY and {*d.names} <= names))
-    return [replace(outcome, doubts=tuple(doubts)), over]
+    return [replace(outcome, doubts=tuple(d for d in outcome.doubts if not _met(d, over))), over]
+
+
+def _met(doubt: Doubt, over: Outcome) -> bool:
+    """Whether the keys or the values that the bars left are those of the chart over them."""
+    rows = over.chart.rows
+    if doubt.code is Code.UNUSED_VALUE:
+        return any(row.basis == "printed" for row in rows)  # which has checked the rest
+    return doubt.code is Code.UNUSED_KEY and {*doubt.names} <= {row.series for row in rows}

@@ -14,6 +14,7 @@ from unchart_pipeline.extract.bars.floating import are_ranges, as_range, as_wate
 from unchart_pipeline.extract.bars.names import Bar, named_bars
 from unchart_pipeline.extract.bars.overlaid import overlaid_columns
 from unchart_pipeline.extract.bars.pieces import TOUCHING, fill_of_mark, is_drawn
+from unchart_pipeline.extract.bars.series import with_keys_of_bars
 from unchart_pipeline.extract.bars.silhouette import cut_into_bins, silhouette
 from unchart_pipeline.extract.bars.slivers import with_slivers
 from unchart_pipeline.extract.bars.small_bins import with_small_bins
@@ -21,6 +22,7 @@ from unchart_pipeline.extract.bars.spikes import find_spikes
 from unchart_pipeline.extract.bars.stacks import restacked
 from unchart_pipeline.extract.bars.values import (
     anchored_scale,
+    as_counted,
     is_another_measure,
     label_gaps,
     measured_row,
@@ -28,6 +30,7 @@ from unchart_pipeline.extract.bars.values import (
     with_error_bars,
     with_inner_texts_apart,
     with_own_scales,
+    with_second_axis,
 )
 from unchart_pipeline.extract.kinds.lines import runs_over_bars
 from unchart_pipeline.extract.layout.panels import Panel
@@ -46,7 +49,7 @@ TWO_FILLS = 2.5  # steps of colour between the parts of a bar, beyond any shadin
 
 def read(panel: Panel) -> Outcome:
     chart = panel.empty_chart("bar")
-    panel = cut_into_bins(panel)
+    panel = cut_into_bins(with_keys_of_bars(panel) if runs_over_bars(panel) else panel)
     boxed = panel.found.boxes if 2 * len(panel.found.boxes) > len(panel.found.bars) else ()
     drawn = tuple(bar for bar in panel.found.bars + boxed if is_drawn(panel, bar))
     panel = with_inner_texts_apart(panel.finding(bars=drawn))
@@ -118,6 +121,8 @@ def _measured(
     scale = anchored_scale(panel, axis, baseline, [bar.segment.end for bar in bars])
     if scale:
         rows = [measured_row(panel, bar, scale, dimension, baseline) for bar in bars]
+        if dimension and not chart.stacked and not runs_over_bars(panel):
+            rows = with_second_axis(panel, bars, rows, baseline)
         doubts += axis.doubts
         if axis.mirrored:
             rows = [replace(row, value=abs(row.value)) for row in rows]
@@ -128,10 +133,13 @@ def _measured(
     else:
         rows = unscaled_rows(panel, bars, printed, gaps, dimension, baseline)
     if not rows:
-        unread = sum(value is not None for value in axis.values) > 2
+        unread = axis.numerals > 2
         return Outcome(chart, (axis.doubt(Code.NO_SCALE),) if unread else ())
     own = with_own_scales(panel, bars, rows, printed, gaps, dimension, baseline)
-    if scale and not panel.second_y.scale and is_another_measure(own, rows):
+    unit = axis.symbol
+    if chart.stacked and (counted := as_counted(bars, rows, printed, gaps)):
+        rows, unit = counted, None
+    elif scale and not panel.second_y.scale and is_another_measure(own, rows):
         printed, gaps = [], gaps[:, :0]  # another measure, such as counts over an axis of shares
     elif panel.second_y.scale or len(printed) >= 0.8 * len(rows):
         rows = own
@@ -140,14 +148,16 @@ def _measured(
         for c in columns
         if len(c.segments) > 1
     ]
-    unit = axis.symbol
     rows, printed_doubts = with_printed(
         [replace(row, unit=row.unit or unit) for row in rows], printed, gaps, totals
     )
     doubts += printed_doubts + repeated(rows) + _doubts(panel, bars, rows, dimension)
     if not (waterfall or (ranges and scale)):
         starts = [[baseline, *(segment.end for segment in bar.column.segments)] for bar in bars]
-        floating = (bar.segment.start not in own for bar, own in zip(bars, starts, strict=True))
+        floating = (
+            bar.segment.start not in own and not _is_centred(bar.column, baseline)
+            for bar, own in zip(bars, starts, strict=True)
+        )
         doubts += doubt_of_rows(Code.FLOATING_BAR, compress(rows, floating))
     if scale and not (chart.stacked or ranges or waterfall or axis.mirrored):
         rows = with_error_bars(panel, bars, rows, scale, dimension)
@@ -159,6 +169,12 @@ def _measured(
         ),
         tuple(doubts),
     )
+
+
+def _is_centred(column: Column, baseline: float) -> bool:
+    """Whether one of several segments lies across the baseline."""
+    astride = ((s.start - baseline) * (s.end - baseline) < 0 for s in column.segments)
+    return len(column.segments) > 2 and any(astride)
 
 
 def _is_histogram(panel: Panel, columns: Sequence[Column]) -> bool:

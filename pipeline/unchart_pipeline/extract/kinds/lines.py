@@ -7,6 +7,7 @@ import numpy as np
 
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis
+from unchart_pipeline.extract.axes.sides import on_the_right, pull_of_name
 from unchart_pipeline.extract.bars.pieces import fill_of_mark, is_blank
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.columns import series_by_columns
@@ -32,9 +33,9 @@ from unchart_pipeline.extract.lines.series import (
 from unchart_pipeline.extract.lines.traces import Trace
 from unchart_pipeline.extract.lines.vertices import data_points
 from unchart_pipeline.extract.outcome import Outcome, repeated
-from unchart_pipeline.extract.printed import Printed, printed_values, with_printed
+from unchart_pipeline.extract.printed import REACH, Printed, printed_values, with_printed
 from unchart_pipeline.geometry import Box, Floats
-from unchart_pipeline.result import NAMELESS, Row
+from unchart_pipeline.result import NAMELESS, Chart, Row
 
 OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be data
 BENDS = 0.04  # of the plot's height, by which a line may stray from its points' polygon
@@ -140,19 +141,30 @@ def runs_over_bars(panel: Panel) -> bool:
     )
 
 
-def read_over_bars(panel: Panel, bar_series: set[str | None]) -> Outcome:
-    """Such a line takes the second value axis where there is one, and the keys that are left."""
-    keys = tuple(key for key in panel.keys if key.text.text not in bar_series)
-    axis = panel.second_y if panel.second_y.scale else panel.y
-    texts = tuple(
-        text for text in panel.found.texts if text.role not in ("value_label", "legend_entry")
-    )
-    found = replace(panel.found, texts=texts)
+def read_over_bars(panel: Panel, bars: Chart) -> Outcome:
+    """Such a line takes the keys and the printed values that are left. Its scale is the second
+    value axis, or else that of those values, or else the bars'."""
+    keys = tuple(k for k in panel.keys if all(k.text.text != row.series for row in bars.rows))
+    left = [own.text for own in printed_values(panel.found.texts) if not _is_a_bars(own, bars)]
+    texts = [t for t in panel.found.texts if t.role not in ("value_label", "legend_entry")]
+    values = tuple(text for text in left if text.role == "value_label")
+    by_values = with_printed_scale(replace(panel.finding(texts=values), y=Axis(1))).y
+    axis = next(own for own in (panel.second_y, by_values, panel.y) if own.scale or own is panel.y)
+    found = replace(panel.found, texts=(*texts, *values * bool(by_values.scale)))
     outcome = read(replace(panel, found=found, keys=keys, y=axis, second_y=Axis(1)))
+    boxes = [row.box for row in outcome.chart.rows if row.box]
+    if boxes and not keys and np.ptp([box.top for box in boxes]) < 2 * panel.found.pixel:
+        return Outcome(panel.empty_chart("line"))  # a mean or a target, and so a guide
     if axis is panel.second_y and not (axis.title and panel.y.title):
         doubt = axis.doubt(Code.TWO_AXES)
         return replace(outcome, doubts=(*outcome.doubts, doubt))
     return outcome
+
+
+def _is_a_bars(printed: Printed, bars: Chart) -> bool:
+    box, values = printed.text.box, {abs(number.value) for number in printed.numbers}
+    near = (row for row in bars.rows if row.box and row.box.gap(box) < REACH * printed.text.height)
+    return any(row.basis == "printed" and abs(row.value) in values for row in near)
 
 
 def _runs_on(line: Trace, points: Floats) -> bool:
@@ -183,29 +195,14 @@ def _value_axes(panel: Panel, named: Sequence[Series]) -> list[Axis]:
         return [panel.y] * len(named)
 
     def pull(name: str | None, line: Trace, side: int) -> float:
-        axis, words = (
-            axes[side],
-            set((name or "").casefold().replace("(", " ").replace(")", " ").split()),
-        )
+        axis = axes[side]
         titles = [text for text in panel.texts("axis_title") if text.text == axis.title]
         inks = [ink_in(panel, text.box).colour for text in [*titles, *axis.labels[:2]]]
         hue = min(float(np.linalg.norm(ink[1:3] - line.ink.colour[1:3])) for ink in inks)
-        shared = words & set((axis.title or "").casefold().split())
-        return (
-            3 * len(shared) / max(len(words), 1)
-            + 5 * bool(words & ({"left", "lhs"}, {"right", "rhs"})[side])
-            - hue
-        )
+        return pull_of_name(name, axis, side) - hue
 
-    leanings = np.array(
-        [
-            pull(name, line, 1) - pull(name, line, 0) + 0.05 * i
-            for i, (name, line, _) in enumerate(named)
-        ]
-    )
-    right = leanings > 0.5
-    right[leanings.argmax()], right[leanings.argmin()] = True, False
-    return [axes[int(side)] for side in right]
+    leanings = [pull(name, line, 1) - pull(name, line, 0) for name, line, _ in named]
+    return [axes[side] for side in on_the_right(leanings)]
 
 
 def _with_printed(panel: Panel, rows: list[Row]) -> tuple[list[Row], list[Doubt]]:

@@ -17,7 +17,6 @@ from unchart_pipeline.extract.outcome import (
 from unchart_pipeline.extract.pies.discs import TURN, Disc, fit_disc
 from unchart_pipeline.extract.pies.labels import (
     HIDDEN_SHARE,
-    Label,
     are_bullets,
     assigned_labels,
     find_labels,
@@ -26,6 +25,7 @@ from unchart_pipeline.extract.pies.labels import (
 )
 from unchart_pipeline.extract.pies.slices import Slice, find_slices
 from unchart_pipeline.extract.pies.wedges import find_wedges
+from unchart_pipeline.extract.pies.wording import Label
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, rounded_up, shown
@@ -48,12 +48,11 @@ def read(panel: Panel, by_labels: bool = False) -> Outcome:
         return Outcome(chart, (Doubt(Code.NO_MARKS, ("slices",)),))
     if are_bullets(panel, disc, len(slices)):
         panel = replace(panel, keys=())
-    labels = find_labels(
-        panel, disc, [t for t in panel.found.texts if t not in in_hole], len(slices)
-    )
+    labels = find_labels(panel, disc, [t for t in panel.found.texts if t not in in_hole], slices)
     if outvoted := slices_by_labels(labels, slices, by_labels):
         slices, wedges = outvoted, None
     labels = _without_dial(labels)
+    labels = _without_stray_amount(labels, len(slices))
     names, spare_names = assigned_labels([label for label in labels if label.name], slices)
     numbers, spare_numbers = assigned_labels([label for label in labels if not label.name], slices)
     keyed, doubts = keyed_labels(panel, slices, names)
@@ -115,6 +114,13 @@ def _without_dial(labels: Sequence[Label]) -> list[Label]:
     steps = np.diff(sorted({0, *bare}))
     dial = len(steps) > 2 and 0 in bare and not np.ptp(steps)
     return [label for label in labels if label.name or not dial]
+
+
+def _without_stray_amount(labels: Sequence[Label], slices: int) -> list[Label]:
+    """Where one of many slices alone has a number, that is a scrap or a year, and no scale."""
+    if slices < 3 or sum(bool(label.amount or label.percent) for label in labels) > 1:
+        return list(labels)
+    return [replace(label, amount=None) for label in labels if label.name or label.percent]
 
 
 def _row(disc: Disc, piece: Slice, labels: Sequence[Label]) -> Row:

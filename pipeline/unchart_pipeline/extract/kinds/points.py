@@ -6,14 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from unchart_pipeline.detect.maps import blobs
-from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import (
     lab,
     sampled,
 )
-from unchart_pipeline.extract.layout.legends import Key
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.bubbles import with_bubbles
@@ -21,7 +18,6 @@ from unchart_pipeline.extract.lines.leftovers import has_loose_points
 from unchart_pipeline.extract.lines.point_names import point_series
 from unchart_pipeline.extract.lines.rows import (
     Place,
-    counts_years,
     is_continuous,
     numbered,
     point_rows,
@@ -32,7 +28,7 @@ from unchart_pipeline.extract.lines.rows import (
 from unchart_pipeline.extract.lines.shapes import stamps, unlikeness
 from unchart_pipeline.extract.lines.solid_markers import with_solid_markers
 from unchart_pipeline.extract.outcome import Outcome
-from unchart_pipeline.geometry import Box, Floats, Point
+from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.result import Row
 from unchart_pipeline.rounding import roundest, shown
 
@@ -40,7 +36,6 @@ SURE = 0.6  # the confidence of a marker that needs no other evidence
 ODD = 0.07  # unlikeness to the usual marker of a series
 BUBBLES = 1.7  # the ratio of large to small radii from which size is a value
 MAX_RADIUS = 40  # segmenter pixels
-LIKE_KEY = 15  # CIELAB distance
 SPECK = 0.12  # of a usual marker's ink
 CROSS = re.compile("[Xx×]( [Xx×])*")
 
@@ -56,30 +51,6 @@ def read(panel: Panel) -> Outcome:
     if not any(marker.box.width for marker in panel.found.markers):
         panel = with_alike_markers(with_solid_markers(panel))
     return _read(panel)
-
-
-def read_over_bars(panel: Panel, bar_series: set[str | None]) -> Outcome | None:
-    """Points with a key of their own, such as an earlier year's, over upright bars."""
-    keys = tuple(key for key in panel.keys if key.text.text not in bar_series)
-    if not keys or not panel.y.scale or (panel.x.scale and not counts_years(panel.x)):
-        return None
-    spots = [spot for key in keys for x in panel.x.positions if (spot := _spot_like(panel, key, x))]
-    if len(spots) < max(3, len(panel.x.labels) / 2):
-        return None
-    markers = tuple(Mark(Box(*spot, *spot), (), SURE) for spot in spots)
-    axis = panel.second_y if panel.second_y.scale else panel.y
-    return _read(replace(panel.finding(markers=markers), keys=keys, y=axis))
-
-
-def _spot_like(panel: Panel, key: Key, x: float) -> Point | None:
-    """The middle of the one short stretch over a label that has the colour of a key's marker."""
-    pixel, swatch = panel.found.pixel, key.swatch.box
-    ys = np.arange(*panel.plot.span(1), pixel / 2)
-    colours = lab(sampled(panel.picture, np.array([swatch.centre, *((x, y) for y in ys)])))
-    runs = blobs(np.linalg.norm(colours[1:] - colours[0], axis=1, keepdims=True) < LIKE_KEY)
-    fitting = [ys[rows] for rows, _ in runs if 2 * pixel < np.ptp(ys[rows]) < 1.5 * swatch.height]
-    clear = [own.mean() for own in fitting if not swatch.contains((x, own.mean()))]
-    return (x, float(clear[0])) if len(clear) == 1 else None
 
 
 def _read(panel: Panel) -> Outcome:

@@ -9,11 +9,12 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Mark, Text
 from unchart_pipeline.extract.bars.edges import profile
-from unchart_pipeline.extract.layout.swatches import KEY_REACH, inked_swatch, is_one_fill
+from unchart_pipeline.extract.layout.swatches import KEY_REACH, inked_swatch, is_bare, is_one_fill
 from unchart_pipeline.extract.layout.wrapping import LINE_GAP, joined
 from unchart_pipeline.geometry import Box, Picture
 
 WORD_GAP = 1.0  # text heights
+COLUMN_GAP = 2.5  # the same, between the parts of an entry that is set in columns
 
 
 def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
@@ -203,20 +204,25 @@ def _goes_on(picture: Picture, entry: Text, rest: Text, swatches: Sequence[Mark]
     height, first, second = entry.height, entry.box, rest.box
     if entry.role != "legend_entry" or entry.angle or rest.angle or entry.edited or rest.edited:
         return False
-    if first.gap(second) > LINE_GAP * height or rest.role in ("x_tick", "y_tick"):
+    reach = COLUMN_GAP if rest.role == "legend_entry" else LINE_GAP
+    if first.gap(second) > reach * height or rest.role in ("x_tick", "y_tick"):
         return False
     keys = _beside(first.grown(0.4 * height), swatches, height)
     if not keys:
         return False
     if second.left > first.right - 0.3 * height:
         between = first.with_span(0, first.right, max(second.left, first.right + 1))
+        keyless = rest.role == "legend_entry" and is_bare(picture, between.grown(-0.3 * height))
         return (
             -0.3 * height < second.top - first.top < 0.9 * height
-            and (first.gap(second) < WORD_GAP * height or entry.text.endswith(("=", "-")))
+            and (
+                first.gap(second) < WORD_GAP * height or entry.text.endswith(("=", "-")) or keyless
+            )
             and all(swatch.box.shared_area(between) == 0 for swatch in swatches)
         )
     astride = (
         first.centre[1] + 0.35 * height < keys[-1].centre[1] < second.centre[1] - 0.35 * height
     )
     single = len(keys) == 1 and (keys[0].height < 1.7 * height or is_one_fill(picture, keys[0]))
-    return single and astride and abs(first.left - second.left) < 0.5 * height
+    near = first.gap(second) <= LINE_GAP * height
+    return near and single and astride and abs(first.left - second.left) < 0.5 * height

@@ -9,13 +9,13 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Mark, Text, sure_marks
 from unchart_pipeline.extract.appearance import fill_in
-from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.misreadings import with_roman_numerals
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.swatches import (
     INKED_REACH,
     KEY_REACH,
     inked_swatch,
+    is_bare,
     is_one_fill,
 )
 from unchart_pipeline.extract.layout.wrapping import LINE_GAP, joined
@@ -23,8 +23,8 @@ from unchart_pipeline.extract.printed import nearest_pairs
 from unchart_pipeline.geometry import Box, Picture
 
 IN_LINE = 0.45  # text heights by which labels of one row or column may be out of line
-BARE = 20  # levels of 255 by which blank paper ranges
 NEVER = 1e6
+END_OF_KEY = re.compile(r"^[-–—]+ ?(?=[^\W\d]{4})")  # a line's key, read as a dash
 NAME = re.compile(r"[^\W\d]|^\d{4}$")  # a letter, or a year
 
 
@@ -118,7 +118,7 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
         np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
     )
     keys = [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
-    names = with_roman_numerals([key.text.text for key in keys])
+    names = with_roman_numerals([END_OF_KEY.sub("", key.text.text) for key in keys])
     return [
         key
         if name == key.text.text or key.text.edited
@@ -251,8 +251,7 @@ def _with_keyless(picture: Picture, keys: list[Key], texts: Sequence[Text]) -> l
         )
         dx, dy = text.box.left - model.text.box.left, text.box.top - model.text.box.top
         box = Box(*np.add(model.swatch.box, (dx, dy, dx, dy)).tolist())
-        pixels = window(picture, box)[0]
-        bare = not pixels.size or np.ptp(pixels.reshape(-1, 3), axis=0).max() < BARE
+        bare = is_bare(picture, box)
         reach = LINE_GAP * text.height * (1.6 if bare else 1)
         under = 0 < text.box.top - model.text.box.bottom < reach and abs(dx) < text.height
         if under and not text.edited and (bare or model.swatch.box.bottom > text.box.centre[1]):

@@ -16,6 +16,7 @@ from unchart_pipeline.extract.layout.entries import with_whole_entries
 from unchart_pipeline.extract.layout.legends import Key, find_keys
 from unchart_pipeline.extract.layout.roles import settled_roles, without_marks
 from unchart_pipeline.extract.layout.sharing import legend_of_each
+from unchart_pipeline.extract.layout.spacing import value_apart
 from unchart_pipeline.extract.layout.titles import heading, headline_of
 from unchart_pipeline.extract.layout.wrapping import (
     with_lower_lines,
@@ -85,11 +86,9 @@ def split_panels(
     detection = replace(detection, texts=without_marks(detection))
     detection = with_whole_entries(picture, detection)
     keys = find_keys(picture, detection)
-    texts = settled_roles(
-        [part for text in detection.texts for part in without_title(text, detection.texts, plots)],
-        keys,
-        plots,
-    )
+    texts = [part for text in detection.texts for part in value_apart(text, detection.texts)]
+    texts = [part for text in texts for part in without_title(text, detection.texts, plots)]
+    texts = settled_roles(texts, keys, plots)
     height = float(np.median([text.height for text in texts] or [10 * detection.pixel]))
     if not plots:
         return [], None
@@ -157,7 +156,7 @@ def _is_letter(marker: Mark, texts: Sequence[Text]) -> bool:
         and not text.angle
         and text.confidence > 0.8
         and text.text.isascii()
-        and re.search(r"[A-NP-WYZa-np-wyz]", text.text)
+        and re.search(rf"[A-NP-WYZa-np-wyz{'%' * (marker.confidence < 0.6)}]", text.text)
         for text in texts
     )
 

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from unchart_pipeline.detect.record import Detection, Mark
+from unchart_pipeline.detect.record import Detection, Mark, Text
 from unchart_pipeline.extract.layout.facets import facets
 from unchart_pipeline.extract.layout.gutters import between_gutters
 from unchart_pipeline.extract.pies.discs import find_pies
@@ -41,6 +41,7 @@ def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
         if mark.confidence >= 0.7 and page.shared_area(mark.box) > 0.99 * mark.box.area
     ]
     plots = [_around_its_marks(plot, marks, detection.pixel, len(plots) == 1) for plot in plots]
+    plots = [_along_its_labels(plots[0], detection.texts)] if len(plots) == 1 else plots
     while pair := next((p for p in combinations(plots, 2) if _one_plot(*p, detection)), None):
         plots = [plot for plot in plots if plot not in pair] + [Box.union(pair)]
     plots = [p for plot in plots for p in between_gutters(picture, plot, detection, 1)]
@@ -81,6 +82,27 @@ def _around_its_marks(plot: Box, marks: Sequence[Box], pixel: float, alone: bool
     ]
     whole = Box.union([plot, *inside, *beyond])
     return _around_its_marks(whole, marks, pixel, alone) if beyond and whole != plot else whole
+
+
+def _along_its_labels(plot: Box, texts: Sequence[Text]) -> Box:
+    """Or it ends short of its last labels, which go on at the pace of the others."""
+    for dimension, role in enumerate(("x_tick", "y_tick")):
+        labels = [text.box for text in texts if text.role == role and not text.angle % 90]
+        level = [box for box in labels if plot.overlap(box, dimension) > 0]
+        if len(level) < 3:
+            continue
+        model = min(level, key=plot.gap)
+        places = np.sort(
+            [b.centre[dimension] for b in labels if b.overlap(model, 1 - dimension) > 0]
+        )
+        low, high = plot.span(dimension)
+        steps = np.diff(places)
+        if len(places) > 3 and np.ptp(steps) < 0.25 * steps.mean():
+            half = steps.mean() / 2
+            low = places[0] - half if places[0] < low - half else low
+            high = places[-1] + half if places[-1] > high + half else high
+            plot = plot.with_span(dimension, float(low), float(high))
+    return plot
 
 
 def _has_marks(plot: Box, detection: Detection) -> bool:

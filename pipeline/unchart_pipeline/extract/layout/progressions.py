@@ -9,7 +9,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.axes.scales import fit_scale
-from unchart_pipeline.geometry import Box
+from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.layers import Role
 
 TICKS: tuple[Role, Role] = ("x_tick", "y_tick")
@@ -59,12 +59,21 @@ def _progression(labels: Sequence[Text], plot: Box, dimension: int) -> list[int]
     from_edge = np.abs(np.subtract.outer(box.span(1 - dimension), plot.span(1 - dimension))).min()
     counts = steps / max(float(steps.min()), 1)
     even = np.abs(counts - counts.round()).max() < 0.15 and counts.sum() < 2 * len(counts)
+    even = even and _are_round(values[members][np.argsort(places[members])], counts.round().clip(1))
     near = ticks > 1 or from_edge < REACH * labels[0].height
     return (
         members
         if even and near and steps.sum() * (1 + bool(ticks)) > LEAST_SPAN * plot.size(dimension)
         else []
     )
+
+
+def _are_round(levels: Floats, counts: Floats) -> bool:
+    """Ticks rise by one step, or by just one factor. Printed values only seem to."""
+    rises = np.diff(levels) / counts
+    if np.ptp(rises) < 0.12 * np.abs(rises).mean():
+        return True
+    return bool(levels.all() and np.ptp(np.diff(np.log(np.abs(levels))) / counts) < 0.005)
 
 
 def with_row_of_words(texts: list[Text], free: Sequence[int], plot: Box) -> list[Text]:

@@ -1,14 +1,16 @@
 """Parts the labels of an axis that stand so close that they were read as one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
-from unchart_pipeline.extract.axes.numbers import parse_number
+from unchart_pipeline.extract.axes.numbers import parse_number, readings_of
 
 SPACE = 0.5  # the width of a space, in characters
+YEAR = re.compile(r"(?:1[89]|20)\d\d(?:/\d\d(?=$|1[89]\d\d|20\d\d))?")
 
 
 def words_of(text: Text) -> list[Text]:
@@ -31,9 +33,13 @@ def words_of(text: Text) -> list[Text]:
 
 
 def numbers_apart(labels: Sequence[Text]) -> list[Text]:
-    """`10 20 30` as three labels; `10 000` stays one."""
+    """`10 20 30` as three labels; `10 000` stays one. Years need no space between them."""
     parted = []
     for label in labels:
+        years = YEAR.findall(run := label.text.replace(" ", ""))
+        if len(years) > 1 and "".join(years) == run:
+            parted += words_of(replace(label, text=" ".join(years))) or [label]
+            continue
         words = words_of(label)
         several = (
             len(words) > 1
@@ -42,6 +48,28 @@ def numbers_apart(labels: Sequence[Text]) -> list[Text]:
         )
         parted += words if several else [label]
     return parted
+
+
+def value_apart(text: Text, texts: Sequence[Text]) -> list[Text]:
+    """A name is read with its value where the bar between them is next to nothing. It then runs on
+    past the edge at which the other names end."""
+    edges = [t.box.right for t in texts if t.role == "y_tick" and t.box.overlap(text.box, 0) > 0]
+    words = words_of(text)
+    if text.edited or len(words) < 2 or len(edges) < 3 or not readings_of(words[-1].text):
+        return [text]
+    edge, value = float(np.median(edges)), words[-1]
+    flush = np.mean(np.abs(np.subtract(edges, edge)) < text.height / 2) > 0.6
+    if (
+        not flush
+        or abs(words[-2].box.right - edge) > text.height
+        or text.box.right < edge + 1.5 * text.height
+    ):
+        return [text]
+    name = " ".join(word.text for word in words[:-1])
+    return [
+        replace(text, text=name, role="y_tick", box=text.box.with_span(0, text.box.left, edge)),
+        replace(value, role="value_label"),
+    ]
 
 
 def apart_at(labels: Sequence[Text], middles: Sequence[float]) -> list[Text]:

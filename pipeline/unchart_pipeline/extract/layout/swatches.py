@@ -13,12 +13,18 @@ from unchart_pipeline.geometry import Box, Picture
 
 KEY_REACH = 4.0  # text heights from a key to its name
 INKED_REACH = 2.5  # the same, for a key that only its ink speaks for
+BARE = 20  # levels of 255 by which blank paper ranges
 
 
 def is_one_fill(picture: Picture, swatch: Box) -> bool:
     """A tall key of one colour is one key, however many lines stand beside it."""
     colours = profile(picture, swatch.grown(-0.15 * min(swatch.width, swatch.height)), 1)[0]
     return bool(len(colours) and np.ptp(colours, axis=0).max() < 12)
+
+
+def is_bare(picture: Picture, box: Box) -> bool:
+    pixels = window(picture, box)[0]
+    return bool(not pixels.size or np.ptp(pixels.reshape(-1, 3), axis=0).max() < BARE)
 
 
 def inked_swatch(picture: Picture, name: Text, texts: Sequence[Text]) -> Box | None:

@@ -18,7 +18,7 @@ FAR = 8  # text heights from the plot; a column of numbers so far off is a table
 def tick_labels(panel: Panel) -> tuple[list[Text], list[Text], list[Text]]:
     """Those of the horizontal, the first vertical and the second vertical axis."""
     plot = panel.plot
-    sides = panel.texts("y_tick")
+    sides = _without_icons(panel.texts("y_tick"))
     left = _in_line([t for t in sides if t.box.centre[0] < plot.right - 0.1 * plot.width], 1, plot)
     right = _in_line(
         [t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1, plot
@@ -32,6 +32,21 @@ def tick_labels(panel: Panel) -> tuple[list[Text], list[Text], list[Text]]:
         left, right = right, []
     under = numbers_apart(_in_line(panel.texts("x_tick"), 0, plot))
     return under, left, right
+
+
+def _without_icons(labels: Sequence[Text]) -> list[Text]:
+    """A flag or a logo between a name and its bar is read as a letter or two."""
+    names = [label.box for label in labels if len(label.text) > 3 and label.text.isalpha()]
+    return [
+        label
+        for label in labels
+        if len(label.text) > 2
+        or label.confidence > 0.9
+        or not any(
+            name.overlap(label.box, 1) > 0 and name.gap(label.box) < 3 * label.height
+            for name in names
+        )
+    ]
 
 
 def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:

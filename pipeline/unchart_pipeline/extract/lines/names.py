@@ -156,8 +156,8 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
         if text.box.gap(near) == 0
         and text not in (*panel.x.labels, *panel.y.labels, *panel.second_y.labels)
         for part in _parts(panel, text, lines)
-        if (NAME.search(part.text) or _is_a_numeric_name(panel, part, text.role))
-        and not POINT.fullmatch(part.text)
+        if (NAME.search(part.text) or _is_a_numeric_name(panel, part, text.role, lines))
+        and (not POINT.fullmatch(part.text) or (len(lines) > 1 and _is_a_parameter(panel, part)))
         and not (part.role == "other" and "=" in part.text and len(part.text) > 30)
         and (
             text.role
@@ -181,16 +181,30 @@ def _candidates(panel: Panel, lines: Sequence[Trace]) -> list[Text]:
     return [text for text in texts if not (lettered and text in letters)]
 
 
-def _is_a_numeric_name(panel: Panel, text: Text, role: Role) -> bool:
+def _is_a_parameter(panel: Panel, text: Text) -> bool:
+    """`T = 20` names a curve where `T = 40` names another."""
+    symbol, equals, _ = text.text.partition("=")
+    others = {
+        own.text for own in panel.found.texts if own.text.split("=")[0].strip() == symbol.strip()
+    }
+    return bool(equals) and "(" not in symbol and len(others) > 1
+
+
+def _is_a_numeric_name(panel: Panel, text: Text, role: Role, lines: Sequence[Trace]) -> bool:
     """Such as `10-19`, or a number beside a line's end that is not that end's value."""
+    ends = (line.points[-1] for line in lines if len(lines) > 1 and not panel.second_y.scale)
+    after = any(
+        x < text.box.left and text.box.grown(2 * text.height).contains((x, y)) for x, y in ends
+    )
     likely = role == "series_label" or bool(
         not readings_of(text.text)
         and (text.runner_up == "series_label" or RANGE.fullmatch(text.text))
     )
-    if not likely or not panel.y.scale or not re.search(r"\d", text.text):
+    if not (likely or after) or not panel.y.scale or not re.search(r"\d", text.text):
         return False
     low, high = sorted(map(panel.y.scale.value, text.box.grown(3 * text.height).span(1)))
-    return not any(low < number.value < high for number in readings_of(text.text))
+    factors = (1,) if likely else (1, 100, 1e3, 1e6, 1e9)
+    return not any(low < n.value / f < high for n in readings_of(text.text) for f in factors)
 
 
 def _names_the_axis(panel: Panel, text: Text) -> bool:

@@ -54,7 +54,7 @@ def unscaled(panel: Panel, chart: Chart) -> Outcome | None:
         and 0 in panel.y.values
     ):
         return None
-    if numbered(panel.y) > 4 and not scale:
+    if panel.y.numerals > 4 and not scale:
         return Outcome(chart, (panel.y.doubt(Code.NO_SCALE),))
     if scale and numbered(panel.y) >= 3:
         return Outcome(chart, (Doubt(Code.NO_LABELS, ("horizontal axis",)),))
@@ -181,7 +181,15 @@ def _whole_periods(axis: Axis, xs: Floats) -> list[Place]:
     times = [time for time in times_of(names) if time and time.start]
     if len(times) < len(names):  # bare months, whose year stands apart
         return []
-    return [Place(name, round(time.position, 3)) for name, time in zip(names, times, strict=True)]
+    printed = {
+        round(counter.scale.value(x)): t.text
+        for x, t in zip(axis.positions, axis.labels, strict=True)
+        if times_of([t.text])[0]
+    }
+    return [
+        Place(printed.get(count, name), round(time.position, 3))
+        for count, name, time in zip(whole.tolist(), names, times, strict=True)
+    ]
 
 
 def _pair_off(axis: Axis, xs: Floats, pixel: float) -> bool:

@@ -11,7 +11,7 @@ from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.chains import marker_chains
-from unchart_pipeline.extract.lines.checks import unexplained
+from unchart_pipeline.extract.lines.checks import SURE_MARKER, unexplained
 from unchart_pipeline.extract.lines.colours import lines_by_colour
 from unchart_pipeline.extract.lines.crossings import uncrossed
 from unchart_pipeline.extract.lines.ends import handed_over, off_the_grid, to_its_ends
@@ -39,7 +39,7 @@ from unchart_pipeline.extract.lines.traces import (
 )
 from unchart_pipeline.extract.lines.vertices import ON_LINE
 from unchart_pipeline.extract.outcome import doubt_of_texts, illegible
-from unchart_pipeline.geometry import Floats
+from unchart_pipeline.geometry import Box, Floats
 
 LONGEST_GAP = 0.25  # of the plot's width, across which a hidden line is carried on
 FULL_WIDTH = 0.6  # of the plot; a guide this long is a value of its own, if it has a name
@@ -143,15 +143,24 @@ def _parted_from_notes(panel: Panel, lines: list[Trace]) -> tuple[list[Trace], l
     """Without a legend, short strokes with no markers are arrows, braces and leaders."""
     if panel.keys or not lines:
         return lines, []
-    longest, markers = max(line.length for line in lines), markers_by_line(panel, lines)
+    reaches = [float(np.hypot(*np.ptp(line.points, axis=0))) for line in lines]
+    markers = markers_by_line(panel, lines)
     least = FRAGMENT * (2 if any(map(len, markers)) else 1)
     data = [
-        len(own) > 0 or line.length > least * longest
-        for line, own in zip(lines, markers, strict=True)
+        len(own) > 0 or reach > least * max(reaches) or _joins_two_markers(panel, line)
+        for line, reach, own in zip(lines, reaches, markers, strict=True)
     ]
     return list(compress(lines, data)), [
         line for line, kept in zip(lines, data, strict=True) if not kept
     ]
+
+
+def _joins_two_markers(panel: Panel, line: Trace) -> bool:
+    markers = [marker.box for marker in panel.found.markers if marker.confidence > SURE_MARKER]
+    ends = (
+        Box.around([end]).grown(2 * ON_LINE * panel.found.pixel) for end in line.points[[0, -1]]
+    )
+    return all(any(end.contains(marker.centre) for marker in markers) for end in ends)
 
 
 def _traced(

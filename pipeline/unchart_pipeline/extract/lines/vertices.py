@@ -4,7 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from unchart_pipeline.extract.appearance import lab
 from unchart_pipeline.extract.axes.categories import label_places
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.axes.sequences import counter_of
 from unchart_pipeline.extract.layout.panels import Panel
@@ -39,6 +41,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         at_labels = [
             m[np.abs(m[:, 0] - x).argmin()] if len(m) else _vertex(exact, x, pixel)
             for x, m in zip(xs, near, strict=True)
+            if len(m) or not _is_missing(panel, line, x, pitch)
         ]
         return _between_labels(panel, exact, markers, np.array(at_labels).reshape(-1, 2))
     if len(markers) >= 2:
@@ -77,6 +80,17 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         if _bends_at(exact, xs, pixel):
             return np.array([_vertex(exact, x, pixel) for x in xs])
     return points
+
+
+def _is_missing(panel: Panel, line: Trace, x: float, pitch: float) -> bool:
+    """Whether the line leaves out a category: its gap has bare paper, and nothing that hides it."""
+    spot = Box.around([(x, line.height_at(x))]).grown(0.5 * panel.text_height)
+    apart = np.abs(line.points[:, 0] - x).min() > 0.6 * pitch
+    hidden = any(key.text.box.gap(spot) < 2 * panel.text_height for key in panel.keys)
+    if not apart or hidden:
+        return False
+    colours = lab(window(panel.picture, spot)[0]).reshape(-1, 3)
+    return bool((np.linalg.norm(colours - panel.paper, axis=1) > 15).mean() < 0.25)  # a grid line
 
 
 def _bends_at(line: Trace, xs: Floats, pixel: float) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +10,6 @@ import numpy as np
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import Appearance, distances
-from unchart_pipeline.extract.axes.numbers import Number, readings_of
 from unchart_pipeline.extract.bars.series import (
     NARROW_WIN,
     UNLIKE,
@@ -25,49 +24,21 @@ from unchart_pipeline.extract.layout.wrapping import joined
 from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.extract.pies.discs import TURN, Disc
 from unchart_pipeline.extract.pies.slices import Slice
-from unchart_pipeline.extract.printed import nearest_pairs
-from unchart_pipeline.geometry import Box
-
-PERCENTAGE = re.compile(r"(?<![\d.,–-])(\d{1,3}(?:[.,] ?\d{1,2})?) ?(?:%|percent)")
-LAST_AMOUNT = re.compile(
-    r"(?:^|(?<=[\s(:])|(?<=[a-z]{3})(?=\d+\.\d))"
-    r"([$€£]? ?\d[\d.,]*\s?[kKMB$€£]?)"
-    r"( (?:thousand|million|billion|trillion)|(?:(?<=\d{3})|(?<=\d{3} )) ?[^\W\d]{2,5}\.?)?\)?$"
+from unchart_pipeline.extract.pies.wording import (
+    PERCENTAGE,
+    Label,
+    are_amounts,
+    split_label,
+    with_commas_settled,
 )
-SET_APART = re.compile(r"[^\W\d](: ?| [-–] | \()[$€£]?\d")  # Wheat: 120, or Wheat (120)
-EARLIER_SHARE = re.compile(r"(?<=\d) ?\([\d.,]+\) ?%")  # 34.5 (33.8)%
+from unchart_pipeline.extract.printed import nearest_pairs
+from unchart_pipeline.geometry import Box, Point
+
+SET_APART = re.compile(r"[^\W\d](: ?| [-–] | [(\[])[$€£]?\d")  # Wheat: 120, or Wheat (120)
 HIDDEN_SHARE = 1.2  # percent; a slice this small may not show at all
 LABEL_COST = 2.2  # radians and the like; a dearer pairing is no pairing
 WRAPPED_GAP = 1.5  # text heights between the lines of one label
 UNSURE_REACH = 1.45  # radii within which a text of another role may be a slice's label
-
-
-@dataclass(frozen=True)
-class Label:
-    text: Text
-    name: str | None
-    percent: Number | None
-    amount: Number | None
-    turn: float = 0
-    inside: bool = False
-
-
-def split_label(text: Text, numbered: bool = True) -> Label:
-    """`Wheat, 120 (30%)` as its name and numbers. Without `numbered`, a last number is a name's."""
-    rest, percent, amount = re.sub(EARLIER_SHARE, "%", text.text), None, None
-    if matches := list(PERCENTAGE.finditer(rest)):
-        percent = (
-            replace(readings_of(matches[-1][1])[0], unit="%")
-            if readings_of(matches[-1][1])
-            else None
-        )
-        percent = percent if percent and percent.value <= 100 else None  # its point was lost
-        rest = rest[: matches[-1].start()] + rest[matches[-1].end() :]
-    rest = re.sub(r"\(\s*\)", "", rest).strip(" ,;:–-")
-    if numbered and (last := LAST_AMOUNT.search(rest)) and (numbers := readings_of(last[1])):
-        unit = " ".join(part for part in ((last[2] or "").strip(), numbers[0].unit) if part)
-        amount, rest = replace(numbers[0], unit=unit or None), rest[: last.start()].strip(" ,;:(–-")
-    return Label(text, " ".join(rest.split()) or None, percent, amount)
 
 
 def with_shares_under_names(panel: Panel) -> Panel | None:
@@ -109,9 +80,11 @@ def are_bullets(panel: Panel, disc: Disc, count: int) -> bool:
     )
 
 
-def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> list[Label]:
+def find_labels(
+    panel: Panel, disc: Disc, texts: Sequence[Text], slices: Sequence[Slice]
+) -> list[Label]:
     """The texts that name or number slices, each with the direction in which it points."""
-    named = {key.text.box for key in panel.keys}
+    named, count = {key.text.box for key in panel.keys}, len(slices)
     texts = [
         part
         for t in texts
@@ -129,6 +102,7 @@ def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> 
         t
         for t in texts
         if t not in sure
+        and not (t.angle and disc.polar(t.box.centre)[1] > 1)
         and (
             t.role != "title"
             or (t.runner_up == "slice_label" and t.text != panel.title)
@@ -141,29 +115,31 @@ def find_labels(panel: Panel, disc: Disc, texts: Sequence[Text], count: int) -> 
     ]
     near = sure + unsure
     near += [t for t in texts if t not in near and any(_in_one_block(t, n) for n in near)]
-    chosen = _rejoined(near, count)
+    chosen = with_commas_settled(_rejoined(near, count))
     ending = sum(bool(split_label(t).amount and split_label(t).name) for t in chosen)
     named_count = max(sum(bool(split_label(text).name) for text in chosen), 2)
     keyed = len(panel.keys) >= max(count - 1, 2)
+    aims = [_aim(disc, *pair) for pair in zip(chosen, leader_tips(panel, chosen), strict=True)]
+    drawn = [min(slices, key=lambda piece: piece.turn_from(turn)).share for turn, _ in aims]
+    amounts = are_amounts([split_label(text) for text in chosen], drawn)
     labels = []
-    for text, tip in zip(chosen, leader_tips(panel, chosen), strict=True):
+    for text, (turn, inside) in zip(chosen, aims, strict=True):
         label = split_label(text)
         bare_name = (
             not label.name and not keyed and text.role == "slice_label" and not label.percent
         )
-        if bare_name or (label.name and ending < 0.6 * min(count, named_count)):
+        if bare_name or not amounts or (label.name and ending < 0.6 * min(count, named_count)):
             label = split_label(text, numbered=False)
-        inside = disc.polar(text.box.centre)[1] < 1
-        nearest = np.clip(disc.centre, text.box[:2], text.box[2:])
-        aim = (
-            text.box.centre
-            if inside
-            else tip
-            if tip and disc.polar(tip)[1] < 1.2
-            else (3 * nearest + text.box.centre) / 4
-        )
-        labels.append(replace(label, turn=float(disc.polar(np.array(aim))[0]), inside=bool(inside)))
+        labels.append(replace(label, turn=turn, inside=inside))
     return labels
+
+
+def _aim(disc: Disc, text: Text, tip: Point | None) -> tuple[float, bool]:
+    """The direction in which a label points, and whether it lies on the pie."""
+    inside = bool(disc.polar(text.box.centre)[1] < 1)
+    nearest = np.clip(disc.centre, text.box[:2], text.box[2:])
+    beside = tip if tip and disc.polar(tip)[1] < 1.2 else (3 * nearest + text.box.centre) / 4
+    return float(disc.polar(np.array(text.box.centre if inside else beside))[0]), inside
 
 
 def _in_one_block(a: Text, b: Text) -> bool:
