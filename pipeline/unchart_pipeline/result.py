@@ -120,6 +120,8 @@ class Reading:
     """For each reason, the part of the image that it is about."""
     title: str | None = None
     """The title of the whole figure; with one panel, that panel's."""
+    sure_of_title: bool = False
+    """Whether that may be quoted though the figure needs review."""
     charts: tuple[Chart, ...] = ()
     subtitle: str | None = None
     """The smaller lines under that title."""

@@ -259,6 +259,8 @@ def test_of_a_figure_that_needs_review_only_the_sure_is_said():
     captioned = describe(unchecked, caption="Figure 2. Pay in two towns. It is uneven.")
     assert (captioned.alt_text, captioned.long_description) == ("Chart: Pay in two towns.",) * 2
     assert describe(replace(unchecked, title="Tovvns")).alt_text == "Chart."
+    clear = replace(unchecked, title="Pay in two towns", sure_of_title=True)
+    assert describe(clear).alt_text == "Chart titled “Pay in two towns”."
     assert describe(unchecked, tabled=True).long_description is None
     assert data_tables(unchecked, ENGLISH) == []
     assert describe(unchecked, approved=True) == describe(replace(unchecked, status="read"))

@@ -162,13 +162,16 @@ def openings(
 
 
 def unsure_opening(reading: Reading, caption: str | None, language: Language) -> list[Opening]:
-    """For a figure that nobody has checked. Only the caption is sure: any word in the picture may
-    have been misread."""
+    """For a figure that nobody has checked. The caption is sure, and so is a clear title."""
     name = language.say_count("chart", "{count} charts", 1)
     if reading.kind in WITHOUT_NUMBERS:
         name = language.say("figure")
-    captioned = _opening(name, caption_subject(caption), False, None, language)
-    return [Opening(captioned, 0), Opening(sentence(name), 1)]
+    subject, title = caption_subject(caption), reading.sure_of_title and figure_title(reading)
+    if title and not subject and not _may_be_remark(title, reading.charts):
+        text = _opening(name, title, True, None, language)
+    else:
+        text = _opening(name, subject, False, None, language)
+    return [Opening(text, 0), Opening(sentence(name), 1)]
 
 
 def _openings(

@@ -10,6 +10,7 @@ from unchart_pipeline.extract.judge import judged, weighed
 from unchart_pipeline.result import NAMELESS, Reading
 
 SETTLED = 0.75  # the confidence from which the usual reading's rivals are not worth their time
+CLEAR = 0.85  # the OCR confidence of a title that may be quoted unchecked
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,20 @@ def _compared(attempts: Sequence[Attempt], others: Sequence[Attempt]) -> list[At
             key=lambda found: (len(found[1]), sum(found[0].values())),
         )
         evidence["FEWER NAMES"] = 1 - (_names(attempt) + 0.5) / (most + 0.5)
-        reading = attempt.reading
+        plain = all(_is_title(attempt.reading.title, own.look) for own in (attempt, others[0]))
+        reading = replace(attempt.reading, sure_of_title=plain)
         if doubts and not reading.reasons:
             reasons, spots = (str(doubts[0]),), (doubts[0].box,)
             reading = replace(reading, status="needs_review", reasons=reasons, spots=spots)
         compared.append(Attempt(reading, attempt.evidence | evidence, attempt.look))
     return compared
+
+
+def _is_title(title: str | None, look: Detection) -> bool:
+    return any(
+        (text.text, text.role, text.runner_up) == (title, "title", None) and text.confidence > CLEAR
+        for text in look.texts
+    )
 
 
 def _names(attempt: Attempt) -> int:

@@ -132,7 +132,7 @@ def _misread(value: float, row: Row) -> bool:
     """Whether it would be the mark's but for a decimal point or a first digit, lost or gained."""
     size, digits = abs(row.value), f"{abs(value):g}"
     meant = [abs(value) * 10.0**power for power in (-3, -2, -1, 1, 2, 3)]
-    meant += [abs(value) + 1000 * (size // 1000)] if abs(value) < 1000 else []
+    meant += [abs(value) + 1000 * (size // 1000)] if abs(value) < 1000 < size else []
     meant += [
         float(rest)
         for rest in (digits[1:], digits[:-1])
