@@ -425,6 +425,39 @@ def bars_labelled_with_name_and_value(axes):
     return [cells({None: FIRST})]
 
 
+@form
+def ticks_with_too_few_digits(axes):
+    axes.bar(NAMES, [1, 3, 2, 2, 1])
+    axes.set_yticks(np.arange(0, 3.6, 0.5), list("01122334"))
+    return [cells({None: [1, 3, 2, 2, 1]})]
+
+
+@form
+def weeks_that_start_again(axes):
+    weeks = [str(week % 52 + 1) for week in range(47, 59)]
+    axes.bar(range(12), COUNTS)
+    axes.set_xticks(range(0, 12, 2), weeks[::2])
+    return [cells({None: COUNTS}, weeks)]
+
+
+@form
+def groups_that_lack_most_of_their_bars(axes):
+    series = {"Yes": [5, 0, 0, 3, 0], "No": [0, 4, 0, 2, 0], "Maybe": [0, 0, 6, 0, 1]}
+    for i, (name, counts) in enumerate(series.items()):
+        axes.bar(np.arange(5) + (i - 1) / 4, counts, 0.25, label=name)
+    axes.set_xticks(range(5), NAMES)
+    axes.legend(**BESIDE)
+    return [cells(series)]
+
+
+@form
+def a_gauge(axes):
+    ring = {"startangle": 90, "counterclock": False, "wedgeprops": {"width": 0.25}}
+    axes.pie([72, 28], colors=["C0", "#ddd"], **ring)
+    axes.text(0, 0, "72%\nForest", ha="center", va="center", fontsize=22)
+    return [cells({None: [72, 28]}, ["Forest", None], "pie")]
+
+
 def family(pattern):
     def draw(axes):
         xs = np.linspace(0, 10, 50)

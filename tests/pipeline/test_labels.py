@@ -5,8 +5,10 @@ import pytest
 
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.misreadings import with_exponents
+from unchart_pipeline.extract.axes.numbers import parse_number
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.sequences import counter_of
+from unchart_pipeline.extract.axes.unrounding import unrounded
 from unchart_pipeline.extract.layout.spacing import numbers_apart
 from unchart_pipeline.extract.pies.wording import split_label, with_commas_settled
 from unchart_pipeline.extract.printed import printed_values
@@ -127,3 +129,20 @@ def test_a_comma_is_what_makes_the_shares_a_whole(labels, shares):
 def test_a_value_is_found_beside_another_or_a_name(label):
     [printed] = printed_values([text(label)])
     assert 12 in [number.value for number in printed.numbers]
+
+
+@pytest.mark.parametrize(
+    ("printed", "meant"),
+    [
+        ("0 3 5 8 10", [0, 2.5, 5, 7.5, 10]),
+        ("0 2 5 8 10", [0, 2.5, 5, 7.5, 10]),
+        ("94% 94% 95% 95% 96%", [93.5, 94, 94.5, 95, 95.5]),
+        ("0.1 0.1 0.0 -0.1 -0.1", [0.1, 0.05, 0, -0.05, -0.1]),
+        ("0 5 10 15", None),
+        ("1 2 5 10 20", None),
+    ],
+)
+def test_ticks_with_too_few_digits_get_them_back(printed, meant):
+    numbers = list(map(parse_number, printed.split()))
+    exact = unrounded(numbers, np.arange(len(numbers)) * 40.0)
+    assert (exact if exact is None else exact.tolist()) == meant

@@ -159,8 +159,9 @@ def _counts(axis: Axis) -> bool:
 
 def _between(axis: Axis, place: float, pitch: float) -> str | None:
     """The number of an unlabelled place on an axis that labels only every few."""
-    if not axis.scale or not _counts(axis):
-        if not (counter := counter_of(axis)):
+    counter = counter_of(axis)
+    if counter or not axis.scale or not _counts(axis):
+        if not counter:
             year = axis.scale.value(place) if axis.scale and axis.dated else 0
             return day_at(year).isoformat() if 1 <= year < 9999 else None
         step = abs(counter.scale.value(place + pitch) - counter.scale.value(place))

@@ -37,6 +37,7 @@ from unchart_pipeline.extract.axes.numbers import (
     parse_number,
 )
 from unchart_pipeline.extract.axes.scales import Fit, fit_scale
+from unchart_pipeline.extract.axes.unrounding import unrounded
 from unchart_pipeline.geometry import Box, Floats, Picture
 from unchart_pipeline.tables.labels import times_of
 
@@ -87,7 +88,8 @@ def read_axis(
     ]
     if dimension and labels[0].box.centre[0] > plot.right:
         texts = without_tick_marks(texts)
-    best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, note)
+    measuring = bool(dimension) or len(set(texts)) < len(texts)
+    best, ambiguous = _best_reading(texts, positions, LABEL_TOLERANCE * height, note, measuring)
     if years:
         dated = _dates(under_years(texts, positions, years), positions, LABEL_TOLERANCE * height)
         best = max([best, *dated], key=lambda proposal: proposal.support)
@@ -151,16 +153,19 @@ def _points_by_end(
 
 
 def _best_reading(
-    texts: list[str], positions: Floats, tolerance: float, note: AxisNote
+    texts: list[str], positions: Floats, tolerance: float, note: AxisNote, measuring: bool = False
 ) -> tuple[_Proposal, Doubt | None]:
-    """The decimal mark is decided once for the axis, by which one makes a scale."""
+    """The decimal mark is decided once for the axis, by which one makes a scale. Only on an axis
+    for `measuring` may the numbers be rounded: others may be categories."""
     if len(texts) > 2 and all(map(LIKE_NUMBER.fullmatch, texts)):
         nothing = _Proposal(np.full(len(texts), np.nan), None)
         return next(iter(_dates(texts, positions, tolerance)), nothing), None
     proposals = []
     for decimal in DECIMAL_MARKS:
         numbers = [parse_number(text, decimal) for text in texts]
-        values = np.array([n.value * note.factor + note.offset if n else np.nan for n in numbers])
+        values = np.array([n.value if n else np.nan for n in numbers])
+        exact = unrounded(numbers, positions) if measuring else None
+        values = (values if exact is None else exact) * note.factor + note.offset
         powers = all(POWER.fullmatch(text) for text in texts)
         proposals.append(
             _Proposal(values, fit_scale(positions, values, tolerance, powers), decimal)

@@ -29,6 +29,7 @@ DAY = re.compile(
 MONTH_STARTS = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)  # days
 WIDTHS: tuple[Literal["wide", "abbreviated"], ...] = ("wide", "abbreviated")
 MINUTES = 24 * 60
+PERIODS = (12, 24, 52, 53)  # after which months, hours and weeks start again
 LEAST_AGREEING = 0.8  # of the labels
 
 Counts = tuple[list[float], Callable[[int], str]]
@@ -211,8 +212,17 @@ def _numbered(texts: Sequence[str]) -> Counts | None:
     found = [COUNTED.fullmatch(text) for text in texts]
     frames = [(match[1], match[3]) for match in found if match]
     before, after = max(frames, key=frames.count, default=("", ""))
-    if not re.search(r"[^\W\d]", before + after):
-        return None
     numbers = [int(m[2]) if m and (m[1], m[3]) == (before, after) else np.nan for m in found]
+    steps = np.diff(numbers)
+    period = float(np.median(steps) - steps.min())
+    wraps = period in PERIODS and (steps < 0).sum() < len(steps) / 3
+    if not wraps and not re.search(r"[^\W\d]", before + after):
+        return None
     width = min(len(match[2]) for match in found if match)
-    return numbers, lambda n: f"{before}{n:0{width}}{after}"
+    first = int(period != 24)
+
+    def name(number: int) -> str:
+        own = (number - first) % int(period) + first if wraps else number
+        return f"{before}{own:0{width}}{after}"
+
+    return _unwrapped(np.array(numbers), int(period)) if wraps else numbers, name

@@ -29,11 +29,11 @@ def side_by_side(
         len({looks[i] for i in run}) == len(run) == keys for run in by_gap
     ):
         return by_gap
-    proposals = [alone, by_gap]
+    proposals, by_label = [alone, by_gap], None
     places = label_places(axis, np.array([middles[run].mean() for run in by_gap]))
     if len(places):
         nearest = np.abs(middles[:, None] - places).argmin(axis=1)
-        proposals.append(_runs(np.flatnonzero(np.diff(nearest)), len(spans)))
+        proposals.append(by_label := _runs(np.flatnonzero(np.diff(nearest)), len(spans)))
     if keys > 1 and len(spans) % keys == 0:
         proposals.append(_runs(np.arange(keys - 1, len(spans) - 1, keys), len(spans)))
 
@@ -52,6 +52,9 @@ def side_by_side(
         off = np.abs(np.array([middles[group].mean() for group in groups])[:, None] - places)
         reach = np.array([0.5 * width * (1 + (most - len(group)) + 0.3 * most) for group in groups])
         labelled = min((off.min(axis=1) < reach).sum(), len(places))
+        score += 0.7 * (
+            groups == by_label and len(groups) == len(places) and repeats == 0 and 1 < most <= keys
+        )
         return float(score + labelled / len(groups) + labelled / len(places))
 
     return max(proposals, key=merit)

@@ -1,5 +1,6 @@
 """Turns the lengths of bars into values, by an axis or by the numbers printed on them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
@@ -17,6 +18,7 @@ from unchart_pipeline.extract.bars.names import Bar
 from unchart_pipeline.extract.bars.pieces import TOUCHING
 from unchart_pipeline.extract.bars.whiskers import error_bars
 from unchart_pipeline.extract.layout.panels import Panel
+from unchart_pipeline.extract.layout.spacing import words_of
 from unchart_pipeline.extract.layout.wrapping import joined
 from unchart_pipeline.extract.outcome import measure
 from unchart_pipeline.extract.printed import (
@@ -232,9 +234,10 @@ def with_inner_texts_apart(panel: Panel) -> Panel:
     texts = []
     for text in panel.found.texts:
         inside = any(bar.box.contains(text.box.centre) for bar in panel.found.bars)
-        lines = [
-            replace(line, role="value_label") for line in text.lines if inside and not text.edited
-        ]
+        parts = text.lines or (
+            words_of(text) if re.search(r"[^\W\d].* \d[\d.,]*%$", text.text) else ()
+        )
+        lines = [replace(part, role="value_label") for part in parts if inside and not text.edited]
         values = [value.text for value in printed_values(lines)]
         names = [replace(line, role="series_label") for line in lines if line not in values]
         texts += [*values, reduce(joined, names)] if values and names else [text]

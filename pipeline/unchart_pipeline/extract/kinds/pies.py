@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from unchart_pipeline.detect.record import Text
 from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import (
@@ -25,7 +26,7 @@ from unchart_pipeline.extract.pies.labels import (
 )
 from unchart_pipeline.extract.pies.slices import Slice, find_slices
 from unchart_pipeline.extract.pies.wedges import find_wedges
-from unchart_pipeline.extract.pies.wording import Label
+from unchart_pipeline.extract.pies.wording import Label, split_label
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, rounded_up, shown
@@ -51,6 +52,8 @@ def read(panel: Panel, by_labels: bool = False) -> Outcome:
     labels = find_labels(panel, disc, [t for t in panel.found.texts if t not in in_hole], slices)
     if outvoted := slices_by_labels(labels, slices, by_labels):
         slices, wedges = outvoted, None
+    if gauge := _gauge(panel, disc, slices, in_hole, labels):
+        return gauge
     labels = _without_dial(labels)
     labels = _without_stray_amount(labels, len(slices))
     names, spare_names = assigned_labels([label for label in labels if label.name], slices)
@@ -106,6 +109,29 @@ def read(panel: Panel, by_labels: bool = False) -> Outcome:
     return Outcome(
         replace(chart, rows=tuple(rows)), (*doubts, *more, *illegible(used), *repeated(rows))
     )
+
+
+def _gauge(
+    panel: Panel,
+    disc: Disc,
+    slices: Sequence[Slice],
+    in_hole: Sequence[Text],
+    around: Sequence[Label],
+) -> Outcome | None:
+    """A ring with its one share in the middle. The rest is a pale track, which may go unseen."""
+    inner = list(map(split_label, in_hole))
+    shares = [label.percent.value for label in inner if label.percent]
+    names = [label.name for label in inner if label.name] or [a.name for a in around if a.name]
+    if len(shares) != 1 or len(slices) > 2 or panel.keys or len(names) > 1:
+        return None
+    drawn = min(slices, key=lambda piece: abs(piece.share - shares[0]))
+    if any(a.percent for a in around) or (len(slices) > 1 and abs(drawn.share - shares[0]) > 3):
+        return None
+    box = _row(disc, drawn, ()).box
+    row = Row(label=next(iter(names), None), value=shares[0], unit="%", basis="printed", box=box)
+    rest = Row(value=round(100 - row.value, 6), unit="%", uncertainty=0.5, box=panel.plot)
+    chart = Chart(kind="pie", title=panel.title, rows=(row, rest) if rest.value else (row,))
+    return Outcome(chart, tuple(doubt_of_rows(Code.UNPRINTED, [rest])))
 
 
 def _without_dial(labels: Sequence[Label]) -> list[Label]:

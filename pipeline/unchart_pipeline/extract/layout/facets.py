@@ -7,6 +7,7 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Text, sure_marks
 from unchart_pipeline.extract.axes.numbers import readings_of
+from unchart_pipeline.extract.layout.spacing import YEAR
 from unchart_pipeline.geometry import Box
 
 REACH = 3  # text heights from a plot to its labels
@@ -88,7 +89,8 @@ def _at_inner_baselines(plot: Box, detection: Detection) -> list[Box]:
     bars = np.array(
         sorted(m.box for m in sure_marks(detection.bars) if plot.contains(m.box.centre))
     )
-    if len(bars) < 6 or any(t.role == "x_tick" and readings_of(t.text) for t in detection.texts):
+    ticks = (t.text for t in detection.texts if t.role == "x_tick" and not YEAR.fullmatch(t.text))
+    if len(bars) < 6 or any(map(readings_of, ticks)):
         return [plot]
     slack = 2 * detection.pixel
     gaps = bars[1:, 0] - np.maximum.accumulate(bars[:-1, 2])
