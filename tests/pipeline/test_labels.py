@@ -10,6 +10,7 @@ from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.sequences import counter_of
 from unchart_pipeline.extract.axes.unrounding import unrounded
 from unchart_pipeline.extract.layout.spacing import numbers_apart
+from unchart_pipeline.extract.layout.wrapping import in_columns
 from unchart_pipeline.extract.pies.wording import split_label, with_commas_settled
 from unchart_pipeline.extract.printed import printed_values
 from unchart_pipeline.geometry import Box
@@ -146,3 +147,10 @@ def test_ticks_with_too_few_digits_get_them_back(printed, meant):
     numbers = list(map(parse_number, printed.split()))
     exact = unrounded(numbers, np.arange(len(numbers)) * 40.0)
     assert (exact if exact is None else exact.tolist()) == meant
+
+
+def test_wrapped_labels_side_by_side_are_parted():
+    lines = [("Fruit", 0, 0), ("Fish", 70, 0), ("market", 0, 14), ("stall", 70, 14)]
+    parts = tuple(Text(words, "x_tick", Box(x, y, x + 50, y + 10), 10) for words, x, y in lines)
+    both = Text("Fruit Fish market stall", "x_tick", Box(0, 0, 120, 24), 10, lines=parts)
+    assert [label.text for label in in_columns(both)] == ["Fruit market", "Fish stall"]

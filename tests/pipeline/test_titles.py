@@ -1,5 +1,7 @@
 """Titles, units and alphabets, where the network's roles alone would not do."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -9,7 +11,7 @@ from unchart_pipeline.extract.bars.listed import read_printed_values
 from unchart_pipeline.extract.layout.heads import with_heads, with_tail
 from unchart_pipeline.extract.layout.panel_axes import with_axes
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.layout.titles import heading, with_headings
+from unchart_pipeline.extract.layout.titles import heading, with_headings, with_top_line
 from unchart_pipeline.geometry import Box
 
 PLOT = Box(50, 100, 450, 400)
@@ -219,3 +221,11 @@ def test_a_level_axis_is_in_the_unit_that_its_ticks_print(suffix, said):
     ticks = [text(f"0.{2 * i}{suffix}", "x_tick", 40 + 100 * i, 405) for i in range(5)]
     texts = [*ticks, text("Speed (m/s)", "axis_title", 200, 430)]
     assert with_tail(texts, range(6), PLOT)[-1].text == said
+
+
+def test_the_largest_words_over_all_others_are_the_title():
+    top = Text("Energy use in 2017", "other", Box(50, 10, 400, 26), 16)
+    label = Text("Other sources 0.3%", "title", Box(150, 70, 300, 80), 10)
+    assert [t.role for t in with_top_line([top, label], [0, 1], [PLOT])] == ["title", "other"]
+    small = replace(top, height=8)
+    assert with_top_line([small, label], [0, 1], [PLOT]) == [small, label]

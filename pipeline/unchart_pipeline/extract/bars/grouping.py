@@ -22,7 +22,8 @@ def side_by_side(
     middles, looks = edges.mean(axis=1), clusters(fills, DISTINCT)
     if len(spans) < 2 or (max(looks) == 0 and keys < 2):
         return alone
-    if axis.scale and keys < 2 and np.ptp(np.diff(middles)) < 0.3 * np.diff(middles).mean():
+    plain = axis.scale or np.bincount(looks).max() > 0.7 * len(looks)
+    if plain and keys < 2 and np.ptp(np.diff(middles)) < 0.3 * np.diff(middles).mean():
         return alone
     width, by_gap = float(np.median(np.ptp(edges, axis=1))), gap_runs(spans)
     if len(by_gap) > 1 < keys and all(

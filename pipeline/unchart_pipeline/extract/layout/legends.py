@@ -24,7 +24,6 @@ from unchart_pipeline.geometry import Box, Picture
 
 IN_LINE = 0.45  # text heights by which labels of one row or column may be out of line
 NEVER = 1e6
-END_OF_KEY = re.compile(r"^[-–—]+ ?(?=[^\W\d]{4})")  # a line's key, read as a dash
 NAME = re.compile(r"[^\W\d]|^\d{4}$")  # a letter, or a year
 
 
@@ -118,13 +117,24 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
         np.diff([key.swatch.box.centre[1] for key in keys], prepend=0) > 0.7 * keys[0].text.height
     )
     keys = [keys[i] for i in np.lexsort(np.array([[key.swatch.box.left for key in keys], rows]))]
-    names = with_roman_numerals([END_OF_KEY.sub("", key.text.text) for key in keys])
+    names = with_roman_numerals([_without_end_of_key(key, keys) for key in keys])
     return [
         key
         if name == key.text.text or key.text.edited
         else replace(key, text=replace(key.text, text=name))
         for key, name in zip(keys, names, strict=True)
     ]
+
+
+def _without_end_of_key(key: Key, keys: Sequence[Key]) -> str:
+    """The end of a line's key is read as a dash. Beside `+Salt`, `-Salt` is a name."""
+    signed = any(other.text.text.startswith("+") for other in keys)
+    touching = key.swatch.box.gap(key.text.box) < 0.5 * key.text.height
+    return (
+        re.sub(r"^[-–—]+ ?(?=[^\W\d])", "", key.text.text)
+        if touching and not signed
+        else key.text.text
+    )
 
 
 def _stands_apart(key: Key, keys: Sequence[Key]) -> bool:

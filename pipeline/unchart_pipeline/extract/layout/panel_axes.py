@@ -140,7 +140,16 @@ def _with_own_axes(panel: Panel) -> Panel:
             _years_under(panel, labels) if not dimension else (),
         )
         axes.append(replace(axis, title=title))
-    return replace(panel, x=axes[0], y=axes[1], second_y=axes[2])
+    texts = (_unless_tick(text, panel, axes) for text in panel.found.texts)
+    return replace(panel.finding(texts=tuple(texts)), x=axes[0], y=axes[1], second_y=axes[2])
+
+
+def _unless_tick(text: Text, panel: Panel, axes: Sequence[Axis]) -> Text:
+    """A number amid the marks that no axis takes may be a printed value."""
+    inside = panel.plot.grown(-text.height).contains(text.box.centre)
+    taken = any(label.box.shared_area(text.box) for axis in axes for label in axis.labels)
+    stray = text.role in ("x_tick", "y_tick") and inside and not (taken or text.edited)
+    return replace(text, role="other") if stray and readings_of(text.text) else text
 
 
 def _years_under(panel: Panel, labels: Sequence[Text]) -> list[Text]:

@@ -19,6 +19,7 @@ from unchart_pipeline.extract.layout.sharing import legend_of_each
 from unchart_pipeline.extract.layout.spacing import value_apart
 from unchart_pipeline.extract.layout.titles import heading, headline_of
 from unchart_pipeline.extract.layout.wrapping import (
+    in_columns,
     with_lower_lines,
     without_title,
 )
@@ -88,7 +89,7 @@ def split_panels(
     keys = find_keys(picture, detection)
     texts = [part for text in detection.texts for part in value_apart(text, detection.texts)]
     texts = [part for text in texts for part in without_title(text, detection.texts, plots)]
-    texts = settled_roles(texts, keys, plots)
+    texts = settled_roles([part for text in texts for part in in_columns(text)], keys, plots)
     height = float(np.median([text.height for text in texts] or [10 * detection.pixel]))
     if not plots:
         return [], None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.axes.scales import fit_scale
+from unchart_pipeline.extract.layout.wrapping import joined
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.layers import Role
 
@@ -19,7 +21,17 @@ MAX_NUMBERS = 200
 
 
 def numbers_line_by_line(text: Text) -> tuple[Text, ...]:
-    """Close numbers beside an axis are seen as one wrapped text."""
+    """Close numbers beside an axis are seen as one wrapped text, and turned ones as a line of its
+    title."""
+    numbers = [replace(line, role="y_tick") for line in text.lines if readings_of(line.text)]
+    if (
+        text.role == "axis_title"
+        and text.angle
+        and 1 < len(numbers) < len(text.lines)
+        and not text.edited
+    ):
+        words = (line for line in text.lines if not readings_of(line.text))
+        return replace(reduce(joined, words), role=text.role), *numbers
     listed = text.role == "y_tick" and text.lines and all(readings_of(t.text) for t in text.lines)
     return tuple(replace(line, role=text.role) for line in text.lines) if listed else (text,)
 

@@ -18,7 +18,7 @@ from unchart_pipeline.extract.layout.progressions import (
     with_row_of_words,
     with_staggered,
 )
-from unchart_pipeline.extract.layout.titles import with_headings
+from unchart_pipeline.extract.layout.titles import with_headings, with_top_line
 from unchart_pipeline.extract.outcome import LEGIBLE
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.layers import Role
@@ -132,7 +132,7 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
             texts[i] = replace(text, role=roles[best])
     for plot in plots:
         texts = with_tail(with_heads(texts, free, plot), free, plot)
-    return with_headings(texts, free, plots)
+    return with_top_line(with_headings(texts, free, plots), free, plots)
 
 
 def _is_remark(text: Text, texts: Sequence[Text], plot: Box) -> bool:

@@ -13,6 +13,7 @@ from unchart_pipeline.extract.appearance import lab
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.wrapping import in_reading_order, joined
 from unchart_pipeline.geometry import Box, Floats, Picture
+from unchart_pipeline.layers import Role
 from unchart_pipeline.straighten import resized
 
 PANEL_LETTER = re.compile(r"\(?[a-hA-H][.)]?")
@@ -54,6 +55,29 @@ def with_headings(texts: list[Text], free: Sequence[int], plots: Sequence[Box]) 
     return [replace(text, role="title") if i in headings else text for i, text in enumerate(texts)]
 
 
+def with_top_line(texts: list[Text], free: Sequence[int], plots: Sequence[Box]) -> list[Text]:
+    """The largest words, where they stand over all others, are the title whatever they seem."""
+    worded = [i for i in free if texts[i].text.count(" ") > 1 and not texts[i].angle]
+    if not worded or not plots:
+        return texts
+    first = min(worded, key=lambda i: texts[i].box.top)
+    top, others = texts[first], [text for i, text in enumerate(texts) if i != first]
+    titles = [text for text in others if text.role == "title"]
+    if (
+        top.role != "other"
+        or top.box.bottom > min(box.top for box in (*plots, *(text.box for text in others)))
+        or top.height < np.percentile([text.height for text in texts], 75)
+        or any(top.height < title.height / SUBTITLE for title in titles)
+        or NO_TITLE.match(top.text)
+    ):
+        return texts
+    roles: dict[Text, Role] = {
+        title: "other" for title in titles if "%" in title.text and not title.edited
+    }
+    roles[top] = "title"
+    return [replace(text, role=roles.get(text, text.role)) for text in texts]
+
+
 def headline_of(texts: Sequence[Text], plots: Sequence[Box]) -> Text | None:
     """A title over several panels."""
     titles = [
@@ -77,6 +101,14 @@ def heading(picture: Picture, texts: Sequence[Text], plot: Box) -> tuple[str | N
     titles = [t for t in texts if t.role == "title" and not PANEL_LETTER.fullmatch(t.text)]
     titles = [t for t in titles if t.edited or not NO_TITLE.match(t.text)]
     above = [text for text in titles if text.box.top < plot.top + 0.2 * plot.height] or titles[:1]
+    tallest = max(above, key=lambda text: text.height, default=None)
+    above = [
+        t
+        for t in above
+        if t is tallest
+        or t.edited
+        or (tallest and max(t.box.overlap(tallest.box, d) for d in (0, 1)) > 0)
+    ]
     lines = [line for text in in_reading_order(above) for line in text.lines or (text,)]
     main = list(takewhile(lambda line: _is_set_alike(picture, lines[0], line), lines))
     rest = lines[len(main) :] or [text for text in texts if main and _is_under(main, text, plot)]

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import compress
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.numbers import readings_of
@@ -64,6 +66,18 @@ def without_title(text: Text, texts: Sequence[Text], plots: Sequence[Box]) -> li
     ):
         return [text]
     return [replace(reduce(joined, upper), role="x_tick"), replace(last, role="axis_title")]
+
+
+def in_columns(text: Text) -> list[Text]:
+    """Wrapped labels that stand side by side, and were seen as one."""
+    if text.role != "x_tick" or text.angle or text.edited or len(text.lines) < 3:
+        return [text]
+    over = np.array([[a.box.overlap(b.box, 0) > 0 for b in text.lines] for a in text.lines])
+    count, homes = connected_components(over)
+    columns = (compress(text.lines, homes == home) for home in range(count))
+    return (
+        [replace(reduce(joined, own), role=text.role) for own in columns] if count > 1 else [text]
+    )
 
 
 def with_lower_lines(texts: Sequence[Text], plot: Box) -> list[Text]:

@@ -203,6 +203,11 @@ def _is_a_numeric_name(panel: Panel, text: Text, role: Role, lines: Sequence[Tra
     if not (likely or after) or not panel.y.scale or not re.search(r"\d", text.text):
         return False
     low, high = sorted(map(panel.y.scale.value, text.box.grown(3 * text.height).span(1)))
+    if any(
+        0 < t.box.left - text.box.right < 2 * t.height and t.box.overlap(text.box, 1) > 0
+        for t in panel.texts("series_label")
+    ):
+        return False  # it only begins a name
     factors = (1,) if likely else (1, 100, 1e3, 1e6, 1e9)
     return not any(low < n.value / f < high for n in readings_of(text.text) for f in factors)
 

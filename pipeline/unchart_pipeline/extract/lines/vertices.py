@@ -18,6 +18,7 @@ from unchart_pipeline.extract.lines.rows import (
     miss_the_labels,
     numbered,
 )
+from unchart_pipeline.extract.lines.shapes import stamps
 from unchart_pipeline.extract.lines.traces import Trace, corners
 from unchart_pipeline.geometry import Box, Floats
 
@@ -197,18 +198,19 @@ def _is_lettered(panel: Panel, point: Floats) -> bool:
 
 
 def _hidden_ends(panel: Panel, line: Trace, markers: Floats) -> Floats:
-    """An end one step beyond the markers, if they are in even steps or something hides a marker."""
+    """An end one step beyond the markers, whose own marker is hidden by a text or was missed."""
     pitch, ends = np.median(np.diff(markers[:, 0])), line.points[[0, -1]]
     stepped = np.abs(np.abs(ends[:, 0] - markers[[0, -1], 0]) / max(pitch, 1) - 1) < 0.2
     edges = np.abs(ends - (panel.plot.left, panel.plot.bottom))
-    covered = (edges.min(axis=1) < 6 * panel.found.pixel) | [
-        _is_lettered(panel, end) for end in ends
-    ]
+    lettered = [_is_lettered(panel, end) for end in ends]
+    on_axis = edges.min(axis=1) < 6 * panel.found.pixel
+    inks = (stamps(panel, np.concatenate([ends, markers]), 5 * panel.found.pixel) ** 2).sum(axis=1)
+    blotted = inks[:2] > 0.5 * np.median(inks[2:])
     even = (
         len(markers) > 4
         and np.median(np.abs(np.diff(markers[:, 0]) / np.maximum(pitch, 1) - 1)) < 0.1
     )
-    return np.asarray(ends[stepped & (covered | even)])
+    return np.asarray(ends[stepped & ((on_axis | even) & blotted | lettered)])
 
 
 def _is_sharp(line: Trace, index: int, pixel: float) -> bool:
