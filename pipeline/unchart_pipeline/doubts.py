@@ -41,6 +41,7 @@ class Code(Enum):
     LOST_SUBSCRIPT = "The name {names} may have lost a subscript."
     REPEATED_LABEL = "More than one value has the label {names}."
     UNLABELLED = "No label was found for {0} of the {1} {2}."
+    STRAY_MULTIPLIER = "{names} may multiply the numbers of an axis, and was not applied."
     UNUSED_LABEL = "No mark was found for {names}."
 
     # Series

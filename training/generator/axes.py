@@ -216,7 +216,8 @@ def _side_axis(panel: Panel, ticks: Ticks, side: Side, font: Font) -> None:
         else:
             scene.text(text, at, font, "y_tick", anchor, ties=ties, align=align, if_free=True)
     if ticks.numeric and labels and dice.chance(0.04):
-        factor = dice.one_of("1e6", "1e7", "1e−3", "×10^{4}", "x 10^{−3}", "+1e5", "+2.01e3")
+        powers = ("1e6", "1e7", "1e−3", "×10^{4}", "x 10^{−3}", "·10^{5}", "·10^{−2}")
+        factor = dice.one_of(*powers, "+1e5", "+2.01e3")
         scene.text(factor, (side.place, -0.4 * look.em), font, "other", (0, 1), if_free=True)
     beside, upended = scene.bounds.left - 0.8 * look.em, dice.chance(0.5)
     for position, text in ticks.groups:
@@ -236,6 +237,9 @@ def _side_title(panel: Panel, side: Side, font: Font) -> None:
         at = (side.place + side.way * look.em * dice.uniform(0, 2), bounds.top - look.em * 0.8)
         along = dice.uniform(0.05, 0.6) if len(text) < 14 else 0.05
         scene.text(text, at, font, "axis_title", (abs(1 - outer - along), 1))
+    elif len(text) < 20 and dice.chance(0.04):  # inside the plot, at the axis's end
+        at = (side.place - side.way * look.em, 0.0)
+        scene.text(text, at, font, "axis_title", (1, 0.5), angle=90, if_free=True)
     elif len(text) < 14 and "{" not in text and dice.chance(0.07):  # letter under letter
         stacked = "\n".join(text.replace(" ", ""))
         scene.text(stacked, middle, font, "axis_title", (outer, 0.5), align=0.5)

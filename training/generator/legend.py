@@ -96,8 +96,11 @@ def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
     pitch = max(em * dice.spread(1.05, 2.4), key_height + 3)
     if dice.chance(0.08):  # keys that all but touch
         key_height = key_width = pitch - 2
-    round_keys, after = dice.chance(0.2), not in_rows and dice.chance(0.08)
-    column = max(text_width(name, font) for name in names) if dice.chance(0.3) else 0
+    round_keys, after = dice.chance(0.2), dice.chance(0.12)
+    twins = dice.chance(0.06) and all(isinstance(style, Paint) for style, _ in keys)
+    widest = max(text_width(name, font) for name in names)
+    amid = not in_rows and not after and dice.chance(0.05)  # names centred in their column
+    column = widest if dice.chance(0.3) else 0
     coloured = look.manner != "engraved" and dice.chance(0.07)
     keyless = coloured and dice.chance(0.35)  # the names' own colours are the key
     centred, backed = dice.chance(0.4), dice.chance(0.06)
@@ -113,13 +116,18 @@ def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
         if x and x + key_width + width > panel.width * 1.15:
             x, y = 0, y + pitch + tallest
         middle = y + (tallest if in_rows else more) / 2 * centred
-        box = Box(x, middle - key_height / 2, x + key_width, middle + key_height / 2)
+        left = x + (max(width, column) + gap) * (after and in_rows)
+        box = Box(left, middle - key_height / 2, left + key_width, middle + key_height / 2)
         if backed and not keyless and isinstance(style, Pen):
             tile = Box(box.left, middle - pitch / 2 + 1, box.right, middle + pitch / 2 - 1)
             scene.fill(tile.corners, Paint(mix(look.paper, look.ink, 0.07)))
         if not keyless:
-            draw_key(scene, (style, ties), box, round_keys)
-        start = (x - gap if after else box.right + gap, middle - more / 2 * centred - 0.36 * em)
+            draw_key(scene, (style, ties), box, round_keys, twins)
+        indent = amid * (widest - width) / 2
+        start = (
+            left - gap if after else box.right + gap + indent,
+            middle - more / 2 * centred - 0.36 * em,
+        )
         ink = tinted(font, colour_of(style), look) if coloured else font
         scene.text(name, start, ink, "legend_entry", (after, 0), ties=ties)
         if in_rows:
@@ -131,12 +139,19 @@ def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
     return scene
 
 
-def draw_key(scene: Scene, key: Key, box: Box, round_keys: bool = False) -> None:
+def draw_key(
+    scene: Scene, key: Key, box: Box, round_keys: bool = False, twins: bool = False
+) -> None:
+    """`twins` are a tall and a short bar."""
     (style, ties), (x, y) = key, box.centre
     if isinstance(style, Paint):
         if round_keys:
             scene.marker((x, y), Marker("o", box.height, style))
             box = Box(x, y, x, y).grown(box.height / 2)
+        elif twins:
+            wide = 0.35 * box.width
+            scene.fill(box.with_span(0, box.left, box.left + wide).corners, style)
+            scene.fill(Box(box.right - wide, box.top + box.height / 4, *box[2:]).corners, style)
         else:
             scene.fill(box.corners, style)
     else:

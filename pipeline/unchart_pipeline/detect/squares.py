@@ -1,7 +1,8 @@
-"""Finds the square keys of a tightly set legend, which the network takes for letters."""
+"""Finds the filled keys of a tightly set legend, which the network takes for letters."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -35,10 +36,14 @@ def with_square_keys(
     seen = [s.box for s in swatches if abs(s.box.width - s.box.height) < 0.25 * s.box.height]
     boxes += [box for box in seen if boxes and all(box.shared_area(other) == 0 for other in boxes)]
     keys = [box for box in boxes if any(_are_fellows(picture, box, other) for other in boxes)]
+    twins = dict(pair for line in lines if _may_name(line) for pair in _twin_bars(picture, line))
+    if len(twins) > 1:
+        keys = list(twins)
+        swatches = [s for s in swatches if all(s.box.shared_area(key) == 0 for key in twins)]
     blocks = iter(range(max((line.block for line in lines), default=0) + 1, 1 << 30))
     parted = [part for line in lines for part in _parted(line, keys, blocks)]
     missed = [key for key in keys if all(key.shared_area(s.box) == 0 for s in swatches)]
-    return parted, (*swatches, *(Mark(key, (), 0.9) for key in missed))
+    return parted, (*swatches, *(Mark(twins.get(key, key), (), 0.9) for key in missed))
 
 
 def _may_name(line: TextLine) -> bool:
@@ -47,19 +52,40 @@ def _may_name(line: TextLine) -> bool:
     return not line.angle and not number and role not in ("x_tick", "value_label")
 
 
-def _squares(picture: Picture, line: TextLine) -> list[Box]:
+def _contrast_around(picture: Picture, line: TextLine) -> tuple[Picture, tuple[int, ...]]:
+    """How unlike the paper each pixel is, and what moves a box among them into the picture."""
     box, height = Box.around(line.corners()), line.height
     left, top = max(int(box.left - (REACH + 1) * height), 0), max(int(box.top - 0.55 * height), 0)
     pixels = picture[top : int(box.bottom + 0.55 * height) + 1, left : int(box.right)]
     if min(pixels.shape[:2]) < LEAST_SIDE + 2:
-        return []
+        return np.zeros((1, 1), np.uint8), (left, top) * 2
     rim = np.sort(pixels[[0, -1], ::3].reshape(-1, 3), axis=0)
     apart = cv2.absdiff(pixels, np.broadcast_to(rim[len(rim) // 2], pixels.shape).copy())
-    contrast = np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2])
+    return np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]), (left, top) * 2
+
+
+def _twin_bars(picture: Picture, line: TextLine) -> Iterator[tuple[Box, Box]]:
+    """Keys that are a small chart of two bars, each with its taller bar."""
+    contrast, shift = _contrast_around(picture, line)
+    ink, bars = (contrast > UNLIKE).astype(np.uint8), []
+    for outline in cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, wide, tall = cv2.boundingRect(outline)
+        full = cv2.contourArea(outline) > FULL * (wide - 1) * (tall - 1)
+        if full and max(3, 0.35 * line.height) < wide < 0.75 * tall:
+            bars.append(Box(*np.add((x, y, x + wide, y + tall), shift).tolist()))
+    for tall_bar, low in pairwise(sorted(bars)):
+        level = max(abs(tall_bar.bottom - low.bottom), abs(tall_bar.width - low.width)) < 2
+        if level and tall_bar.gap(low) < low.width and 1 < low.top - tall_bar.top < low.height:
+            yield Box.union([tall_bar, low]), tall_bar
+
+
+def _squares(picture: Picture, line: TextLine) -> list[Box]:
+    box, height = Box.around(line.corners()), line.height
+    contrast, shift = _contrast_around(picture, line)
     found: list[Box] = []
     for level in INK_LEVELS:
         for blot in _square_blots(contrast, level, height):
-            square = Box(*np.add(blot, (left, top) * 2).tolist())
+            square = Box(*np.add(blot, shift).tolist())
             if (
                 abs(square.centre[1] - line.centre[1]) < 0.3 * height
                 and box.left - REACH * height < square.left < box.right - 1.3 * height

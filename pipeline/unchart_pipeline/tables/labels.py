@@ -111,6 +111,7 @@ STYLES = [
     )
 ]
 
+MONTH_IN_FIGURES = [re.compile(rf"{_MONTH}[/.](?P<year>\d\d)")]
 HYPHENED_DAYS = [re.compile(rf"{_NAME}[/-]{_DAY}")]
 
 
@@ -146,6 +147,8 @@ def times_of(labels: Sequence[str], title: str | None = None) -> list[Time | Non
     texts = [plain(text) if len(text) <= MAX_LENGTH else "" for text in bare]
     if weekdays := _weekdays(texts):
         return weekdays
+    if months := _months_in_figures(texts):
+        return months
     readings = [_times([_parts(text, style) for text in texts]) for style in STYLES]
     times = _with_misread(_as_days(_chosen(readings), texts), texts)
     found = [(text, time) for text, time in zip(texts, times, strict=True) if time]
@@ -197,6 +200,18 @@ def _weekdays(texts: Sequence[str]) -> list[Time | None]:
     if len(days) < 3 or None in days:
         return []
     return [Time(((day or 0) - (days[0] or 0)) % 7 / 365) for day in days]
+
+
+def _months_in_figures(texts: Sequence[str]) -> list[Time | None]:
+    """`10/19, 01/20, 04/20` run evenly as months. `01/03, 02/03, 03/03` may be days of March."""
+    parts = [_parts(text, MONTH_IN_FIGURES) for text in texts]
+    counts = [12 * p.year + p.month - 1 for p in parts if p and p.year and p.month]
+    steps = {(b - a) % 1200 for a, b in pairwise(counts)}
+    if not len(counts) == len(texts) > 2 or len(steps) > 1 or not 0 < min(steps) < 12:
+        return []
+    years = {count // 12 % 100 for count in counts}
+    padded = all(text[2] == "/" for text in texts)  # unlike the fractions 1/16, 2/16
+    return _times(parts) if len(years) > 1 or (min(years) > 12 and padded) else []
 
 
 def _parts(text: str, style: Sequence[re.Pattern[str]]) -> Parts | None:

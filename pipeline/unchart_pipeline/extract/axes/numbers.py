@@ -22,7 +22,7 @@ NUMBER = re.compile(
 )
 BARE_POWER = re.compile(r"[x×*·]?\s?(-?)([1-9]\d?|e)\^(-?\d{1,2})")
 NOTE = re.compile(
-    r"(?:(?:[1lI]e|[xX×*]?10\^|[xX×]10)(?P<power>[-+]?\d{1,2}))?"
+    r"(?:(?:[1lI]e|[xX×*·•.]?10\^|[xX×]10)(?P<power>[-+]?\d{1,2}))?"
     r"(?P<offset>[-+]\d(?:\.\d+)?(?:e|[x×]10\^)[-+]?\d{1,2}|\+\d+(?:\.\d+)?)?"
 )
 FRACTION = re.compile(r"(-?\d{1,4})/([1-9]\d{0,3})")

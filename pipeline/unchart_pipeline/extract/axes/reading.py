@@ -142,7 +142,7 @@ def _points_by_end(
     misfits = []
     for by_end in (True, False):
         places = np.sort([pointing_at(label, 0, by_end) for label in labels])
-        misfit = np.abs(np.diff(places, 2)).mean()
+        misfit = max(np.abs(np.diff(places, 2)).mean(), 0.15 * height)  # less is noise
         misfit += 0.05 * min(abs((places[0] + places[-1]) / 2 - plot.centre[0]), 3 * height)
         if len(lines) >= 0.7 * len(places):
             misfit += 0.2 * min(np.median(np.abs(places[:, None] - lines).min(axis=1)), height)

@@ -27,11 +27,17 @@ def unrounded(numbers: Sequence[Number | None], positions: Floats) -> Floats | N
         for step in STEPS
         for first in range(math.floor((printed[0] - 1) / step), math.ceil((printed[0] + 1) / step))
     ]
-    # Spreadsheets round a half away from zero, and most other programs to the even digit.
+    # Spreadsheets round a half away from zero. Other programs take the even digit, or the side on
+    # which the binary fraction falls.
+    places = -round(math.log10(digit))
     fitting = [
         run
         for run in runs
         if np.allclose(np.trunc(run + np.sign(run) * 0.500001), printed, 0)
         or np.allclose(run.round(6).round(), printed, 0)
+        or np.allclose(
+            [round(v, places) / digit for v in (run * digit).round(12).tolist()], printed
+        )
     ]
+    fitting = [run for run in fitting if 0 in run] or fitting
     return (fitting[0] * digit).round(12) if len(fitting) == 1 else None

@@ -29,7 +29,7 @@ def with_whole_entries(picture: Picture, detection: Detection) -> Detection:
     ]
     swatches += [key for text in texts for key in _missed_keys_after(picture, text, swatches)]
     texts = [part for text in texts for part in _before_keys(text, swatches)]
-    texts = _run_on(texts)
+    texts = _run_on(_flush_with_keys(texts, swatches))
     parts = [part for text in texts for part in _apart(picture, text, swatches, texts)]
     return replace(detection, texts=_together(picture, parts, swatches), swatches=tuple(swatches))
 
@@ -63,14 +63,43 @@ def _missed_keys_after(picture: Picture, text: Text, swatches: Sequence[Mark]) -
 
 def _before_keys(text: Text, swatches: Sequence[Mark]) -> list[Text]:
     """Some legends have their keys after the names, which are then seen as one wrapped text."""
-    after = _after(text, swatches)
+    after = list({box for part in (text, *text.lines) for box in _after(part, swatches)})
     keyed = [
         any(box.overlap(line.box, 1) > 0.3 * min(line.height, box.height) for box in after)
         for line in text.lines
     ]
-    if text.edited or text.angle or len(after) < 2 or sum(keyed) < max(2, len(keyed) - 1):
+    if text.edited or text.angle or not any(keyed):
+        return [text]
+    last = text.lines[-1]
+    row = [swatch for swatch in swatches if swatch.box.overlap(last.box, 1) > 0]
+    if keyed == [False, True] and len(row) > 1 and _is_off_centre(*text.lines):
+        return [replace(text.lines[0], role="axis_title"), replace(last, role="legend_entry")]
+    if len(after) < 2 or sum(keyed) < max(2, len(keyed) - 1):
         return [text]
     return [replace(line, role="legend_entry") for line in text.lines]
+
+
+def _is_off_centre(upper: Text, lower: Text) -> bool:
+    """The lines of one text share a side or their middle. A title and a name under it do not."""
+    a, b = (np.array([t.box.left, t.box.centre[0], t.box.right]) for t in (upper, lower))
+    return bool(np.abs(a - b).min() > 0.4 * lower.height)
+
+
+def _flush_with_keys(texts: Sequence[Text], swatches: Sequence[Mark]) -> Sequence[Text]:
+    """Names that are centred beside a column of keys, one to each, begin where the longest does."""
+    entries = [t for t in texts if t.role == "legend_entry" and not t.angle and not t.edited]
+    lines = [line for text in entries for line in text.lines or [text]]
+    if len(lines) < 2:
+        return texts
+    start, height = min(line.box.left for line in lines), lines[0].height
+    boxes = [line.box.with_span(0, start, line.box.right) for line in lines]
+    centred = np.ptp([line.box.centre[0] for line in lines]) < 0.7 * height
+    ragged = np.ptp([line.box.left for line in lines]) > height
+    keys = [_beside(box, swatches, height) for box in boxes]
+    if not (centred and ragged and all(keys) and len({own[0] for own in keys}) == len(lines)):
+        return texts
+    flush = (replace(t, box=box, role="legend_entry") for t, box in zip(lines, boxes, strict=True))
+    return [*(text for text in texts if text not in entries), *flush]
 
 
 def _run_on(texts: Sequence[Text]) -> tuple[Text, ...]:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from unchart_pipeline.detect.record import Detection, sure_marks
-from unchart_pipeline.extract.appearance import sampled
+from unchart_pipeline.extract.appearance import lab, sampled
 from unchart_pipeline.extract.axes.colour_bar import find_colour_bar
 from unchart_pipeline.extract.bars.silhouette import cut_into_bins
 from unchart_pipeline.extract.layout.figure import Figure
@@ -19,6 +19,8 @@ from unchart_pipeline.result import Kind
 JOINED_POINTS = 0.85  # the share of markers on lines that makes a line chart
 ABOUT_A_FIT = 0.35  # the same, under which a lone curve was fitted to them
 OFF_LINE = 1.5  # segmenter pixels
+BESIDE = 7  # the same, from a line to the fills on its sides
+TINT = 6  # CIELAB distance between two fills
 
 
 def settle_kind(figure: Figure) -> Kind:
@@ -44,6 +46,8 @@ def settle_kind(figure: Figure) -> Kind:
         return "box"
     if kind == "line" and _traced(detection) < 0.25 and _has_a_row_of_bars(detection):
         return "bar"
+    if kind == "line" and _has_layers(figure):
+        return "area"
     if kind in ("line", "scatter") and len(detection.markers) >= 4:
         joined = _joined_share(detection)
         sloping = sum(
@@ -123,6 +127,25 @@ def _has_a_row_of_bars(detection: Detection) -> bool:
     starts = sides[:, [0, 3]]
     shared = (np.abs(starts[:, None] - starts) < 2 * detection.pixel).sum(axis=1)
     return bool(shared.max(initial=0) >= max(8, 0.6 * len(sides)))
+
+
+def _has_layers(figure: Figure) -> bool:
+    """Whether every line is the border between two fills, and the top one has the page above it.
+    Read as lines, the layers of a stack would get their sums for values."""
+    detection = figure.detection
+    if len(detection.plots) != 1 or _traced(detection) < 1.7:
+        return False
+    points = np.concatenate([strand.points for strand in detection.strands])
+    above, below = (
+        lab(sampled(figure.straight, points + np.array([0, side * BESIDE * detection.pixel])))
+        for side in (-1, 1)
+    )
+    page = lab(np.median(figure.straight[[0, -1]].reshape(-1, 3), axis=0, keepdims=True))
+    tinted, parted, covered = (
+        np.linalg.norm(a - b, axis=1) > TINT
+        for a, b in ((below, page), (below, above), (above, page))
+    )
+    return bool((tinted & parted).mean() > 0.85 and 0.4 < covered.mean() < 0.9)
 
 
 def _has_keys_without_lines(detection: Detection) -> bool:

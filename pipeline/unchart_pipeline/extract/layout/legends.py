@@ -24,6 +24,8 @@ from unchart_pipeline.geometry import Box, Picture
 
 IN_LINE = 0.45  # text heights by which labels of one row or column may be out of line
 NEVER = 1e6
+MISTAKEN = ("axis_title", "title", "series_label", "other")
+"""What the network takes a name for, where its key comes after it."""
 NAME = re.compile(r"[^\W\d]|^\d{4}$")  # a letter, or a year
 
 
@@ -37,7 +39,8 @@ class Key:
     """Whether the name's own coloured letters stand for a swatch."""
 
 
-def _key_cost(swatch: Mark, text: Text) -> float:
+def _key_cost(swatch: Mark, text: Text, trailing: bool) -> float:
+    """`trailing` is for a legend whose keys all follow their names."""
     box, height = swatch.box, text.height
     if (
         text.angle
@@ -52,6 +55,9 @@ def _key_cost(swatch: Mark, text: Text) -> float:
     named = "legend_entry" in (text.role, text.runner_up)
     before = box.centre[0] < text.box.left
     gap = -box.overlap(text.box, 0) / height
+    if trailing:
+        follows = box.centre[0] > text.box.right and -1 < gap <= KEY_REACH
+        return max(gap, 0) if follows and (named or text.role in MISTAKEN) else NEVER
     if not -1 < gap <= (KEY_REACH if named else INKED_REACH) or not (
         named or (before and swatch.confidence > 0.8 and text.role != "x_tick")
     ):
@@ -61,14 +67,20 @@ def _key_cost(swatch: Mark, text: Text) -> float:
     )
 
 
+def _paired(swatches: Sequence[Mark], texts: Sequence[Text], trailing: bool) -> list[Key]:
+    costs = np.array([[_key_cost(swatch, text, trailing) for text in texts] for swatch in swatches])
+    return [Key(texts[t], swatches[s]) for s, t in nearest_pairs(costs, 8)]
+
+
 def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     """In reading order."""
     texts = detection.texts
     swatches = [
         part for swatch in detection.swatches for part in _one_for_each(picture, swatch, texts)
     ]
-    costs = np.array([[_key_cost(swatch, text) for text in texts] for swatch in swatches])
-    keys = [Key(texts[t], swatches[s]) for s, t in nearest_pairs(costs, 8)]
+    keys, trailing = (_paired(swatches, texts, trailing) for trailing in (False, True))
+    if len(trailing) > max(sum(k.swatch.box.left < k.text.box.left for k in keys), 1):
+        keys = [replace(key, text=replace(key.text, role="legend_entry")) for key in trailing]
     keys = [key for key in keys if not _is_short_bar(key, detection)]
     keys = [
         line

@@ -9,18 +9,21 @@ from itertools import takewhile
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
+from unchart_pipeline.doubts import Code
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.numbers import NO_NOTE, axis_note, readings_of
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.scales import Scale
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.ticks import tick_labels
+from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.geometry import Box
 
 SHARED_AXIS = 0.7  # of their length, by which two plots must line up to share an axis
 POWERED = re.compile(r"\d[eE][-+−]?\d|[⁰¹²³⁴⁵⁶⁷⁸⁹]")
 SIGNED = re.compile(r"^[-+−]")
 PANEL_NAME = re.compile(r"\([a-h]\)( |$)")
+ARROWS = " ↑→⟶»"  # which way an axis grows
 
 
 def with_axes(panels: Sequence[Panel]) -> list[Panel]:
@@ -116,11 +119,12 @@ def _with_own_axes(panel: Panel) -> Panel:
         if len(s.points) > 3 and panel.found.classification.kind in ("line", "area")
     ]
     starts = [min(long)] if long else []
-    axes = []
+    axes, applied = [], list[Text]()
     for labels, dimension, corner, title in zip(
         (under, left, right), (0, 1, 1), corners, titles, strict=True
     ):
-        near = (t for t in panel.found.texts if t.box.gap(Box(*corner, *corner)) < 4 * height)
+        reach = (4 if dimension else 8) * height  # below, it stands under the labels
+        near = (t for t in panel.found.texts if t.box.gap(Box(*corner, *corner)) < reach)
         notes = {
             text: note
             for text in near
@@ -140,6 +144,14 @@ def _with_own_axes(panel: Panel) -> Panel:
             _years_under(panel, labels) if not dimension else (),
         )
         axes.append(replace(axis, title=title))
+        applied += notes
+    stray = (
+        text
+        for text in panel.texts("other")
+        if text not in applied and (axis_note(text.text) or NO_NOTE).factor != 1
+    )
+    doubts = tuple(doubt_of_texts(Code.STRAY_MULTIPLIER, stray))
+    axes = [replace(axis, doubts=axis.doubts + doubts) for axis in axes]
     texts = (_unless_tick(text, panel, axes) for text in panel.found.texts)
     return replace(panel.finding(texts=tuple(texts)), x=axes[0], y=axes[1], second_y=axes[2])
 
@@ -211,7 +223,7 @@ def _axis_titles(panel: Panel, two_sides: bool) -> list[str | None]:
             for text in sorted(
                 side, key=lambda t: t.box.left * np.sign(t.angle) if t.angle else t.box.top
             )
-        )
+        ).strip(ARROWS)
         or None
         for side in titles
     ]

@@ -26,6 +26,8 @@ from unchart_pipeline.layers import Role
 LIKE_MARKS = set("工土王干士二一十丁TI1lH-–—+|■□●○▲△◆◇•·")
 IDEOGRAPHS = "\u3000"  # and all that follows
 NOISE = 0.35  # the OCR confidence below which a text in the plot is hatching or marks
+DOTTED_POWER = re.compile(r"(?:[-.,·•]|(?=10\D))10([-⁻]?[2-9¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹]?)")
+RAISE = str.maketrans("-23456789", "⁻²³⁴⁵⁶⁷⁸⁹")
 LIKE_HATCHING = re.compile(r"([\W380oOemwWxX]|[^\x00-\x7f]){1,5}")
 PANEL_CAPTION = re.compile(r"\([a-h]\) \S{3}")
 RINGS = re.compile(r"[0oO][0oO8 ]+")  # a row of round markers
@@ -34,9 +36,15 @@ RINGS = re.compile(r"[0oO][0oO8 ]+")  # a row of round markers
 def without_marks(detection: Detection) -> tuple[Text, ...]:
     """The texts, less the error bars, markers and hatching that were read as characters."""
     whiskers = detection.stencil("whisker")
+    detection = replace(detection, texts=tuple(_with_times_sign(t) for t in detection.texts))
 
     def is_mark(text: Text) -> bool:
         if RINGS.fullmatch(text.text) and any(p.contains(text.box.centre) for p in detection.plots):
+            return not text.edited
+        keys = (key.box for key in detection.swatches if key.confidence > 0.6)
+        if LIKE_HATCHING.fullmatch(text.text) and any(
+            key.shared_area(text.box) > 0.6 * text.box.area for key in keys
+        ):
             return not text.edited
         if text.edited or text.role in ("x_tick", "y_tick", "legend_entry"):
             return False
@@ -70,6 +78,14 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
         for text in detection.texts
         if not is_mark(text) and text not in dots
     )
+
+
+def _with_times_sign(text: Text) -> Text:
+    """The dot of an axis's `·10⁴` is read, with little confidence, as something else or nothing."""
+    note = DOTTED_POWER.fullmatch(text.text)
+    if not note or text.confidence > LEGIBLE or text.role not in ("other", "axis_title"):
+        return text
+    return replace(text, text="×10" + note[1].translate(RAISE), confidence=LEGIBLE)
 
 
 def _is_scribble(text: Text, detection: Detection) -> bool:
@@ -172,6 +188,8 @@ def _by_its_words(text: Text) -> Text:
         return replace(text, text="%", role="other" if text.role == "title" else text.role)
     if text.role == "axis_title" and text.angle and re.fullmatch(r"[-−]?[\d.,]+", text.text):
         return replace(text, role="y_tick")
+    if text.role in ("title", "other") and re.match(r"↑ ?[^\W\d]{3}", text.text):
+        return replace(text, role="axis_title")
     if text.role == "legend_entry" and readings_of(text.text):
         return replace(text, role="other", runner_up="value_label")
     if text.role in ("other", "axis_title", "slice_label") and PANEL_CAPTION.match(text.text):

@@ -73,8 +73,7 @@ def find_bands(panel: Panel) -> tuple[list[Trace], bool]:
             for area, fill in zip(overlaid, key_fills(panel, panel.keys), strict=True)
         ], True
     tops = np.array([_upper_edge(band, known, WIDEST_STROKE * panel.found.pixel) for band in bands])
-    level = [np.mean(np.abs(own - np.nanmedian(own)) < 1.5) > 0.5 for own in tops]
-    if sum(level) > 2 and len(bands) > len(panel.keys):  # the steps of a gradient
+    if len(bands) > len(panel.keys) and any(_fades(pixels, own) for own in tops):
         return [], False
     order = sorted(range(len(bands)), key=lambda i: -_depth(tops, i))
     columns = np.flatnonzero(np.isfinite(tops).any(axis=0))
@@ -141,6 +140,13 @@ def _upper_edge(band: NDArray[np.bool_], known: NDArray[np.bool_], stroke: float
     first = band.argmax(axis=0)
     above = np.where(known & (rows < first), rows + 1, 0).max(axis=0)
     return np.where(band.any(axis=0), first - np.minimum(first - above, stroke) / 2, np.nan)
+
+
+def _fades(pixels: Picture, edge: Floats) -> bool:
+    """A step of a gradient has no edge: the colours just above and below it are alike."""
+    xs = np.flatnonzero(np.isfinite(edge))
+    across = np.stack([np.column_stack([xs, edge[xs] + step]) for step in range(-4, 5)])
+    return bool(np.median(np.ptp(sampled(pixels, across), axis=0).max(axis=1)) < SAME_COLOUR)
 
 
 def _depth(tops: Floats, band: int) -> float:
