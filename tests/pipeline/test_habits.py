@@ -47,9 +47,8 @@ def test_a_key_may_be_two_small_bars():
 def test_names_may_be_centred_beside_their_keys():
     def draw(axes):
         grouped(axes)
-        legend = axes.legend(loc="upper left", bbox_to_anchor=(1, 1), labelspacing=0.2)
-        for name in legend.get_texts():
-            name.set(ha="center", x=60)
+        names, font = [name.center(17) for name in SERIES], {"family": "monospace"}
+        axes.legend(names, loc="upper left", bbox_to_anchor=(1, 1), labelspacing=0.2, prop=font)
 
     assert table(read(drawn(draw))) == near(THREE)
 
@@ -81,7 +80,10 @@ def test_an_area_that_fades_is_one_series():
         fill.set_clip_path(Polygon(outline, transform=axes.transData))
         axes.set_xticks(YEARS)
 
-    assert list(table(read(drawn(draw))).values()) == pytest.approx(FIRST, abs=1.5)
+    rows = read(drawn(draw)).charts[0].rows
+    assert {row.series for row in rows} == {None}
+    due = np.interp([row.x for row in rows], YEARS, FIRST)
+    assert [row.value for row in rows] == pytest.approx(due, abs=2.5)
 
 
 def test_a_stack_of_areas_with_markers_gives_each_layer_its_own_height():

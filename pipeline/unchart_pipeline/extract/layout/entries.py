@@ -72,7 +72,8 @@ def _before_keys(text: Text, swatches: Sequence[Mark]) -> list[Text]:
         return [text]
     last = text.lines[-1]
     row = [swatch for swatch in swatches if swatch.box.overlap(last.box, 1) > 0]
-    if keyed == [False, True] and len(row) > 1 and _is_off_centre(*text.lines):
+    titled = text.role != "other" and keyed == [False, True]
+    if titled and len(row) > 1 and _is_off_centre(*text.lines):
         return [replace(text.lines[0], role="axis_title"), replace(last, role="legend_entry")]
     if len(after) < 2 or sum(keyed) < max(2, len(keyed) - 1):
         return [text]

@@ -147,11 +147,10 @@ def _with_own_axes(panel: Panel) -> Panel:
         applied += notes
     stray = (
         text
-        for text in panel.texts("other")
+        for text in panel.texts("other", "title", "series_label")
         if text not in applied and (axis_note(text.text) or NO_NOTE).factor != 1
     )
-    doubts = tuple(doubt_of_texts(Code.STRAY_MULTIPLIER, stray))
-    axes = [replace(axis, doubts=axis.doubts + doubts) for axis in axes]
+    panel = replace(panel, doubts=(*panel.doubts, *doubt_of_texts(Code.STRAY_MULTIPLIER, stray)))
     texts = (_unless_tick(text, panel, axes) for text in panel.found.texts)
     return replace(panel.finding(texts=tuple(texts)), x=axes[0], y=axes[1], second_y=axes[2])
 
