@@ -86,6 +86,16 @@ def test_an_area_that_fades_is_one_series():
     assert [row.value for row in rows] == pytest.approx(due, abs=2.5)
 
 
+def test_an_outline_and_a_grid_are_no_layers_of_an_area():
+    def draw(axes):
+        axes.grid(lw=2, color="#ccc")
+        axes.fill_between(YEARS, FIRST, color="C3", alpha=0.7)
+        axes.plot(YEARS, FIRST, "o-", color="C3", lw=3, ms=9)
+        axes.set(xticks=YEARS, ylim=(0, 90), axisbelow=True)
+
+    assert {row.series for row in read(drawn(draw)).charts[0].rows} == {None}
+
+
 def test_a_stack_of_areas_with_markers_gives_each_layer_its_own_height():
     def draw(axes):
         axes.stackplot(YEARS, SERIES.values(), labels=SERIES, alpha=0.45)

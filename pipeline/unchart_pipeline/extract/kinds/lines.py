@@ -155,10 +155,11 @@ def read_over_bars(panel: Panel, bars: Chart) -> Outcome:
     boxes = [row.box for row in outcome.chart.rows if row.box]
     if boxes and not keys and np.ptp([box.top for box in boxes]) < 2 * panel.found.pixel:
         return Outcome(panel.empty_chart("line"))  # a mean or a target, and so a guide
-    if axis is panel.second_y and not (axis.title and panel.y.title):
-        doubt = axis.doubt(Code.TWO_AXES)
-        return replace(outcome, doubts=(*outcome.doubts, doubt))
-    return outcome
+    untitled = axis is panel.second_y and not (axis.title and panel.y.title)
+    doubts = [axis.doubt(Code.TWO_AXES)] * untitled
+    if panel.keys and any(row.series is None for row in outcome.chart.rows):
+        doubts.append(Doubt(Code.UNNAMED_SERIES, size=1))
+    return replace(outcome, doubts=(*outcome.doubts, *doubts))
 
 
 def _is_a_bars(printed: Printed, bars: Chart) -> bool:

@@ -19,6 +19,7 @@ SAME_COLOUR = 9  # levels of 255
 LEAST_SHARE = 0.004  # of the plot, for a colour to be a band's
 LEAST_MARKED = 0.3  # of a colour's pixels, which the network must take for a fill
 LEAST_EXPLAINED = 0.8  # of what the network takes for areas; gradients and hatching fall short
+OUTLINED = 0.4  # of a colour's pixels lying on lines and markers, for it to be theirs
 WIDEST_STROKE = 6  # segmenter pixels
 MAX_BANDS = 12
 Mask = NDArray[np.bool_]
@@ -47,7 +48,9 @@ def find_bands(panel: Panel) -> tuple[list[Trace], bool]:
     keyed = np.zeros(pixels.shape[:2], np.uint8)
     for key in panel.keys:
         window(keyed, Box(*np.subtract(key.swatch.box.grown(3), (left, top) * 2)))[0][:] = 1
-    masks = [_mask(pixels, colour) & (keyed == 0) for colour in colours]
+    masks = list[Mask]()
+    for colour in colours:  # each pixel goes to the commonest colour that it is near
+        masks.append(_mask(pixels, colour) & ~np.any([keyed, *masks], axis=0))
     paper = np.median(pixels[: round(panel.text_height / 2) + 5].reshape(-1, 3), axis=0)
     tint = min(colours, key=lambda own: np.abs(lab(own[None]) - panel.paper).sum(), default=paper)
     filled &= ~_mask(pixels, paper)
@@ -63,6 +66,10 @@ def find_bands(panel: Panel) -> tuple[list[Trace], bool]:
     ]
     if not bands or np.any(bands, axis=0)[filled].sum() < LEAST_EXPLAINED * filled.sum():
         return [], False
+    outlines = sampled(_outlines(panel), grid / panel.found.pixel) > 0
+    thin = {id(band) for band in bands if _is_a_stroke(band, outlines, panel.found.pixel)}
+    if len(bands) - len(thin) >= max(len(panel.keys), len(panel.texts("series_label")), 1):
+        masks, bands = ([mask for mask in own if id(mask) not in thin] for own in (masks, bands))
     known = np.any(masks, axis=0)
     if overlaid := _overlaid(panel, pixels, bands, tint):
         first, last = np.flatnonzero(np.any(overlaid, axis=(0, 1)))[[0, -1]]
@@ -110,6 +117,21 @@ def _fills(panel: Panel) -> NDArray[np.uint8]:
     for bar in panel.found.bars:
         window(stencil, Box(*np.divide(bar.box, panel.found.pixel)))[0][:] = 1
     return stencil
+
+
+def _outlines(panel: Panel) -> NDArray[np.uint8]:
+    stencil = panel.found.stencil("line")
+    for marker in panel.found.markers:
+        window(stencil, Box(*np.divide(marker.box, panel.found.pixel)))[0][:] = 1
+    return np.asarray(cv2.dilate(stencil, np.ones((3, 3))), np.uint8)
+
+
+def _is_a_stroke(band: Mask, outlines: Mask, pixel: float) -> bool:
+    """Outlines, markers, and the grid under a translucent fill have colours of their own."""
+    solid = cv2.morphologyEx(
+        band.astype(np.uint8), cv2.MORPH_OPEN, np.ones((round(4 * pixel),) * 2)
+    )
+    return bool(outlines[band].mean() > OUTLINED or solid.sum() < 0.4 * band.sum())
 
 
 def _even_colours(pixels: Picture) -> list[Floats]:
