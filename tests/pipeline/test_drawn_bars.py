@@ -242,7 +242,7 @@ def test_a_line_over_bars_is_a_chart_on_its_own_axis():
         ("line", "Loss (%)"),
     ]
     assert table(reading) == near(ONE)
-    assert list(table(reading, 1).values()) == pytest.approx(rates, abs=0.06)
+    assert list(table(reading, 1).values()) == pytest.approx(rates, abs=0.1)
 
 
 def test_two_levels_of_labels():

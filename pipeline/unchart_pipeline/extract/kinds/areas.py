@@ -57,7 +57,7 @@ def read(panel: Panel) -> Outcome:
         points = (
             np.column_stack([places, np.interp(places, *edge.points.T)])
             if stacked
-            else data_points(panel, edge, np.zeros((0, 2)))
+            else _points_of(panel, edge)
         )
         tops, more = point_rows(panel, name, points, panel.y, traced=True)
         rows += (
@@ -90,11 +90,19 @@ def _fill_under(panel: Panel, points: Floats) -> Appearance:
     return Appearance(fill.colour * (1, 1, 1, 0))
 
 
+def _points_of(panel: Panel, edge: Trace) -> Floats:
+    """Markers bulge from a fill, so where an edge has them they are its points."""
+    boxes = sorted(marker.box for marker in panel.found.markers)
+    on = [b.centre for b in boxes if abs(edge.height_at(b.centre[0]) - b.centre[1]) < b.height]
+    marked = len(on) > 3 and np.diff([x for x, _ in on]).max() < 0.3 * panel.plot.width
+    if marked and on[-1][0] - on[0][0] > 0.9 * np.ptp(edge.points[:, 0]):
+        return np.array(on)
+    return data_points(panel, edge, np.zeros((0, 2)))
+
+
 def _shared_places(panel: Panel, edges: Sequence[Trace]) -> Floats:
     """Where any of the edges has a point."""
-    xs = np.sort(
-        np.concatenate([data_points(panel, edge, np.zeros((0, 2)))[:, 0] for edge in edges])
-    )
+    xs = np.sort(np.concatenate([_points_of(panel, edge)[:, 0] for edge in edges]))
     runs = np.split(xs, np.flatnonzero(np.diff(xs) > 3 * panel.found.pixel) + 1)
     return np.array([run.mean() for run in runs if len(run)])
 

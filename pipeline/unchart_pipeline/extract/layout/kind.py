@@ -20,6 +20,7 @@ JOINED_POINTS = 0.85  # the share of markers on lines that makes a line chart
 ABOUT_A_FIT = 0.35  # the same, under which a lone curve was fitted to them
 OFF_LINE = 1.5  # segmenter pixels
 BESIDE = 7  # the same, from a line to the fills on its sides
+BARRED = 0.1  # of the picture, which bars must cover for it to be no line chart
 TINT = 6  # CIELAB distance between two fills
 
 
@@ -91,7 +92,10 @@ def rival_kinds(figure: Figure, kind: Kind) -> list[Kind]:
         shown.append("area")
     if kind in ("other", *WITHOUT_NUMBERS):
         shown = shown if credible else []
-    return [own for own in RIVALS if own != kind and own in (*credible, *shown)]
+    covered = sum(bar.box.area for bar in detection.bars) / figure.straight[..., 0].size
+    filled = _has_layers(figure) if kind == "area" else kind == "bar" and covered > BARRED
+    barred = (kind, "line") if filled else (kind,)  # as lines, the fills would go unread
+    return [own for own in RIVALS if own not in barred and own in (*credible, *shown)]
 
 
 def _has_boxes(detection: Detection) -> bool:
