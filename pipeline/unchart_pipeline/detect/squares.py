@@ -31,12 +31,13 @@ def with_square_keys(
     picture: Picture, lines: Sequence[TextLine], swatches: Sequence[Mark]
 ) -> tuple[list[TextLine], tuple[Mark, ...]]:
     """The lines, parted at each key, and the keys with those that were missed."""
-    found = (box for line in lines if _may_name(line) for box in _squares(picture, line))
+    strips = [(line, *_contrast_around(picture, line)) for line in lines if _may_name(line)]
+    found = (box for strip in strips for box in _squares(*strip))
     boxes = list(dict.fromkeys(found))
     seen = [s.box for s in swatches if abs(s.box.width - s.box.height) < 0.25 * s.box.height]
     boxes += [box for box in seen if boxes and all(box.shared_area(other) == 0 for other in boxes)]
     keys = [box for box in boxes if any(_are_fellows(picture, box, other) for other in boxes)]
-    twins = dict(pair for line in lines if _may_name(line) for pair in _twin_bars(picture, line))
+    twins = dict(pair for strip in strips for pair in _twin_bars(*strip))
     if len(twins) > 1:
         keys = list(twins)
         swatches = [s for s in swatches if all(s.box.shared_area(key) == 0 for key in twins)]
@@ -64,9 +65,10 @@ def _contrast_around(picture: Picture, line: TextLine) -> tuple[Picture, tuple[i
     return np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]), (left, top) * 2
 
 
-def _twin_bars(picture: Picture, line: TextLine) -> Iterator[tuple[Box, Box]]:
+def _twin_bars(
+    line: TextLine, contrast: Picture, shift: Sequence[int]
+) -> Iterator[tuple[Box, Box]]:
     """Keys that are a small chart of two bars, each with its taller bar."""
-    contrast, shift = _contrast_around(picture, line)
     ink, bars = (contrast > UNLIKE).astype(np.uint8), []
     for outline in cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, wide, tall = cv2.boundingRect(outline)
@@ -79,9 +81,8 @@ def _twin_bars(picture: Picture, line: TextLine) -> Iterator[tuple[Box, Box]]:
             yield Box.union([tall_bar, low]), tall_bar
 
 
-def _squares(picture: Picture, line: TextLine) -> list[Box]:
+def _squares(line: TextLine, contrast: Picture, shift: Sequence[int]) -> list[Box]:
     box, height = Box.around(line.corners()), line.height
-    contrast, shift = _contrast_around(picture, line)
     found: list[Box] = []
     for level in INK_LEVELS:
         for blot in _square_blots(contrast, level, height):

@@ -73,6 +73,11 @@ def sampled(picture: NDArray[Any], points: Floats) -> NDArray[Any]:
     return np.asarray(picture[cells[..., 1], cells[..., 0]])
 
 
+def page_colour(picture: Picture) -> Floats:
+    """The usual CIELAB colour of the picture's top and bottom rows."""
+    return lab(np.median(np.concatenate([picture[0], picture[-1]]), axis=0, keepdims=True))
+
+
 def paper_colour(picture: Picture, box: Box, marks: Sequence[Box] = ()) -> Floats:
     """The usual colour in a box, away from any marks. Marks that were not found may fill most of
     it, so the page's colour counts wherever a good part of the box has it."""
@@ -80,8 +85,7 @@ def paper_colour(picture: Picture, box: Box, marks: Sequence[Box] = ()) -> Float
     sides = np.array(marks).reshape(-1, 1, 4)
     clear = ~((points >= sides[..., :2]) & (points <= sides[..., 2:])).all(axis=2).any(axis=0)
     colours = lab(sampled(picture, points[clear] if clear.any() else points))
-    page = lab(np.median(np.concatenate([picture[0], picture[-1]]), axis=0, keepdims=True))
-    bare = np.linalg.norm(colours - page, axis=1) < 3
+    bare = np.linalg.norm(colours - page_colour(picture), axis=1) < 3
     return _quantile(np.sort(colours[bare] if bare.mean() > 0.3 else colours, axis=0), 0.5)
 
 

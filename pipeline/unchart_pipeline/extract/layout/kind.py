@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from unchart_pipeline.detect.record import Detection, sure_marks
-from unchart_pipeline.extract.appearance import lab, sampled
+from unchart_pipeline.extract.appearance import lab, page_colour, sampled
 from unchart_pipeline.extract.axes.colour_bar import find_colour_bar
 from unchart_pipeline.extract.bars.silhouette import cut_into_bins
 from unchart_pipeline.extract.layout.figure import Figure
@@ -144,7 +144,7 @@ def _has_layers(figure: Figure) -> bool:
         lab(sampled(figure.straight, points + np.array([0, side * BESIDE * detection.pixel])))
         for side in (-1, 1)
     )
-    page = lab(np.median(figure.straight[[0, -1]].reshape(-1, 3), axis=0, keepdims=True))
+    page = page_colour(figure.straight)
     tinted, parted, covered = (
         np.linalg.norm(a - b, axis=1) > TINT
         for a, b in ((below, page), (below, above), (above, page))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Text
-from unchart_pipeline.detect.spelling import like_its_fellows
+from unchart_pipeline.detect.spelling import SUPERSCRIPTS, like_its_fellows
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.heads import SMALL_PERCENT, with_heads, with_tail
@@ -27,7 +27,6 @@ LIKE_MARKS = set("工土王干士二一十丁TI1lH-–—+|■□●○▲△◆
 IDEOGRAPHS = "\u3000"  # and all that follows
 NOISE = 0.35  # the OCR confidence below which a text in the plot is hatching or marks
 DOTTED_POWER = re.compile(r"(?:[-.,·•]|(?=10\D))10([-⁻]?[2-9¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹]?)")
-RAISE = str.maketrans("-23456789", "⁻²³⁴⁵⁶⁷⁸⁹")
 LIKE_HATCHING = re.compile(r"([\W380oOemwWxX]|[^\x00-\x7f]){1,5}")
 PANEL_CAPTION = re.compile(r"\([a-h]\) \S{3}")
 RINGS = re.compile(r"[0oO][0oO8 ]+")  # a row of round markers
@@ -85,7 +84,7 @@ def _with_times_sign(text: Text) -> Text:
     note = DOTTED_POWER.fullmatch(text.text)
     if not note or text.confidence > LEGIBLE or text.role not in ("other", "axis_title"):
         return text
-    return replace(text, text="×10" + note[1].translate(RAISE), confidence=LEGIBLE)
+    return replace(text, text="×10" + note[1].translate(SUPERSCRIPTS), confidence=LEGIBLE)
 
 
 def _is_scribble(text: Text, detection: Detection) -> bool:

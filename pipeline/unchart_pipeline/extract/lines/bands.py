@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
+from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import fill_of, lab, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.series import key_fills
@@ -14,6 +15,7 @@ from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.traces import Trace
 from unchart_pipeline.extract.lines.translucent import blended_from
 from unchart_pipeline.geometry import Box, Floats, Picture
+from unchart_pipeline.layers import Layer
 
 SAME_COLOUR = 9  # levels of 255
 LEAST_SHARE = 0.004  # of the plot, for a colour to be a band's
@@ -43,14 +45,17 @@ def find_bands(panel: Panel) -> tuple[list[Trace], bool]:
     grid = np.stack(np.meshgrid(*map(np.arange, pixels.shape[1::-1])), axis=-1) + np.array(
         [left, top]
     )
-    filled = sampled(_fills(panel), grid / panel.found.pixel) > 0
+    cells = grid / panel.found.pixel
+    # A nearly level area can look like a bar to the network.
+    filled = sampled(_stencil_with(panel, "area", panel.found.bars), cells) > 0
     colours = _even_colours(pixels)
     keyed = np.zeros(pixels.shape[:2], np.uint8)
     for key in panel.keys:
         window(keyed, Box(*np.subtract(key.swatch.box.grown(3), (left, top) * 2)))[0][:] = 1
-    masks = list[Mask]()
+    masks, free = list[Mask](), keyed == 0
     for colour in colours:  # each pixel goes to the commonest colour that it is near
-        masks.append(_mask(pixels, colour) & ~np.any([keyed, *masks], axis=0))
+        masks.append(_mask(pixels, colour) & free)
+        free &= ~masks[-1]
     paper = np.median(pixels[: round(panel.text_height / 2) + 5].reshape(-1, 3), axis=0)
     tint = min(colours, key=lambda own: np.abs(lab(own[None]) - panel.paper).sum(), default=paper)
     filled &= ~_mask(pixels, paper)
@@ -66,7 +71,8 @@ def find_bands(panel: Panel) -> tuple[list[Trace], bool]:
     ]
     if not bands or np.any(bands, axis=0)[filled].sum() < LEAST_EXPLAINED * filled.sum():
         return [], False
-    outlines = sampled(_outlines(panel), grid / panel.found.pixel) > 0
+    strokes = cv2.dilate(_stencil_with(panel, "line", panel.found.markers), np.ones((3, 3)))
+    outlines = sampled(strokes, cells) > 0
     thin = {id(band) for band in bands if _is_a_stroke(band, outlines, panel.found.pixel)}
     if len(bands) - len(thin) >= max(len(panel.keys), len(panel.texts("series_label")), 1):
         masks, bands = ([mask for mask in own if id(mask) not in thin] for own in (masks, bands))
@@ -111,19 +117,11 @@ def _outline(panel: Panel, area: Mask, known: Mask, floor: float) -> Floats:
     return np.column_stack([np.arange(len(edge)) + 0.5, median_filter(edge, 5)])
 
 
-def _fills(panel: Panel) -> NDArray[np.uint8]:
-    """Where the network sees a fill. A nearly level area can look like a bar to it."""
-    stencil = panel.found.stencil("area")
-    for bar in panel.found.bars:
-        window(stencil, Box(*np.divide(bar.box, panel.found.pixel)))[0][:] = 1
+def _stencil_with(panel: Panel, layer: Layer, marks: Sequence[Mark]) -> NDArray[np.uint8]:
+    stencil = panel.found.stencil(layer)
+    for mark in marks:
+        window(stencil, Box(*np.divide(mark.box, panel.found.pixel)))[0][:] = 1
     return stencil
-
-
-def _outlines(panel: Panel) -> NDArray[np.uint8]:
-    stencil = panel.found.stencil("line")
-    for marker in panel.found.markers:
-        window(stencil, Box(*np.divide(marker.box, panel.found.pixel)))[0][:] = 1
-    return np.asarray(cv2.dilate(stencil, np.ones((3, 3))), np.uint8)
 
 
 def _is_a_stroke(band: Mask, outlines: Mask, pixel: float) -> bool:

@@ -98,7 +98,7 @@ def find_labels(
         if has_leader
         or text.role in ("slice_label", "value_label", *["legend_entry"] * (not panel.keys))
     ]
-    names = [text.height for text in sure if text.role == "slice_label"]
+    heights = [text.height for text in sure if text.role == "slice_label"]
     unsure = [
         t
         for t in texts
@@ -107,7 +107,7 @@ def find_labels(
         and (
             t.role != "title"
             or (t.runner_up == "slice_label" and t.text != panel.title)
-            or (len(names) == count - 1 > 1 and t.height < 1.1 * max(names))
+            or (len(heights) == count - 1 > 1 and t.height < 1.1 * max(heights))
             or PERCENTAGE.search(t.text)
         )
         and (
