@@ -12,9 +12,10 @@ demo: .venv/.installed
 	@echo "Ask your own: UNCHART_HOME=build/demo $(BIN)/unchart sql 'select * from trusted_values'"
 
 # The tests start hundreds of processes, which must not each compile the source anew.
+# They often wait for servers, so it takes three at a time to fill two cores.
 test: .venv/.installed-dev
 	sh deploy/install-programs.sh test
-	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -n 3 --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check
@@ -42,5 +43,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install -q -c constraints.txt -e '.[dev]'
+	$(BIN)/pip install -q --no-compile -c constraints.txt -e '.[dev]'
 	touch $@ .venv/.installed
