@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
+from babel import Locale
+
+from unchart_pipeline.tables.calendar import LANGUAGES, plain
 from unchart_pipeline.tables.units import MAX_LENGTH, MONEY, MULTIPLIER, SIGN, split_unit
 
 MAX_WORDS = 5  # in a unit, beside its multiplier
@@ -274,5 +278,14 @@ def _in_brackets(title: str) -> str | None:
     initials = "".join(word[0] for word in title[: match.start()].split())
     if len(inside) > 1 and inside.isupper() and inside == initials.upper():
         return None  # an abbreviation of the title
+    if inside[:1].isupper() and plain(inside) in _places():
+        return None
     is_unit = inside in tuple(LETTER_UNITS) or not NO_UNIT.fullmatch(inside)
     return inside if is_unit and not split_unit(inside).exponent else None
+
+
+@cache
+def _places() -> frozenset[str]:
+    """Countries and regions. Their codes are left out, since MW and KG are units too."""
+    names = (name for code in LANGUAGES for name in Locale(code).territories.values())
+    return frozenset(map(plain, names)) | {"usa", "uk", "u.s.", "oecd"}
