@@ -1,6 +1,7 @@
 """What is written or drawn on bars: values, the names of segments, and error bars."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -121,14 +122,15 @@ def name_within_segments(layout: Layout, bars: list[Bar]) -> None:
                 scene.text(value, at, ink, "value_label", (0.5, 0), ties=bar.ties)
 
 
-def error_bars(layout: Layout, bars: list[Bar]) -> None:
-    """Error bars, with the stars, brackets and sample points that papers add to them."""
+def error_bars(layout: Layout, bars: list[Bar]) -> list[Bar]:
+    """Error bars, with the stars, brackets and sample points that papers add to them. Gives the
+    bars as far as their error bars reach."""
     dice, look, scene = layout.panel.dice, layout.panel.look, layout.panel.scene
     stroke = Stroke(look.ink, dice.spread(0.7, 2.8))
     both, cap, size = dice.chance(0.55), dice.one_of(0, 0.1, 0.2, 0.3), dice.spread(0.02, 0.3)
     starred, dotted = dice.one_of(0, 0.3, 0.8), dice.chance(0.1)
-    for bar in bars:
-        error = (bar.end - bar.start) * size * dice.uniform(0.3, 2)
+    errors = [(bar.end - bar.start) * size * dice.uniform(0.3, 2) for bar in bars]
+    for bar, error in zip(bars, errors, strict=True):
         for end in [bar.end + error, bar.end - error][: 1 + both]:
             layout.whisker(bar.middle, (bar.end, end), cap * bar.width, stroke, bar.ties)
         for _ in range(5 * dotted):
@@ -146,3 +148,4 @@ def error_bars(layout: Layout, bars: list[Bar]) -> None:
         scene.stroke([layout.at(*corner) for corner in corners], stroke, "decoration")
         sign = dice.one_of("*", "**", "***", "NS", f"p = {dice.random() / 20:.3f}")
         scene.text(sign, layout.at((a + b) / 2, level + 0.03), look.font, "other", if_free=True)
+    return [replace(bar, end=bar.end + error) for bar, error in zip(bars, errors, strict=True)]

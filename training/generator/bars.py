@@ -88,14 +88,17 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     solid = (
         not binned and form != "spikes" and len(centres) < 14 and panel.look.manner != "engraved"
     )
-    depth = _depth(layout, centres, series, form) if solid and dice.chance(0.1) else None
+    depth = _depth(layout, centres, series, form) if solid and dice.chance(0.17) else None
     lengths = _lengths(panel, len(centres), series, form, values.zero)
     if pareto:
         lengths = -np.sort(-(lengths ** dice.uniform(1, 2.5)), axis=0) * dice.uniform(0.3, 1)
     bars = _arrange(panel.in_step(5), centres, lengths, form, values.zero, fills)
     bars = [replace(b, paint=own[b.ties.category or 0]) for b in bars] if own else bars
     shown = [bar for bar in bars if abs(bar.end - bar.start) * layout.reach > THINNEST]
-    draw_ground(panel, x, y, depth)
+    if depth:
+        back = dice.one_of(0, dice.uniform(0.2, 0.8))
+        layout = replace(layout, offset=(back * depth[0], back * depth[1]))
+    draw_ground(panel, x, y, depth and (depth[0] * (1 + 2 * back), depth[1] * (1 + 2 * back)))
     panel = panel.in_step(6)
     dice, layout = panel.dice, replace(layout, panel=panel)
     paint_bars(layout, shown, depth, may_round=not piled and not binned)
@@ -117,7 +120,8 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     if within:
         name_within_segments(layout, shown)
     elif unscaled or (len(centres) < 30 and dice.chance(0.36)):
-        print_values(layout, bars, piled)
+        erring = form == "plain" and len(bars) < 25 and not depth and dice.chance(0.12)
+        print_values(layout, error_bars(layout, shown) if erring else bars, piled)
     elif form in ("plain", "grouped") and len(bars) < 40 and not pareto and dice.chance(0.3):
         error_bars(layout, shown)
     elif shown and dice.chance(0.06):
@@ -176,7 +180,7 @@ def _own_paints(panel: Panel, count: int, usual: Paint) -> list[Paint] | None:
 def _depth(layout: Layout, centres: list[float], series: int, form: str) -> Point:
     dice = layout.panel.dice
     width = layout.length / len(centres) / (series if form == "grouped" else 1)
-    deep = min(width * dice.uniform(0.15, 0.5), 26) + 2
+    deep = min(width * dice.uniform(0.1, 0.45), dice.one_of(20, 55)) + 2
     return deep, -deep * dice.uniform(0.4, 0.9)
 
 
@@ -296,6 +300,7 @@ def paint_bars(
         scene.note("decoration", [*seen.corners, seen.corners[0]])
     solid = dice.weighted(SOLIDS)
     solid = "block" if solid == "pyramid" and not may_round else solid
+    shades = dice.uniform(-0.3, 0.4), dice.uniform(0.15, 0.55)
     if depth:  # from the bottom left, so that each hides the faces that it stands against
         bars = sorted(bars, key=lambda bar: (bar.middle, bar.start + bar.end))
     for bar in bars:
@@ -304,7 +309,7 @@ def paint_bars(
         edged = bar.paint.edge and not (thin and bar.paint.edge.colour == layout.panel.look.plot)
         paint = bar.paint if edged else replace(bar.paint, edge=None)
         if depth:
-            paint_solid(scene, solid, box, paint, depth, layout.upright)
+            paint_solid(scene, solid, box, paint, depth, layout.upright, shades)
         else:
             scene.fill(rounded(box, radius), paint)
         scene.note("bar", box.corners, look_of(bar.paint), bar.ties)

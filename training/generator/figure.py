@@ -12,6 +12,7 @@ from training.generator.bars import draw_bars
 from training.generator.boxes import draw_boxes
 from training.generator.dice import Dice
 from training.generator.dots import draw_dots
+from training.generator.gauges import draw_gauges
 from training.generator.heatmaps import draw_heatmap
 from training.generator.infographics import draw_bar_list, draw_divided_bars, draw_pyramid
 from training.generator.legend import draw_legend
@@ -43,7 +44,7 @@ DRAWERS: dict[Kind, dict[Drawer, float]] = {
         draw_trail: 0.12,
     },
     "pareto": {partial(draw_bars, pareto=True): 1},
-    "pie": {draw_pie: 1},
+    "pie": {draw_pie: 1, draw_gauges: 0.08},
     "radar": {draw_radar: 1},
     "scatter": {draw_points: 3, draw_dots: 1, partial(draw_plane, scattered=True): 0.2},
     "table": {draw_table: 1},
@@ -52,7 +53,7 @@ FACETED = (draw_areas, draw_bars, draw_boxes, draw_dots, draw_lines, draw_points
 NEIGHBOURS: dict[Kind, float] = {"bar": 4, "line": 3, "pie": 2, "scatter": 1}
 GRIDS = {
     (1, 1): 36.0, (2, 1): 3, (1, 2): 1.4, (2, 2): 0.9, (3, 1): 0.8, (1, 3): 0.5, (3, 2): 0.25,
-    (1, 4): 0.15,
+    (1, 4): 0.3, (4, 1): 0.15, (2, 3): 0.15, (3, 3): 0.1,
 }  # fmt: skip
 
 
@@ -66,6 +67,7 @@ def draw_figure(dice: Dice, kind: Kind) -> Drawing:
     height = min(
         max(width * dice.uniform(0.4, 0.95), 9 * look.em), 0.62 * (widest + 80) / rows**0.75
     )
+    height = look.em * dice.uniform(5, 8) if rows > 2 and dice.chance(0.5) else height
     if columns * rows == 1 and dice.chance(0.06):
         width, height = max(0.8 * height, 14 * look.em), max(height, min(width, 480))
     blank = Panel(dice, look, Scene(dice.one_of(1.2, dice.uniform(1.05, 1.55))), width, height)
@@ -106,7 +108,10 @@ def _facets(blank: Panel, drawer: Drawer, columns: int, rows: int) -> Scene:
     shared: list[Role] = ["x_tick", "group_label"] if one_x else []
     shared += ["y_tick"] if one_y else []
     shared += ["axis_title"] if shared else []
-    strip = dice.one_of(None, Paint(mix(look.paper, look.ink, dice.uniform(0.08, 0.25))))
+    strip = dice.one_of(
+        None,
+        Paint(mix(look.paper, look.ink, dice.uniform(0.08, 0.25)), dice.one_of(None, look.axis)),
+    )
     font, side = dice.one_of(look.font, look.strong), 0.5 if strip else dice.one_of(0, 0.5, 0.5)
     panels = []
     for i, name in enumerate(names):
@@ -122,7 +127,7 @@ def _facets(blank: Panel, drawer: Drawer, columns: int, rows: int) -> Scene:
         panel.scene.tie_to_panel(i, shared)
         panels.append(panel)
     bounds = np.array([panel.scene.bounds for panel in panels]).reshape(rows, columns, 4)
-    gap = look.em * dice.uniform(0.4, 2)
+    gap = look.em * dice.spread(0.25, 2)
     xs = np.cumsum([0, *(bounds[:, :-1, 2].max(axis=0) - bounds[:, 1:, 0].min(axis=0) + gap)])
     ys = np.cumsum([0, *(bounds[:-1, :, 3].max(axis=1) - bounds[1:, :, 1].min(axis=1) + gap)])
     for i, panel in enumerate(panels):

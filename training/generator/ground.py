@@ -87,8 +87,10 @@ def _walls(panel: Panel, values: Ticks, level: bool, depth: Point) -> None:
     back, rule = front + depth, Stroke(mix(look.ink, look.paper, dice.uniform(0, 0.7)), 0.9)
     wall = dice.one_of(look.plot, mix(look.plot, BLACK, dice.uniform(0.05, 0.3)))
     edge = dice.one_of(None, rule)
-    scene.fill(back, Paint(wall, edge))
-    scene.fill(np.array([front[0], back[0], back[3], front[3]]), Paint(wall, edge))
+    fading = Paint(mix(any_colour(dice), WHITE, 0.7), edge, "along", mix(wall, BLACK, 0.4))
+    paint = fading if dice.chance(0.15) else Paint(wall, edge)
+    scene.fill(back, paint)
+    scene.fill(np.array([front[0], back[0], back[3], front[3]]), paint)
     floor = Paint(mix(wall, BLACK, dice.one_of(0, dice.uniform(0.1, 0.4))), rule)
     scene.fill(np.array([front[3], back[3], back[2], front[2]]), floor)
     lean = np.array(depth) * dice.one_of(0, dice.uniform(-1.5, 1.5))  # as in perspective

@@ -77,9 +77,12 @@ class Layout:
 
     panel: Panel
     upright: bool
+    offset: Point = (0, 0)
+    """In pixels: solids stand a little way into their room."""
 
     def at(self, position: float, value: float) -> Point:
-        return self.panel.at(position, value) if self.upright else self.panel.at(value, position)
+        x, y = self.panel.at(position, value) if self.upright else self.panel.at(value, position)
+        return x + self.offset[0], y + self.offset[1]
 
     def path(self, positions: Floats, values: Floats) -> Floats:
         return self.panel.path(*((positions, values) if self.upright else (values, positions)))

@@ -14,10 +14,13 @@ SOLIDS = {"block": 8.0, "cylinder": 2, "pyramid": 0.6}
 
 
 def paint_solid(
-    scene: Scene, solid: str, box: Box, paint: Paint, depth: Point, upright: bool
+    scene: Scene, solid: str, box: Box, paint: Paint, depth: Point, upright: bool, shades: Point
 ) -> None:
+    """`shades` is how much darker the top and the side are than the front."""
     colour, corners = paint.colour or WHITE, np.array(box.corners)
-    light, dark = (Paint(mix(colour, towards, 0.3), paint.edge) for towards in (WHITE, BLACK))
+    light, dark = (
+        Paint(mix(colour, BLACK if s > 0 else WHITE, abs(s)), paint.edge) for s in shades
+    )
     if solid == "cylinder":
         along, half = int(upright), abs(depth[upright]) / 2
         foot, lid = (
@@ -26,7 +29,7 @@ def paint_solid(
         )
         shine = "tube" if upright else "along"
         scene.fill(foot, dark)
-        scene.fill(corners, Paint(dark.colour, None, shine, mix(colour, WHITE, 0.25)))
+        scene.fill(corners, Paint(dark.colour, paint.edge, shine, mix(colour, WHITE, 0.25)))
         scene.fill(lid, replace(light, edge=paint.edge))
     elif solid == "pyramid" and upright:
         apex = (box.centre[0], box.top)

@@ -16,7 +16,10 @@ def draw_table(canvas: Canvas) -> None:
     room = canvas.heading(0.45)
     if dice.chance(0.15):
         room = room._replace(bottom=room.top + room.height * dice.uniform(0.3, 0.6))
-    if dice.chance(0.12):
+    if dice.chance(0.12):  # a long list, which fills a page's column
+        narrow = room.height * dice.uniform(0.3, 0.7)
+        draw_cells(canvas, room._replace(right=min(room.left + narrow, room.right)), most=90)
+    elif dice.chance(0.12):
         count = dice.randint(2, 4)
         for index in range(count):
             draw_cells(canvas, part_of(room, index / count, 0, (index + 0.92) / count, 1))
@@ -57,9 +60,9 @@ def _statement(canvas: Canvas) -> None:
                 )
 
 
-def draw_cells(canvas: Canvas, room: Box) -> None:
+def draw_cells(canvas: Canvas, room: Box, most: int = 30) -> None:
     dice = canvas.dice
-    rows = max(min(round(dice.spread(4, 30)), round(room.height / 8)), 2)
+    rows = max(min(round(dice.spread(most / 7, most)), round(room.height / 8)), 2)
     columns = max(min(round(dice.spread(2, 16)), round(room.width / 20)), 2)
     widths = dice.arrays.uniform(1, dice.one_of(1, 1, 2.5), columns)
     widths[0] *= dice.one_of(1, 1, 2, 3.5)
