@@ -9,7 +9,7 @@ from unchart_pipeline.extract.axes.numbers import parse_number
 from unchart_pipeline.extract.axes.reading import read_axis
 from unchart_pipeline.extract.axes.sequences import counter_of
 from unchart_pipeline.extract.axes.unrounding import unrounded
-from unchart_pipeline.extract.layout.spacing import numbers_apart
+from unchart_pipeline.extract.layout.spacing import digits_apart, numbers_apart
 from unchart_pipeline.extract.layout.wrapping import in_columns
 from unchart_pipeline.extract.pies.wording import split_label, with_commas_settled
 from unchart_pipeline.extract.printed import printed_values
@@ -155,3 +155,23 @@ def test_wrapped_labels_side_by_side_are_parted():
     parts = tuple(Text(words, "x_tick", Box(x, y, x + 50, y + 10), 10) for words, x, y in lines)
     both = Text("Fruit Fish market stall", "x_tick", Box(0, 0, 120, 24), 10, lines=parts)
     assert [label.text for label in in_columns(both)] == ["Fruit market", "Fish stall"]
+
+
+@pytest.mark.parametrize("pattern", ["{}Jun", "{} juin"])
+def test_a_day_before_its_month_is_no_number_with_a_unit(pattern):
+    axis = axis_of([pattern.format(day) for day in (10, 17, 24)])
+    assert not axis.scale
+    assert counter_of(axis).name(round(counter_of(axis).scale.value(125))).startswith("10 ")
+
+
+@pytest.mark.parametrize("words", ["H93.3", "-H93.3", "|93.3"])
+def test_the_end_of_an_error_bar_is_no_part_of_a_value(words):
+    assert printed_values([text(words)])[0].numbers[0].value == 93.3
+
+
+def test_digits_that_stand_one_over_another_are_parted():
+    column = Text("54321", "y_tick", Box(100, 85, 110, 183), 10)
+    parts = digits_apart(column)
+    assert [part.text for part in parts] == list("54321")
+    assert np.diff([part.box.centre[1] for part in parts]) == pytest.approx(20.5, abs=0.5)
+    assert digits_apart(text("54321")) == [text("54321")]

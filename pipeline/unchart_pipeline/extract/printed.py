@@ -22,6 +22,7 @@ DRAWING_ERROR = 0.006  # of the largest value; illustrators place marks about th
 SURELY_READ = 0.9  # OCR confidence above which a contradiction is the chart's, not ours
 PARTED = re.compile(r"[();|±]|[,:] | [-–/] (?=.*%)|(?<=\d) (?=\d.*%)|(?<=%) (?=\d)")
 """A count from its share, a mean from its error, or a name from its value."""
+WHISKER = re.compile(r"^-?[H|⊣]-? ?(?=\d)")  # the end of an error bar, read with the value after it
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def printed_values(texts: Sequence[Text]) -> list[Printed]:
     for text in texts:
         if "value_label" in (text.role, text.runner_up) or text.role in ("other", "series_label"):
             parts = PARTED.split(text.text)[:2] if text.role == "value_label" else []
-            whole = readings_of(text.text)
+            whole = readings_of(WHISKER.sub("", text.text) if parts else text.text)
             parts = parts if not whole or ", " in text.text else []
             if numbers := whole + [n for part in parts for n in readings_of(part.strip())]:
                 found.append(Printed(text, tuple(numbers)))
@@ -136,7 +137,7 @@ def _misread(value: float, row: Row) -> bool:
     meant += [
         float(rest)
         for rest in (digits[1:], digits[:-1])
-        if re.fullmatch(r"\d+(\.\d+)?", rest) and not float(rest) / abs(value) > 0.25
+        if re.fullmatch(r"\d+(\.\d+)?", rest) and (float(rest) <= abs(value) / 4 or len(rest) > 3)
     ]
     return size > 0 and any(abs(own - size) < 2 * row.uncertainty + 0.02 * size for own in meant)
 

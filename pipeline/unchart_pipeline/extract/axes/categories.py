@@ -18,6 +18,7 @@ from unchart_pipeline.rounding import roundest, shown
 from unchart_pipeline.tables.calendar import day_at
 
 LABEL_REACH = 0.45  # of the distance between categories
+TICKED = re.compile(r"([1Il|'] |-)\d+")  # a tick mark was read with the number under it
 PIECE_GAP = 1.1  # text heights between the words or lines of one label
 
 
@@ -73,6 +74,7 @@ def name_categories(
         texts = [axis.labels[k] for k in pieces[j]]
         parts = _in_order([line for text in texts for line in text.lines or (text,)])
         labels[i] = " ".join(t.text for t in parts) if len(texts) > 1 else _mended(axis, j, pitch)
+        labels[i] = texts[0].text if len({t.text for t in texts}) == 1 < len(texts) else labels[i]
     doubts = illegible(
         axis.labels[j]
         for i, j in pairs.items()
@@ -184,9 +186,12 @@ def _mended(axis: Axis, index: int, pitch: float) -> str:
     """A badly read number in a run of numbers is outvoted."""
     label = axis.labels[index]
     stray = (len(label.text) == 1 and axis.values[index] is None) or label.text.endswith("%")
-    touched = bool(label.lines) and label.text[0].isdigit()  # by a pointer and its name, say
+    ticked = bool(TICKED.fullmatch(label.text))
+    touched = (
+        not ticked and bool(label.lines) and label.text[0].isdigit()
+    )  # by a pointer and its name, say
     if (
-        (label.confidence < 0.85 or stray or touched)
+        (label.confidence < 0.85 or stray or ticked or touched)
         and not on_scale(axis, index)
         and _counts(axis)
     ):

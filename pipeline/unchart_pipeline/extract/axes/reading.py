@@ -39,11 +39,12 @@ from unchart_pipeline.extract.axes.numbers import (
 from unchart_pipeline.extract.axes.scales import Fit, fit_scale
 from unchart_pipeline.extract.axes.unrounding import unrounded
 from unchart_pipeline.geometry import Box, Floats, Picture
+from unchart_pipeline.tables.calendar import month_of, plain
 from unchart_pipeline.tables.labels import times_of
 
 SUFFIXED = re.compile(rf"\d ?(?:{'|'.join(SUFFIXES)})(?![A-Za-z])")
 SIGNS = tuple("$€£¥%")  # such a unit holds for its axis, even if one label alone has it
-LIKE_NUMBER = re.compile(r"\d\d?\.(?:19|20)\d\d|-?\d\d?/\d{1,4}")  # dates: 04.2020, 15/3
+LIKE_NUMBER = re.compile(r"\d\d?\.(?:19|20)\d\d|-?\d\d?/\d{1,4}")
 LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
 
 
@@ -157,7 +158,7 @@ def _best_reading(
 ) -> tuple[_Proposal, Doubt | None]:
     """The decimal mark is decided once for the axis, by which one makes a scale. Only on an axis
     for `measuring` may the numbers be rounded: others may be categories."""
-    if len(texts) > 2 and all(map(LIKE_NUMBER.fullmatch, texts)):
+    if len(texts) > 2 and all(map(_is_a_date, texts)):
         nothing = _Proposal(np.full(len(texts), np.nan), None)
         return next(iter(_dates(texts, positions, tolerance)), nothing), None
     proposals = []
@@ -196,6 +197,12 @@ def _best_reading(
             return comma, None
         return point, Doubt(Code.DECIMAL_MARK, (dotted[0],))
     return max(proposals, key=lambda proposal: proposal.support), None
+
+
+def _is_a_date(text: str) -> bool:
+    """Of those that would pass for numbers: `04.2020`, `15/3` and `10 Jun`."""
+    number = parse_number(text)
+    return bool(LIKE_NUMBER.fullmatch(text) or (number and month_of(plain(number.unit or ""))))
 
 
 def _dates(texts: list[str], positions: Floats, tolerance: float) -> list[_Proposal]:

@@ -32,8 +32,10 @@ def value_dimension(panel: Panel, marks: Sequence[Mark]) -> int:
         zero = values.scale.position(0) if values.scale and not values.scale.logarithmic else np.inf
         middles = np.array([mark.box.centre[1 - dimension] for mark in marks])
         centred = [np.abs(middles - place).min() < slack for place in categories.positions]
+        pile = len(marks) > 1 and np.ptp(edges, axis=0).max() < slack < np.ptp(widths) / 3
         return float(
             equal
+            - 3 * pile  # what is all of one length and of many widths is one stack
             + 0.8 * sum(centred) / max(len(centred), 3)
             + 0.5 * (np.abs(edges - zero) < slack).any(axis=1).mean()
             + 0.5 * based
@@ -66,12 +68,14 @@ def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
     about = np.abs(centres[:, None] - centres) < slack / 2
     middle = about[about.sum(axis=1).argmax()]
     lengths = np.ptp(edges.reshape(-1, 2)[middle], axis=1)
+    neutral = float(np.median(centres[middle]))
+    on_zero = scale and middle.sum() >= columns and abs(neutral - scale.position(0)) < slack
     if (
         len(panel.keys) > 2
-        and middle.sum() >= max(columns, 3) > len(shared)
+        and (on_zero or middle.sum() >= max(columns, 3) > len(shared))
         and np.ptp(lengths) > 2 * slack
     ):
-        return float(np.median(centres[middle]))  # a neutral answer lies across it
+        return neutral  # a neutral answer lies across it
     at_zero = scale and abs(shared[0] - scale.position(0)) < slack + scale.error
     if scale and not at_zero and len(shared) <= RARE * columns:
         return panel.plot.bottom if dimension else panel.plot.left  # the bars float

@@ -14,7 +14,7 @@ from unchart_pipeline.extract.appearance import (
     sampled,
 )
 from unchart_pipeline.extract.bars.baseline import find_baseline
-from unchart_pipeline.extract.bars.edges import edge_near
+from unchart_pipeline.extract.bars.edges import edge_near, profile
 from unchart_pipeline.extract.bars.pieces import (
     SURE,
     TOUCHING,
@@ -27,6 +27,7 @@ from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Point
 
 SAME_FILL = 0.45
+GRID_REACH = 11  # segmenter pixels, over which the network may run a bar on to a grid line
 EDGE_REACH = 2.2  # segmenter pixels within which the true edge lies
 
 
@@ -176,6 +177,22 @@ def _astride(panel: Panel, stack: list[Mark], dimension: int, baseline: float) -
     return next(central, None) if min(len(stack), len(panel.keys)) > 2 else None
 
 
+def _short_of_the_grid(panel: Panel, mark: Mark, dimension: int, way: int) -> float | None:
+    """Where the fill ends, if paper parts it from a grid line that was taken for the bar's end."""
+    far, fill = mark.box.span(dimension)[way > 0], fill_of_mark(panel, mark).colour
+    reach = GRID_REACH * panel.found.pixel
+    contrast = np.linalg.norm(fill[:3] * COLOUR_STEP - panel.paper)
+    if fill[3] > 0.1 or contrast < 2 * COLOUR_STEP or mark.box.size(dimension) < 2 * reach:
+        return None
+    tip = mark.box.with_span(dimension, *sorted((far - way * reach, far)))
+    colours, first = profile(panel.picture, tip, dimension, flanks=True)
+    apart = np.linalg.norm(lab(colours) - panel.paper, axis=1)[::way] / contrast
+    if not len(apart) or apart[0] < 0.8 or not (apart[:-1] < 0.1).any():
+        return None
+    inked = int((apart < 0.5).argmax())
+    return first + (inked if way > 0 else len(apart) - inked)
+
+
 def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) -> Column:
     pixel = panel.found.pixel
     largest = max(stack, key=lambda mark: mark.box.area).box
@@ -196,6 +213,7 @@ def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) ->
         for mark in sorted(side, key=lambda mark: mark.box.centre[dimension] * way):
             near, far = mark.box.span(dimension)[::way]
             fill, length = fill_of_mark(panel, mark), abs(far - near)
+            far = _short_of_the_grid(panel, mark, dimension, way) or far
             reach = max(min(EDGE_REACH * pixel, abs(far - reached) * 0.6), 1)
             end = edge_near(panel.picture, mark.box, dimension, far, reach)
             gap = (near - reached) * way

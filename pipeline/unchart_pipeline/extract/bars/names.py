@@ -94,6 +94,9 @@ def named_bars(
         for part, category, names in zip(parts, categories, series, strict=True)
         for (column, segment), name in zip(part, names, strict=True)
     ]
+    if not axis.labels and len(columns) == 1 < len(bars):
+        category = Category(_name_of_stack(panel, columns[0], dimension, keys))
+        return [replace(bar, category=category) for bar in bars], doubts
     if not axis.labels and len(keys) == len(bars) > 1:  # the legend names the categories
         return [replace(bar, category=Category(bar.series), series=None) for bar in bars], doubts
     repeating = sum(bar.series == bar.category.label for bar in bars) > len(bars) / 2
@@ -102,6 +105,20 @@ def named_bars(
     order = list(dict.fromkeys(bar.series for bar in bars))
     in_rows = max(len(part) for part in parts) > 1
     return sorted(bars, key=lambda bar: order.index(bar.series) * in_rows), doubts + more
+
+
+def _name_of_stack(panel: Panel, column: Column, dimension: int, keys: Sequence[Key]) -> str | None:
+    """The words under a lone stack, or before one that lies, whatever their role."""
+    box = Box.union(column.box(segment, dimension) for segment in column.segments)
+    names = [
+        text
+        for text in panel.found.texts
+        if NAME.search(text.text) and not text.angle and all(text.box != k.text.box for k in keys)
+        and (text.box.top > box.bottom if dimension else text.box.right < box.left)
+        and abs(text.box.centre[1 - dimension] - column.middle) < box.size(1 - dimension) / 4
+        and text.box.gap(box) < ON_BAR * text.height
+    ]  # fmt: skip
+    return min(names, key=lambda text: text.box.gap(box)).text if names else None
 
 
 def _labels_beside(panel: Panel, axis: Axis, spans: Sequence[Point]) -> Axis:

@@ -127,6 +127,8 @@ def _matched(costs: Floats, order: list[int]) -> list[int]:
 def direct_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
     """Names written beside the first or the last of some stacks, or over the two sides of a
     pyramid. Each has its own segment for a key."""
+    if inside := _keys_inside(panel, columns, dimension):
+        return inside
     fullest = max(
         columns, key=lambda c: (len(c.segments), sum(abs(s.end - s.start) for s in c.segments))
     )
@@ -150,7 +152,7 @@ def direct_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list
         pairs = nearest_pairs(np.array(costs), NAME_REACH)
         if len(pairs) == len(boxes) > 1:
             return [Key(texts[j][0], Mark(boxes[i], (), 0)) for i, j in pairs]
-    return _keys_inside(panel, columns, dimension) or _keys_in_a_group(panel, columns, dimension)
+    return _keys_in_a_group(panel, columns, dimension)
 
 
 def _keys_inside(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:

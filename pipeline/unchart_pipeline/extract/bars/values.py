@@ -244,6 +244,28 @@ def with_inner_texts_apart(panel: Panel) -> Panel:
     return panel.finding(texts=tuple(texts))
 
 
+def without_subtotals(
+    printed: Sequence[Printed], bars: Sequence[Bar], rows: Sequence[Row], dimension: int
+) -> list[Printed]:
+    """Beside a stack may stand the sum of its first or its last few parts, as of all who agree."""
+
+    def is_subtotal(value: Printed) -> bool:
+        centre, number = value.text.box.centre, value.numbers[0]
+        own = [
+            (bar.segment.start + bar.segment.end, row)
+            for bar, row in zip(bars, rows, strict=True)
+            if bar.column.span[0] < centre[1 - dimension] < bar.column.span[1]
+        ]
+        stack = [row for _, row in sorted(own, key=lambda pair: pair[0])]
+        if len(stack) < 3 or any(row.box and row.box.contains(centre) for row in stack):
+            return False
+        sizes, slack = np.abs([row.value for row in stack]), number.step + 2 * stack[0].uncertainty
+        sums = np.concatenate([np.cumsum(sizes)[1:-1], np.cumsum(sizes[::-1])[1:-1]])
+        return bool(np.abs(sums - number.value).min() < slack < np.abs(sizes - number.value).min())
+
+    return [value for value in printed if not is_subtotal(value)]
+
+
 def label_gaps(
     panel: Panel, bars: Sequence[Bar], printed: Sequence[Printed], dimension: int, stacked: bool
 ) -> Floats:

@@ -31,6 +31,7 @@ from unchart_pipeline.extract.bars.values import (
     with_inner_texts_apart,
     with_own_scales,
     with_second_axis,
+    without_subtotals,
 )
 from unchart_pipeline.extract.kinds.lines import runs_over_bars
 from unchart_pipeline.extract.layout.panels import Panel
@@ -116,7 +117,6 @@ def _measured(
     dimension = int(chart.orientation == "vertical")
     columns = list({id(bar.column): bar.column for bar in bars}.values())
     printed = printed_values(panel.found.texts)
-    gaps = label_gaps(panel, bars, printed, dimension, chart.stacked)
     axis = panel.axis(dimension).even_or_not()
     scale = anchored_scale(panel, axis, baseline, [bar.segment.end for bar in bars])
     if scale:
@@ -126,11 +126,14 @@ def _measured(
         doubts += axis.doubts
         if axis.mirrored:
             rows = [replace(row, value=abs(row.value)) for row in rows]
+        printed = without_subtotals(printed, bars, rows, dimension)
+        gaps = label_gaps(panel, bars, printed, dimension, chart.stacked)
         if ranges:
             ends = [(bar.segment.start, bar.segment.end) for bar in bars]
             rows = [as_range(*pair, scale, 1) for pair in zip(rows, ends, strict=True)]
             printed, gaps = [], gaps[:, :0]  # they are the ends, not the lengths
     else:
+        gaps = label_gaps(panel, bars, printed, dimension, chart.stacked)
         rows = unscaled_rows(panel, bars, printed, gaps, dimension, baseline)
     if not rows:
         unread = axis.numerals > 2

@@ -125,13 +125,18 @@ def _gauge(
     if len(shares) != 1 or len(slices) > 2 or panel.keys or len(names) > 1:
         return None
     drawn = min(slices, key=lambda piece: abs(piece.share - shares[0]))
-    if any(a.percent for a in around) or (len(slices) > 1 and abs(drawn.share - shares[0]) > 3):
+    if any(a.percent for a in around):
         return None
     box = _row(disc, drawn, ()).box
     row = Row(label=next(iter(names), None), value=shares[0], unit="%", basis="printed", box=box)
     rest = Row(value=round(100 - row.value, 6), unit="%", uncertainty=0.5, box=panel.plot)
+    doubts = doubt_of_rows(Code.UNPRINTED, [rest])
+    if len(slices) > 1 and abs(drawn.share - row.value) > 3:
+        row = replace(row, measured=round(drawn.share))
+        words = f"{shown(row.value)}% is drawn as about {drawn.share:.0f}%"
+        doubts += doubt_of(Code.CONTRADICTED, [(words, box)])
     chart = Chart(kind="pie", title=panel.title, rows=(row, rest) if rest.value else (row,))
-    return Outcome(chart, tuple(doubt_of_rows(Code.UNPRINTED, [rest])))
+    return Outcome(chart, tuple(doubts))
 
 
 def _without_dial(labels: Sequence[Label]) -> list[Label]:

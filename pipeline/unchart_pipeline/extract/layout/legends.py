@@ -57,7 +57,8 @@ def _key_cost(swatch: Mark, text: Text, trailing: bool) -> float:
     gap = -box.overlap(text.box, 0) / height
     if trailing:
         follows = box.centre[0] > text.box.right and -1 < gap <= KEY_REACH
-        return max(gap, 0) if follows and (named or text.role in MISTAKEN) else NEVER
+        likely = text.role == "legend_entry" or (text.role in MISTAKEN and swatch.confidence > 0.75)
+        return max(gap, 0) if follows and likely else NEVER
     if not -1 < gap <= (KEY_REACH if named else INKED_REACH) or not (
         named or (before and swatch.confidence > 0.8 and text.role != "x_tick")
     ):
@@ -117,7 +118,7 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
     on_lines = [key for key in keys if _is_on_a_line(key, detection)]
     if 2 * len(on_lines) >= len(keys):
         keys = [key for key in keys if key not in on_lines] if len(keys) <= 2 else []
-    if len(keys) == 2 and detection.classification.kind == "line":
+    if len(keys) == 2 > len(detection.plots) and detection.classification.kind == "line":
         offsets = np.abs(np.subtract(keys[0].swatch.box.centre, keys[1].swatch.box.centre))
         keys = keys if offsets.min() < 2 * IN_LINE * keys[0].text.height else []
     if not keys or (len(keys) == 1 and not NAME.search(keys[0].text.text)):

@@ -10,6 +10,7 @@ from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.numbers import parse_number, readings_of
 
 SPACE = 0.5  # the width of a space, in characters
+DIGIT_GAP = 0.3  # of a digit's height
 YEAR = re.compile(r"(?:1[89]|20)\d\d(?:/\d\d(?=$|1[89]\d\d|20\d\d))?")
 
 
@@ -48,6 +49,21 @@ def numbers_apart(labels: Sequence[Text]) -> list[Text]:
         )
         parted += words if several else [label]
     return parted
+
+
+def digits_apart(label: Text) -> list[Text]:
+    """The digits of an upright axis may stand so close that they are read as one text: `54321`."""
+    box, count = label.box, len(label.text)
+    run = "".join(sorted(label.text, reverse=True))
+    counting = run in "9876543210" and label.text in (run, run[::-1])
+    if not counting or count < 2 or box.height < 1.1 * count * box.width:
+        return [label]
+    height = box.height / (count + (count - 1) * DIGIT_GAP)
+    tops = np.linspace(box.top, box.bottom - height, count).tolist()
+    return [
+        replace(label, text=digit, box=box.with_span(1, top, top + height), height=height, angle=0)
+        for digit, top in zip(run, tops, strict=True)
+    ]
 
 
 def value_apart(text: Text, texts: Sequence[Text]) -> list[Text]:

@@ -8,7 +8,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.layout.spacing import numbers_apart
+from unchart_pipeline.extract.layout.spacing import digits_apart, numbers_apart
 from unchart_pipeline.extract.outcome import LEGIBLE
 from unchart_pipeline.geometry import Box
 
@@ -18,7 +18,7 @@ FAR = 8  # text heights from the plot; a column of numbers so far off is a table
 def tick_labels(panel: Panel) -> tuple[list[Text], list[Text], list[Text]]:
     """Those of the horizontal, the first vertical and the second vertical axis."""
     plot = panel.plot
-    sides = _without_icons(panel.texts("y_tick"))
+    sides = _without_icons([own for text in panel.texts("y_tick") for own in digits_apart(text)])
     left = _in_line([t for t in sides if t.box.centre[0] < plot.right - 0.1 * plot.width], 1, plot)
     right = _in_line(
         [t for t in sides if t.box.centre[0] >= plot.right - 0.1 * plot.width], 1, plot

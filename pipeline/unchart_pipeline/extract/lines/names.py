@@ -192,10 +192,12 @@ def _is_a_parameter(panel: Panel, text: Text) -> bool:
 
 def _is_a_numeric_name(panel: Panel, text: Text, role: Role, lines: Sequence[Trace]) -> bool:
     """Such as `10-19`, or a number beside a line's end that is not that end's value."""
-    ends = (line.points[-1] for line in lines if len(lines) > 1 and not panel.second_y.scale)
+    ends = (line.points[-1] for line in lines if not panel.second_y.scale)
     after = any(
         x < text.box.left and text.box.grown(2 * text.height).contains((x, y)) for x, y in ends
     )
+    if len(lines) < 2:
+        return False
     likely = role == "series_label" or bool(
         not readings_of(text.text)
         and (text.runner_up == "series_label" or RANGE.fullmatch(text.text))

@@ -8,7 +8,7 @@ from unchart_pipeline.extract.appearance import lab
 from unchart_pipeline.extract.axes.categories import label_places
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
-from unchart_pipeline.extract.axes.sequences import counter_of
+from unchart_pipeline.extract.axes.sequences import Counter, counter_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.rows import (
     AT_LABEL,
@@ -124,7 +124,19 @@ def _between_labels(panel: Panel, line: Trace, markers: Floats, at_labels: Float
     rising = (np.diff(np.array(panel.x.values, float)) > 0).all() and len(panel.x.values) > 2
     measurable = rising or bool(counter and counter.fine)
     dense = len(line.points) > 1.5 * len(at_labels) and len(markers) < len(at_labels) / 2
-    return line.points if bends and measurable and dense else at_labels
+    if not (bends and measurable and dense):
+        return at_labels
+    return _one_for_each_step(line, counter) if counter and counter.fine else line.points
+
+
+def _one_for_each_step(line: Trace, counter: Counter) -> Floats:
+    """Of the corners that fall on one day or minute, the one that stands out most."""
+    steps = np.round([counter.scale.value(x) for x in line.points[:, 0]])
+    kept = []
+    for own in np.split(np.arange(len(steps)), np.flatnonzero(np.diff(steps)) + 1):
+        around = line.points[[max(own[0] - 1, 0), min(own[-1] + 1, len(steps) - 1)], 1].mean()
+        kept.append(own[np.abs(line.points[own, 1] - around).argmax()])
+    return line.points[kept]
 
 
 def sharpened(points: Floats, kept: list[int], pixel: float) -> Floats:
