@@ -1,0 +1,1 @@
+"""The network that ties names to marks. `python -m training.linker`."""
