@@ -23,8 +23,6 @@ from unchart_pipeline.extract.kinds import read_panel
 from unchart_pipeline.extract.layout.figure import Figure
 from unchart_pipeline.extract.layout.kind import kind_of_plot, rival_kinds, settle_kind
 from unchart_pipeline.extract.layout.panels import Panel
-from unchart_pipeline.extract.links.names import unlikely_names, with_linked_names
-from unchart_pipeline.extract.links.ties import find_ties
 from unchart_pipeline.extract.namesakes import with_namesakes
 from unchart_pipeline.extract.notes import find_notes, loose_texts
 from unchart_pipeline.extract.outcome import Outcome
@@ -107,10 +105,6 @@ def _attempts_as(figure: Figure, kind: Kind) -> Iterator[Attempt]:
     kinds = [kind_of_plot(p.plot, figure, kind) if len(panels) > 1 else kind for p in panels]
     usual = list(map(read_panel, panels, kinds))
     yield (first := _attempt(figure, kind, usual))
-    linked = _with_linked_names(panels, usual)
-    if linked != usual:
-        attempt = _attempt(figure, kind, linked)
-        yield replace(attempt, evidence=attempt.evidence | {"way linked names": 1})
     for name in WAYS:
         outcomes = list(map(partial(read_another_way, name), panels, kinds, usual))
         if outcomes != usual:
@@ -119,24 +113,18 @@ def _attempts_as(figure: Figure, kind: Kind) -> Iterator[Attempt]:
                 yield replace(attempt, evidence=attempt.evidence | {f"way {name}": 1})
 
 
-def _with_linked_names(panels: Sequence[Panel], outcomes: Outcomes) -> Outcomes:
-    ties = iter(find_ties(panels, [outcome.chart for outcome in chain(*outcomes)]))
-    return [[with_linked_names(outcome, next(ties)) for outcome in own] for own in outcomes]
-
-
 def _attempt(figure: Figure, kind: Kind, outcomes: Outcomes) -> Attempt:
     (panels, title), texts = figure.panels(kind), figure.detection.texts
     outcomes = with_namesakes(panels, outcomes)
     if len(panels) == 1 and outcomes[0][0].chart.kind == "scatter":
         kind = "scatter"  # a dot plot, whose intervals look like lines
     charts = [[outcome.chart for outcome in own] for own in outcomes]
-    reading = _of_charts(kind, panels, flat := list(chain(*charts)), title, texts)
+    reading = _of_charts(kind, panels, list(chain(*charts)), title, texts)
     doubts = _doubts(panels, outcomes)
     if reading.status == "read":
         doubts = [("", doubt) for doubt in other_script(figure.detection)] + doubts
         misfits = list(map(misfit, panels, charts))
         evidence = with_rows(reading, panels, [doubt for _, doubt in doubts], misfits)
-        evidence |= unlikely_names(flat, find_ties(panels, flat))
     if doubts:
         spots = {f"{prefix}{doubt}": doubt.box for prefix, doubt in doubts}
         reading = replace(

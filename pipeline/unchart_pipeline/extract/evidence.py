@@ -16,7 +16,6 @@ from unchart_pipeline.kinds import BARS, WITHOUT_NUMBERS
 from unchart_pipeline.result import NAMELESS, Chart, Kind, Reading
 
 FAMILIES: dict[Kind, str] = {"line": "LINES", "area": "LINES", "scatter": "POINTS"}
-MOST_BARS = 60  # of a chart, which are enough to judge by
 SHARES = (
     "unexplained", "uninked", "changing", "uneven", "loose_strokes", "loose_bars", "loose_points",
     "astray", "left_over",
@@ -101,7 +100,6 @@ def with_rows(
             "BOXES ON ZERO": 3
             * _mean(min(abs(r.q1 or 0), abs(r.q3 or 0)) < 0.02 * spread for r in rows)
             * (reading.kind == "box"),
-            **(_of_bars(reading, panels) if bars else {}),
             "TURNED NAMES": _mean(bool(text.angle) for text in named),
             "DOUBLED PLACES": (reading.kind == "line") * 3 * math.sqrt(1 - len(places) / len(rows)),
             "RAGGED LINES": max(map(_raggedness, reading.charts)),
@@ -129,23 +127,6 @@ def _by_marks(reading: Reading, misfits: Sequence[Misfit], printed_alone: bool) 
     shares = {name: _mean(getattr(misfit, name) for misfit in misfits) for name in SHARES}
     shares["nameless"] = _mean(bool(NAMELESS.fullmatch(name)) for name in names) / 2
     return {f"{family}, {name.upper()}": 4 * share for name, share in shares.items()}
-
-
-def _of_bars(reading: Reading, panels: Sequence[Panel]) -> Evidence:
-    """Bands and the cells of a grid pass for bars, but run right across the plot, and the network
-    sees little of them."""
-    seen = [bar.box for panel in panels for bar in panel.found.bars]
-    unseen, across = [], []
-    for chart in (chart for chart in reading.charts if chart.kind in BARS):
-        dimension = int(chart.orientation == "vertical")
-        for box in (row.box for row in chart.rows[:MOST_BARS] if row.box and row.box.area):
-            plot = min((panel.plot for panel in panels), key=box.gap)
-            unseen.append(max(1 - sum(map(box.shared_area, seen)) / box.area, 0))
-            across.append(box.size(dimension) > 0.96 * plot.size(dimension))
-    return {
-        "UNSEEN BARS": 3 * _mean(share**2 for share in unseen),
-        "BARS ACROSS THE PLOT": 3 * _mean(across) * (sum(across) > 1),
-    }
 
 
 def _is_pieced(name: str, texts: Sequence[Text]) -> bool:

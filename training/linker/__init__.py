@@ -1,1 +1,0 @@
-"""The network that ties names to marks. `python -m training.linker`."""
