@@ -1,9 +1,14 @@
 """Forms that official reports and surveys use, drawn with Matplotlib."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from tests.support.drawn import NAMES, drawn, near, read, table
+from tests.support.drawn import FIRST, NAMES, detected, drawn, near, read, table
+from unchart_pipeline.detect.record import Mark, Text
+from unchart_pipeline.extract.layout.legends import find_keys
+from unchart_pipeline.geometry import Box
 
 PARTS = {"Schools": 2625, "Roads": 544, "Health": 915, "Housing": 734, "Police": 1142}
 SHADES = ["#08306b", "#2171b5", "#6baed6", "#525252", "#969696"]
@@ -105,3 +110,10 @@ def test_a_gauge_gives_its_printed_share_and_says_if_it_is_drawn_otherwise(share
 
     row = read(drawn(draw)).charts[0].rows[0]
     assert (row.label, row.value, row.measured) == ("France", 72, None if share == 72 else 85)
+
+
+def test_a_faint_key_after_a_credit_makes_no_legend():
+    picture, found = detected(drawn(lambda axes: axes.bar(NAMES, FIRST)))
+    texts = [Text("Show source", "other", Box(500, y, 580, y + 9), 9) for y in (405, 425)]
+    icons = [Mark(Box(584, y, 591, y + 7), (), 0.6) for y in (405, 425)]
+    assert not find_keys(picture, replace(found, texts=(*found.texts, *texts), swatches=icons))

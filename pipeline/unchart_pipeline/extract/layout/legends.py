@@ -140,14 +140,12 @@ def find_keys(picture: Picture, detection: Detection) -> list[Key]:
 
 
 def _without_end_of_key(key: Key, keys: Sequence[Key]) -> str:
-    """The end of a line's key is read as a dash. Beside `+Salt`, `-Salt` is a name."""
+    """The end of a line's key is read as a dash, and the side of the next key as a bracket. Beside
+    `+Salt`, `-Salt` is a name."""
+    name = key.text.text.rstrip(" [|") or key.text.text
     signed = any(other.text.text.startswith("+") for other in keys)
     touching = key.swatch.box.gap(key.text.box) < 0.5 * key.text.height
-    return (
-        re.sub(r"^[-–—]+ ?(?=[^\W\d])", "", key.text.text)
-        if touching and not signed
-        else key.text.text
-    )
+    return re.sub(r"^[-–—]+ ?(?=[^\W\d])", "", name) if touching and not signed else name
 
 
 def _stands_apart(key: Key, keys: Sequence[Key]) -> bool:
