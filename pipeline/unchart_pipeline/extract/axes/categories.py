@@ -72,9 +72,7 @@ def name_categories(
     ]
     for i, j in pairs.items():
         texts = [axis.labels[k] for k in pieces[j]]
-        parts = _in_order([line for text in texts for line in text.lines or (text,)])
-        labels[i] = " ".join(t.text for t in parts) if len(texts) > 1 else _mended(axis, j, pitch)
-        labels[i] = texts[0].text if len({t.text for t in texts}) == 1 < len(texts) else labels[i]
+        labels[i] = _joined(texts) if len(texts) > 1 else _mended(axis, j, pitch)
     doubts = illegible(
         axis.labels[j]
         for i, j in pairs.items()
@@ -127,6 +125,14 @@ def _below(text: Text, other: Text) -> float:
     """How far one text lies under another, as they are read."""
     turn = np.radians(other.angle)
     return float(np.subtract(text.box.centre, other.box.centre) @ (np.sin(turn), np.cos(turn)))
+
+
+def _joined(pieces: Sequence[Text]) -> str:
+    """A name that stands in each bar of a group is given once."""
+    if len({piece.text for piece in pieces}) == 1:
+        return pieces[0].text
+    lines = _in_order([line for piece in pieces for line in piece.lines or (piece,)])
+    return " ".join(line.text for line in lines)
 
 
 def _in_order(parts: Sequence[Text]) -> list[Text]:
@@ -187,9 +193,8 @@ def _mended(axis: Axis, index: int, pitch: float) -> str:
     label = axis.labels[index]
     stray = (len(label.text) == 1 and axis.values[index] is None) or label.text.endswith("%")
     ticked = bool(TICKED.fullmatch(label.text))
-    touched = (
-        not ticked and bool(label.lines) and label.text[0].isdigit()
-    )  # by a pointer and its name, say
+    # by a pointer and its name, say
+    touched = not ticked and bool(label.lines) and label.text[0].isdigit()
     if (
         (label.confidence < 0.85 or stray or ticked or touched)
         and not on_scale(axis, index)

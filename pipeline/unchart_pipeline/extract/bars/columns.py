@@ -59,6 +59,9 @@ class Column:
             else Box(low, self.span[0], high, self.span[1])
         )
 
+    def bounds(self, dimension: int) -> Box:
+        return Box.union(self.box(segment, dimension) for segment in self.segments)
+
 
 def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
     """The columns in order along the category axis, and the position of their baseline."""

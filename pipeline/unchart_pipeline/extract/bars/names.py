@@ -109,7 +109,7 @@ def named_bars(
 
 def _name_of_stack(panel: Panel, column: Column, dimension: int, keys: Sequence[Key]) -> str | None:
     """The words under a lone stack, or before one that lies, whatever their role."""
-    box = Box.union(column.box(segment, dimension) for segment in column.segments)
+    box = column.bounds(dimension)
     names = [
         text
         for text in panel.found.texts
@@ -163,7 +163,7 @@ def _labels_on_bars(
         if NAME.search(text.text) and not readings_of(text.text) and text.box not in taken
         and text.role not in ("title", "axis_title")
     ]  # fmt: skip
-    boxes = [Box.union(column.box(s, dimension) for s in column.segments) for column in columns]
+    boxes = [column.bounds(dimension) for column in columns]
     costs = [
         [
             (box.gap(name.box) + 2 * max(-box.overlap(name.box, 1 - dimension), 0)) / name.height

@@ -127,13 +127,12 @@ def _measured(
         if axis.mirrored:
             rows = [replace(row, value=abs(row.value)) for row in rows]
         printed = without_subtotals(printed, bars, rows, dimension)
-        gaps = label_gaps(panel, bars, printed, dimension, chart.stacked)
         if ranges:
             ends = [(bar.segment.start, bar.segment.end) for bar in bars]
             rows = [as_range(*pair, scale, 1) for pair in zip(rows, ends, strict=True)]
-            printed, gaps = [], gaps[:, :0]  # they are the ends, not the lengths
-    else:
-        gaps = label_gaps(panel, bars, printed, dimension, chart.stacked)
+            printed = []  # they are the ends, not the lengths
+    gaps = label_gaps(panel, bars, printed, dimension, chart.stacked)
+    if not scale:
         rows = unscaled_rows(panel, bars, printed, gaps, dimension, baseline)
     if not rows:
         unread = axis.numerals > 2

@@ -124,9 +124,9 @@ def _gauge(
     names = [label.name for label in inner if label.name] or [a.name for a in around if a.name]
     if len(shares) != 1 or len(slices) > 2 or panel.keys or len(names) > 1:
         return None
-    drawn = min(slices, key=lambda piece: abs(piece.share - shares[0]))
     if any(a.percent for a in around):
         return None
+    drawn = min(slices, key=lambda piece: abs(piece.share - shares[0]))
     box = _row(disc, drawn, ()).box
     row = Row(label=next(iter(names), None), value=shares[0], unit="%", basis="printed", box=box)
     rest = Row(value=round(100 - row.value, 6), unit="%", uncertainty=0.5, box=panel.plot)
