@@ -1,6 +1,7 @@
 """What lies over and around the marks: the axes with their ticks, labels and titles."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -125,7 +126,7 @@ def _level_axis(panel: Panel, ticks: Ticks, side: Side) -> None:
         return
     font = resized(look.strong, dice.uniform(0.9, 1.3))
     text = words.wrapped(words.axis_title(dice), 1.9 * panel.width / font.size)
-    beyond = scene.bounds.span(1)[side.way > 0] + side.way * look.em * dice.uniform(0.5, 1.3)
+    beyond = scene.bounds.span(1)[side.way > 0] + side.way * look.em * dice.uniform(0.3, 1.3)
     if len(text) < 9 and dice.chance(0.25):
         at = (panel.width + look.em, side.place)
         scene.text(text, at, font, "axis_title", (0, 0.5), if_free=True)
@@ -147,15 +148,16 @@ def _level_labels(panel: Panel, ticks: Ticks, side: Side) -> None:
         if max(text_width(text, font) for _, text in folded) < pitch - 3:
             labels = folded
     widest, angle = max(text_width(text, font) for _, text in labels), 0.0
-    if 0.7 < pitch / (widest + 0.4 * font.size) < 1 and dice.chance(0.6):  # shrunk to just fit
-        font = resized(font, pitch / (widest + 0.5 * font.size))
-        widest = max(text_width(text, font) for _, text in labels)
-    crowded, lines = widest > pitch - 0.25 * font.size, max(t.count("\n") for _, t in labels) + 1
+    if 0.7 < pitch / (widest + 0.4 * font.size) < 1.35 and dice.chance(0.6):  # sized to just fit
+        font = resized(font, min(pitch / (widest + dice.uniform(0, 0.5) * font.size), 1.2))
+    widths = [text_width(text, font) for _, text in labels]
+    widest = max(map(np.mean, pairwise(widths)), default=widths[0])
+    crowded, lines = widest > pitch - 0.1 * font.size, max(t.count("\n") for _, t in labels) + 1
     staggered = crowded and lines == 1 and widest < 2 * pitch - font.size and dice.chance(0.15)
     if (crowded and (widest > 4 * font.size or dice.chance(0.6))) or dice.chance(0.06):
         angle = dice.weighted({45: 6, 90: 6, dice.uniform(15, 80): 3.5, -45: 1.2, -90: 0.7})
     angle = 0 if staggered else angle
-    needed = widest + 0.25 * font.size
+    needed = widest + 0.1 * font.size
     if angle:
         needed = 1.1 * lines * font.size / abs(np.sin(np.radians(angle)))
     stride = (
@@ -230,8 +232,9 @@ def _side_axis(panel: Panel, ticks: Ticks, side: Side, font: Font) -> None:
 def _side_title(panel: Panel, side: Side, font: Font) -> None:
     dice, look, scene = panel.dice, panel.look, panel.scene
     font, text = resized(font, dice.uniform(0.85, 1.3)), words.axis_title(dice)
+    text = text.split()[0][:4].lower() if text[:4].isalpha() and dice.chance(0.08) else text
     bounds, outer = scene.bounds, float(side.way < 0)
-    beside = bounds.span(0)[side.way > 0] + side.way * look.em * dice.uniform(0.5, 1.6)
+    beside = bounds.span(0)[side.way > 0] + side.way * look.em * dice.uniform(0.3, 1.6)
     middle = (beside, panel.height / 2)
     if len(text) < 28 and dice.chance(0.7 if look.manner == "editorial" else 0.12):
         at = (side.place + side.way * look.em * dice.uniform(0, 2), bounds.top - look.em * 0.8)

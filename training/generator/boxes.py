@@ -29,9 +29,8 @@ def draw_boxes(panel: Panel) -> None:
     fills = [replace(paint, edge=edge) for paint in paints(dice, look, max(series, len(centres)))]
     if series == 1 and dice.chance(0.7):
         fills = [dice.one_of(fills[0], Paint(look.plot, edge))] * len(fills)
-    width = (
-        (centres[1] - centres[0] if len(centres) > 1 else 0.6) * dice.uniform(0.3, 0.85) / series
-    )
+    room = (centres[1] - centres[0] if len(centres) > 1 else 0.6) * dice.uniform(0.3, 0.85)
+    gappy = dice.chance(0.2)
     whisker = replace(edge, dashes=dice.one_of((), (), (), (4, 3)))
     median = Stroke(
         dice.one_of(look.ink, look.ink, (0.9, 0.2, 0.1)), edge.width * dice.one_of(1, 1, 2.5)
@@ -42,8 +41,10 @@ def draw_boxes(panel: Panel) -> None:
     samples = dice.randint(6, 20) * (len(centres) * series < 10 and dice.chance(0.2))
     skew = (0.2, 0.5, 1, 2) if dice.chance(0.3) else (1, 1, 1, 1)  # counts crowd the floor
     for i, centre in enumerate(centres):
-        for j in range(series):
-            middle = centre + (j - (series - 1) / 2) * width * 1.12
+        shown = sorted(dice.sample(range(series), dice.randint(1, series) if gappy else series))
+        width = room / len(shown)  # boxes fill the places of absent ones
+        for place, j in enumerate(shown):
+            middle = centre + (place - (len(shown) - 1) / 2) * width * 1.12
             steps = np.cumsum([0, *dice.arrays.uniform(0.08, 1, 4) * skew])
             foot = 0.02 if skew[0] < 1 else dice.uniform(0.03, 0.97 - 2 * reach)
             low, q1, q2, q3, high = foot + steps / steps[-1] * 2 * reach * dice.uniform(0.5, 1)

@@ -89,15 +89,15 @@ def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
     names = [words.wrapped(n, fold) for n in words.names(dice, len(keys), dice.one_of(2, 3, 6))]
     key_height = em * dice.spread(0.4, 1.5)
     key_width = key_height * dice.one_of(1, 1, 1, dice.uniform(1.3, 3))
-    if any(isinstance(style, Pen) and style.stroke for style, _ in keys):
-        key_width = em * dice.uniform(1.1, 3)
+    twins = dice.chance(0.08)
+    if any(isinstance(style, Pen) and (style.stroke or twins) for style, _ in keys):
+        key_width = em * dice.uniform(1.1 + twins / 2, 3)
     gap, space = em * dice.spread(0.1, 1.8), em * dice.spread(0.35, 4)
     space += gap / 2
     pitch = max(em * dice.spread(1.05, 2.4), key_height + 3)
     if dice.chance(0.08):  # keys that all but touch
         key_height = key_width = pitch - 2
     round_keys, after = dice.chance(0.2), dice.chance(0.12)
-    twins = dice.chance(0.06) and all(isinstance(style, Paint) for style, _ in keys)
     widest = max(text_width(name, font) for name in names)
     amid = not in_rows and not after and dice.chance(0.05)  # names centred in their column
     column = widest if dice.chance(0.3) else 0
@@ -142,7 +142,7 @@ def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
 def draw_key(
     scene: Scene, key: Key, box: Box, round_keys: bool = False, twins: bool = False
 ) -> None:
-    """`twins` are a tall and a short bar."""
+    """`twins` are a tall and a short bar, or a marker at each end."""
     (style, ties), (x, y) = key, box.centre
     if isinstance(style, Paint):
         if round_keys:
@@ -159,9 +159,10 @@ def draw_key(
         half = max(marker.size / 2 if marker else 0, 3)
         if style.stroke:
             scene.stroke([(box.left, y), (box.right, y)], style.stroke)
-        if marker:
-            scene.marker((x, y), marker)
-        reach = box.width / 2 if style.stroke else half
+        for place in box.span(0) if twins else [x]:
+            if marker:
+                scene.marker((place, y), marker)
+        reach = box.width / 2 + half * twins if style.stroke or twins else half
         box = Box(x - reach, y - half, x + reach, y + half)
     scene.note("swatch", box.corners, look_of(style), ties)
 

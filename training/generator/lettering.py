@@ -42,15 +42,18 @@ def _letters(path: Path) -> frozenset[str]:
 def _set(text: str, path: Path, size: int, hand: Hand) -> SetLine:
     if not _letters(path).issuperset(text):
         path = font_files()[WIDEST_FAMILY][False, False]
-    image = Image.new("L", (round(size * (1.2 + hand.spacing) * (len(text) + 2)), size * 2))
+    image = Image.new(
+        "L", (round(size * (1.2 + hand.spacing + abs(hand.blank)) * (len(text) + 2)), size * 2)
+    )
     pen, x, baseline = ImageDraw.Draw(image), size / 2, round(size * 1.4)
     shake = random.Random(text)
     for script, small, plain in SCRIPTS.findall(text):
         face = _face(path, round(size * SCRIPT_SIZE) if script else size)
-        for run in (small or plain) if hand.spacing or hand.shake else [small or plain]:
+        for run in (small or plain) if hand != Hand(hand.slant) else [small or plain]:
             rise = SCRIPT_RISE[script] + shake.gauss(0, hand.shake)
             pen.text((x, baseline - rise * size), run, 255, face, "ls")
             x += face.getlength(run) + (hand.spacing + shake.gauss(0, hand.shake)) * size
+            x += hand.blank * size * (run == " ")
     if hand.slant:
         shear = (1, hand.slant, -hand.slant * baseline, 0, 1, 0)
         image = image.transform(image.size, Image.Transform.AFFINE, shear, Image.Resampling.BICUBIC)

@@ -32,7 +32,7 @@ MANNERS: dict[Manner, float] = {"plain": 52, "illustrated": 19, "editorial": 17,
 MARKERS = ["o", "s", "^", "D", "v", "x", "+", "*", "<", ">", "p", "_", "h"]
 DASHES = [(), (4, 2), (1, 1.5), (6, 2, 1, 2), (2, 2), (8, 3), (7, 2, 1, 2, 1, 2), (10, 2, 3, 2)]
 HATCHES = ["/", "\\", "x", "-", "|", "+", ".", "o", "•", "#", "wide /", "wide \\"]
-GRADIENTS = ["along", "across", "tube"]
+GRADIENTS = ["along", "across", "tube", "gloss"]
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class Hand:
     shake: float = 0
     """How far letters stray from their places, in ems."""
     capitals: bool = False
+    blank: float = 0
+    """Added to each space, in ems."""
 
 
 @dataclass(frozen=True)
@@ -163,6 +165,9 @@ def random_look(dice: Dice) -> Look:
     strong = Font(styles.get((dice.chance(0.6), dice.chance(0.1)), regular), size, ink)
     axis_colour = dice.one_of(ink, ink, mix(ink, paper, dice.uniform(0.3, 0.9)))
     axis = Stroke(axis_colour, dice.spread(0.6, 1 + size / 10))
+    if dice.chance(0.12):  # as on screens, where each letter takes whole pixels
+        hand = Hand(spacing=dice.uniform(0, 0.08), blank=dice.uniform(-0.08, 0.22))
+        font, strong = replace(font, hand=hand), replace(strong, hand=hand)
     if manner == "editorial" and dice.chance(0.1):
         strong = replace(strong, hand=Hand(spacing=dice.uniform(0, 0.15), capitals=True))
     return Look(paper, plot, ink, font, strong, axis, manner)

@@ -48,6 +48,8 @@ def draw_remarks(panel: Panel) -> None:
         tip = panel.at(x + dice.uniform(-0.2, 0.2), y + dice.uniform(-0.15, 0.1))
         stroke = Stroke(guide_stroke(panel).colour, dice.spread(0.8, 3))
         scene.arrow(panel.at(x, y), tip, stroke, "decoration")
+    if dice.chance(0.03 * keen):
+        _curved_arrow(panel, x, y)
     if dice.chance(0.02 * keen):
         draw_brace(panel)
     if dice.chance(0.11 * keen):
@@ -68,6 +70,17 @@ def draw_remarks(panel: Panel) -> None:
     if dice.chance(0.02 * keen):
         ring = Box(*panel.at(x, y), *panel.at(x, y)).grown(look.em * dice.uniform(1, 3.5))
         scene.stroke(ellipse(ring), Stroke(any_colour(dice), dice.uniform(1, 3)), "decoration")
+
+
+def _curved_arrow(panel: Panel, x: float, y: float) -> None:
+    dice, along = panel.dice, np.linspace(0, 1, 30)[:, None]
+    start, tip = np.array(panel.at(x, y)), np.array(panel.at(dice.random(), dice.random()))
+    knee = dice.one_of((start[0], tip[1]), (tip[0], start[1]))
+    path = (1 - along) ** 2 * start + 2 * along * (1 - along) * knee + along**2 * tip
+    stroke = Stroke(guide_stroke(panel).colour, dice.spread(0.7, 2))
+    panel.scene.stroke(path[:-1], stroke, "decoration")
+    for before, end in (path[[-3, -1]], path[[2, 0]])[: dice.one_of(1, 1, 2)]:
+        panel.scene.arrow(before, end, stroke, "decoration")
 
 
 def _reference_line(panel: Panel, x: float, y: float) -> None:

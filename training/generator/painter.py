@@ -106,9 +106,12 @@ def _pattern(pixels: Picture, points: Floats, paint: Paint) -> None:
     y, x = np.arange(height, dtype=np.float32)[:, None], np.arange(width, dtype=np.float32)[None]
     if paint.pattern in GRADIENTS:
         across = x / width
-        alpha = {"along": y / height, "across": across, "tube": 1 - abs(2 * across - 1)}[
-            paint.pattern
-        ]
+        alpha = {
+            "along": y / height,
+            "across": across,
+            "tube": 1 - abs(2 * across - 1),
+            "gloss": np.clip(1.4 - 12 * abs(across - 0.17), 0, 1),
+        }[paint.pattern]
     else:
         alpha = _hatch(x + corner[0], y + corner[1], paint)
     _blend(window, paint.second, alpha * inside)

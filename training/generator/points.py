@@ -61,12 +61,16 @@ def draw_points(panel: Panel) -> None:
     if shape in ("free", "cluster") and not panel.facet and dice.chance(0.12):  # a swarm of dots
         count, size = round(dice.spread(150, 700) / len(styles)), dice.uniform(2.5, 5)
         styles = [Pen(None, pen.marker and replace(pen.marker, size=size)) for pen in styles]
-    bubble = dice.uniform(16, 64) * (count * len(styles) < 36 and dice.chance(0.3))
+    elif count * len(styles) < 30 and dice.chance(0.15):  # a few large markers
+        size = panel.look.em * dice.uniform(1, 2)
+        styles = [Pen(None, pen.marker and replace(pen.marker, size=size)) for pen in styles]
+    bubble = dice.uniform(16, 90) * (count * len(styles) < 36 and dice.chance(0.3))
     fitted, errors = dice.chance(0.33), count < 30 and dice.chance(0.08)
     levels = dice.randint(3, 9) * (shape == "free" and dice.chance(0.12))
     named = count * len(styles) < 24 and dice.chance(0.3)
     dropped = count < 7 and len(styles) == 1 and dice.chance(0.3)
     ringed = shape == "cluster" and dice.chance(0.15)
+    tight = shape in ("free", "even") and not fitted and dice.chance(0.15)
     draw_ground(panel, x, y)
     guide = guide_stroke(panel)
     for series, pen in enumerate(styles):
@@ -75,6 +79,8 @@ def draw_points(panel: Panel) -> None:
             xs = dice.arrays.choice(strips, count) + dice.arrays.normal(0, 0.02, count)
         elif levels:  # whole numbers, which fall in rows
             ys = (np.floor(ys * levels) + 0.5) / (levels + 0.6)
+        if tight:  # the outermost points lie on the frame
+            xs, ys = ((own - own.min()) / (np.ptp(own) + 1e-9) for own in (xs, ys))
         points = panel.path(xs, ys)
         if ringed:
             _ring(panel, points, colour_of(pen))
