@@ -32,6 +32,7 @@ MANNERS: dict[Manner, float] = {"plain": 52, "illustrated": 19, "editorial": 17,
 MARKERS = ["o", "s", "^", "D", "v", "x", "+", "*", "<", ">", "p", "_", "h"]
 DASHES = [(), (4, 2), (1, 1.5), (6, 2, 1, 2), (2, 2), (8, 3), (7, 2, 1, 2, 1, 2), (10, 2, 3, 2)]
 HATCHES = ["/", "\\", "x", "-", "|", "+", ".", "o", "•", "#", "wide /", "wide \\"]
+HATCHES += ["speckle", "bricks", "zigzag", "diamonds"]
 GRADIENTS = ["along", "across", "tube", "gloss"]
 
 
@@ -248,9 +249,9 @@ def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Pa
     if look.manner == "engraved":
         return _engraved_paints(dice, look, count)
     fancy = 0.25 if look.manner == "editorial" else 1
-    style = dice.weighted({"flat": 14, "hatched": 3 * fancy, "gradient": 2, "open": 3 * fancy})
+    style = dice.weighted({"flat": 14, "hatched": 4 * fancy, "gradient": 2, "open": 3 * fancy})
     edge = None
-    if style == "open" or dice.chance(0.85 if style == "hatched" else outlined):
+    if style == "open" or dice.chance(0.7 if style == "hatched" else outlined):
         edge = Stroke(dice.one_of(look.ink, look.ink, BLACK), dice.spread(0.6, 1.8 + look.em / 7))
     elif dice.chance(0.25):
         edge = Stroke(look.plot, dice.uniform(0.5, 2))
@@ -264,10 +265,11 @@ def paints(dice: Dice, look: Look, count: int, outlined: float = 0.4) -> list[Pa
         fills[dice.randrange(count)] = Paint(dice.one_of(look.plot, WHITE), edge)
     if style == "hatched":
         ground, pitch = dice.one_of("paper", "paper", "colour"), dice.spread(2.8, 12)
-        ink = dice.one_of(look.ink, look.ink, None)
+        ink = dice.one_of(look.ink, look.ink, mix(look.ink, look.plot, 0.5), None)
         for i, hatch in enumerate(dice.sample(HATCHES, min(count, len(HATCHES)))):
             if dice.chance(0.8) and ground == "paper":
-                fills[i] = Paint(look.plot, edge, hatch, ink or colours[i], pitch)
+                both = (look.plot, ink or colours[i])[:: dice.one_of(1, 1, 1, -1)]
+                fills[i] = Paint(both[0], edge, hatch, both[1], pitch * dice.spread(0.75, 1.3))
             elif dice.chance(0.7):
                 fills[i] = Paint(colours[i], edge, hatch, ink or WHITE, pitch)
     return fills

@@ -1,5 +1,6 @@
 """Paints a scene: outlines by Anti-Grain Geometry, patterns and text by arithmetic."""
 
+from dataclasses import replace
 from typing import Any
 
 import cv2
@@ -131,7 +132,18 @@ def _hatch(x: Floats, y: Floats, paint: Paint) -> Floats:
         away = np.hypot(*(place % paint.pitch - paint.pitch / 2 for place in (shifted, y)))
         rim = np.abs(away - 0.25 * paint.pitch) if paint.pattern == "o" else away - paint.pitch / 7
         return np.asarray(np.clip(1 - rim, 0, 1))
+    if paint.pattern == "speckle":
+        tile = np.random.default_rng(round(paint.pitch * 100)).random((8, 8)) < 0.3
+        rows, columns = ((place * 4 // paint.pitch % 8).astype(int) for place in (y, x))
+        return tile[rows, columns].astype(np.float32)
+    if paint.pattern == "bricks":
+        course = (y + paint.pitch / 2) // paint.pitch % 2
+        return np.maximum(stripes(y), stripes(x) * ((x // paint.pitch + course) % 2))
+    if paint.pattern == "zigzag":
+        return stripes(y + np.abs(x % paint.pitch - paint.pitch / 2))
     rising, falling = (x + y) * 0.707, (x - y) * 0.707
+    if paint.pattern == "diamonds":
+        return _hatch(rising, falling, replace(paint, pattern="#"))
     if paint.pattern and paint.pattern.startswith("wide"):
         across = (rising if paint.pattern.endswith("/") else falling) % paint.pitch
         return np.clip(0.5 + paint.pitch / 4 - np.abs(across - paint.pitch / 2), 0, 1)

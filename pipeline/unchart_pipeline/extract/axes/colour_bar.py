@@ -37,7 +37,7 @@ def find_colour_bar(picture: Picture, detection: Detection, plot: Box) -> Colour
         ]
         last = max(numbers, key=lambda text: text.box[across], default=None)
         labels = [t for t in numbers if last and t.box.overlap(last.box, across) > 0]
-        bar = _band(picture, labels, dimension) if len(labels) > 2 else None
+        bar = _band(picture, labels, dimension) if len(labels) > 1 else None
         if bar and _fills(picture, plot, bar):
             return bar
     return None

@@ -21,8 +21,9 @@ NUMBER_AND_WORDS = re.compile(r"([-−$€£]*[\d.,]+) ?([^\W\d]\D.{1,39})")
 INITIALS = "JFMAMJJASOND"
 QUARTERS = ("1", "2", "3", "4", "I", "II", "III", "IV")
 ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
-LIKE_ROMAN = re.compile(r"[IVXl1|]{1,4}|[IVl1]?[uUmnNHWA][Il1]?")
+LIKE_ROMAN = re.compile(r"[IVXl1|]{1,4}|[IVl1]?[uUmnNHWA]{1,2}[Il1]?")
 STROKES = str.maketrans("l1|", "III")
+LIKE_DIGITS = dict(zip("qQDCcLIil|ZzSsbGBg", "000001111122556689", strict=True))
 BLURRED_PERCENT = re.compile(r"(?<=\d)(96|%6)$")
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 DAY = re.compile(r"([^\W\d]{3,10}\.? \d\d?)(?:,? (\d{4}))?")
@@ -60,7 +61,7 @@ def with_exponents(texts: list[str]) -> list[str]:
             for text in texts
         ]
     flat = [
-        re.fullmatch(rf"([-−–]?{base})([-−–]?\d{{0,2}})['’]?", text.replace("°", "0"))
+        re.fullmatch(rf"([-−–]?{base})([-−–⁻]?\d{{0,2}})['’.]?", text.replace("°", "0"))
         for text in texts
     ]
     if not bases or any(m and m[2].startswith("0") and m[2] != "0" for m in flat):
@@ -116,7 +117,9 @@ def with_roman_numerals(texts: list[str]) -> list[str]:
 
 def with_other_points(texts: list[str]) -> Iterator[list[str]]:
     """A point is easily taken for a comma, or missed, most of all with no zero before it.
-    A dollar sign is taken for an S."""
+    A dollar sign is taken for an S, and a lone digit, with its tick mark, for a letter."""
+    if sum(text.isdecimal() for text in texts) >= 2 and LIKE_DIGITS.keys() & texts:
+        yield [LIKE_DIGITS.get(text, text) for text in texts]
     if any(text.startswith("$") for text in texts):
         yield [re.sub(r"^S(?=\d)", "$", text) for text in texts]
     if {".", ","} <= set("".join(texts)):

@@ -10,6 +10,7 @@ import numpy as np
 from unchart_pipeline.geometry import Floats
 
 MAX_PROPOSERS = 24  # labels whose pairs propose a line
+LEAST_DECADES = 0.35  # over fewer, a logarithmic scale is too like a linear one to tell
 SPACING_TOLERANCE = 0.3  # of the distance between labels; more could take one for its neighbour
 
 
@@ -81,7 +82,7 @@ def fit_scale(
     log = log and replace(log, scale=replace(log.scale, sign=sign))
     if powers and log:
         return log
-    if not linear or not log or np.ptp(logarithms[list(log.agrees)]) < 0.5:
+    if not linear or not log or np.ptp(logarithms[list(log.agrees)]) < LEAST_DECADES:
         return linear
     return (
         log

@@ -60,7 +60,7 @@ def find_baseline(panel: Panel, marks: Sequence[Mark], dimension: int) -> float:
     floor = busy.max() if dimension else busy.min()
     votes *= 1 + 0.7 * (np.abs(edges - floor) < slack)
     if scale and not scale.logarithmic:
-        votes *= 1 + 3 * (np.abs(edges - scale.position(0)) < slack + scale.error)
+        votes *= 1 + 5 * (np.abs(edges - scale.position(0)) < slack + scale.error)
     shared = edges[np.abs(edges - edges[votes.argmax()]) < slack]
     places = np.sort([mark.box.centre[1 - dimension] for mark in marks])
     columns = 1 + int((np.diff(places) > usual / 2).sum())

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from unchart_pipeline.detect.record import Mark
+from unchart_pipeline.detect.record import Mark, sure_marks
 from unchart_pipeline.extract.appearance import lab
 from unchart_pipeline.extract.axes.categories import label_places
 from unchart_pipeline.extract.axes.grid import window
@@ -31,7 +31,11 @@ def find_bodies(panel: Panel, dimension: int) -> list[Mark]:
     width = float(widths[np.searchsorted(np.cumsum(widths**2), (widths**2).sum() / 2)])
     seeds: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: -mark.box.area * mark.confidence**4):
-        wide = SLIVER * width < mark.box.size(across) < width / SLIVER
+        # Where a group lacks a series, its other boxes may share the room.
+        least = (
+            SLIVER / max(len(panel.keys), 1) if mark in sure_marks(panel.found.boxes) else SLIVER
+        )
+        wide = least * width < mark.box.size(across) < width / least
         if wide and all(seed.box.overlap(mark.box, across) < 0.3 * width for seed in seeds):
             seeds.append(mark)
     bodies = [

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,6 +41,13 @@ PART = re.compile(r"median|mean\b|outliers?$|25 ?%", re.IGNORECASE)
 COARSEST = 0.012  # of a box's values; a table less certain than this is not published unseen
 
 
+class _Five(NamedTuple):
+    places: list[float]
+    """The whiskers' ends, the box's edges and its median, in order."""
+    shown: bool
+    caps: list[bool]
+
+
 def read(panel: Panel) -> Outcome:
     chart = panel.empty_chart("box")
     dimension = _value_dimension(panel)
@@ -73,10 +81,11 @@ def read(panel: Panel) -> Outcome:
         + list(axis.doubts)
         + doubt_of_texts(Code.UNUSED_LABEL, (categories.labels[i] for i in spare))
     )
-    rows = []
+    rows, fives = [], [_five_places(panel, body.box, dimension) for body in bodies]
+    capped = any(any(five.caps) for five in fives)  # some programs draw no caps at all
     for group, category, names in zip(groups, labels, series, strict=True):
         for i, name in zip(group, names, strict=True):
-            places, complete = _five_places(panel, bodies[i].box, dimension)
+            places, shown, caps = fives[i]
             low, q1, median, q3, high = sorted(
                 _value_at(panel, axis, axis.scale, place) for place in places
             )
@@ -89,7 +98,7 @@ def read(panel: Panel) -> Outcome:
                     box=bodies[i].box.with_span(dimension, places[0], places[-1]),
                 )
             )  # fmt: skip
-            if not complete:
+            if not shown or (capped and not all(caps)):
                 doubts += doubt_of_rows(Code.VAGUE_BOX, rows[-1:])
     chart = replace(chart, orientation="vertical" if dimension else "horizontal", rows=tuple(rows))
     if any(row.uncertainty > COARSEST * max(abs(row.q1 or 0), abs(row.q3 or 0)) for row in rows):
@@ -136,8 +145,7 @@ def _value_at(panel: Panel, axis: Axis, scale: Scale, place: float) -> float:
     return measure(scale, place, panel.found.pixel)[0]
 
 
-def _five_places(panel: Panel, body: Box, dimension: int) -> tuple[list[float], bool]:
-    """The whiskers' ends, the box's edges and its median in order, and whether all showed."""
+def _five_places(panel: Panel, body: Box, dimension: int) -> _Five:
     low, high = body.span(dimension)
     middle = body.centre[1 - dimension]
     ends = [
@@ -158,7 +166,7 @@ def _five_places(panel: Panel, body: Box, dimension: int) -> tuple[list[float], 
         high,
         ends[1].position if ends[1] else high,
     ]
-    return places, median is not None and all(end and end.capped for end in ends)
+    return _Five(places, median is not None and all(ends), [e.capped for e in ends if e])
 
 
 def _heavier_edge(panel: Panel, body: Box, dimension: int) -> float:

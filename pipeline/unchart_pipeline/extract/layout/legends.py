@@ -178,7 +178,9 @@ def _one_for_each(picture: Picture, swatch: Mark, texts: Sequence[Text]) -> list
 def _by_lines(picture: Picture, key: Key) -> list[Key]:
     """Entries that are set close are seen as one text, with a line for each part of its key."""
     lines, swatch = key.text.lines, key.swatch.box
-    if not lines or swatch.height < 0.8 * key.text.box.height or is_one_fill(picture, swatch):
+    in_a_row = any(a.box.overlap(b.box, 1) > a.height / 2 for a, b in pairwise(lines))
+    short = swatch.height < 0.8 * key.text.box.height
+    if not lines or in_a_row or short or is_one_fill(picture, swatch):
         return [key]
     edges = pairwise(np.linspace(swatch.top, swatch.bottom, len(lines) + 1))
     return [

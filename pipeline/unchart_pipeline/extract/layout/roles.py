@@ -115,6 +115,7 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         if not text.edited and not any(text.box == key.text.box for key in keys)
     ]
     texts = with_progressions(texts, free, plots)
+    texts = [replace(t, role="axis_title") if _is_side_title(t, texts) else t for t in texts]
     for plot in plots:
         texts = with_staggered(with_row_of_words(texts, free, plot), free, plot)
         texts = [replace(t, role="other") if _is_remark(t, texts, plot) else t for t in texts]
@@ -148,6 +149,14 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
     for plot in plots:
         texts = with_tail(with_heads(texts, free, plot), free, plot)
     return with_top_line(with_headings(texts, free, plots), free, plots)
+
+
+def _is_side_title(text: Text, texts: Sequence[Text]) -> bool:
+    """The one upright word beyond a column of level labels."""
+    if text.role != "y_tick" or text.edited or abs(text.angle) != 90 or readings_of(text.text):
+        return False
+    others = [t for t in texts if t.role == "y_tick" and t is not text]
+    return len(others) > 1 and all(not t.angle and t.box.overlap(text.box, 0) < 0 for t in others)
 
 
 def _is_remark(text: Text, texts: Sequence[Text], plot: Box) -> bool:

@@ -3,34 +3,42 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.extract.axes.numbers import parse_number, readings_of
+from unchart_pipeline.geometry import Floats
 
-SPACE = 0.5  # the width of a space, in characters
+WIDTHS = dict.fromkeys(" iljtfrI.,:;'()-/", 0.55) | dict.fromkeys("mwMW%", 1.55)  # in digits
+IN_WORD = 1.5  # the cost of a cut within a word, in text heights by which a part is off centre
+WORST_FIT = 2.2  # the same, for each part; a text that fits worse is a title
 DIGIT_GAP = 0.3  # of a digit's height
 YEAR = re.compile(r"(?:1[89]|20)\d\d(?:/\d\d(?=$|1[89]\d\d|20\d\d))?")
 
 
 def words_of(text: Text) -> list[Text]:
     """Each word of a level, one-line text, about where it stands. Nothing for other texts."""
-    words = text.text.split()
-    if text.angle or text.box.height > 1.5 * text.height:
-        return []
-    ends = np.cumsum([len(word) + SPACE for word in words]) - SPACE
-    pitch = text.box.width / ends[-1]
-    return [
-        replace(
-            text,
-            text=word,
-            box=text.box.with_span(
-                0, text.box.left + (end - len(word)) * pitch, text.box.left + end * pitch
-            ),
-        )
-        for word, end in zip(words, ends, strict=True)
-    ]
+    spans = [word.span() for word in re.finditer(r"\S+", text.text)]
+    return [_part(text, *span) for span in spans] if _is_one_line(text) else []
+
+
+def _is_one_line(text: Text) -> bool:
+    return not text.angle and text.box.height <= 1.5 * text.height
+
+
+def _edges(text: Text) -> Floats:
+    """About where each character starts, and the last ends."""
+    widths = np.cumsum([0, *(WIDTHS.get(c, 1.25 if c.isupper() else 1) for c in text.text)])
+    return np.asarray(text.box.left + widths / widths[-1] * text.box.width)
+
+
+def _part(text: Text, start: int, end: int) -> Text:
+    words = text.text[start:end]
+    start, end = end - len(words.lstrip()), start + len(words.rstrip())
+    box = text.box.with_span(0, *_edges(text)[[start, end]].tolist())
+    return replace(text, text=words.strip(), box=box, lines=())
 
 
 def numbers_apart(labels: Sequence[Text]) -> list[Text]:
@@ -89,26 +97,32 @@ def value_apart(text: Text, texts: Sequence[Text]) -> list[Text]:
 
 
 def apart_at(labels: Sequence[Text], middles: Sequence[float]) -> list[Text]:
-    """A label that lies under the middles of several categories, parted at the spaces between."""
+    """A label that lies under the middles of several categories, as one for each."""
     parted = []
     for label in labels:
-        under = np.array(
-            [middle for middle in middles if label.box.left < middle < label.box.right]
-        )
-        words = words_of(label)
-        homes = (
-            [int(np.abs(under - word.box.centre[0]).argmin()) for word in words]
-            if len(under) > 1
-            else []
-        )
-        pieces = [
-            [word for word, home in zip(words, homes, strict=False) if home == i]
-            for i in range(len(under))
-        ]
-        if not homes or not all(pieces):
-            parted.append(label)
-            continue
-        for piece in pieces:
-            box = label.box.with_span(0, piece[0].box.left, piece[-1].box.right)
-            parted.append(replace(label, text=" ".join(word.text for word in piece), box=box))
+        under = [middle for middle in middles if label.box.left < middle < label.box.right]
+        cuts = _cuts(label, under) if len(under) > 1 and _is_one_line(label) else []
+        parts = [_part(label, *span) for span in pairwise(cuts)]
+        parted += parts if parts and all(part.text for part in parts) else [label]
     return parted
+
+
+def _cuts(label: Text, middles: Sequence[float]) -> list[int]:
+    """Before which characters to cut, so that each part is centred on its middle. Labels that
+    touch have no space between them, but a capital may show where one starts."""
+    edges, text = _edges(label), label.text
+    breaks = [
+        0 if a == " " else 0.3 if a.islower() and b.isupper() else IN_WORD
+        for a, b in pairwise(text)
+    ]
+    centres = (edges[:, None] + edges) / 2
+    ordered = np.triu(np.ones_like(centres, bool), 1)
+    costs, starts = np.where(np.arange(len(edges)) == 0, 0, np.inf), []
+    for middle in middles:
+        trials = np.where(ordered, costs[:, None] + np.abs(centres - middle) / label.height, np.inf)
+        starts.append(trials.argmin(axis=0))
+        costs = trials.min(axis=0) + np.array([0, *breaks, 0])
+    cuts = [len(text)]
+    for start in reversed(starts):
+        cuts.append(int(start[cuts[-1]]))
+    return cuts[::-1] if costs[-1] < WORST_FIT * len(middles) else []
