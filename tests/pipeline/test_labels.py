@@ -175,3 +175,23 @@ def test_digits_that_stand_one_over_another_are_parted():
     assert [part.text for part in parts] == list("54321")
     assert np.diff([part.box.centre[1] for part in parts]) == pytest.approx(20.5, abs=0.5)
     assert digits_apart(text("54321")) == [text("54321")]
+
+
+@pytest.mark.parametrize(
+    ("labels", "values"),
+    [
+        (["q", "L", "2", "3"], (0, 1, 2, 3)),
+        (["10-6.", "10⁻4", "10⁻²", "100."], (1e-6, 1e-4, 1e-2, 1)),
+    ],
+)
+def test_tick_marks_that_were_read_with_their_labels_leave_the_scale(labels, values):
+    assert axis_of(labels).values == pytest.approx(values)
+
+
+def test_three_uneven_numbers_are_categories():
+    assert axis_of(["0", "30", "90"]).scale is None
+
+
+def test_a_logarithmic_axis_may_span_less_than_half_a_decade():
+    texts = [text(str(n), 1500 * np.log10(n / 20) + 75) for n in range(20, 61, 10)]
+    assert read_axis(PAPER, Box(70, 20, 880, 140), texts, 0).scale.logarithmic

@@ -95,7 +95,7 @@ def _legend_scene(panel: Panel, keys: Sequence[Key], in_rows: bool) -> Scene:
     gap, space = em * dice.spread(0.1, 1.8), em * dice.spread(0.35, 4)
     space += gap / 2
     pitch = max(em * dice.spread(1.05, 2.4), key_height + 3)
-    if dice.chance(0.08):  # keys that all but touch
+    if dice.chance(0.14):  # keys that all but touch
         key_height = key_width = pitch - 2
     round_keys, after = dice.chance(0.2), dice.chance(0.12)
     widest = max(text_width(name, font) for name in names)

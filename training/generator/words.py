@@ -85,6 +85,8 @@ def names(dice: Dice, count: int, longest: int = 3) -> list[str]:
         lambda _: "".join(dice.choices(CAPITALS, k=2)): 0.5,
         lambda _: f"{phrase(dice, 1, longest)} (n = {dice.randint(5, 1200)})": 0.4,
         lambda i: CAPITALS[i % len(CAPITALS)]: 0.9,
+        lambda i: CAPITALS[i % len(CAPITALS)].lower(): 0.7,
+        lambda i: str((first + i * min(step, 2)) % 10): 1,
         lambda i: f"{symbol} = {(i + first) * step / 10:g}": 0.9,
         lambda i: f"{'<≤>≥'[i % 4]} {(i + 1) * 5 * step}{unit}": 0.5,
         lambda i: ["I", "II", "III", "IV", "V", "VI", "VII"][i % 7]: 0.5,

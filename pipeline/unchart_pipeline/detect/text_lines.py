@@ -16,6 +16,7 @@ from unchart_pipeline.layers import ROLES, TEXT_CORE, TEXT_END
 LEAST_AREA = 7  # pixels of core; a lone small digit has about 20
 LEAST_CHANCE = 0.6  # at its surest pixel
 LONG = 2.5  # cores this many times longer than high show their direction by their shape
+SHORT = 2.5  # heights; the length of two digits, or of one with its tick mark
 SQUARE_ON = 7  # degrees; text this near to level or upright is taken to be exactly so
 SHORT_SQUARE_ON = 22  # the same for a short text, whose direction the network only estimates
 LETTER_GAP = 0.2  # heights between the pieces of one label; neighbouring labels come very close
@@ -72,7 +73,28 @@ def find_lines(maps: Maps) -> list[TextLine]:
         if chance[blob].max() >= LEAST_CHANCE
         for pixels in _parted(blob, chance)
     ]
-    return _in_step(_mended(maps, pieces))
+    return _in_step(_mended(maps, _like_neighbours(maps, pieces)))
+
+
+def _like_neighbours(
+    maps: Maps, pieces: list[tuple[Pixels, TextLine]]
+) -> list[tuple[Pixels, TextLine]]:
+    """A character or two hardly show their direction, and a turned 6 is read as 9. So they lie
+    level, or run up the page, where the nearest texts of their role do."""
+    centres = np.array([line.centre for _, line in pieces])
+    angles = np.array([line.angle for _, line in pieces])
+    roles = np.array([ROLES[line.roles.argmax()] for _, line in pieces])
+    settled = list(pieces)
+    for i, (pixels, line) in enumerate(pieces[:MAX_PIECES]):
+        if not line.angle or line.length > SHORT * line.height or roles[i] == "axis_title":
+            continue
+        fellows = np.flatnonzero(roles == roles[i])
+        near = angles[fellows[np.argsort(np.hypot(*(centres[fellows] - line.centre).T))][1:5]]
+        if 3 * np.count_nonzero(near) < max(len(near), 1):
+            settled[i] = pixels, _line(maps, pixels, line.block, 0)
+        elif 2 * np.sum(near == 90) >= len(near) and line.angle != 90:
+            settled[i] = pixels, _line(maps, pixels, line.block, 90)
+    return settled
 
 
 def _mended(maps: Maps, pieces: list[tuple[Pixels, TextLine]]) -> list[TextLine]:
@@ -129,10 +151,11 @@ def _parted(blob: Pixels, chance: Floats) -> list[Pixels]:
     return [(blob[0][nearest == i], blob[1][nearest == i]) for i in range(len(cores))]
 
 
-def _line(maps: Maps, pixels: Pixels, block: int) -> TextLine:
+def _line(maps: Maps, pixels: Pixels, block: int, angle: float | None = None) -> TextLine:
     points = np.column_stack(pixels[::-1]) + 0.5
     output = maps.text_output(pixels).mean(axis=0)
-    angle = _angle(points, float(np.degrees(np.arctan2(-output[-1], output[-2]))))
+    if angle is None:
+        angle = _angle(points, float(np.degrees(np.arctan2(-output[-1], output[-2]))))
     along = np.array([np.cos(np.radians(angle)), -np.sin(np.radians(angle))])
     reach, middle = points @ along, points.mean(axis=0)
     length = np.ptp(reach) + 1
@@ -146,7 +169,7 @@ def _line(maps: Maps, pixels: Pixels, block: int) -> TextLine:
         centre * maps.pixel,
         float(length + 2 * TEXT_END * height) * maps.pixel,
         float(max(height, 3)) * maps.pixel,
-        angle,
+        float(angle),
         odds / odds.sum(),
         block,
     )

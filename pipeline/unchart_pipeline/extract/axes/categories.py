@@ -9,6 +9,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis, pointing_at
+from unchart_pipeline.extract.axes.misreadings import LIKE_DIGITS
 from unchart_pipeline.extract.axes.sequences import counter_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import illegible
@@ -205,7 +206,7 @@ def _mended(axis: Axis, index: int, pitch: float) -> str:
             return between if ("." in between) <= ("." in label.text) else label.text
     if len(axis.labels) == 1 and label.text in ("i", "l", "|"):  # a spreadsheet's first category
         return "1"
-    return "0" if label.text in "Oo" and on_scale(axis, index) else label.text
+    return LIKE_DIGITS.get(label.text, label.text) if on_scale(axis, index) else label.text
 
 
 def _groups(panel: Panel, axis: Axis, middles: Floats) -> list[str | None]:

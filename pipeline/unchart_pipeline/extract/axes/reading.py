@@ -45,6 +45,7 @@ from unchart_pipeline.tables.labels import times_of
 SUFFIXED = re.compile(rf"\d ?(?:{'|'.join(SUFFIXES)})(?![A-Za-z])")
 SIGNS = tuple("$€£¥%")  # such a unit holds for its axis, even if one label alone has it
 LIKE_NUMBER = re.compile(r"\d\d?\.(?:19|20)\d\d|-?\d\d?/\d{1,4}")
+CLEAR = 0.9  # the confidence of a label that is hardly misread
 LEAST_AGREEING = 0.55  # share of the labels that a scale must explain
 
 
@@ -123,7 +124,9 @@ def read_axis(
     fit = best.fit and _with_lost_signs(best.fit, positions, best.values, height)
     if fit and sum(fit.agrees) >= 3 and not dimension:
         axis = _with_ends_in_place(axis, fit)
-    if not fit or sum(fit.agrees) < max(2, LEAST_AGREEING * len(labels)):
+    clear = all(label.confidence > CLEAR for label in labels) and None not in axis.values
+    least = 3 if clear and not dimension and len(labels) == 3 else 2  # 0, 30, 90 are categories
+    if not fit or sum(fit.agrees) < max(least, LEAST_AGREEING * len(labels)):
         return axis
     axis = calibrated(picture, plot, axis, fit, height)
     return replace(axis, doubts=axis.doubts + ((ambiguous,) if ambiguous else ()))

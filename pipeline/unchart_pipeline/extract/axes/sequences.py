@@ -20,6 +20,7 @@ from unchart_pipeline.tables.labels import times_of
 COUNTED = re.compile(r"(|.*?\D)(\d{1,4})(\D*)")
 YEAR = re.compile(r"\d{4}|\d\d")
 SEASON = re.compile(r"(\d{4})([-–/])(\d\d|\d{4})")
+WEEK = re.compile(r"((?:19|20)\d\d)([- ]?K?W ?)(\d\d?)")
 CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
 FIGURES = re.compile(r"(\d\d?)([./-])(\d\d?)(?:\2(\d{4}|\d\d)|(\.))?")  # 8/3, 08.03., 3-8-2020
 DAY = re.compile(
@@ -53,7 +54,7 @@ class Counter:
 def counter_of(axis: Axis) -> Counter | None:
     texts = [label.text for label in axis.labels]
     fine = (_clock_times, _days, _days_in_figures)
-    for read in (_periods, *fine, _months, _seasons, _numbered) if len(texts) > 2 else ():
+    for read in (_periods, *fine, _months, _weeks, _seasons, _numbered) if len(texts) > 2 else ():
         if counts := read(texts):
             tolerance = 2 * LABEL_TOLERANCE * axis.labels[0].height
             fit = fit_scale(np.array(axis.positions), np.array(counts[0]), tolerance)
@@ -199,6 +200,20 @@ def _months(texts: Sequence[str]) -> Counts | None:
 
 def _unwrapped(numbers: np.ndarray, period: int) -> list[float]:
     return [float(n) for n in numbers + period * np.cumsum(np.diff(numbers, prepend=-1) <= 0)]
+
+
+def _weeks(texts: Sequence[str]) -> Counts | None:
+    """ISO weeks with their years: `2014-W52`, `2015 W03`."""
+    found = [week for text in texts if (week := WEEK.fullmatch(text))]
+    if len(found) < len(texts):
+        return None
+    firsts = [date.fromisocalendar(int(week[1]), 1, 1).toordinal() // 7 for week in found]
+
+    def name(number: int) -> str:
+        year, week, _ = date.fromordinal(7 * number + 1).isocalendar()
+        return f"{year}{found[0][2]}{week:02}"
+
+    return [first + int(week[3]) - 1 for first, week in zip(firsts, found, strict=True)], name
 
 
 def _seasons(texts: Sequence[str]) -> Counts | None:

@@ -20,6 +20,8 @@ def side_by_side(
     alone = [[i] for i in range(len(spans))]
     edges = np.array(spans)
     middles, looks = edges.mean(axis=1), clusters(fills, DISTINCT)
+    if labelled := labelled_groups(axis, spans):
+        return labelled
     if len(spans) < 2 or (max(looks) == 0 and keys < 2):
         return alone
     plain = axis.scale or np.bincount(looks).max() > 0.7 * len(looks)
@@ -52,13 +54,28 @@ def side_by_side(
             return score + 0.2 * (most == 1)
         off = np.abs(np.array([middles[group].mean() for group in groups])[:, None] - places)
         reach = np.array([0.5 * width * (1 + (most - len(group)) + 0.3 * most) for group in groups])
-        labelled = min((off.min(axis=1) < reach).sum(), len(places))
+        named = min((off.min(axis=1) < reach).sum(), len(places))
         score += 0.7 * (
             groups == by_label and len(groups) == len(places) and repeats == 0 and 1 < most <= keys
         )
-        return float(score + labelled / len(groups) + labelled / len(places))
+        return float(score + named / len(groups) + named / len(places))
 
     return max(proposals, key=merit)
+
+
+def labelled_groups(axis: Axis, spans: Sequence[Point]) -> list[list[int]] | None:
+    """Runs of equally many bars, each centred on a label and set off by a gap, are groups whatever
+    their looks."""
+    count = len(axis.labels)
+    if not 1 < count < len(spans) or len(spans) % count:
+        return None
+    edges = np.reshape(spans, (count, -1, 2))
+    middles = edges.mean(axis=(1, 2))
+    off = np.abs(middles - np.sort(label_places(axis, middles)))
+    within, between = edges[:, 1:, 0] - edges[:, :-1, 1], edges[1:, 0, 0] - edges[:-1, -1, 1]
+    width = np.ptp(edges, axis=2).min()
+    grouped = off.max() < WIDE_GAP * width and between.min() > within.max() + 0.1 * width + 1
+    return np.arange(len(spans)).reshape(count, -1).tolist() if grouped else None
 
 
 def gap_runs(spans: Sequence[Point]) -> list[list[int]]:

@@ -37,9 +37,9 @@ class Bar:
 
 
 def _bar_keys(panel: Panel, columns: Sequence[Column], dimension: int) -> list[Key]:
-    """A lone key that no bar is like belongs to something else."""
+    """Keys that no bar is like belong to something else."""
     fills = [segment.fill for column in columns for segment in column.segments]
-    if len(panel.keys) == 1 and distances(key_fills(panel, panel.keys), fills).min() >= UNLIKE:
+    if panel.keys and distances(key_fills(panel, panel.keys), fills).min() >= UNLIKE:
         return []
     return list(panel.keys) or direct_keys(panel, columns, dimension)
 

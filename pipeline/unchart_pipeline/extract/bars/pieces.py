@@ -72,8 +72,7 @@ def whole_bars(panel: Panel, dimension: int, baseline: float) -> list[Mark]:
                 break
         else:
             joined.append(mark)
-    axis = panel.axis(across)
-    places = axis.positions if len(panel.keys) > 1 and not axis.scale else ()
+    places = panel.axis(across).positions if len(panel.keys) > 1 else ()
     return [
         part
         for mark in _supported(panel, joined, dimension, baseline, width)

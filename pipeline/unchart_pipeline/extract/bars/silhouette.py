@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d, median_filter
 
 from unchart_pipeline.detect.record import Mark, sure_marks
+from unchart_pipeline.extract.axes.sequences import counter_of
 from unchart_pipeline.extract.bars.baseline import bar_foot
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.leftovers import inks_in
@@ -70,24 +71,32 @@ def silhouette(panel: Panel, dimension: int) -> Silhouette | None:
 
 
 def cut_into_bins(panel: Panel) -> Panel:
-    shape = (
-        silhouette(panel, 1) if panel.x.scale and panel.y.scale and len(panel.keys) < 3 else None
-    )
-    if not shape or not shape.inked[FOOT].any():
+    if not panel.y.scale or not (panel.x.scale or counter_of(panel.x)) or len(panel.keys) > 2:
         return panel
+    return _in_bins(panel, 1) or (panel.x.scale and _in_bins(panel, 0)) or panel
+
+
+def _in_bins(panel: Panel, dimension: int) -> Panel | None:
+    shape = silhouette(panel, dimension)
+    if not shape or not shape.inked[FOOT].any():
+        return None
     mask = shape.of_colour(np.median(shape.inks[FOOT][shape.inked[FOOT]], axis=0))
     heights = shape.heights(mask)
     breaks = np.diff(np.flatnonzero(heights)) - 1
     edges = even_edges(heights[None])
     outlined = ((breaks > 0) & (breaks < 4)).sum() > 2
     if edges is None or outlined or mask[FOOT].sum() < 0.6 * shape.inked[FOOT].sum():
-        return panel
+        return None
     tall = bin_heights(heights, edges)
-    sure = {round(bar.box.centre[0] / (4 * shape.pixel)) for bar in sure_marks(panel.found.bars)}
+    middles = (bar.box.centre[1 - dimension] for bar in sure_marks(panel.found.bars))
+    sure = {round(middle / (4 * shape.pixel)) for middle in middles}
     if len(tall) < 0.7 * len(sure) or _leaves_out(shape, edges, tall):
-        return panel
+        return None
     look = max(panel.found.bars, key=lambda bar: bar.box.area).look if panel.found.bars else ()
-    bins = (Mark(shape.box(edges[i : i + 2], h), look, 0.9) for i, h in enumerate(tall) if h > 1)
+    bins = [Mark(shape.box(edges[i : i + 2], h), look, 0.9) for i, h in enumerate(tall) if h > 1]
+    own, seen = (sum(m.box.area for m in marks) for marks in (bins, sure_marks(panel.found.bars)))
+    if own < seen / 2:  # the steps were those of a grid
+        return None
     return panel.finding(bars=tuple(bins), boxes=(), strands=())
 
 

@@ -11,6 +11,7 @@ from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.bars.baseline import bar_dimension, bar_foot, value_dimension
 from unchart_pipeline.extract.bars.columns import Column, find_columns
 from unchart_pipeline.extract.bars.floating import are_ranges, as_range, as_waterfall
+from unchart_pipeline.extract.bars.grouping import labelled_groups
 from unchart_pipeline.extract.bars.names import Bar, named_bars
 from unchart_pipeline.extract.bars.overlaid import overlaid_columns
 from unchart_pipeline.extract.bars.pieces import TOUCHING, fill_of_mark, is_drawn
@@ -181,7 +182,8 @@ def _is_centred(column: Column, baseline: float) -> bool:
 
 def _is_histogram(panel: Panel, columns: Sequence[Column]) -> bool:
     spans = np.array([column.span for column in columns])
-    if len(spans) < 3 or (len(panel.keys) > 1 and not panel.x.scale):
+    grouped = labelled_groups(panel.x, [column.span for column in columns])
+    if len(spans) < 3 or grouped or (len(panel.keys) > 1 and not panel.x.scale):
         return False
     widths = np.ptp(spans, axis=1)[1:]
     slack = np.clip(TOUCHING * panel.found.pixel * 0.7, 0.08 * widths, 0.3 * widths)

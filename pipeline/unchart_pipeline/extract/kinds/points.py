@@ -1,6 +1,5 @@
 """Reads scatter and bubble charts, and dot plots."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,11 +14,11 @@ from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.bubbles import with_bubbles
 from unchart_pipeline.extract.lines.leftovers import has_loose_points
+from unchart_pipeline.extract.lines.piles import counted_piles
 from unchart_pipeline.extract.lines.point_names import point_series
 from unchart_pipeline.extract.lines.rows import (
     Place,
     is_continuous,
-    numbered,
     point_rows,
     too_flat,
     unscaled,
@@ -28,16 +27,14 @@ from unchart_pipeline.extract.lines.rows import (
 from unchart_pipeline.extract.lines.shapes import stamps, unlikeness
 from unchart_pipeline.extract.lines.solid_markers import with_solid_markers
 from unchart_pipeline.extract.outcome import Outcome
-from unchart_pipeline.geometry import Box, Floats
+from unchart_pipeline.geometry import Floats
 from unchart_pipeline.result import Row
-from unchart_pipeline.rounding import roundest, shown
 
 SURE = 0.6  # the confidence of a marker that needs no other evidence
 ODD = 0.07  # unlikeness to the usual marker of a series
 BUBBLES = 1.7  # the ratio of large to small radii from which size is a value
 MAX_RADIUS = 40  # segmenter pixels
 SPECK = 0.12  # of a usual marker's ink
-CROSS = re.compile("[Xx×]( [Xx×])*")
 
 
 def read_sure_points(panel: Panel) -> Outcome | None:
@@ -57,12 +54,8 @@ def _read(panel: Panel) -> Outcome:
     chart = panel.empty_chart("scatter")
     panel = replace(panel, y=panel.y.even_or_not())
     centres = np.array([marker.box.centre for marker in panel.found.markers]).reshape(-1, 2)
-    bare = all(CROSS.fullmatch(label.text) for label in panel.y.labels)
-    if bare and numbered(panel.x) >= 3 and (piles := _dot_plot(panel, _dots(panel, centres))):
-        return Outcome(
-            replace(chart, rows=piles),
-            (Doubt(Code.COUNTED_DOTS),),
-        )
+    if piles := counted_piles(panel, centres):
+        return Outcome(replace(chart, rows=piles), (Doubt(Code.COUNTED_DOTS),))
     if outcome := unscaled(panel, chart):
         return outcome
     if not len(centres):
@@ -145,29 +138,3 @@ def _radii(panel: Panel, centres: Floats) -> Floats:
     changed = np.linalg.norm(colours - colours[:, :, :1], axis=3) > 18
     changed[..., -1] = True
     return np.asarray(np.percentile(steps[changed.argmax(axis=2)], 35, axis=1))
-
-
-def _dots(panel: Panel, centres: Floats) -> Floats:
-    """A pile may be of typed crosses, which are read as texts."""
-    lines = (line for text in panel.found.texts for line in text.lines or (text,))
-    crosses = [line.box for line in lines if CROSS.fullmatch(line.text)]
-    return np.array([box.centre for box in crosses]) if len(crosses) > len(centres) else centres
-
-
-def _dot_plot(panel: Panel, centres: Floats) -> tuple[Row, ...]:
-    """Dots piled over a number line, as the count at each number."""
-    scale, slack = panel.x.scale, 2.5 * panel.found.pixel
-    if not scale or len(centres) < 4:
-        return ()
-    centres = centres[np.argsort(centres[:, 0])]
-    piles = np.split(centres, np.flatnonzero(np.diff(centres[:, 0]) > slack) + 1)
-    if np.ptp([pile[:, 1].max() for pile in piles]) > 2 * slack:
-        return ()
-    xs = [
-        roundest(scale.value(pile[:, 0].mean()), scale.uncertainty(pile[0, 0], slack))
-        for pile in piles
-    ]
-    return tuple(
-        Row(label=shown(x), x=x, value=len(pile), box=Box.around(pile).grown(slack))
-        for x, pile in zip(xs, piles, strict=True)
-    )

@@ -10,7 +10,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Detection, Mark, Text
 from unchart_pipeline.extract.bars.edges import profile
 from unchart_pipeline.extract.layout.swatches import KEY_REACH, inked_swatch, is_bare, is_one_fill
-from unchart_pipeline.extract.layout.wrapping import LINE_GAP, joined
+from unchart_pipeline.extract.layout.wrapping import LINE_GAP, is_off_centre, joined
 from unchart_pipeline.geometry import Box, Picture
 
 WORD_GAP = 1.0  # text heights
@@ -73,17 +73,11 @@ def _before_keys(text: Text, swatches: Sequence[Mark]) -> list[Text]:
     last = text.lines[-1]
     row = [swatch for swatch in swatches if swatch.box.overlap(last.box, 1) > 0]
     titled = text.role != "other" and keyed == [False, True]
-    if titled and len(row) > 1 and _is_off_centre(*text.lines):
+    if titled and len(row) > 1 and is_off_centre(*text.lines):
         return [replace(text.lines[0], role="axis_title"), replace(last, role="legend_entry")]
     if len(after) < 2 or sum(keyed) < max(2, len(keyed) - 1):
         return [text]
     return [replace(line, role="legend_entry") for line in text.lines]
-
-
-def _is_off_centre(upper: Text, lower: Text) -> bool:
-    """The lines of one text share a side or their middle. A title and a name under it do not."""
-    a, b = (np.array([t.box.left, t.box.centre[0], t.box.right]) for t in (upper, lower))
-    return bool(np.abs(a - b).min() > 0.4 * lower.height)
 
 
 def _flush_with_keys(texts: Sequence[Text], swatches: Sequence[Mark]) -> Sequence[Text]:

@@ -29,6 +29,12 @@ def joined(first: Text, second: Text) -> Text:
     )
 
 
+def is_off_centre(upper: Text, lower: Text) -> bool:
+    """The lines of one text share a side or their middle. Two texts that stand close seldom do."""
+    a, b = (np.array([t.box.left, t.box.centre[0], t.box.right]) for t in (upper, lower))
+    return bool(np.abs(a - b).min() > 0.4 * lower.height)
+
+
 def in_reading_order(texts: Sequence[Text]) -> list[Text]:
     """Level texts by row, and then from left to right."""
     return sorted(
@@ -56,7 +62,9 @@ def without_title(text: Text, texts: Sequence[Text], plots: Sequence[Box]) -> li
     needless = (
         len(upper) == 1
         and (last.box.width < room or last.box.gap(upper[0].box) > TITLE_GAP * text.height)
-        and not any(t.role == "axis_title" and not t.angle for t in texts)
+        and not any(
+            t.role == "axis_title" and not t.angle and t.box.top > text.box.top for t in texts
+        )
     )
     if (
         len(row) < 2

@@ -89,14 +89,23 @@ def find_bands(panel: Panel) -> tuple[list[Trace], bool]:
     if len(bands) > len(panel.keys) and any(_fades(pixels, own) for own in tops):
         return [], False
     order = sorted(range(len(bands)), key=lambda i: -_depth(tops, i))
-    columns = np.flatnonzero(np.isfinite(tops).any(axis=0))
-    xs, below = np.arange(columns[0], columns[-1] + 1), np.full(pixels.shape[1], floor - top)
+    xs, below = _whole_columns(bands, panel.found.pixel), np.full(pixels.shape[1], floor - top)
     edges = []
     for i in order:
         below = _continued(tops[i], below, WIDEST_STROKE * panel.found.pixel)
         points = np.column_stack([xs + 0.5 + left, median_filter(below[xs], 3) + top])
         edges.append(Trace(points, fill_of(pixels[bands[i]])))
     return edges, False
+
+
+def _whole_columns(bands: Sequence[Mask], pixel: float) -> NDArray[np.intp]:
+    """From the first to the last with a fill. An area's upright side may fill only part of one."""
+    depths, rim = np.sum(bands, axis=(0, 1)), round(1.5 * pixel) + 1
+    first, last = np.flatnonzero(depths)[[0, -1]]
+    if last - first > 4 * rim:
+        first += np.sum(depths[first : first + rim] < 0.9 * depths[first + rim] - 3 * rim)
+        last -= np.sum(depths[last - rim + 1 : last + 1] < 0.9 * depths[last - rim] - 3 * rim)
+    return np.arange(first, last + 1)
 
 
 def _overlaid(panel: Panel, pixels: Picture, bands: Sequence[Mask], paper: Floats) -> list[Mask]:

@@ -16,6 +16,7 @@ from unchart_pipeline.extract.layout.leaders import leader_tips
 from unchart_pipeline.extract.layout.legends import NAME
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.spacing import words_of
+from unchart_pipeline.extract.layout.wrapping import is_off_centre
 from unchart_pipeline.extract.lines.dashes import dash_unlikeness, dashes, key_dashes
 from unchart_pipeline.extract.lines.traces import Trace, continued
 from unchart_pipeline.extract.outcome import doubt_of_texts, illegible
@@ -224,7 +225,7 @@ def _names_the_axis(panel: Panel, text: Text) -> bool:
 
 
 def _are_several(panel: Panel, text: Text, lines: Sequence[Trace]) -> bool:
-    """Names that stand close are seen as one, but differ in colour or each end a line."""
+    """Close names are seen as one, but differ in colour, lie askew or each end a line."""
     hues = np.array([ink_in(panel, line.box).colour[1:3] for line in text.lines])
     ends = np.array([line.points[-1] for line in lines])
     beside = (
@@ -233,10 +234,17 @@ def _are_several(panel: Panel, text: Text, lines: Sequence[Trace]) -> bool:
     ).all(axis=1)
     return bool(
         np.linalg.norm(np.diff(hues, axis=0), axis=1).min() > 1
+        or (len(hues) == 2 <= len(lines) and _are_askew(*text.lines))
         or (
             beside.sum() >= len(hues)
             and len(lines) > len(panel.texts("series_label", "legend_entry"))
         )
+    )
+
+
+def _are_askew(upper: Text, lower: Text) -> bool:
+    return (
+        upper.box.bottom < lower.box.centre[1] and not lower.angle and is_off_centre(upper, lower)
     )
 
 
