@@ -151,7 +151,7 @@ def _level_labels(panel: Panel, ticks: Ticks, side: Side) -> None:
     if 0.7 < pitch / (widest + 0.4 * font.size) < 1.35 and dice.chance(0.6):  # sized to just fit
         font = resized(font, min(pitch / (widest + dice.uniform(0, 0.5) * font.size), 1.2))
     widths = [text_width(text, font) for _, text in labels]
-    widest = max(map(np.mean, pairwise(widths)), default=widths[0])
+    widest = max(((a + b) / 2 for a, b in pairwise(widths)), default=widths[0])
     crowded, lines = widest > pitch - 0.1 * font.size, max(t.count("\n") for _, t in labels) + 1
     staggered = crowded and lines == 1 and widest < 2 * pitch - font.size and dice.chance(0.15)
     if (crowded and (widest > 4 * font.size or dice.chance(0.6))) or dice.chance(0.06):

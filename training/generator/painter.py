@@ -135,10 +135,11 @@ def _hatch(x: Floats, y: Floats, paint: Paint) -> Floats:
     if paint.pattern == "speckle":
         tile = np.random.default_rng(round(paint.pitch * 100)).random((8, 8)) < 0.3
         rows, columns = ((place * 4 // paint.pitch % 8).astype(int) for place in (y, x))
-        return tile[rows, columns].astype(np.float32)
+        return np.asarray(tile[rows, columns], np.float32)
     if paint.pattern == "bricks":
         course = (y + paint.pitch / 2) // paint.pitch % 2
-        return np.maximum(stripes(y), stripes(x) * ((x // paint.pitch + course) % 2))
+        joints: Floats = stripes(x) * ((x // paint.pitch + course) % 2)
+        return np.maximum(stripes(y), joints)
     if paint.pattern == "zigzag":
         return stripes(y + np.abs(x % paint.pitch - paint.pitch / 2))
     rising, falling = (x + y) * 0.707, (x - y) * 0.707
