@@ -29,6 +29,7 @@ def text(words, role, *box, angle=0):
     [
         ("SevenEight Nine", [18, 52, 86], ["Seven", "Eight", "Nine"]),
         ("New York Los Angeles", [21, 73], ["New York", "Los Angeles"]),
+        ("Maple", [14, 86], ["Maple"]),
         ("ABCDEFGH", np.arange(6.25, 100, 12.5), list("ABCDEFGH")),
     ],
 )
@@ -170,3 +171,28 @@ def test_names_that_stand_askew_name_two_curves():
         axes.set(xlim=(0, 100), ylim=(0, 24))
 
     assert {row.series for row in read(drawn(draw)).charts[0].rows} == {"ATC", "AVC"}
+
+
+def test_a_steep_curve_is_not_followed_up_the_axis():
+    xs = np.linspace(0, 20, 200)
+
+    def draw(axes):
+        axes.plot(xs, 0.75 / (1 + xs) ** 0.9, color="#12303a", lw=2.5)
+        axes.set(xlim=(0, 20), ylim=(0, 0.95))
+        axes.spines[["right", "top"]].set_visible(False)
+        axes.spines["left"].set_linewidth(1.6)
+
+    assert read(drawn(draw)).charts[0].rows[0].value == pytest.approx(0.75, abs=0.03)
+
+
+@pytest.mark.parametrize("pad", [2, 9])
+def test_a_value_at_the_foot_of_its_bar_is_no_part_of_the_name(pad):
+    def draw(axes):
+        axes.barh(NAMES, FIRST, color="#aee8f2")
+        axes.tick_params(axis="y", length=0, pad=pad)
+        for y, value in enumerate(FIRST):
+            axes.text(0.4, y, value, va="center")
+
+    picture, found = detected(drawn(draw))
+    texts = tuple(replace(t, role="y_tick") if t.text == "55" else t for t in found.texts)
+    assert table(extract_one(picture, replace(found, texts=texts))) == near(ONE)

@@ -197,10 +197,14 @@ def _median(panel: Panel, body: Box, dimension: int) -> float | None:
         return first + margin + step
     contrast = np.linalg.norm(colours - np.median(colours[2:-2], axis=0), axis=1)
     peaks = find_peaks(contrast, prominence=MEDIAN_CONTRAST, widest=int(8 * pixel))
-    inner = [i for i in peaks if low + 1.4 * pixel < first + 0.5 + i < high - 1.4 * pixel]
+    inside = (
+        np.abs(first + 0.5 + np.arange(len(colours)) - body.centre[dimension])
+        < (high - low) / 2 - 1.4 * pixel
+    )
+    inner = [i for i in peaks if inside[i]]
     hills = [hill(contrast, int(i), round(4 * pixel) + 1, 0.4) for i in inner]
     if hills := [own for own in hills if min(own) > 2 and max(own) < len(colours) - 3] or hills:
-        best = max(hills, key=lambda own: contrast[own].sum())
+        best = max(hills, key=lambda own: contrast[own] @ inside[own])
         return float(first + 0.5 + np.average(best, weights=contrast[best]))
     return _mark_in(panel, body, dimension) if panel.texts("legend_entry") else None
 

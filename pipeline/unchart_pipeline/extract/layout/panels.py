@@ -87,7 +87,7 @@ def split_panels(
     detection = replace(detection, texts=without_marks(detection))
     detection = with_whole_entries(picture, detection)
     keys = find_keys(picture, detection)
-    texts = [part for text in detection.texts for part in value_apart(text, detection.texts)]
+    texts = [part for text in detection.texts for part in value_apart(text, detection)]
     texts = [part for text in texts for part in without_title(text, detection.texts, plots)]
     texts = settled_roles([part for text in texts for part in in_columns(text)], keys, plots)
     height = float(np.median([text.height for text in texts] or [10 * detection.pixel]))

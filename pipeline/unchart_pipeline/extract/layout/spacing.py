@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from unchart_pipeline.detect.record import Text
+from unchart_pipeline.detect.record import Detection, Mark, Text, sure_marks
 from unchart_pipeline.extract.axes.numbers import parse_number, readings_of
 from unchart_pipeline.geometry import Floats
 
@@ -15,6 +15,7 @@ WIDTHS = dict.fromkeys(" iljtfrI.,:;'()-/", 0.55) | dict.fromkeys("mwMW%", 1.55)
 IN_WORD = 1.5  # the cost of a cut within a word, in text heights by which a part is off centre
 WORST_FIT = 2.2  # the same, for each part; a text that fits worse is a title
 DIGIT_GAP = 0.3  # of a digit's height
+NAME_AND_VALUE = re.compile(r"(.*[^\W\d]{2}[.)]?)[ |]*([$€£]?\d[\d.,]*%?)")
 YEAR = re.compile(r"(?:1[89]|20)\d\d(?:/\d\d(?=$|1[89]\d\d|20\d\d))?")
 
 
@@ -74,9 +75,25 @@ def digits_apart(label: Text) -> list[Text]:
     ]
 
 
-def value_apart(text: Text, texts: Sequence[Text]) -> list[Text]:
-    """A name is read with its value where the bar between them is next to nothing. It then runs on
-    past the edge at which the other names end."""
+def value_apart(text: Text, found: Detection) -> list[Text]:
+    """A name is read with its value where that stands at the foot of its bar, or the bar between
+    them is next to nothing."""
+    return _at_its_bar(text, found.bars) or _past_the_others(text, found.texts)
+
+
+def _at_its_bar(text: Text, bars: Sequence[Mark]) -> list[Text]:
+    named = NAME_AND_VALUE.fullmatch(text.text)
+    if not named or text.edited or not _is_one_line(text):
+        return []
+    name, value = (_part(text, *named.span(group)) for group in (1, 2))
+    feet = (bar.box.left for bar in sure_marks(bars) if bar.box.contains(value.box.centre))
+    if not any(abs(foot - (name.box.right + value.box.left) / 2) < text.height for foot in feet):
+        return []
+    return [replace(name, role="y_tick"), replace(value, role="value_label")]
+
+
+def _past_the_others(text: Text, texts: Sequence[Text]) -> list[Text]:
+    """Such a text runs on past the edge at which the other names end."""
     edges = [t.box.right for t in texts if t.role == "y_tick" and t.box.overlap(text.box, 0) > 0]
     words = words_of(text)
     if text.edited or len(words) < 2 or len(edges) < 3 or not readings_of(words[-1].text):
@@ -111,8 +128,9 @@ def _cuts(label: Text, middles: Sequence[float]) -> list[int]:
     """Before which characters to cut, so that each part is centred on its middle. Labels that
     touch have no space between them, but a capital may show where one starts."""
     edges, text = _edges(label), label.text
+    in_word = IN_WORD if len(middles) > 2 else np.inf  # one word often lies under two marks
     breaks = [
-        0 if a == " " else 0.3 if a.islower() and b.isupper() else IN_WORD
+        0 if a == " " else 0.3 if a.islower() and b.isupper() else in_word
         for a, b in pairwise(text)
     ]
     centres = (edges[:, None] + edges) / 2

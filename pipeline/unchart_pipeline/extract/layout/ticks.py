@@ -78,6 +78,8 @@ def _in_line(labels: Sequence[Text], dimension: int, plot: Box) -> list[Text]:
         over = [(i, label) for i, label in enumerate(line) if _lines_up(stray, label, dimension)]
         if len(over) > 1 and all(readings_of(label.text) for _, label in over):
             continue  # the name of a group of numbers, such as years
+        if dimension and readings_of(stray.text) and plot.contains(stray.box.centre):
+            continue  # a value at the foot of its bar
         for i, label in over:
             if (
                 stray.box.gap(label.box) < 1.1 * label.height

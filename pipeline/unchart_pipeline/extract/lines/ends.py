@@ -13,6 +13,7 @@ from unchart_pipeline.geometry import Floats
 STRIDE = 4  # segmenter pixels
 AIM = 14  # segmenter pixels of line that give its direction
 TURNS = np.array([0, 0.1, -0.1, 0.22, -0.22])  # radians that a stride may turn
+STEEP = 0.35  # the cosine under which a line would be followed on along an upright axis
 ON_INK = 0.6  # of the line's own contrast with the paper
 OFF_HUE = 0.35  # the same, for the part of a colour that is not the line's
 LIKE_RULE = 14  # CIELAB distance
@@ -80,6 +81,9 @@ def _beyond(panel: Panel, line: Trace, points: Floats) -> Floats:
     first = heading = float(np.arctan2(*(tip - back)[::-1]))
     inside, found = panel.plot, list[Floats]()
     while inside.contains(tip) and len(found) < 300 and abs(heading - first) < 0.5:
+        beside_axis = np.abs(np.subtract(inside.span(0), tip[0])).min() < STRIDE * pixel
+        if beside_axis and abs(np.cos(heading)) < STEEP:
+            break
         ways = np.column_stack([np.cos(heading + TURNS), np.sin(heading + TURNS)])
         ahead = tip + ways[:, None] * np.arange(1, 2 * STRIDE + 1)[:, None] * pixel
         beside = ways[:, None, None, ::-1] * (1, -1) * np.array([-0.7, 0, 0.7])[:, None] * pixel
