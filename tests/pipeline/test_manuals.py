@@ -196,3 +196,14 @@ def test_a_value_at_the_foot_of_its_bar_is_no_part_of_the_name(pad):
     picture, found = detected(drawn(draw))
     texts = tuple(replace(t, role="y_tick") if t.text == "55" else t for t in found.texts)
     assert table(extract_one(picture, replace(found, texts=texts))) == near(ONE)
+
+
+def test_falling_bins_are_not_taken_to_lie():
+    counts = [8, 4, 2, 2, 1]
+
+    def draw(axes):
+        axes.bar(range(5), counts, 1, align="edge", color="#34bcd8", ec="#12303a", lw=1.5)
+        axes.set_xlim(-0.3, 5.2)
+
+    truth = {(None, f"{x}-{x + 1}"): count for x, count in enumerate(counts)}
+    assert table(read(drawn(draw))) == near(truth)

@@ -73,7 +73,9 @@ def silhouette(panel: Panel, dimension: int) -> Silhouette | None:
 def cut_into_bins(panel: Panel) -> Panel:
     if not panel.y.scale or not (panel.x.scale or counter_of(panel.x)) or len(panel.keys) > 2:
         return panel
-    return _in_bins(panel, 1) or (panel.x.scale and _in_bins(panel, 0)) or panel
+    zero = panel.x.scale.position(0) if panel.x.scale else np.inf
+    may_lie = any(abs(bar.box.left - zero) < 3 * panel.found.pixel for bar in panel.found.bars)
+    return _in_bins(panel, 1) or (_in_bins(panel, 0) if may_lie else None) or panel
 
 
 def _in_bins(panel: Panel, dimension: int) -> Panel | None:
@@ -88,6 +90,8 @@ def _in_bins(panel: Panel, dimension: int) -> Panel | None:
     if edges is None or outlined or mask[FOOT].sum() < 0.6 * shape.inked[FOOT].sum():
         return None
     tall = bin_heights(heights, edges)
+    if not dimension and np.diff(tall).min() > -2:  # such stairs are upright bins that fall
+        return None
     middles = (bar.box.centre[1 - dimension] for bar in sure_marks(panel.found.bars))
     sure = {round(middle / (4 * shape.pixel)) for middle in middles}
     if len(tall) < 0.7 * len(sure) or _leaves_out(shape, edges, tall):

@@ -216,7 +216,8 @@ def _step_between_fills(colours: Floats) -> float | None:
     apart = np.linalg.norm(colours[:, None] - colours[[1, -2]], axis=2) < MEDIAN_CONTRAST / 2
     first, second = apart.sum(axis=0)
     even = min(first, second) >= 3 and first + second > 0.75 * len(colours)
-    return float(first + (len(colours) - first - second) / 2) if even else None
+    in_turn = min(apart[:first, 0].mean(), apart[-second:, 1].mean()) > 0.5  # unlike grid lines
+    return float(first + (len(colours) - first - second) / 2) if even and in_turn else None
 
 
 def _mark_in(panel: Panel, body: Box, dimension: int) -> float | None:

@@ -128,7 +128,8 @@ def _cuts(label: Text, middles: Sequence[float]) -> list[int]:
     """Before which characters to cut, so that each part is centred on its middle. Labels that
     touch have no space between them, but a capital may show where one starts."""
     edges, text = _edges(label), label.text
-    in_word = IN_WORD if len(middles) > 2 else np.inf  # one word often lies under two marks
+    # One word often lies under two marks, and a title under all.
+    in_word = IN_WORD if len(middles) > 2 and label.role == "x_tick" else np.inf
     breaks = [
         0 if a == " " else 0.3 if a.islower() and b.isupper() else in_word
         for a, b in pairwise(text)
