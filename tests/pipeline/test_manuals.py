@@ -207,3 +207,27 @@ def test_falling_bins_are_not_taken_to_lie():
 
     truth = {(None, f"{x}-{x + 1}"): count for x, count in enumerate(counts)}
     assert table(read(drawn(draw))) == near(truth)
+
+
+def test_translucent_areas_may_fill_most_of_the_plot():
+    areas = {"Chile": [10, 14, 13, 19, 24, 22], "Peru": [30, 27, 25, 26, 21, 15]}
+
+    def draw(axes):
+        for name, values in areas.items():
+            axes.fill_between(range(2015, 2021), values, alpha=0.5, label=name)
+        axes.set_ylim(0, 31.5)
+        axes.legend()
+
+    rows = read(drawn(draw)).charts[0].rows
+    for name, values in areas.items():
+        xs, ys = zip(*((row.x, row.value) for row in rows if row.series == name), strict=True)
+        assert np.interp(range(2015, 2021), xs, ys) == pytest.approx(values, abs=0.4)
+
+
+def test_monthly_bars_between_labels_are_named_by_their_month():
+    def draw(axes):
+        axes.bar(range(15), [*COUNTS, *COUNTS[:5]], 0.5)
+        axes.set_xticks(range(0, 15, 3), ["Jan\n2019", "Apr", "Jul", "Oct", "Jan\n2020"])
+
+    labels = [row.label for row in read(drawn(draw)).charts[0].rows]
+    assert labels[1:3] + labels[-2:] == ["2019-02", "2019-03", "2020-02", "2020-03"]

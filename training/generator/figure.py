@@ -40,7 +40,7 @@ DRAWERS: dict[Kind, dict[Drawer, float]] = {
     "box": {draw_boxes: 1},
     "heatmap": {draw_heatmap: 1},
     "line": {
-        draw_lines: 8, draw_sketch: 1.2, draw_steps: 0.5, draw_slopes: 0.55, draw_plane: 0.4,
+        draw_lines: 8, draw_sketch: 1.2, draw_steps: 0.7, draw_slopes: 0.55, draw_plane: 0.4,
         draw_trail: 0.12,
     },
     "pareto": {partial(draw_bars, pareto=True): 1},

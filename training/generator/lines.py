@@ -359,12 +359,13 @@ def draw_slopes(panel: Panel) -> None:
 
 
 def draw_steps(panel: Panel) -> None:
-    """Survival curves and cumulative counts: stairs of uneven steps from one corner."""
+    """Survival curves and cumulative counts: stairs from one corner. Or levels that rise and fall."""
     dice = panel.dice
     x, y = number_ticks(dice, panel.room(True), 0), number_ticks(dice, panel.room(False), 0)
     draw_ground(panel, x, y)
     styles = pens(dice, panel.look, dice.one_of(1, 2, 2, 2, 3, 4), lines=True, markers=False)
     steps, falling, censored = dice.spread(3, 60), dice.chance(0.75), dice.chance(0.35)
+    wandering = steps < 14 and len(styles) < 3 and dice.chance(0.7)
     start, top = dice.one_of(0, 0.04), dice.one_of(1, 0.96, 0.9)
     for i, pen in enumerate(styles):
         count = round(steps * dice.uniform(0.5, 1.2)) + 1
@@ -372,6 +373,8 @@ def draw_steps(panel: Panel) -> None:
         xs = start + np.array([0, *xs, dice.uniform(xs[-1], 0.95)])
         drops = np.cumsum([0, *dice.arrays.choice([1, 1, 1, 2, 4], count)])
         gone = drops / drops[-1] * dice.uniform(0.1, top)
+        if wandering:
+            xs, gone = np.linspace(start, 0.96, count + 2), dice.arrays.uniform(0, top, count + 1)
         path = panel.path(xs.repeat(2)[1:-1], (top - gone if falling else gone).repeat(2))
         draw_series(panel, path, pen, i)
         for px in dice.arrays.uniform(path[0, 0], path[-1, 0], dice.randint(3, 14) * censored):

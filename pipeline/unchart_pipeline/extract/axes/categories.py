@@ -172,6 +172,10 @@ def _between(axis: Axis, place: float, pitch: float) -> str | None:
     if counter or not axis.scale or not _counts(axis):
         if not counter:
             year = axis.scale.value(place) if axis.scale and axis.dated else 0
+            step = abs(axis.scale.value(place + pitch) - year) if axis.scale else 0
+            monthly = abs(12 * step - 1) < 0.1
+            if monthly and 1 <= year < 9998:
+                return day_at(year + 1 / 24).isoformat()[:7]
             return day_at(year).isoformat() if 1 <= year < 9999 else None
         step = abs(counter.scale.value(place + pitch) - counter.scale.value(place))
         number = counter.scale.value(place)

@@ -46,7 +46,8 @@ def anchored_scale(
     if not scale or axis.dated:
         return None
     sunk = (scale.position(0) - baseline) * (1 if axis.dimension else -1)
-    if 0 in axis.values and FLOOR * panel.found.pixel < sunk < 3 * panel.text_height and axis.ruled:
+    least = FLOOR * panel.found.pixel + 2 * (scale.error - 0.5)
+    if 0 in axis.values and least < sunk < 3 * panel.text_height and axis.ruled:
         return scale.shifted(baseline - scale.position(0))  # solids stand a little way back
     if axis.ruled:
         # Screen renderers end a fill at its coordinate, and put a thin line in the pixel after it.

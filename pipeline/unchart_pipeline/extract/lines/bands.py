@@ -77,7 +77,8 @@ def find_bands(panel: Panel) -> tuple[list[Trace], bool]:
     if len(bands) - len(thin) >= max(len(panel.keys), len(panel.texts("series_label")), 1):
         masks, bands = ([mask for mask in own if id(mask) not in thin] for own in (masks, bands))
     known = np.any(masks, axis=0)
-    if overlaid := _overlaid(panel, pixels, bands, tint):
+    # Where the areas fill most of the plot, its usual colour is theirs.
+    if overlaid := _overlaid(panel, pixels, bands, tint) or _overlaid(panel, pixels, bands, paper):
         first, last = np.flatnonzero(np.any(overlaid, axis=(0, 1)))[[0, -1]]
         return [
             Trace(
