@@ -359,7 +359,7 @@ def draw_slopes(panel: Panel) -> None:
 
 
 def draw_steps(panel: Panel) -> None:
-    """Survival curves and cumulative counts: stairs from one corner. Or levels that rise and fall."""
+    """Stairs from one corner, as of survival or a running count, or levels that rise and fall."""
     dice = panel.dice
     x, y = number_ticks(dice, panel.room(True), 0), number_ticks(dice, panel.room(False), 0)
     draw_ground(panel, x, y)
