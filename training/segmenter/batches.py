@@ -12,7 +12,7 @@ from training.generator.cache import load
 from training.generator.dice import Dice
 from training.generator.truth import Drawing
 from training.segmenter.damage import damaged
-from training.segmenter.targets import layer_maps, look_points, shape_points, text_points
+from training.segmenter.targets import layer_maps, look_points, text_points
 from unchart_pipeline.detect.maps import on_light_paper
 
 WIDTH, HEIGHT = 448, 352
@@ -65,7 +65,7 @@ def batches(seed: int, pool: Path, size: int) -> Iterator[tuple[Any, ...]]:
         for start in range(0, len(chosen), size):
             crops = [cropped(dice, load(path)) for path in chosen[start : start + size]]
             parts = [
-                (c.picture, layer_maps(c), text_points(dice, c), look_points(dice, c), shape_points(dice, c))
+                (c.picture, layer_maps(c), text_points(dice, c), look_points(dice, c))
                 for c in crops
             ]
             yield tuple(np.stack(part) for part in zip(*parts, strict=True))

@@ -47,8 +47,3 @@ def look_loss(points: Any, maps: Any) -> Any:
     same = ops.equal(looks[:, :, None], looks[:, None])
     pull, push = 2 * (ops.sqrt(1 + apart) - 1), -ops.log(1.01 - ops.exp(-apart))
     return ops.mean(ops.where(same, pull, push) * ops.cast(looks[:, :1, None] > 0, "float32"))
-
-
-def shape_loss(points: Any, maps: Any) -> Any:
-    errors = ops.abs(_at(maps, points) - points[..., 1:8]) * points[..., 8:]
-    return ops.mean(ops.sum(errors, axis=-1))

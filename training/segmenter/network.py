@@ -59,6 +59,5 @@ def build() -> Any:
             _head(half, CHANNELS, "layers", RARE),
             _head(_conv(quarter, 48, 1), len(ROLES) + 2, "roles"),
             _head(half, LOOK_SIZE, "looks"),
-            _head(_conv(quarter, 48, 1), 7, "shapes"),
         ],
     )

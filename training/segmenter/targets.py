@@ -152,37 +152,3 @@ def look_points(dice: Dice, drawing: Drawing) -> Floats:
         picked = dice.arrays.choice(len(marked), LOOK_POINTS, p=weights / weights.sum())
         rows[:, 0], rows[:, 1] = marked[picked], [shapes[i].look for i in owner[picked]]
     return rows
-
-
-def shape_points(dice: Dice, drawing: Drawing) -> Floats:
-    """Rows of cell index, seven targets and their weights: the logarithms of the distances to a
-    bar's four edges, that of a marker's size, and the cosine and sine of twice a line's angle."""
-    height, width = drawing.picture.shape[:2]
-    shapes = [shape for shape in drawing.shapes if shape.layer in ("bar", "marker", "line")]
-    owners = np.zeros((height, width), np.uint16)
-    for number, shape in enumerate(shapes, 1):
-        _draw(owners, shape, number)
-    cells = owners[2::ROLE_CELL, 2::ROLE_CELL].ravel()
-    marked, rows = np.flatnonzero(cells), np.zeros((LOOK_POINTS, 15), np.float32)
-    if not len(marked):
-        return rows
-    owner = cells[marked] - 1
-    favour = np.array([{"line": 2, "marker": 0.3}.get(s.layer, 1) for s in shapes])
-    weights = favour[owner] / np.bincount(owner)[owner] ** 0.7
-    picked = dice.arrays.choice(len(marked), LOOK_POINTS, p=weights / weights.sum())
-    for row, cell, i in zip(rows, marked[picked], owner[picked], strict=True):
-        shape, row[0] = shapes[i], cell
-        point = np.array(divmod(cell, width // ROLE_CELL))[::-1] * ROLE_CELL + 2.0
-        if shape.layer == "bar":
-            low, high = shape.points.min(axis=0), shape.points.max(axis=0)
-            row[1:5] = np.log1p(np.maximum([*(point - low), *(high - point)], 0)) - 2
-            row[8:12] = 0.5 * np.array([*(low > 0), *(high < (width, height))])
-        elif shape.layer == "marker":
-            row[5], row[12] = np.log1p(shape.size) - 2, shape.size > 0
-        elif len(shape.points) > 1:
-            starts, steps = shape.points[:-1], np.diff(shape.points, axis=0)
-            along = (((point - starts) * steps).sum(1) / ((steps**2).sum(1) + 1e-9)).clip(0, 1)
-            dx, dy = steps[np.hypot(*(starts + along[:, None] * steps - point).T).argmin()]
-            angle = 2 * np.arctan2(dy, dx)
-            row[6:8], row[13:] = (np.cos(angle), np.sin(angle)), 0.3
-    return rows

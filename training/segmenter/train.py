@@ -9,7 +9,7 @@ import keras
 import numpy as np
 
 from training.segmenter.batches import batches
-from training.segmenter.losses import layer_loss, look_loss, role_loss, shape_loss
+from training.segmenter.losses import layer_loss, look_loss, role_loss
 from training.segmenter.network import build
 from training.segmenter.optimiser import KernelMuon
 
@@ -24,8 +24,6 @@ AVERAGE_SHARE = 0.06
 
 def load(model: Any, weights: Path) -> None:
     with np.load(weights) as stored:
-        if len(stored) < len(model.weights):
-            model = keras.Model(model.inputs, model.outputs[:3])
         model.set_weights([array.astype(np.float32) for array in stored.values()])
 
 
@@ -38,7 +36,7 @@ def train(
     if weights.exists():
         load(model, weights)
     optimiser = KernelMuon(learning_rate=0.0, weight_decay=0.03, global_clipnorm=5.0)
-    model.compile(optimiser, [layer_loss, role_loss, look_loss, shape_loss], [1, 0.7, 0.35, 0.4], jit_compile=False)
+    model.compile(optimiser, [layer_loss, role_loss, look_loss], [1, 0.7, 0.35], jit_compile=False)
     seed = int(time.time())  # a run that continues must not see the same crops again
     start, average, losses = time.monotonic(), model.get_weights(), []
     # With `fit`, TensorFlow would return each step's memory to the kernel, and fault it in again.
@@ -65,7 +63,7 @@ def export(weights: Path, onnx: Path) -> None:
     model = build()
     load(model, weights)
     pictures = keras.Input((None, None, 3), dtype="uint8", name="pictures")
-    layers, roles, looks, shapes = model(keras.ops.cast(pictures, "float32"))
-    served = keras.Model(pictures, [keras.ops.sigmoid(layers), roles, looks, shapes])
+    layers, roles, looks = model(keras.ops.cast(pictures, "float32"))
+    served = keras.Model(pictures, [keras.ops.sigmoid(layers), roles, looks])
     served(np.zeros((1, 64, 64, 3), np.uint8))
     served.export(onnx, format="onnx", verbose=False)
