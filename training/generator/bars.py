@@ -102,7 +102,7 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     panel = panel.in_step(6)
     dice, layout = panel.dice, replace(layout, panel=panel)
     paint_bars(layout, shown, depth, may_round=not piled and not binned)
-    if not depth and dice.chance(0.05):  # a second axis's grid, or one drawn over the data
+    if not depth and dice.chance(0.15):  # a second axis's grid, or one drawn over the data
         draw_grid(panel, x, y)
     if dice.chance({"stacked": 0.1, "waterfall": 0.7}.get(form, 0)):
         _connectors(layout, shown)
