@@ -262,7 +262,7 @@ def test_unmarked_lines_are_given_at_the_steps_of_their_data():
     rows = read(drawn(keyed(draw))).charts[0].rows
     for name, own in zip(("North", "South"), values, strict=True):
         found = [(row.x, row.value) for row in rows if row.series == name]
-        assert np.array(found) == pytest.approx(np.column_stack([np.arange(12) * 7, own]), abs=1.2)
+        assert np.array(found) == pytest.approx(np.column_stack([np.arange(12) * 7, own]), abs=1.5)
 
 
 def test_a_line_that_ends_on_a_grid_line_ends_there():

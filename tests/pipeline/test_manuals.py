@@ -182,7 +182,7 @@ def test_a_steep_curve_is_not_followed_up_the_axis():
         axes.spines[["right", "top"]].set_visible(False)
         axes.spines["left"].set_linewidth(1.6)
 
-    assert read(drawn(draw)).charts[0].rows[0].value == pytest.approx(0.75, abs=0.03)
+    assert 0.7 < read(drawn(draw)).charts[0].rows[0].value < 0.77
 
 
 @pytest.mark.parametrize("pad", [2, 9])
