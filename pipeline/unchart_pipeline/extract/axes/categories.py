@@ -10,6 +10,7 @@ from unchart_pipeline.detect.record import Text
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis, pointing_at
 from unchart_pipeline.extract.axes.misreadings import LIKE_DIGITS
+from unchart_pipeline.extract.axes.scales import Scale
 from unchart_pipeline.extract.axes.sequences import counter_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.outcome import illegible
@@ -171,12 +172,7 @@ def _between(axis: Axis, place: float, pitch: float) -> str | None:
     counter = counter_of(axis)
     if counter or not axis.scale or not _counts(axis):
         if not counter:
-            year = axis.scale.value(place) if axis.scale and axis.dated else 0
-            step = abs(axis.scale.value(place + pitch) - year) if axis.scale else 0
-            monthly = abs(12 * step - 1) < 0.1
-            if monthly and 1 <= year < 9998:
-                return day_at(year + 1 / 24).isoformat()[:7]
-            return day_at(year).isoformat() if 1 <= year < 9999 else None
+            return _date_at(axis.scale, place, pitch) if axis.scale and axis.dated else None
         step = abs(counter.scale.value(place + pitch) - counter.scale.value(place))
         number = counter.scale.value(place)
         whole = 1 if counter.fine and step < 2 else max(round(step), 1) if step < 5 else 5
@@ -191,6 +187,15 @@ def _between(axis: Axis, place: float, pitch: float) -> str | None:
     if abs(even / step - 1) < 0.15 and abs(steps - round(steps)) < 0.3:
         return shown(roundest(nearest + even * round(steps), 0.01 * even))
     return shown(roundest(value, axis.scale.uncertainty(place, 1)))
+
+
+def _date_at(scale: Scale, place: float, pitch: float) -> str | None:
+    """The month, where the marks stand a month apart, and else the day."""
+    year = scale.value(place)
+    monthly = abs(12 * abs(scale.value(place + pitch) - year) - 1) < 0.1
+    if monthly and 1 <= year < 9998:
+        return day_at(year + 1 / 24).isoformat()[:7]
+    return day_at(year).isoformat() if 1 <= year < 9999 else None
 
 
 def _mended(axis: Axis, index: int, pitch: float) -> str:

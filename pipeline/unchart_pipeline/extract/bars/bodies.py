@@ -29,12 +29,11 @@ def find_bodies(panel: Panel, dimension: int) -> list[Mark]:
     marks = _halves_joined(panel, marks, across)
     widths = np.sort([mark.box.size(across) for mark in marks])
     width = float(widths[np.searchsorted(np.cumsum(widths**2), (widths**2).sum() / 2)])
+    sure, series = sure_marks(panel.found.boxes), max(len(panel.keys), 1)
     seeds: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: -mark.box.area * mark.confidence**4):
         # Where a group lacks a series, its other boxes may share the room.
-        least = (
-            SLIVER / max(len(panel.keys), 1) if mark in sure_marks(panel.found.boxes) else SLIVER
-        )
+        least = SLIVER / series if mark in sure else SLIVER
         wide = least * width < mark.box.size(across) < width / least
         if wide and all(seed.box.overlap(mark.box, across) < 0.3 * width for seed in seeds):
             seeds.append(mark)

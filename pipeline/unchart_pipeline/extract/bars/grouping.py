@@ -17,11 +17,11 @@ def side_by_side(
     axis: Axis, spans: Sequence[Point], fills: Sequence[Appearance], keys: int
 ) -> list[list[int]]:
     """The indexes of the spans, which are in order, for each category."""
+    if labelled := labelled_groups(axis, spans):
+        return labelled
     alone = [[i] for i in range(len(spans))]
     edges = np.array(spans)
     middles, looks = edges.mean(axis=1), clusters(fills, DISTINCT)
-    if labelled := labelled_groups(axis, spans):
-        return labelled
     if len(spans) < 2 or (max(looks) == 0 and keys < 2):
         return alone
     plain = axis.scale or np.bincount(looks).max() > 0.7 * len(looks)
