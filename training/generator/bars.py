@@ -245,6 +245,10 @@ def _arrange(
         width = max(width, 0.55 * pitch) / len(fills)
     if form == "waterfall":
         return _waterfall(panel, centres, max(width, pitch / 2))
+    if form == "stacked" and len(centres) > 3 and dice.chance(0.12):  # stacks in clusters
+        size, shift = dice.one_of(2, 2, 3), min(0.3 * pitch, pitch - 0.6 * width)
+        centres = [c + shift * ((size - 1) / 2 - i % size) for i, c in enumerate(centres)]
+        width = min(width, pitch - shift)
     straddled = form == "diverging" and len(fills) % 2 and dice.chance(0.7)
     bars = []
     for i, (centre, row) in enumerate(zip(centres, lengths, strict=True)):

@@ -62,7 +62,7 @@ def draw_figure(dice: Dice, kind: Kind) -> Drawing:
     words.choose_language(dice)
     look, drawer = random_look(dice), dice.weighted(DRAWERS[kind])
     columns, rows = (1, 1) if look.em > 16 or kind == "table" else dice.weighted(GRIDS)
-    widest = dice.one_of(600, 600, 860)
+    widest = dice.weighted({600: 6, 860: 3, 1100: 0.7})
     width = dice.uniform(max(240, 17 * look.em), widest) / columns**0.7
     height = min(
         max(width * dice.uniform(0.4, 0.95), 9 * look.em), 0.62 * (widest + 80) / rows**0.75

@@ -20,6 +20,7 @@ from training.generator.look import (
     Pen,
     Stroke,
     any_colour,
+    lettering_on,
     mix,
     pens,
     resized,
@@ -185,7 +186,7 @@ def draw_lines(panel: Panel) -> None:
     along = replace(along, titled=False, groups=()) if tabled else along
     x, y = layout.ordered(along, Ticks() if printed and dice.chance(0.3) else values)
     styles = pens(dice, look, count, lines=True, markers=not dense and dice.chance(0.6))
-    if len(xs) < 12 and dice.chance(0.06):  # markers that could hold a number
+    if len(xs) < 12 and dice.chance(0.2 if printed else 0.05):  # markers that could hold a number
         size = dice.uniform(14, 26)
         styles = [replace(p, marker=p.marker and replace(p.marker, size=size)) for p in styles]
     if dense:
@@ -417,8 +418,20 @@ def print_point_values(panel: Panel, points: Floats, series: int, colour: Colour
     font = tinted(font, colour, look) if look.manner == "editorial" else font
     radius = panel.scene.shapes[-1].size / 2
     show, gap = words.value_format(dice), radius + font.size * dice.uniform(0.3, 0.8)
+    if radius > 6 and dice.chance(0.5):  # within large markers
+        font = lettering_on(colour, replace(font, size=max(8, round(radius))))
+        for i, (x, y) in enumerate(points):
+            text, ties = str(round(99 - 99 * y / panel.height)), Ties(None, series, i)
+            panel.scene.text(text, (x, y), font, "value_label", ties=ties, if_free=True)
+        return
+    framed = dice.chance(0.12)
     halo, under = look.plot if dice.chance(0.3) else None, dice.one_of(0, 0, 0.3, 1)
     for i, (x, y) in enumerate(points):
         text, below, ties = show(1 - y / panel.height), dice.chance(under), Ties(None, series, i)
         at, anchor = (x, y + (gap if below else -gap)), (0.5, float(not below))
-        panel.scene.text(text, at, font, "value_label", anchor, ties=ties, halo=halo, if_free=True)
+        shown = panel.scene.text(
+            text, at, font, "value_label", anchor, ties=ties, halo=halo, if_free=True
+        )
+        if shown and framed:
+            frame = panel.scene.last_text.grown(0.3 * font.size)
+            panel.scene.fill(frame.corners, Paint(look.plot, Stroke(colour, 1)), "decoration")

@@ -83,7 +83,7 @@ def draw_pie(panel: Panel) -> None:
     if form == "donut" and dice.chance(0.45):
         text = words.wrapped(dice.one_of(words.phrase(dice, 1, 2), str(dice.randint(10, 2030))), 9)
         scene.text(text, panel.plot.centre, resized(look.strong, dice.uniform(1, 1.6)), "other")
-    namings = {"legend": 4.0, "outside": 3, "leader": 3, "inside": 1.5, "columns": 1.6}
+    namings = {"legend": 4.0, "outside": 3, "leader": 3.5, "inside": 1.5, "columns": 2.2}
     naming = dice.weighted({"inside": 3, "leader": 1} if bare else namings)
     numbers = dice.weighted({"none": 1.5, "inside": 4, "outside": 2 if naming == "legend" else 5})
     _label(panel, wedges, hole, naming, numbers)

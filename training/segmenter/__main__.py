@@ -4,6 +4,8 @@ import argparse
 import logging
 from pathlib import Path
 
+import keras
+
 from training.segmenter.train import export, train
 from unchart_pipeline.runtime import MODELS
 
@@ -28,12 +30,23 @@ def main() -> None:
         default="float32",
         help="mixed_bfloat16 is faster on processors that have it",
     )
+    parser.add_argument("--batch", type=int, default=3, help="crops in a step")
+    parser.add_argument("--workers", type=int, default=0, help="processes that feed a GPU")
     args = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("training").setLevel(logging.INFO)
     if args.minutes:
-        train(args.weights, args.pool, args.minutes, tuple(args.rates), args.precision)
-    export(args.weights, args.onnx)
+        train(
+            args.weights,
+            args.pool,
+            args.minutes,
+            tuple(args.rates),
+            precision=args.precision,
+            batch=args.batch,
+            workers=args.workers,
+        )
+    if keras.backend.backend() == "tensorflow":  # the others cannot export
+        export(args.weights, args.onnx)
 
 
 if __name__ == "__main__":

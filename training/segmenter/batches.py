@@ -1,31 +1,40 @@
-"""Endless training batches: stored drawings, rescaled, cropped and damaged afresh each time."""
+"""Endless training batches: drawings, rescaled, cropped and damaged afresh each time."""
 
-from collections import Counter
+from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
+from training.generator import draw_chart
 from training.generator.cache import load
 from training.generator.dice import Dice
 from training.generator.truth import Drawing
 from training.segmenter.damage import damaged
-from training.segmenter.targets import layer_maps, look_points, text_points
+from training.segmenter.targets import layer_maps, look_points, shape_points, text_points
 from unchart_pipeline.detect.maps import on_light_paper
 
-WIDTH, HEIGHT = 448, 352
-ROUND = 100  # batches after which the pool is listed again
+WIDTH, HEIGHT = 576, 448
+ROUND = 400  # drawings after which the pool is listed again
+POOL_SHARE = 0.24  # of the crops
+FULL_POOL = 4000  # drawings; a smaller pool gets less of a share, lest it be learnt by heart
+RECENT = 200  # fresh drawings that are kept to be cropped again
+REUSED = 0.45
 CAP_HEIGHTS = (6.0, 13.5)  # pixels; the reader scales pictures so that their text falls in here
 LARGEST_CAP = 24.0
+POINTS = (text_points, look_points, shape_points)
+
+Batch = tuple[Any, ...]
 
 
 def cropped(dice: Dice, drawing: Drawing) -> Drawing:
     picture = on_light_paper(drawing.picture)
     heights = [float(np.hypot(*(t.lines[0, 3] - t.lines[0, 0]))) for t in drawing.texts]
     cap = float(np.median(heights)) if heights else 10.0
-    scale = float(np.clip(dice.spread(0.62, 1.15), CAP_HEIGHTS[0] / cap, CAP_HEIGHTS[1] / cap))
+    scale = float(np.clip(dice.spread(0.6, 1.15), CAP_HEIGHTS[0] / cap, CAP_HEIGHTS[1] / cap))
     scale = 1 if dice.chance(0.2) else scale
     if dice.chance(0.1):  # some texts, markers and strokes are far larger than a figure's usual
         scale = dice.uniform(CAP_HEIGHTS[1], LARGEST_CAP) / cap
@@ -52,20 +61,28 @@ def cropped(dice: Dice, drawing: Drawing) -> Drawing:
     )
 
 
-def batches(seed: int, pool: Path, size: int) -> Iterator[tuple[Any, ...]]:
-    """Pictures, layer maps, text points and look points. The pool may grow meanwhile: the drawings
-    that were used least come next."""
-    dice, uses = Dice(seed), Counter[Path]()
+def _drawings(dice: Dice, pool: Path) -> Iterator[Drawing]:
+    """The pool's drawings, which may grow in number meanwhile, mixed with fresh ones of our own."""
+    recent = deque[Drawing](maxlen=RECENT)
     while True:
-        paths = sorted(pool.glob("*.pickle"), key=lambda path: uses[path] + 2.5 * dice.random())
+        paths = list(pool.glob("*.pickle"))
         if not paths:
             raise FileNotFoundError(f"{pool} has no drawings: run python -m training.generator.")
-        chosen = dice.sample(paths[: ROUND * size], min(len(paths), ROUND * size))
-        uses.update(chosen)
-        for start in range(0, len(chosen), size):
-            crops = [cropped(dice, load(path)) for path in chosen[start : start + size]]
-            parts = [
-                (c.picture, layer_maps(c), text_points(dice, c), look_points(dice, c))
-                for c in crops
-            ]
-            yield tuple(np.stack(part) for part in zip(*parts, strict=True))
+        for _ in range(ROUND):
+            if dice.chance(min(POOL_SHARE, len(paths) / FULL_POOL * POOL_SHARE)):
+                yield load(dice.choice(paths))
+            elif len(recent) > RECENT / 8 and dice.chance(REUSED):
+                yield dice.choice(recent)
+            else:
+                recent.append(draw_chart(dice.getrandbits(48)))
+                yield recent[-1]
+
+
+def batches(seed: int, pool: Path, size: int) -> Iterator[Batch]:
+    """Pictures, then what each of the network's outputs is marked against."""
+    dice = Dice(seed)
+    drawings = _drawings(dice, pool)
+    while True:
+        crops = [cropped(dice, drawing) for drawing in islice(drawings, size)]
+        parts = [(c.picture, layer_maps(c), *(points(dice, c) for points in POINTS)) for c in crops]
+        yield tuple(np.stack(part) for part in zip(*parts, strict=True))

@@ -11,7 +11,10 @@ from unchart_pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, LOOK_SIZE,
 CHANNELS = len(COARSE_LAYERS) + len(FINE_LAYERS) * CELL**2
 DEEP_WIDTH = 64
 # Long, thin kernels let a label see the rest of its row or column.
-DEEP_KERNELS = [((1, 9), (9, 1)), ((7, 1), (1, 7)), (3, 3), ((1, 11), (11, 1)), (3, 3)]
+DEEP_KERNELS = [
+    ((1, 9), (9, 1)), ((7, 1), (1, 7)), (3, 3), ((1, 11), (11, 1)), (3, 3), ((11, 1), (1, 11)),
+    (3, 3),
+]  # fmt: skip
 RARE = -3.0  # the logit that every layer starts from: most pixels are paper
 
 
@@ -44,20 +47,22 @@ def build() -> Any:
     pictures = keras.Input((None, None, 3), name="pictures")
     half = _conv(layers.Rescaling(-1 / 100, 2.3)(pictures), 32, 6, 2)
     quarter = _conv(_conv(half, 48, stride=2), 48)
-    eighth = _residual(_residual(_conv(quarter, 64, stride=2)))
-    sixteenth = _residual(_residual(_conv(eighth, 96, stride=2)))
+    eighth = _residual(_residual(_residual(_conv(quarter, 64, stride=2))))
+    sixteenth = _residual(_residual(_residual(_conv(eighth, 96, stride=2))))
+    sixteenth = _residual(sixteenth, (9, 1), (1, 9))
     deep = _conv(sixteenth, 112, stride=2)
     for kernels in DEEP_KERNELS:
         deep = _residual(deep, *kernels)
     sixteenth = _residual(_residual(_up(deep, sixteenth), 1), (1, 7), (7, 1))
-    eighth = _up(sixteenth, eighth)
+    eighth = _residual(_up(_residual(sixteenth), eighth))
     quarter = _up(_residual(eighth, 1), quarter)
     half = _up(quarter, half)
     return keras.Model(
         pictures,
         [
             _head(half, CHANNELS, "layers", RARE),
-            _head(_conv(quarter, 48, 1), len(ROLES) + 2, "roles"),
+            _head(_conv(quarter, 48, 1), len(ROLES) + 4, "roles"),
             _head(half, LOOK_SIZE, "looks"),
+            _head(_conv(quarter, 48, 1), 7, "shapes"),
         ],
     )

@@ -1,5 +1,7 @@
 """Turns a drawing's geometry into the maps and sample points that the segmenter learns."""
 
+from collections import Counter
+from itertools import compress
 from typing import Any
 
 import cv2
@@ -7,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from training.generator.dice import Dice
-from training.generator.truth import Drawing, Shape
+from training.generator.scene import evenly_along
+from training.generator.truth import Drawing, Lettering, Shape
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.layers import (
     BAR_INSET,
@@ -15,14 +18,18 @@ from unchart_pipeline.layers import (
     COARSE_LAYERS,
     FINE_LAYERS,
     LAYERS,
+    LOG_SHIFT,
+    POINTER_UNIT,
     ROLE_CELL,
     ROLES,
     TEXT_CORE,
     TEXT_END,
 )
 
-TEXT_POINTS = 128
-LOOK_POINTS = 96
+TEXT_POINTS = 192
+LOOK_POINTS = 160
+SHAPE_POINTS = 256
+NAMED = ("bar", "box", "line", "marker", "pie", "swatch")
 MARKER_SPREAD = 2.0  # pixels; markers more than twice this apart stay separate peaks
 SUBPIXEL = 4  # bits
 Mask = NDArray[np.uint8]
@@ -79,7 +86,7 @@ def _draw(mask: Any, shape: Shape, value: int) -> None:
 
 
 def layer_maps(drawing: Drawing) -> Mask:
-    """Cells x cells x channels, 255 where a layer is."""
+    """Channels x cells x cells, 255 where a layer is."""
     height, width = drawing.picture.shape[:2]
     masks = {layer: np.zeros((height, width), np.uint8) for layer in LAYERS}
     for shape in drawing.shapes:
@@ -104,32 +111,62 @@ def layer_maps(drawing: Drawing) -> Mask:
         for y in range(CELL)
         for x in range(CELL)
     ]
-    return np.stack(planes, axis=-1).astype(np.uint8)
+    return np.stack(planes)
 
 
 def text_points(dice: Dice, drawing: Drawing) -> Floats:
-    """Rows of cell index, role, cosine, sine and weight, spread evenly over the texts."""
+    """Rows of cell index, role, cosine, sine and weight, then the way to the text's mark and its
+    weight. They are spread evenly over the texts."""
     height, width = drawing.picture.shape[:2]
-    rows = np.zeros((TEXT_POINTS, 5), np.float32)
+    rows, window = np.zeros((TEXT_POINTS, 8), np.float32), Box(0, 0, width, height)
     seen = [
-        (text.role, line) for text in drawing.texts for line in text.lines
-        if Box(0, 0, width, height).contains(line.mean(axis=0))
+        (text, line) for text in drawing.texts for line in text.lines
+        if window.contains(line.mean(axis=0))
     ]  # fmt: skip
-    counts = {role: sum(role == other for other, _ in seen) for role in ROLES}
-    weights = [counts[role] ** -0.5 for role, _ in seen]  # a title matters, though ticks are many
-    for row, (role, line) in zip(
-        rows, dice.choices(seen, weights, k=TEXT_POINTS) if seen else [], strict=False
-    ):
-        along = line[1] - line[0]
-        x, y = (
-            line[0]
-            + along * dice.uniform(0.05, 0.95)
-            + (line[3] - line[0]) * dice.uniform(0.25, 0.75)
-        )
-        if 0 <= x < width and 0 <= y < height:
-            cell = y // ROLE_CELL * (width // ROLE_CELL) + x // ROLE_CELL
-            row[:] = cell, ROLES.index(role), *along / max(np.hypot(*along), 1e-6), 1
+    if not seen:
+        return rows
+    counts = Counter(text.role for text, _ in seen)
+    weights = [counts[text.role] ** -0.5 for text, _ in seen]  # a title matters, among many ticks
+    picked = dice.choices(range(len(seen)), weights, k=TEXT_POINTS)
+    lines = np.array([line for _, line in seen])[picked]
+    along, down = lines[:, 1] - lines[:, 0], lines[:, 3] - lines[:, 0]
+    shares = dice.arrays.uniform((0.05, 0.25), (0.95, 0.75), (TEXT_POINTS, 2))
+    cells = (lines[:, 0] + along * shares[:, :1] + down * shares[:, 1:]) // ROLE_CELL
+    marks = _named_places([text for text, _ in seen], drawing.shapes)[picked]
+    rows[:, 0] = cells @ (1, width // ROLE_CELL)
+    rows[:, 1] = [ROLES.index(seen[i][0].role) for i in picked]
+    rows[:, 2:4] = along / np.hypot(*along.T).clip(1e-6)[:, None]
+    rows[:, 4] = 1
+    rows[:, 5:7] = np.arcsinh((marks - (cells + 0.5) * ROLE_CELL) / POINTER_UNIT)
+    rows[:, 7] = ((marks > 0) & (marks < (width, height))).all(axis=1)
+    rows[((cells < 0) | (cells * ROLE_CELL >= (width, height))).any(axis=1)] = 0
     return rows
+
+
+def _named_places(texts: list[Lettering], shapes: tuple[Shape, ...]) -> Floats:
+    """For each text, the nearest middle of a mark or key that it stands for, or else the origin."""
+    places = np.zeros((len(texts), 2))
+    shapes = tuple(shape for shape in shapes if shape.layer in NAMED)
+    layers = np.array([shape.layer for shape in shapes])
+    ties = np.array([(s.ties.panel, s.ties.series, s.ties.category) for s in shapes], float)
+    for place, text in zip(places, texts if shapes else [], strict=False):
+        own = np.array((text.ties.panel, text.ties.series, text.ties.category), float)
+        if np.isnan(own[1:]).all():
+            continue
+        tied = ((ties == own) | np.isnan(own)).all(axis=1)
+        tied &= (layers == "swatch") == (text.role == "legend_entry")
+        if text.role.endswith("tick"):
+            tied &= (layers == "bar") | (layers == "box")
+        if (tied & (layers == "line")).any():
+            tied &= layers == "line"
+        middles = [
+            evenly_along(s.points, 4) if s.layer == "line" else s.points.mean(axis=0)[None]
+            for s in compress(shapes, tied)
+        ]
+        if middles:
+            points = np.concatenate(middles)
+            place[:] = points[np.hypot(*(points - text.lines.mean(axis=(0, 1))).T).argmin()]
+    return places
 
 
 def look_points(dice: Dice, drawing: Drawing) -> Floats:
@@ -151,4 +188,40 @@ def look_points(dice: Dice, drawing: Drawing) -> Floats:
         weights = favour[owner] / np.bincount(owner)[owner]
         picked = dice.arrays.choice(len(marked), LOOK_POINTS, p=weights / weights.sum())
         rows[:, 0], rows[:, 1] = marked[picked], [shapes[i].look for i in owner[picked]]
+    return rows
+
+
+def shape_points(dice: Dice, drawing: Drawing) -> Floats:
+    """Rows of cell index, seven targets and their weights: the logarithms of the distances to a
+    bar's four edges, that of a marker's size, and the cosine and sine of twice a line's angle."""
+    height, width = drawing.picture.shape[:2]
+    shapes = [shape for shape in drawing.shapes if shape.layer in ("bar", "marker", "line")]
+    owners = np.zeros((height, width), np.uint16)
+    for number, shape in enumerate(shapes, 1):
+        _draw(owners, shape, number)
+    cells = owners[2::ROLE_CELL, 2::ROLE_CELL].ravel()
+    marked, rows = np.flatnonzero(cells), np.zeros((SHAPE_POINTS, 15), np.float32)
+    if not len(marked):
+        return rows
+    owner = cells[marked] - 1
+    favour = np.array([{"line": 2, "marker": 0.3}.get(s.layer, 1) for s in shapes])
+    weights = favour[owner] / np.bincount(owner)[owner] ** 0.7
+    picked = dice.arrays.choice(len(marked), SHAPE_POINTS, p=weights / weights.sum())
+    rows[:, 0] = marked[picked]
+    centres = np.column_stack(divmod(marked[picked], width // ROLE_CELL)[::-1]) * ROLE_CELL + 2.0
+    for i in np.unique(owner[picked]):
+        shape, own = shapes[i], owner[picked] == i
+        points = centres[own]
+        if shape.layer == "bar":
+            low, high = shape.points.min(axis=0), shape.points.max(axis=0)
+            rows[own, 1:5] = np.log1p(np.hstack([points - low, high - points]).clip(0)) - LOG_SHIFT
+            rows[own, 8:12] = 0.5 * np.array([*(low > 0), *(high < (width, height))])
+        elif shape.layer == "marker":
+            rows[own, 5], rows[own, 12] = np.log1p(shape.size) - LOG_SHIFT, shape.size > 0
+        elif len(shape.points) > 1:
+            offsets, steps = points[:, None] - shape.points[:-1], np.diff(shape.points, axis=0)
+            along = ((offsets * steps).sum(2) / ((steps**2).sum(1) + 1e-9)).clip(0, 1)
+            dx, dy = steps[((along[..., None] * steps - offsets) ** 2).sum(2).argmin(1)].T
+            angles = 2 * np.arctan2(dy, dx)
+            rows[own, 6], rows[own, 7], rows[own, 13:] = np.cos(angles), np.sin(angles), 0.3
     return rows

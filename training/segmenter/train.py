@@ -2,24 +2,27 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import keras
 import numpy as np
+import onnx
 
 from training.segmenter.batches import batches
-from training.segmenter.losses import layer_loss, look_loss, role_loss
+from training.segmenter.losses import layer_loss, look_loss, role_loss, shape_loss
 from training.segmenter.network import build
 from training.segmenter.optimiser import KernelMuon
+from training.segmenter.replay import replayed
 
 log = logging.getLogger(__name__)
 
-BATCH = 4
-WARM_UP_STEPS = 100
-REPORT_STEPS = 250
-AVERAGE_STEPS = 10  # saved weights are a running average, taken this often
-AVERAGE_SHARE = 0.06
+ROUND = 100  # steps at one learning rate
+WARM_UP_STEPS = 400
+REPORT_STEPS = 500
+LEAST_HALVED = 1000  # numbers in a weight
 
 
 def load(model: Any, weights: Path) -> None:
@@ -28,42 +31,69 @@ def load(model: Any, weights: Path) -> None:
 
 
 def train(
-    weights: Path, pool: Path, minutes: float, rates: tuple[float, float], precision: str
+    weights: Path,
+    pool: Path,
+    minutes: float,
+    rates: tuple[float, float],
+    *,
+    precision: str,
+    batch: int,
+    workers: int,
 ) -> None:
     """Continue from `weights` where that file exists, as the rate falls from one to the other."""
     keras.config.set_dtype_policy(precision)
     model = build()
     if weights.exists():
         load(model, weights)
-    optimiser = KernelMuon(learning_rate=0.0, weight_decay=0.03, global_clipnorm=5.0)
-    model.compile(optimiser, [layer_loss, role_loss, look_loss], [1, 0.7, 0.35], jit_compile=False)
+    optimiser = KernelMuon(learning_rate=0.0, weight_decay=0.03, global_clipnorm=2.0)
+    model.compile(optimiser, [layer_loss, role_loss, look_loss, shape_loss], [1, 0.7, 0.4, 0.25])
     seed = int(time.time())  # a run that continues must not see the same crops again
-    start, average, losses = time.monotonic(), model.get_weights(), []
-    # With `fit`, TensorFlow would return each step's memory to the kernel, and fault it in again.
-    for step, (pictures, *truths) in enumerate(batches(seed, pool, BATCH), 1):
+    feed = (
+        replayed(seed, pool, batch, workers, keras.ops.convert_to_tensor)
+        if workers
+        else batches(seed, pool, batch)
+    )
+    start, gone, steps = time.monotonic(), 0.0, 0
+    while gone < 1:
+        steps += ROUND
+        optimiser.learning_rate = np.interp(gone, (0, 1), rates) * min(steps / WARM_UP_STEPS, 1)
+        losses = _learn(model, ((pictures, tuple(truths)) for pictures, *truths in feed))
         gone = (time.monotonic() - start) / 60 / minutes
-        rate = np.interp(gone, (0, 1), rates) * min(step / WARM_UP_STEPS, 1)
-        optimiser.learning_rate = float(rate)
-        model.reset_metrics()
-        losses.append(model.train_on_batch(pictures, tuple(truths), return_dict=True))
-        if step % AVERAGE_STEPS == 0:
-            pairs = zip(average, model.get_weights(), strict=True)
-            average = [old + AVERAGE_SHARE * (new - old) for old, new in pairs]
-        if gone >= 1 or step % REPORT_STEPS == 0:
-            np.savez(weights, *(array.astype(np.float16) for array in average))
-            means = (f"{name} {np.mean([own[name] for own in losses]):.3f}" for name in losses[0])
-            log.info("step %d, %.1f min: %s", step, gone * minutes, " ".join(means))
-            losses.clear()
-        if gone >= 1:
-            return
+        if gone >= 1 or steps % REPORT_STEPS == 0:
+            np.savez(weights, *(array.astype(np.float16) for array in model.get_weights()))
+            means = " ".join(f"{name} {loss:.3f}" for name, loss in losses.items())
+            log.info("step %d, %.1f min: %s", steps, gone * minutes, means)
 
 
-def export(weights: Path, onnx: Path) -> None:
+def _learn(model: Any, feed: Iterator[Any]) -> dict[str, float]:
+    """One round of steps, and its mean losses."""
+    if keras.backend.backend() == "jax":  # where single steps would leave the GPU waiting
+        history = model.fit(feed, steps_per_epoch=ROUND, shuffle=False, verbose=0).history
+        return {name: losses[0] for name, losses in history.items()}
+    model.reset_metrics()
+    # With `fit`, TensorFlow would return each step's memory to the kernel, and fault it in again.
+    logs = [model.train_on_batch(*batch, return_dict=True) for batch in islice(feed, ROUND)]
+    return dict(logs[-1])
+
+
+def export(weights: Path, file: Path) -> None:
     keras.config.set_dtype_policy("float32")
     model = build()
     load(model, weights)
     pictures = keras.Input((None, None, 3), dtype="uint8", name="pictures")
-    layers, roles, looks = model(keras.ops.cast(pictures, "float32"))
-    served = keras.Model(pictures, [keras.ops.sigmoid(layers), roles, looks])
+    layers, *others = model(keras.ops.cast(pictures, "float32"))
+    served = keras.Model(pictures, [keras.ops.sigmoid(layers), *others])
     served(np.zeros((1, 64, 64, 3), np.uint8))
-    served.export(onnx, format="onnx", verbose=False)
+    served.export(file, format="onnx", verbose=False)
+    onnx.save(_halved(onnx.load(file)), file)
+
+
+def _halved(model: onnx.ModelProto) -> onnx.ModelProto:
+    """With its kernels stored as float16, which ONNX Runtime casts once as it loads."""
+    for weight in model.graph.initializer:
+        if weight.data_type == onnx.TensorProto.FLOAT and np.prod(weight.dims) > LEAST_HALVED:
+            name, half = weight.name, onnx.numpy_helper.to_array(weight).astype(np.float16)
+            weight.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}_half"))
+            cast = onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, cast)
+    return model

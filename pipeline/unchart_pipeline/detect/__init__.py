@@ -12,6 +12,7 @@ from unchart_pipeline.detect.marks import (
     find_swatches,
     stencil,
 )
+from unchart_pipeline.detect.outlines import find_outlines
 from unchart_pipeline.detect.recall import recalled
 from unchart_pipeline.detect.record import Detection
 from unchart_pipeline.detect.rectangles import find_rectangles
@@ -123,6 +124,7 @@ def _marks(picture: Picture, maps: Maps, blank: Detection) -> tuple[Detection, l
         plots=find_plots(maps),
         swatches=swatches,
         bars=bars,
+        outlines=find_outlines(maps),
         boxes=boxes,
         markers=find_markers(maps),
         strands=find_strands(maps),

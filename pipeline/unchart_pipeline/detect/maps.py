@@ -10,8 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart_pipeline.batching import run_each
-from unchart_pipeline.geometry import Box, Floats, Picture
-from unchart_pipeline.layers import CELL, COARSE_LAYERS, FINE_LAYERS, ROLE_CELL, SIZE_STEP, Layer
+from unchart_pipeline.geometry import Box, Floats, Picture, Point
+from unchart_pipeline.layers import (
+    CELL,
+    COARSE_LAYERS,
+    FINE_LAYERS,
+    LOG_SHIFT,
+    POINTER_UNIT,
+    ROLE_CELL,
+    SIZE_STEP,
+    Layer,
+)
 from unchart_pipeline.runtime import MODELS
 from unchart_pipeline.straighten import resized
 
@@ -32,6 +41,7 @@ class Maps:
     layers: Floats
     roles: Floats
     looks: Floats
+    shapes: Floats
     _chances: dict[Layer, Floats] = field(default_factory=dict)
 
     def chance(self, layer: Layer) -> Floats:
@@ -58,7 +68,18 @@ class Maps:
 
     def text_output(self, pixels: Pixels) -> Floats:
         """Each pixel's role logits, then the cosine and sine of its text's direction."""
-        return self.roles[pixels[0] // ROLE_CELL, pixels[1] // ROLE_CELL]
+        return self.roles[pixels[0] // ROLE_CELL, pixels[1] // ROLE_CELL, :-2]
+
+    def aim(self, pixels: Pixels) -> Point:
+        """Where in the picture the mark or key lies that the text of these pixels stands for."""
+        cells = np.column_stack(pixels[::-1]) // ROLE_CELL
+        ways = np.sinh(self.roles[cells[:, 1], cells[:, 0], -2:]) * POINTER_UNIT
+        x, y = np.median((cells + 0.5) * ROLE_CELL + ways, axis=0) * self.pixel
+        return float(x), float(y)
+
+    def edges(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Floats:
+        """How far the left, top, right and bottom of its bar are from the middle of each cell."""
+        return np.asarray(np.expm1(self.shapes[rows, columns, :4] + LOG_SHIFT).clip(0))
 
 
 def on_light_paper(picture: Picture) -> Picture:
@@ -73,11 +94,11 @@ def segment(pictures: Sequence[Picture], scales: Sequence[float]) -> Iterator[tu
     scaled = [on_light_paper(resized(*pair)) for pair in zip(pictures, scales, strict=True)]
     for index, outputs in run_each(SEGMENTER, [_padded(picture) for picture in scaled], GPU_PIXELS):
         height, width = (side + -side % ROLE_CELL + 2 * MARGIN for side in scaled[index].shape[:2])
-        layers, roles, looks = (
+        unpadded = (
             output[MARGIN // cell : height // cell, MARGIN // cell : width // cell]
-            for output, cell in zip(outputs, (CELL, ROLE_CELL, CELL), strict=True)
+            for output, cell in zip(outputs, (CELL, ROLE_CELL, CELL, ROLE_CELL), strict=True)
         )
-        yield index, Maps(1 / scales[index], layers, roles, looks)
+        yield index, Maps(1 / scales[index], *unpadded)
 
 
 def _padded(picture: Picture) -> Picture:

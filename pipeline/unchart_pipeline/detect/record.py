@@ -40,6 +40,8 @@ class Text:
     """Each line of a wrapped text by itself, for when the layout shows that they are not one."""
     edited: bool = False
     """Whether a person gave it its words and role, which then stand."""
+    aim: Point | None = None
+    """Where the segmenter takes its mark or key to be. It means nothing for other texts."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,8 @@ class Detection:
     """Cyrillic or Greek, where our own head has read the texts."""
     second: "Detection | None" = None
     """What the segmenter finds at another size. Extraction keeps the look that it chooses."""
+    outlines: tuple[Mark, ...] = ()
+    """The bars again, by the segmenter's edges alone."""
 
     def stencil(self, layer: Layer) -> NDArray[np.uint8]:
         """1 where the layer is, in the segmenter's pixels."""

@@ -22,6 +22,7 @@ LOOKALIKES = (
     (re.compile(r"\bl(?=[cdmnrstvz][a-z]{2}|owa|ll[a-z])|(?<=[A-Z]{2})l(?=[A-Z])"), "I"),
     (re.compile(r"^Oul$"), "Oui"),
     (re.compile(r"(?<=\d)#+$"), "*"),
+    (re.compile(r"(?<=\w)_\{?(\w{1,3})\}"), r"\1"),  # the recogniser has learnt some TeX
     (re.compile("°?℃"), "°C"),
     (re.compile("Ⅱ"), "II"),
     (re.compile("Ⅲ"), "III"),

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart_pipeline.detect.record import Text, sure_marks
+from unchart_pipeline.detect.record import Mark, Text, sure_marks
 from unchart_pipeline.extract.appearance import lab, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
@@ -53,6 +53,9 @@ class Misfit:
     """The share of the axes' words that name no row."""
     uneven: float = 0
     """The share of bars that are not as wide as the others."""
+    unoutlined: float = 0
+    spare_outlines: float = 0
+    """The shares of the bars that the network did not outline, and of outlines that are no row."""
 
 
 def misfit(panel: Panel, charts: Sequence[Chart]) -> Misfit:
@@ -76,13 +79,28 @@ def misfit(panel: Panel, charts: Sequence[Chart]) -> Misfit:
     ]
     numbers = sum(bool(readings_of(text.text)) for text in idle)
     words = [t for axis in (panel.x, panel.y) if not axis.scale for t in axis.labels]
+    bars = [row.box for chart in charts if chart.kind in BARS for row in chart.rows if row.box]
+    unoutlined, spare_outlines = unmatched(bars, panel.found.outlines) if bars else (0, 0)
     return replace(
         _against_ink(panel, charts),
+        unoutlined=unoutlined,
+        spare_outlines=spare_outlines,
         unused_names=len(idle) - numbers,
         unused_numbers=numbers,
         unused_labels=sum(not is_used(text) for text in words) / max(len(words), 2),
         uneven=max(map(_unevenness, charts)),
     )
+
+
+def unmatched(bars: Sequence[Box], outlines: Sequence[Mark]) -> tuple[float, float]:
+    """The share of each that coincides with none of the other."""
+    if not bars or not outlines:
+        return bool(bars), bool(outlines)
+    a, b = np.array(bars)[:, None], np.array([outline.box for outline in outlines])
+    least, most = np.minimum(a, b), np.maximum(a, b)
+    inner, outer = least[..., 2:] - most[..., :2], most[..., 2:] - least[..., :2]
+    same = (outer - inner < 3 + 0.12 * outer).all(axis=2)
+    return 1 - float(same.any(axis=1).mean()), 1 - float(same.any(axis=0).mean())
 
 
 def _unevenness(chart: Chart) -> float:

@@ -16,6 +16,7 @@ from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.listed import read_printed_points
 from unchart_pipeline.extract.outcome import Outcome
 from unchart_pipeline.extract.pies.labels import with_shares_under_names
+from unchart_pipeline.extract.verify import unmatched
 from unchart_pipeline.kinds import BARS
 from unchart_pipeline.result import Kind
 
@@ -52,6 +53,12 @@ def _without_markers(panel: Panel) -> Panel | None:
     return panel.finding(markers=()) if panel.found.markers else None
 
 
+def _with_outlined_bars(panel: Panel) -> Panel | None:
+    outlines = panel.found.outlines
+    same = unmatched([bar.box for bar in panel.found.bars], outlines) == (0, 0)
+    return panel.finding(bars=outlines, boxes=()) if outlines and not same else None
+
+
 def _without_line(panel: Panel) -> Panel | None:
     return panel.finding(strands=()) if lines.runs_over_bars(panel) else None
 
@@ -77,6 +84,7 @@ WAYS: dict[str, Way] = {
     "fewer keys": _supposing(with_fewer_keys, *KEYED),
     "no line": _supposing(_without_line, *BARS),
     "sure bars": _supposing(with_sure_bars, *BARS),
+    "outlined bars": _supposing(_with_outlined_bars, *BARS),
     "bars in slots": _supposing(with_bars_in_slots, *BARS),
     "values in line": _supposing(with_values_in_line, *BARS),
     "overlaid bars": _reading(bars.read_overlaid, "bar"),

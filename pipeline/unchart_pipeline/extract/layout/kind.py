@@ -106,13 +106,13 @@ def _has_boxes(detection: Detection) -> bool:
     least = max(2 * sum(bar.area for bar in bars), 0.015 * sum(p.area for p in detection.plots))
     if len(boxes) < 2 or sum(box.area for box in boxes) < least:
         return False
-    edges = np.array([box.span(1) for box in boxes + bars])
+    upright = np.std([box.width for box in boxes]) < np.std([box.height for box in boxes])
+    edges = np.array([box.span(int(upright)) for box in boxes + bars])
     shared = (
         (np.abs(edges.reshape(-1, 1, 1) - edges) < 2 * detection.pixel).any(axis=2).mean(axis=1)
     )
     squares = np.mean([0.8 < box.width / box.height < 1.25 for box in boxes])
-    upright = np.std([box.width for box in boxes]) < np.std([box.height for box in boxes])
-    return bool(squares < 0.6 and not (upright and len(edges) > 5 and shared.max() > 0.55))
+    return bool(squares < 0.6 and not (len(edges) > 5 and shared.max() > 0.55))
 
 
 def _falls(detection: Detection) -> bool:

@@ -110,6 +110,7 @@ def split_panels(
             detection,
             texts=own,
             bars=inside(detection.bars),
+            outlines=inside(detection.outlines),
             boxes=inside(detection.boxes),
             markers=inside([mark for mark in detection.markers if not _is_letter(mark, texts)]),
             strands=tuple(

@@ -63,7 +63,8 @@ def series_by_columns(panel: Panel) -> Found:
     ]
     paths = _paths(np.split(gains, np.cumsum([len(own) for own in columns])[:-1]), steps)
     found = [np.array([columns[i][place] for i, place in path]) for path in paths.values()]
-    series = _named(panel, [own for own in found if len(own) > 1], marked)
+    wide = [own for own in found if own[-1, 0] - own[0, 0] > SAME_PLACE * panel.found.pixel]
+    series = _named(panel, wide, marked)
     unused = (key.text for key in keys if key.text.text not in (one.name for one in series))
     doubts = illegible(key.text for key in keys) + doubt_of_texts(Code.UNUSED_KEY, unused)
     return series, doubts + (
