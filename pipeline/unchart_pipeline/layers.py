@@ -38,6 +38,5 @@ LOOK_SIZE = 8  # marks of one series, and their legend key, get nearby vectors o
 
 TEXT_CORE = 0.75  # of the capitals' height; the rest keeps wrapped lines apart
 TEXT_END = 0.15  # capital heights left off each end of a core, to keep neighbours apart
-POINTER_UNIT = 8  # pixels; the way from a text to its mark is given as arsinh of so many
 LOG_SHIFT = 2  # a length is given as log(1 + pixels), less this
 BAR_INSET = 1.0  # pixels left off each side of a bar, to keep neighbours apart

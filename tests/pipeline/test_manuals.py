@@ -8,11 +8,13 @@ import pytest
 from tests.support.drawn import FIRST, NAMES, ONE, detected, drawn, near, read, table
 from unchart_pipeline.detect.maps import segment
 from unchart_pipeline.detect.record import Mark, Text
-from unchart_pipeline.detect.text_lines import find_lines
+from unchart_pipeline.detect.spelling import respelled
+from unchart_pipeline.detect.text_lines import TextLine, find_lines
 from unchart_pipeline.extract import extract_one
 from unchart_pipeline.extract.layout.legends import find_keys
 from unchart_pipeline.extract.layout.spacing import apart_at
 from unchart_pipeline.extract.layout.wrapping import joined, without_title
+from unchart_pipeline.extract.pies.discs import find_pies
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.layers import ROLES
 from unchart_pipeline.load import load_picture
@@ -231,3 +233,16 @@ def test_monthly_bars_between_labels_are_named_by_their_month():
 
     labels = [row.label for row in read(drawn(draw)).charts[0].rows]
     assert labels[1:3] + labels[-2:] == ["2019-02", "2019-03", "2020-02", "2020-03"]
+
+
+def test_slices_that_are_all_pulled_far_out_make_one_pie():
+    def draw(axes):
+        axes.pie([30, 12, 29, 14, 15], explode=[0.13] * 5, startangle=-70)
+        axes.legend(NAMES, loc="center left", bbox_to_anchor=(1, 0.5))
+
+    assert len(find_pies(detected(drawn(draw))[1])) == 1
+
+
+def test_a_subscript_that_is_read_as_tex_is_plain():
+    line = TextLine(np.array([30, 10]), 40, 10, 0, np.ones(len(ROLES)), 1)
+    assert respelled(np.full((20, 60, 3), 255, np.uint8), line, "HgCl_2}") == "HgCl2"

@@ -20,7 +20,7 @@ _WEIGHTS = [float(PIXEL_WEIGHTS[name]) for name in COARSE_LAYERS] + [
 def layer_loss(maps: Any, logits: Any) -> Any:
     """Has cross-entropy's gradient, which needs no logarithms, and the squared error's value."""
     logits = ops.cast(logits, "float32")
-    maps = ops.transpose(maps, (0, 2, 3, 1))
+    maps = ops.transpose(maps, (0, 2, 3, 1))  # which is slow to do while making batches
     error = ops.stop_gradient(ops.sigmoid(logits) - ops.cast(maps, "float32") * (1 / 255))
     weighted = error * ops.array(_WEIGHTS)
     steer = ops.mean(weighted * logits)
@@ -37,9 +37,8 @@ def _at(maps: Any, points: Any) -> Any:
 def role_loss(points: Any, maps: Any) -> Any:
     found, roles = _at(maps, points), len(ROLES)
     role = ops.sparse_categorical_crossentropy(points[..., 1], found[..., :roles], from_logits=True)
-    direction = ops.sum(ops.abs(found[..., roles:-2] - points[..., 2:4]), axis=-1)
-    pointer = ops.sum(ops.abs(found[..., -2:] - points[..., 5:7]), axis=-1)
-    return ops.mean((role + direction) * points[..., 4] + 0.4 * pointer * points[..., 7])
+    direction = ops.sum(ops.abs(found[..., roles:] - points[..., 2:4]), axis=-1)
+    return ops.mean((role + direction) * points[..., 4])
 
 
 def look_loss(points: Any, maps: Any) -> Any:

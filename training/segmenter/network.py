@@ -43,7 +43,7 @@ def _head(x: Any, width: int, name: str, bias: float = 0) -> Any:
 
 
 def build() -> Any:
-    """Pictures of 0 to 255 in; layer logits, role logits with a direction, and looks out."""
+    """Pictures of 0 to 255 in; layer logits, role logits with a direction, looks and shapes out."""
     pictures = keras.Input((None, None, 3), name="pictures")
     half = _conv(layers.Rescaling(-1 / 100, 2.3)(pictures), 32, 6, 2)
     quarter = _conv(_conv(half, 48, stride=2), 48)
@@ -61,7 +61,7 @@ def build() -> Any:
         pictures,
         [
             _head(half, CHANNELS, "layers", RARE),
-            _head(_conv(quarter, 48, 1), len(ROLES) + 4, "roles"),
+            _head(_conv(quarter, 48, 1), len(ROLES) + 2, "roles"),
             _head(half, LOOK_SIZE, "looks"),
             _head(_conv(quarter, 48, 1), 7, "shapes"),
         ],

@@ -1,7 +1,6 @@
 """Turns a drawing's geometry into the maps and sample points that the segmenter learns."""
 
 from collections import Counter
-from itertools import compress
 from typing import Any
 
 import cv2
@@ -9,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from training.generator.dice import Dice
-from training.generator.scene import evenly_along
-from training.generator.truth import Drawing, Lettering, Shape
+from training.generator.truth import Drawing, Shape
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.layers import (
     BAR_INSET,
@@ -19,7 +17,6 @@ from unchart_pipeline.layers import (
     FINE_LAYERS,
     LAYERS,
     LOG_SHIFT,
-    POINTER_UNIT,
     ROLE_CELL,
     ROLES,
     TEXT_CORE,
@@ -29,7 +26,6 @@ from unchart_pipeline.layers import (
 TEXT_POINTS = 192
 LOOK_POINTS = 160
 SHAPE_POINTS = 256
-NAMED = ("bar", "box", "line", "marker", "pie", "swatch")
 MARKER_SPREAD = 2.0  # pixels; markers more than twice this apart stay separate peaks
 SUBPIXEL = 4  # bits
 Mask = NDArray[np.uint8]
@@ -115,10 +111,9 @@ def layer_maps(drawing: Drawing) -> Mask:
 
 
 def text_points(dice: Dice, drawing: Drawing) -> Floats:
-    """Rows of cell index, role, cosine, sine and weight, then the way to the text's mark and its
-    weight. They are spread evenly over the texts."""
+    """Rows of cell index, role, cosine, sine and weight, spread evenly over the texts."""
     height, width = drawing.picture.shape[:2]
-    rows, window = np.zeros((TEXT_POINTS, 8), np.float32), Box(0, 0, width, height)
+    rows, window = np.zeros((TEXT_POINTS, 5), np.float32), Box(0, 0, width, height)
     seen = [
         (text, line) for text in drawing.texts for line in text.lines
         if window.contains(line.mean(axis=0))
@@ -132,41 +127,12 @@ def text_points(dice: Dice, drawing: Drawing) -> Floats:
     along, down = lines[:, 1] - lines[:, 0], lines[:, 3] - lines[:, 0]
     shares = dice.arrays.uniform((0.05, 0.25), (0.95, 0.75), (TEXT_POINTS, 2))
     cells = (lines[:, 0] + along * shares[:, :1] + down * shares[:, 1:]) // ROLE_CELL
-    marks = _named_places([text for text, _ in seen], drawing.shapes)[picked]
     rows[:, 0] = cells @ (1, width // ROLE_CELL)
     rows[:, 1] = [ROLES.index(seen[i][0].role) for i in picked]
     rows[:, 2:4] = along / np.hypot(*along.T).clip(1e-6)[:, None]
     rows[:, 4] = 1
-    rows[:, 5:7] = np.arcsinh((marks - (cells + 0.5) * ROLE_CELL) / POINTER_UNIT)
-    rows[:, 7] = ((marks > 0) & (marks < (width, height))).all(axis=1)
     rows[((cells < 0) | (cells * ROLE_CELL >= (width, height))).any(axis=1)] = 0
     return rows
-
-
-def _named_places(texts: list[Lettering], shapes: tuple[Shape, ...]) -> Floats:
-    """For each text, the nearest middle of a mark or key that it stands for, or else the origin."""
-    places = np.zeros((len(texts), 2))
-    shapes = tuple(shape for shape in shapes if shape.layer in NAMED)
-    layers = np.array([shape.layer for shape in shapes])
-    ties = np.array([(s.ties.panel, s.ties.series, s.ties.category) for s in shapes], float)
-    for place, text in zip(places, texts if shapes else [], strict=False):
-        own = np.array((text.ties.panel, text.ties.series, text.ties.category), float)
-        if np.isnan(own[1:]).all():
-            continue
-        tied = ((ties == own) | np.isnan(own)).all(axis=1)
-        tied &= (layers == "swatch") == (text.role == "legend_entry")
-        if text.role.endswith("tick"):
-            tied &= (layers == "bar") | (layers == "box")
-        if (tied & (layers == "line")).any():
-            tied &= layers == "line"
-        middles = [
-            evenly_along(s.points, 4) if s.layer == "line" else s.points.mean(axis=0)[None]
-            for s in compress(shapes, tied)
-        ]
-        if middles:
-            points = np.concatenate(middles)
-            place[:] = points[np.hypot(*(points - text.lines.mean(axis=(0, 1))).T).argmin()]
-    return places
 
 
 def look_points(dice: Dice, drawing: Drawing) -> Floats:

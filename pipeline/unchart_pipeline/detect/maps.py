@@ -10,13 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart_pipeline.batching import run_each
-from unchart_pipeline.geometry import Box, Floats, Picture, Point
+from unchart_pipeline.geometry import Box, Floats, Picture
 from unchart_pipeline.layers import (
     CELL,
     COARSE_LAYERS,
     FINE_LAYERS,
     LOG_SHIFT,
-    POINTER_UNIT,
     ROLE_CELL,
     SIZE_STEP,
     Layer,
@@ -68,14 +67,7 @@ class Maps:
 
     def text_output(self, pixels: Pixels) -> Floats:
         """Each pixel's role logits, then the cosine and sine of its text's direction."""
-        return self.roles[pixels[0] // ROLE_CELL, pixels[1] // ROLE_CELL, :-2]
-
-    def aim(self, pixels: Pixels) -> Point:
-        """Where in the picture the mark or key lies that the text of these pixels stands for."""
-        cells = np.column_stack(pixels[::-1]) // ROLE_CELL
-        ways = np.sinh(self.roles[cells[:, 1], cells[:, 0], -2:]) * POINTER_UNIT
-        x, y = np.median((cells + 0.5) * ROLE_CELL + ways, axis=0) * self.pixel
-        return float(x), float(y)
+        return self.roles[pixels[0] // ROLE_CELL, pixels[1] // ROLE_CELL]
 
     def edges(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Floats:
         """How far the left, top, right and bottom of its bar are from the middle of each cell."""

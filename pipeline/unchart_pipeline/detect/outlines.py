@@ -24,10 +24,8 @@ def find_outlines(maps: Maps) -> tuple[Mark, ...]:
     rows, columns = np.nonzero(chance > LEAST_CHANCE)
     if not len(rows):
         return ()
-    centres, reach = (
-        np.column_stack([columns, rows]) * ROLE_CELL + middle,
-        maps.edges(rows, columns),
-    )
+    centres = np.column_stack([columns, rows]) * ROLE_CELL + middle
+    reach = maps.edges(rows, columns)
     boxes = np.hstack([centres - reach[:, :2], centres + reach[:, 2:]])
     owners = _owners(rows, columns, boxes, reach)
     weights = chance[rows, columns, None] / (reach + middle) ** 4

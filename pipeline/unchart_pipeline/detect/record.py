@@ -40,8 +40,6 @@ class Text:
     """Each line of a wrapped text by itself, for when the layout shows that they are not one."""
     edited: bool = False
     """Whether a person gave it its words and role, which then stand."""
-    aim: Point | None = None
-    """Where the segmenter takes its mark or key to be. It means nothing for other texts."""
 
 
 @dataclass(frozen=True)

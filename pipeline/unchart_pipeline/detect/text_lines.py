@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from unchart_pipeline.detect.maps import Maps, Pixels, blobs
-from unchart_pipeline.geometry import Box, Floats, Picture, Point
+from unchart_pipeline.geometry import Box, Floats, Picture
 from unchart_pipeline.layers import ROLES, TEXT_CORE, TEXT_END
 
 LEAST_AREA = 7  # pixels of core; a lone small digit has about 20
@@ -41,7 +41,6 @@ class TextLine:
     """How far before its start, in heights, something else begins."""
     sunk: float = 0
     """How far a subscript hangs below the baseline, in heights."""
-    aim: Point | None = None
 
     @cached_property
     def along(self) -> Floats:
@@ -173,7 +172,6 @@ def _line(maps: Maps, pixels: Pixels, block: int, angle: float | None = None) ->
         float(angle),
         odds / odds.sum(),
         block,
-        aim=maps.aim(pixels),
     )
 
 

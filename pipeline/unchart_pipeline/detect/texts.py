@@ -162,5 +162,4 @@ def _joined(parts: list[tuple[TextLine, Read]]) -> Text:
         confidence=min(read[1] for _, read in parts),
         runner_up=ROLES[second] if roles[second] > RUNNER_UP else None,
         lines=tuple(_joined([part]) for part in parts) if len(parts) > 1 else (),
-        aim=lines[int(np.argmax(lengths))].aim,
     )

@@ -288,8 +288,6 @@ def label_gaps(
                 + aside / width
                 + off_middle * (stacked and not tabled)
             )
-            if (aim := value.text.aim) and not tabled:
-                gaps[i, j] += 0.3 * (min(box.gap(Box(*aim, *aim)) / panel.text_height, 2))
     return gaps
 
 

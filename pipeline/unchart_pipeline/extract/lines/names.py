@@ -275,9 +275,6 @@ def _label_cost(panel: Panel, line: Trace, text: Text, tip: Point | None) -> flo
     )
     if tip:
         cost = min(cost + 1.5, 0.8 + float(line.distance_to(np.array([tip]))[0]) / text.height)
-    if text.aim and not remark:
-        off = float(line.distance_to(np.array([text.aim]))[0]) / text.height
-        cost = (cost + min(off + 0.3, cost + 3)) / 2
     ink = ink_in(panel, text.box).colour
     if np.hypot(*ink[1:3]) > 0.6:
         cost += 0.5 * min(float(np.linalg.norm(ink[1:3] - line.ink.colour[1:3])), 3)

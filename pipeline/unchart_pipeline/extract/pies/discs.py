@@ -17,6 +17,7 @@ from unchart_pipeline.geometry import Box, Floats, Picture, Point
 TURN = 2 * np.pi
 LEAST_PIE = 0.008  # of the picture's area
 ROUND = 0.025  # of the radius, by which nine tenths of a whole pie's rim may miss its ellipse
+APART = 0.15  # of a pie's size, by which a slice may be pulled away from the others
 GAPS = 0.045  # of a pie's face that must be paper for its slices to count as pulled apart
 
 
@@ -48,17 +49,20 @@ def find_pies(detection: Detection, round_only: bool = False) -> list[Box]:
     stencil = detection.stencil("pie")
     parts = blobs(cv2.morphologyEx(stencil, cv2.MORPH_OPEN, np.ones((3, 3))), 60)
     parts = [part for part in parts if not round_only or _is_round(part)]
-    pies: list[tuple[Box, int]] = []
-    for part in sorted(parts, key=lambda part: -len(part[0])):
-        box, area = bounds(part, detection.pixel), len(part[0])
-        for i, (pie, pie_area) in enumerate(pies):
-            both = Box.union([pie, box])
-            closed = _is_round(part) and area > 0.2 * pie_area
-            if not closed and pie.gap(box) < 0.15 * max(pie.width, pie.height):
-                pies[i] = both, pie_area + area
-                break
-        else:
-            pies.append((box, area))
+    waiting = [(bounds(part, detection.pixel), len(part[0]), _is_round(part)) for part in parts]
+    waiting.sort(key=lambda own: -own[1])
+    pies = []
+    while waiting:
+        pie, area, _ = waiting.pop(0)
+        while slices := [
+            (box, size, closed)
+            for box, size, closed in waiting
+            if not (closed and size > 0.2 * area)
+            and pie.gap(box) < APART * max(pie.width, pie.height)
+        ]:
+            pie, area = Box.union([pie, slices[0][0]]), area + slices[0][1]
+            waiting.remove(slices[0])
+        pies.append((pie, area))
     least = max(LEAST_PIE * stencil.size, 0.1 * max((area for _, area in pies), default=0))
     return [box for box, area in pies if area >= least]
 

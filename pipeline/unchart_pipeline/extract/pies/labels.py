@@ -140,8 +140,6 @@ def _aim(disc: Disc, text: Text, tip: Point | None) -> tuple[float, bool]:
     """The direction in which a label points, and whether it lies on the pie."""
     inside = bool(disc.polar(text.box.centre)[1] < 1)
     nearest = np.clip(disc.centre, text.box[:2], text.box[2:])
-    if text.aim and not (tip and disc.polar(tip)[1] < 1.2) and 0.6 < disc.polar(text.aim)[1] < 1.15:
-        tip = text.aim
     beside = tip if tip and disc.polar(tip)[1] < 1.2 else (3 * nearest + text.box.centre) / 4
     return float(disc.polar(np.array(text.box.centre if inside else beside))[0]), inside
 

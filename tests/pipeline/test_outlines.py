@@ -1,4 +1,4 @@
-"""What the segmenter points at: the edges of each bar, and the mark that a text stands for."""
+"""Bars by the edges that the segmenter gives them."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -6,17 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tests.support.drawn import FIRST, NAMES, ONE, SECOND, YEARS, detected, drawn, near, table
-from training.generator.dice import Dice
-from training.generator.truth import Drawing, Lettering, Shape, Ties
-from training.segmenter.targets import text_points
+from tests.support.drawn import FIRST, NAMES, ONE, detected, drawn, near, table
 from unchart_pipeline.detect.maps import Maps
 from unchart_pipeline.detect.outlines import find_outlines
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract import extract_one
 from unchart_pipeline.extract.verify import unmatched
 from unchart_pipeline.geometry import Box
-from unchart_pipeline.layers import LOG_SHIFT, LOOK_SIZE, POINTER_UNIT, ROLE_CELL
+from unchart_pipeline.layers import LOG_SHIFT, LOOK_SIZE, ROLE_CELL
 
 SIDE = 240
 
@@ -56,33 +53,6 @@ def test_outlines_stand_in_for_bars_that_the_patches_lost():
     reading = extract_one(picture, replace(detection, bars=detection.bars[:2]))
     assert table(reading) == near(ONE)
     assert reading.status == "needs_review"
-
-
-def test_a_name_points_at_its_line():
-    def draw(axes):
-        for name, values in (("North", FIRST), ("South", SECOND)):
-            axes.plot(YEARS, values, color="black")
-            axes.text(2019.1, values[-1], name, va="center")
-        axes.set_xlim(2014.8, 2019.8)
-
-    _, detection = detected(drawn(draw))
-    points = np.concatenate([strand.points for strand in detection.strands])
-    names = [text for text in detection.texts if text.text in ("North", "South")]
-    assert len(names) == 2
-    for name in names:
-        assert np.hypot(*(points - name.aim).T).min() < name.height
-
-
-def test_each_text_is_taught_the_middle_of_its_own_mark():
-    marks = [Box(20, 100, 40, 200), Box(60, 40, 80, 200)]
-    shapes = [Shape("bar", np.array(box.corners), 1, Ties(0, 0, i)) for i, box in enumerate(marks)]
-    value = Lettering("value_label", np.array([Box(20, 80, 44, 90).corners]), ties=Ties(0, 0, 1))
-    drawing = Drawing("bar", np.zeros((SIDE, SIDE, 3), np.uint8), tuple(shapes), (value,))
-    rows = text_points(Dice(0), drawing)
-    cells = np.column_stack(divmod(rows[:, 0], SIDE // ROLE_CELL)[::-1])
-    aims = (cells + 0.5) * ROLE_CELL + np.sinh(rows[:, 5:7]) * POINTER_UNIT
-    assert np.abs(aims - marks[1].centre).max() < 0.01
-    assert rows[:, 7].all()
 
 
 def test_lying_bars_with_long_error_bars_are_no_boxes():
