@@ -1,7 +1,7 @@
 """Runs a network over many inputs, in the way that suits the device.
 
-A CPU is fastest with one input at a time. A GPU needs large batches, and plans its work anew at each
-change of shape. Inputs are brought to the same few shapes on both, so that a result depends
+A CPU is fastest with one input at a time. A GPU needs large batches, and plans its work anew at
+each change of shape. Inputs are brought to the same few shapes on both, so that a result depends
 neither on the device nor on what shared its batch.
 """
 

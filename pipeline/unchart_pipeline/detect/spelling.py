@@ -54,6 +54,10 @@ def like_its_fellows(text: str, fellows: Sequence[str]) -> str:
         years = [int(other) for other in fellows if re.fullmatch(r"\d{4}", other)]
         if len(years) > 3 and sum(abs(year - int(text[:4])) < 3 for year in years) > 1:
             return text[:4] + text[4].translate(SUPERSCRIPTS)
+    if SMALL_LIKE_CAPITAL.match(text) and text.isalpha():  # `willow` beside `Oak` and `Birch`
+        words = [other for other in fellows if other != text and other.isalpha() and len(other) > 2]
+        if len(words) > 3 and all(word.istitle() for word in words):
+            return text.capitalize()
     if len(text) < 2 or text[-1] not in LIKE_DIGITS:
         return text
     mended = text[:-1] + LIKE_DIGITS[text[-1]]

@@ -34,16 +34,16 @@ def merit(attempt: Attempt) -> float:
 
 
 def contenders(looks: Iterable[Iterator[Attempt]]) -> list[Attempt]:
-    """Each look's usual reading, and its rivals unless that or the first look's is settled.
+    """Each look's usual reading, and its rivals unless the looks agree and one is settled.
 
     With two looks, each reading is compared with the likest of the other.
     """
     made = list(looks)
     usual = list(map(next, made))
-    settled = is_settled(usual[0])
+    differ = len(usual) > 1 and agreement(usual[0].reading, usual[1].reading)[1]
+    settled = not differ and any(map(is_settled, usual))
     tried = [
-        [first, *(() if settled or is_settled(first) else rivals)]
-        for first, rivals in zip(usual, made, strict=True)
+        [first, *(() if settled else rivals)] for first, rivals in zip(usual, made, strict=True)
     ]
     if len(tried) == 1:
         return tried[0]

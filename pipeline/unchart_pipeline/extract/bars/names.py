@@ -51,7 +51,8 @@ def named_bars(
     spans = [column.span for column in columns]
     if not histogram and not dimension:
         axis = line_by_line(panel, _labels_beside(panel, axis, spans), len(columns))
-    inside = any(bar.box.contains(t.box.centre) for t in axis.labels for bar in panel.found.bars)
+    among = Box.union(column.bounds(dimension) for column in columns)
+    inside = any(among.contains(label.box.centre) for label in axis.labels)
     if len(axis.labels) < (len(columns) if inside else 2) and not axis.scale:
         axis = max(
             axis, _labels_on_bars(panel, columns, dimension, keys), key=lambda a: len(a.labels)

@@ -14,7 +14,7 @@ from unchart_pipeline.extract.appearance import paper_colour
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.layout.entries import with_whole_entries
 from unchart_pipeline.extract.layout.legends import Key, find_keys
-from unchart_pipeline.extract.layout.roles import settled_roles, without_marks
+from unchart_pipeline.extract.layout.roles import settled_roles, without_axis_arrow, without_marks
 from unchart_pipeline.extract.layout.sharing import legend_of_each
 from unchart_pipeline.extract.layout.spacing import value_apart
 from unchart_pipeline.extract.layout.titles import heading, headline_of
@@ -85,7 +85,7 @@ def split_panels(
 ) -> tuple[list[Panel], str | None]:
     """The panels in reading order, without axes, and the title of the whole figure."""
     detection = replace(detection, texts=without_marks(detection))
-    detection = with_whole_entries(picture, detection)
+    detection = with_whole_entries(picture, without_axis_arrow(detection))
     keys = find_keys(picture, detection)
     texts = [part for text in detection.texts for part in value_apart(text, detection)]
     texts = [part for text in texts for part in without_title(text, detection.texts, plots)]

@@ -79,6 +79,19 @@ def without_marks(detection: Detection) -> tuple[Text, ...]:
     )
 
 
+def without_axis_arrow(detection: Detection) -> Detection:
+    """The arrow of `Year →` under an axis may be taken for a line's key."""
+    names = [text for text in detection.texts if text.role == "legend_entry" and not text.edited]
+    if len(names) != 1 or len(detection.swatches) != 1:
+        return detection
+    name, key = names[0], detection.swatches[0].box
+    below = all(name.box.top > plot.bottom for plot in detection.plots)
+    if not (below and key.centre[0] > name.box.right and key.gap(name.box) < name.height):
+        return detection
+    texts = (replace(t, role="axis_title") if t is name else t for t in detection.texts)
+    return replace(detection, texts=tuple(texts), swatches=())
+
+
 def _with_times_sign(text: Text) -> Text:
     """The dot of an axis's `·10⁴` is read, with little confidence, as something else or nothing."""
     note = DOTTED_POWER.fullmatch(text.text)

@@ -46,8 +46,19 @@ def handed_over(panel: Panel, lines: Sequence[Trace]) -> list[Trace]:
 def off_the_grid(panel: Panel, line: Trace) -> Trace:
     """The network may follow an axis or a grid line on from where a line ends on it."""
     first, last = (_ruled_points(panel, line, line.points[::way]) for way in (1, -1))
+    first = max(first, _up_the_axis(panel, line.points))
     kept = line.points[first : len(line.points) - last]
     return Trace(kept, line.ink) if len(kept) > 0.5 * len(line.points) else line
+
+
+def _up_the_axis(panel: Panel, points: Floats) -> int:
+    """How many of the first points climb the upright axis, from nowhere, to the line's start."""
+    reach = 2 * STRIDE * panel.found.pixel
+    beside = points[: np.argmax(points[:, 0] > panel.plot.left + reach)]
+    if len(beside) < 3 or beside[0, 1] > panel.plot.bottom - reach:
+        return 0
+    top = int(beside[:, 1].argmin())
+    return top if min(beside[[0, -1], 1]) - beside[top, 1] > reach else 0
 
 
 def _ruled_points(panel: Panel, line: Trace, points: Floats) -> int:

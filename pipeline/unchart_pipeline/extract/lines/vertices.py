@@ -2,9 +2,10 @@
 
 from itertools import pairwise
 
+import cv2
 import numpy as np
 
-from unchart_pipeline.extract.appearance import lab
+from unchart_pipeline.extract.appearance import lab, sampled
 from unchart_pipeline.extract.axes.categories import label_places
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
@@ -61,6 +62,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
                 if (_is_sharp(line, i, pixel) or _is_kink(line, i, nearest, pixel))
                 and np.linalg.norm(markers - line.points[i], axis=1).min() > 7 * slack
                 and Trace(markers, line.ink).distance_to(line.points[[i]])[0] > REDRAW * pixel
+                and not _runs_straight(panel, markers, line.points[i, 0])
             ]
             points = np.concatenate(
                 [markers, line.points[sharp], _hidden_ends(panel, line, markers)]
@@ -81,6 +83,16 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
         if _bends_at(exact, xs, pixel):
             return np.array([_vertex(exact, x, pixel) for x in xs])
     return points
+
+
+def _runs_straight(panel: Panel, markers: Floats, x: float) -> bool:
+    """Whether a line is seen all the way between the markers on each side. A trace may still
+    swerve there, where lines cross."""
+    i = int(np.searchsorted(markers[:, 0], x))
+    if not 0 < i < len(markers):
+        return False
+    chord = np.linspace(markers[i - 1], markers[i], 40) / panel.found.pixel
+    return bool(sampled(cv2.dilate(panel.found.stencil("line"), np.ones((3, 3))), chord).all())
 
 
 def _is_missing(panel: Panel, line: Trace, x: float, pitch: float) -> bool:
