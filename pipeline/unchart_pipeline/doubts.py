@@ -28,6 +28,7 @@ class Code(Enum):
     DECIMAL_MARK = "It is unclear whether {names} has a decimal point or a thousands separator."
     TICK_OUT_OF_STEP = "Check the spelling of {names}, which is out of step with its axis."
     SLANTED_LABELS = "The slanted labels have no ticks: check where they point."
+    ASKEW = "The chart is seen at an angle, so its scale changes from one side to the other."
     NEAREST_LABEL = "The {0} axis has no scale, so each point is given the nearest label."
     TWO_AXES = "There are two value axes: check that each series was measured on its own."
     TOO_SMALL = "The values vary too little, for the size of the image, to be measured closely."

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -17,7 +18,7 @@ from unchart_pipeline.extract.layout.wrapping import joined, without_title
 from unchart_pipeline.extract.pies.discs import find_pies
 from unchart_pipeline.geometry import Box
 from unchart_pipeline.layers import ROLES
-from unchart_pipeline.load import load_picture
+from unchart_pipeline.load import as_png, load_picture
 
 COUNTS = [3, 9, 22, 41, 30, 36, 17, 8, 12, 4]
 
@@ -246,3 +247,15 @@ def test_slices_that_are_all_pulled_far_out_make_one_pie():
 def test_a_subscript_that_is_read_as_tex_is_plain():
     line = TextLine(np.array([30, 10]), 40, 10, 0, np.ones(len(ROLES)), 1)
     assert respelled(np.full((20, 60, 3), 255, np.uint8), line, "HgCl_2}") == "HgCl2"
+
+
+@pytest.mark.parametrize("mark", ["bar", "plot"])
+def test_a_chart_that_is_photographed_from_one_side_goes_to_review(mark):
+    flat = load_picture(drawn(lambda axes: getattr(axes, mark)(NAMES, FIRST)))
+    corners = np.float32(Box(0, 0, 640, 440).corners)
+    nearer = np.float32([(x, y if x == 0 else 16 + 0.93 * y) for x, y in corners])
+    matrix = cv2.getPerspectiveTransform(corners, nearer)
+    seen = cv2.warpPerspective(flat, matrix, (640, 440), borderValue=(255, 255, 255))
+    reading = read(as_png(seen))
+    assert reading.status == "needs_review"
+    assert any("at an angle" in reason for reason in reading.reasons)

@@ -86,11 +86,11 @@ def segment(pictures: Sequence[Picture], scales: Sequence[float]) -> Iterator[tu
     scaled = [on_light_paper(resized(*pair)) for pair in zip(pictures, scales, strict=True)]
     for index, outputs in run_each(SEGMENTER, [_padded(picture) for picture in scaled], GPU_PIXELS):
         height, width = (side + -side % ROLE_CELL + 2 * MARGIN for side in scaled[index].shape[:2])
-        unpadded = (
+        layers, roles, looks, shapes = (
             output[MARGIN // cell : height // cell, MARGIN // cell : width // cell]
             for output, cell in zip(outputs, (CELL, ROLE_CELL, CELL, ROLE_CELL), strict=True)
         )
-        yield index, Maps(1 / scales[index], *unpadded)
+        yield index, Maps(1 / scales[index], layers, roles, looks, shapes)
 
 
 def _padded(picture: Picture) -> Picture:

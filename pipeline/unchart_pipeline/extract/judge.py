@@ -15,7 +15,7 @@ from unchart_pipeline.result import Reading
 
 MODELS = Path(__file__).parents[1] / "models"
 
-SURE = {"read": 0.85, "no_table": 0.95, "not_a_chart": 0.8}
+SURE = {"read": 0.9, "no_table": 0.95, "not_a_chart": 0.8}
 """The confidence below which a reading goes to review, though no check failed. A wrong number does
 more harm than wrong words, and those more than none."""
 MAX_REASONS = 2

@@ -9,7 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
-from unchart_pipeline.doubts import Code
+from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.numbers import NO_NOTE, axis_note, readings_of
 from unchart_pipeline.extract.axes.reading import read_axis
@@ -150,9 +150,20 @@ def _with_own_axes(panel: Panel) -> Panel:
         for text in panel.texts("other", "title", "series_label")
         if text not in applied and (axis_note(text.text) or NO_NOTE).factor != 1
     )
-    panel = replace(panel, doubts=(*panel.doubts, *doubt_of_texts(Code.STRAY_MULTIPLIER, stray)))
+    askew = [Doubt(Code.ASKEW)] * _slopes(axes[0].labels)
+    doubts = (*panel.doubts, *doubt_of_texts(Code.STRAY_MULTIPLIER, stray), *askew)
+    panel = replace(panel, doubts=doubts)
     texts = (_unless_tick(text, panel, axes) for text in panel.found.texts)
     return replace(panel.finding(texts=tuple(texts)), x=axes[0], y=axes[1], second_y=axes[2])
+
+
+def _slopes(labels: Sequence[Text]) -> bool:
+    """Whether a row of level labels steadily climbs or sinks, as in a photograph from one side."""
+    level = sorted((t for t in labels if not t.angle and not t.lines), key=lambda t: t.box.left)
+    if len(level) < max(3, 0.8 * len(labels)):
+        return False
+    steps = np.diff([text.box.centre[1] for text in level]) / level[0].height
+    return bool(abs(steps.sum()) > max(0.7, 0.85 * np.abs(steps).sum(), 1.4 * np.abs(steps).max()))
 
 
 def _unless_tick(text: Text, panel: Panel, axes: Sequence[Axis]) -> Text:
