@@ -115,24 +115,39 @@ def text_points(dice: Dice, drawing: Drawing) -> Floats:
     height, width = drawing.picture.shape[:2]
     rows, window = np.zeros((TEXT_POINTS, 5), np.float32), Box(0, 0, width, height)
     seen = [
-        (text, line) for text in drawing.texts for line in text.lines
+        (text.role, line) for text in drawing.texts for line in text.lines
         if window.contains(line.mean(axis=0))
     ]  # fmt: skip
     if not seen:
         return rows
-    counts = Counter(text.role for text, _ in seen)
-    weights = [counts[text.role] ** -0.5 for text, _ in seen]  # a title matters, among many ticks
+    counts = Counter(role for role, _ in seen)
+    weights = [counts[role] ** -0.5 for role, _ in seen]  # a title matters, among many ticks
     picked = dice.choices(range(len(seen)), weights, k=TEXT_POINTS)
     lines = np.array([line for _, line in seen])[picked]
     along, down = lines[:, 1] - lines[:, 0], lines[:, 3] - lines[:, 0]
     shares = dice.arrays.uniform((0.05, 0.25), (0.95, 0.75), (TEXT_POINTS, 2))
     cells = (lines[:, 0] + along * shares[:, :1] + down * shares[:, 1:]) // ROLE_CELL
     rows[:, 0] = cells @ (1, width // ROLE_CELL)
-    rows[:, 1] = [ROLES.index(seen[i][0].role) for i in picked]
+    rows[:, 1] = [ROLES.index(seen[i][0]) for i in picked]
     rows[:, 2:4] = along / np.hypot(*along.T).clip(1e-6)[:, None]
     rows[:, 4] = 1
     rows[((cells < 0) | (cells * ROLE_CELL >= (width, height))).any(axis=1)] = 0
     return rows
+
+
+def _picked_cells(
+    dice: Dice, owners: Any, cell: int, favours: list[float], evenness: float, count: int
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Random cells of the shapes that `owners` numbers from 1, and the index of each one's shape.
+    At an `evenness` of 1, a small shape gets as many as a large one."""
+    cells = owners[cell // 2 :: cell, cell // 2 :: cell].ravel()
+    marked = np.flatnonzero(cells)
+    if not len(marked):
+        return marked, marked
+    owner = cells[marked] - 1
+    weights = np.array(favours)[owner] / np.bincount(owner)[owner] ** evenness
+    picked = dice.arrays.choice(len(marked), count, p=weights / weights.sum())
+    return marked[picked], owner[picked]
 
 
 def look_points(dice: Dice, drawing: Drawing) -> Floats:
@@ -145,15 +160,11 @@ def look_points(dice: Dice, drawing: Drawing) -> Floats:
             x, y = shape.points.mean(axis=0)
             shape = Shape("marker", np.array([(x, y)]))
         _draw(owners, shape, number)
-    cells = owners[1::CELL, 1::CELL].ravel()
-    marked = np.flatnonzero(cells)
+    favours = [{"line": 6.0, "swatch": 3, "area": 4}.get(shape.layer, 1) for shape in shapes]
+    cells, picked = _picked_cells(dice, owners, CELL, favours, 1, LOOK_POINTS)
     rows = np.zeros((LOOK_POINTS, 2), np.float32)
-    if len(marked):
-        owner = cells[marked] - 1
-        favour = np.array([{"line": 6, "swatch": 3, "area": 4}.get(s.layer, 1) for s in shapes])
-        weights = favour[owner] / np.bincount(owner)[owner]
-        picked = dice.arrays.choice(len(marked), LOOK_POINTS, p=weights / weights.sum())
-        rows[:, 0], rows[:, 1] = marked[picked], [shapes[i].look for i in owner[picked]]
+    if len(cells):
+        rows[:, 0], rows[:, 1] = cells, [shapes[i].look for i in picked]
     return rows
 
 
@@ -165,18 +176,13 @@ def shape_points(dice: Dice, drawing: Drawing) -> Floats:
     owners = np.zeros((height, width), np.uint16)
     for number, shape in enumerate(shapes, 1):
         _draw(owners, shape, number)
-    cells = owners[2::ROLE_CELL, 2::ROLE_CELL].ravel()
-    marked, rows = np.flatnonzero(cells), np.zeros((SHAPE_POINTS, 15), np.float32)
-    if not len(marked):
-        return rows
-    owner = cells[marked] - 1
-    favour = np.array([{"line": 2, "marker": 0.3}.get(s.layer, 1) for s in shapes])
-    weights = favour[owner] / np.bincount(owner)[owner] ** 0.7
-    picked = dice.arrays.choice(len(marked), SHAPE_POINTS, p=weights / weights.sum())
-    rows[:, 0] = marked[picked]
-    centres = np.column_stack(divmod(marked[picked], width // ROLE_CELL)[::-1]) * ROLE_CELL + 2.0
-    for i in np.unique(owner[picked]):
-        shape, own = shapes[i], owner[picked] == i
+    favours = [{"line": 2, "marker": 0.3}.get(shape.layer, 1) for shape in shapes]
+    cells, picked = _picked_cells(dice, owners, ROLE_CELL, favours, 0.7, SHAPE_POINTS)
+    rows = np.zeros((SHAPE_POINTS, 15), np.float32)
+    rows[: len(cells), 0] = cells
+    centres = (np.column_stack(divmod(cells, width // ROLE_CELL)[::-1]) + 0.5) * ROLE_CELL
+    for i in np.unique(picked):
+        shape, own = shapes[i], picked == i
         points = centres[own]
         if shape.layer == "bar":
             low, high = shape.points.min(axis=0), shape.points.max(axis=0)

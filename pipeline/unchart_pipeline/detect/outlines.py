@@ -37,10 +37,11 @@ def find_outlines(maps: Maps) -> tuple[Mark, ...]:
     )
     counts, bars = np.bincount(owners), list[Mark]()
     for i in np.argsort(-counts, kind="stable")[:MAX_BARS]:
-        box, own = Box(*(edges[i] * maps.pixel).tolist()), owners == i
+        box = Box(*(edges[i] * maps.pixel).tolist())
         inside = np.prod(edges[i, 2:] - edges[i, :2] - 2 * BAR_INSET)
         shared = sum(bar.box.shared_area(box) for bar in bars)
         if counts[i] * ROLE_CELL**2 >= LEAST_FILL * inside and shared < MOST_SHARED * box.area:
+            own = owners == i
             look = maps.look((centres[own, 1], centres[own, 0]))
             bars.append(Mark(box, look, float(chance[rows[own], columns[own]].mean())))
     return tuple(bars)

@@ -100,9 +100,10 @@ class Detection:
     outlines: tuple[Mark, ...] = ()
     """The bars again, by the segmenter's edges alone."""
 
-    def stencil(self, layer: Layer) -> NDArray[np.uint8]:
-        """1 where the layer is, in the segmenter's pixels."""
-        return _decoded(self.stencils[layer]).copy()
+    def stencil(self, layer: Layer, grown: int = 0) -> NDArray[np.uint8]:
+        """1 where the layer is, or is within `grown` of the segmenter's pixels."""
+        square = np.ones((2 * grown + 1,) * 2)
+        return np.asarray(cv2.dilate(_decoded(self.stencils[layer]), square), np.uint8)
 
 
 @lru_cache(maxsize=12)

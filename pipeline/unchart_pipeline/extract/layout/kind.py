@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from unchart_pipeline.detect.record import Detection, sure_marks
@@ -176,8 +175,7 @@ def _has_a_fitted_line(detection: Detection) -> bool:
 def _joined_share(detection: Detection) -> float:
     """Of the markers, those that lie on a data line."""
     centres = np.array([marker.box.centre for marker in detection.markers]) / detection.pixel
-    lines = cv2.dilate(detection.stencil("line"), np.ones((3, 3)))
-    return float(sampled(np.asarray(lines, np.uint8), centres).mean())
+    return float(sampled(detection.stencil("line", grown=1), centres).mean())
 
 
 def _traced(detection: Detection) -> float:

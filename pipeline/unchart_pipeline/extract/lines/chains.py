@@ -1,6 +1,5 @@
 """Follows lines from marker to marker, which works where strokes are faint, close or hidden."""
 
-import cv2
 import numpy as np
 
 from unchart_pipeline.extract.appearance import sampled
@@ -55,7 +54,7 @@ def _with_shared_ends(chain: list[int], steps: Floats) -> list[int]:
 def _step_costs(panel: Panel, centres: Floats, ahead: int) -> Floats:
     """From each marker to each of those that follow it closely."""
     pixel = panel.found.pixel
-    lines = np.asarray(cv2.dilate(panel.found.stencil("line"), np.ones((5, 5))), np.uint8)
+    lines = panel.found.stencil("line", grown=2)
     a, b = np.triu_indices(len(centres), 1)
     near = (b - a <= ahead) & (centres[b, 0] - centres[a, 0] > SAME_PLACE * pixel)
     a, b = a[near], b[near]

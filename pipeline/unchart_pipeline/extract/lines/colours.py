@@ -37,7 +37,7 @@ def lines_by_colour(panel: Panel) -> list[Trace]:
     pixel = panel.found.pixel
     inks, corner = inks_in(panel, panel.plot.grown(panel.text_height / 2))
     grid = np.stack(np.meshgrid(*map(np.arange, inks.shape[1::-1])), axis=-1) + corner / pixel + 0.5
-    seen = sampled(cv2.dilate(panel.found.stencil("line"), np.ones((3, 3))), grid) > 0
+    seen = sampled(panel.found.stencil("line", grown=1), grid) > 0
     cores = _cores(panel, inks, corner, seen)
     colours = _colours(panel, inks[cores])
     if not colours:

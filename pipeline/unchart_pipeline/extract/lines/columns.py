@@ -121,7 +121,7 @@ def _worths(panel: Panel, strands: Sequence[Trace]) -> tuple[Floats, Floats, Flo
     alike = np.linalg.norm(colours[:, None] - colours, axis=2) < INK
     likeness = 1 - distances(keyed, [strand.ink for strand in strands]) / (1.5 * UNLIKE)
     grid = np.stack(np.meshgrid(*map(np.arange, inks.shape[1::-1])), axis=-1) + corner / pixel + 0.5
-    seen = sampled(cv2.dilate(panel.found.stencil("line"), np.ones((3, 3))), grid) > 0
+    seen = sampled(panel.found.stencil("line", grown=1), grid) > 0
     worths = []
     for fellows, own in zip(alike, likeness, strict=True):
         drawn = np.zeros(contrast.shape, np.float32)

@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-import cv2
 import numpy as np
 
 from unchart_pipeline.extract.appearance import lab, sampled
@@ -92,7 +91,7 @@ def _runs_straight(panel: Panel, markers: Floats, x: float) -> bool:
     if not 0 < i < len(markers):
         return False
     chord = np.linspace(markers[i - 1], markers[i], 40) / panel.found.pixel
-    return bool(sampled(cv2.dilate(panel.found.stencil("line"), np.ones((3, 3))), chord).all())
+    return bool(sampled(panel.found.stencil("line", grown=1), chord).all())
 
 
 def _is_missing(panel: Panel, line: Trace, x: float, pitch: float) -> bool:

@@ -48,9 +48,11 @@ def find_pies(detection: Detection, round_only: bool = False) -> list[Box]:
     """The box of each pie, with its pulled-out slices."""
     stencil = detection.stencil("pie")
     parts = blobs(cv2.morphologyEx(stencil, cv2.MORPH_OPEN, np.ones((3, 3))), 60)
-    parts = [part for part in parts if not round_only or _is_round(part)]
-    waiting = [(bounds(part, detection.pixel), len(part[0]), _is_round(part)) for part in parts]
-    waiting.sort(key=lambda own: -own[1])
+    waiting = [
+        (bounds(part, detection.pixel), len(part[0]), closed)
+        for part in sorted(parts, key=lambda part: -len(part[0]))
+        if (closed := _is_round(part)) or not round_only
+    ]
     pies = []
     while waiting:
         pie, area, _ = waiting.pop(0)
