@@ -29,7 +29,8 @@ class Box(NamedTuple):
 
     @classmethod
     def union(cls, boxes: Iterable["Box"]) -> "Box":
-        return cls.around(corner for box in boxes for corner in box.corners)
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return cls.around([(min(lefts), min(tops)), (max(rights), max(bottoms))])
 
     @property
     def width(self) -> float:

@@ -13,6 +13,7 @@ from huggingface_hub import hf_hub_download
 from keras import layers
 from safetensors.numpy import load_file
 
+from training.onnx_graph import kernel_axes
 from unchart_pipeline.classify import INPUT_SIDE
 from unchart_pipeline.result import KINDS
 
@@ -100,11 +101,6 @@ def _inverted_residual(inputs: Tensor, block: Block) -> Tensor:
 def convolutions(network: keras.Model) -> Iterator[layers.Layer]:
     kinds = layers.Conv2D, layers.DepthwiseConv2D
     return (layer for layer in network.layers if isinstance(layer, kinds))
-
-
-def kernel_axes(layer: layers.Layer) -> tuple[int, ...]:
-    """The transposition from the kernel layout of PyTorch and ONNX to that of this layer."""
-    return (2, 3, 0, 1) if isinstance(layer, layers.DepthwiseConv2D) else (2, 3, 1, 0)
 
 
 def load_imagenet_weights(network: keras.Model) -> None:

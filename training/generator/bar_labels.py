@@ -75,11 +75,12 @@ def _totals(layout: Layout, bars: list[Bar], gap: float, show: Callable[[float],
 
 def name_upright_bars(layout: Layout, bars: list[Bar], names: list[str]) -> None:
     """The categories' names run upwards in their bars, or over those that are too short."""
-    look, scene = layout.panel.look, layout.panel.scene
+    look, scene, coloured = layout.panel.look, layout.panel.scene, layout.panel.dice.chance(0.5)
     for bar in bars:
+        outer = tinted(look.strong, bar.paint.colour, look) if coloured else look.font
         box, name = layout.box(bar), names[bar.ties.category or 0].replace("\n", " ")
         inside = text_width(name, look.font) + look.em < box.height and box.width > look.em
-        font = lettering_on(bar.paint.colour, look.font) if inside else look.font
+        font = lettering_on(bar.paint.colour, look.font) if inside else outer
         at = (box.centre[0], (box.bottom if inside else box.top) - look.em / 2)
         ties = Ties(category=bar.ties.category)
         scene.text(name, at, font, "x_tick", (0, 0.5), ties=ties, angle=90)
@@ -128,6 +129,7 @@ def error_bars(layout: Layout, bars: list[Bar]) -> list[Bar]:
     dice, look, scene = layout.panel.dice, layout.panel.look, layout.panel.scene
     stroke = Stroke(look.ink, dice.spread(0.7, 2.8))
     both, cap, size = dice.chance(0.55), dice.one_of(0, 0.1, 0.2, 0.3), dice.spread(0.02, 0.3)
+    size = dice.uniform(0.3, 0.6) if dice.chance(0.15) else size  # as long as a box's whiskers
     starred, dotted = dice.one_of(0, 0.3, 0.8), dice.chance(0.1)
     errors = [(bar.end - bar.start) * size * dice.uniform(0.3, 2) for bar in bars]
     for bar, error in zip(bars, errors, strict=True):

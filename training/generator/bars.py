@@ -65,7 +65,7 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
     tabled = tabled and fits_data_table(panel, len(centres), series)
     categories = replace(categories, titled=False, groups=()) if tabled else categories
     standing = form == "plain" and layout.upright and not (pareto or tabled or values.zero)
-    standing = standing and panel.width / len(centres) > 1.3 * panel.look.em and dice.chance(0.05)
+    standing = standing and panel.width / len(centres) > 1.3 * panel.look.em and dice.chance(0.1)
     names = [name for _, name in categories.labels]
     categories = Ticks(titled=False) if standing else categories
     x, y = layout.ordered(categories, Ticks(zero=values.zero) if unscaled else values)
@@ -79,7 +79,7 @@ def draw_bars(panel: Panel, pareto: bool = False) -> None:
         pale = mix(panel.look.plot, panel.look.ink, dice.uniform(0.15, 0.4))
         fills = [Paint(dice.one_of(panel.look.ink, any_colour(dice), pale))]
     elif binned and dice.chance(0.5):  # as statisticians draw them: hollow, or all one blot
-        heavy = Stroke(panel.look.ink, dice.uniform(1.5, 3.5))
+        heavy = Stroke(panel.look.ink, dice.uniform(1.5, 5))
         hollow = Paint(dice.one_of(panel.look.plot, WHITE), dice.one_of(panel.look.axis, heavy))
         fills = [hollow if dice.chance(0.4) else replace(fills[0], edge=None)]
     own = (

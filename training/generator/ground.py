@@ -41,7 +41,8 @@ def _bands(panel: Panel, x: Ticks, y: Ticks) -> None:
         marks = (x if upright else y).marks
         spans = list(zip(marks[::2], marks[1::2], strict=False))
     elif dice.chance(0.07):  # periods or zones
-        strength, count = dice.uniform(0.1, 0.45), dice.one_of(1, 1, 2, 3, 6) if upright else 1
+        strength = dice.uniform(0.1, dice.one_of(0.45, 0.45, 0.85))
+        count = dice.one_of(1, 1, 2, 3, 6) if upright else 1
         starts = [(i + dice.uniform(0, 0.6)) / count for i in range(count)]
         spans = [(start, start + dice.spread(0.05, 0.4) / count) for start in starts]
     colour = dice.one_of(look.ink, any_colour(dice))

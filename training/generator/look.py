@@ -30,7 +30,10 @@ Manner = Literal["plain", "illustrated", "editorial", "engraved"]
 """Whose habits a figure has: a program's, a textbook artist's, a newspaper's or an old press's."""
 MANNERS: dict[Manner, float] = {"plain": 52, "illustrated": 19, "editorial": 17, "engraved": 12}
 MARKERS = ["o", "s", "^", "D", "v", "x", "+", "*", "<", ">", "p", "_", "h"]
-DASHES = [(), (4, 2), (1, 1.5), (6, 2, 1, 2), (2, 2), (8, 3), (7, 2, 1, 2, 1, 2), (10, 2, 3, 2)]
+DOTS = (0.01, 2.1)  # drawn with round ends
+DASHES = [
+    (), (4, 2), (1, 1.5), DOTS, (6, 2, 1, 2), (2, 2), (8, 3), (7, 2, 1, 2, 1, 2), (10, 2, 3, 2),
+]  # fmt: skip
 HATCHES = ["/", "\\", "x", "-", "|", "+", ".", "o", "•", "#", "wide /", "wide \\"]
 HATCHES += ["speckle", "bricks", "zigzag", "diamonds"]
 GRADIENTS = ["along", "across", "tube", "gloss"]
@@ -317,6 +320,7 @@ def pens(dice: Dice, look: Look, count: int, lines: bool, markers: bool) -> list
             0.25 if one_colour and rim else 0.04
         ):  # markers that differ from their line
             paint = Paint(visible(any_colour(dice), look), paint.edge)
-        stroke = Stroke(colour, width, dashes[i % len(dashes)]) if lines else None
+        own = dashes[i % len(dashes)]
+        stroke = Stroke(colour, width * (1.4 if own == DOTS else 1), own) if lines else None
         made.append(Pen(stroke, Marker(shape, size, paint) if markers else None))
     return made

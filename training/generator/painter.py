@@ -10,7 +10,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from training.generator.dice import Dice
-from training.generator.look import GRADIENTS, Colour, Paint, Stroke
+from training.generator.look import DOTS, GRADIENTS, Colour, Paint, Stroke
 from training.generator.scene import Glyphs, Scene
 from unchart_pipeline.geometry import Floats, Picture
 
@@ -51,6 +51,7 @@ def _context(renderer: Any, stroke: Stroke | None, snap: bool) -> Any:
     if stroke:
         context.set_foreground((*stroke.colour, stroke.alpha), isRGBA=True)
         if stroke.dashes:
+            context.set_capstyle("round" if stroke.dashes == DOTS else "butt")
             context.set_dashes(0, [length * max(stroke.width, 1.2) for length in stroke.dashes])
     return context
 

@@ -138,9 +138,10 @@ def _name_points(panel: Panel, points: Floats, series: int) -> None:
 def _bubbles(panel: Panel, points: Floats, pen: Pen, series: int, largest: float) -> None:
     if not pen.marker:
         return
-    paint = replace(pen.marker.paint, alpha=0.75)
-    numbered, font = panel.dice.chance(0.25), lettering_on(paint.colour, panel.look.font)
-    sizes = sorted((panel.dice.spread(6, largest) for _ in points), reverse=True)
+    paint = replace(pen.marker.paint, alpha=panel.dice.one_of(0.75, 0.75, 1))
+    numbered, font = panel.dice.chance(0.35), lettering_on(paint.colour, panel.look.font)
+    least = panel.dice.one_of(6, largest / 2.5)
+    sizes = sorted((panel.dice.spread(least, largest) for _ in points), reverse=True)
     for i, ((x, y), size) in enumerate(
         zip(panel.dice.arrays.permutation(points), sizes, strict=True)
     ):

@@ -4,8 +4,6 @@ import argparse
 import logging
 from pathlib import Path
 
-import keras
-
 from training.segmenter.train import export, train
 from unchart_pipeline.runtime import MODELS
 
@@ -45,8 +43,7 @@ def main() -> None:
             batch=args.batch,
             workers=args.workers,
         )
-    if keras.backend.backend() == "tensorflow":  # the others cannot export
-        export(args.weights, args.onnx)
+    export(args.weights, args.onnx)
 
 
 if __name__ == "__main__":

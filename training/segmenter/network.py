@@ -29,12 +29,14 @@ def _conv(x: Any, width: int, kernel: Any = 3, stride: int = 1) -> Any:
 def _residual(x: Any, kernel: Any = 3, second: Any = 3) -> Any:
     width, small = x.shape[-1], keras.initializers.VarianceScaling(0.05)
     inner = _conv(x, width, kernel)
-    return x + layers.Conv2D(width, second, padding="same", kernel_initializer=small)(inner)
+    change = layers.Conv2D(width, second, padding="same", kernel_initializer=small)(inner)
+    return layers.Add()([x, change])
 
 
 def _up(deep: Any, skip: Any) -> Any:
     width = skip.shape[-1]
-    return _conv(layers.UpSampling2D()(layers.Conv2D(width, 1)(deep)) + skip, width)
+    enlarged = layers.UpSampling2D()(layers.Conv2D(width, 1)(deep))
+    return _conv(layers.Add()([enlarged, skip]), width)
 
 
 def _head(x: Any, width: int, name: str, bias: float = 0) -> Any:

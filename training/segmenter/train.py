@@ -11,6 +11,7 @@ import keras
 import numpy as np
 import onnx
 
+from training.onnx_graph import Graph
 from training.segmenter.batches import batches
 from training.segmenter.losses import layer_loss, look_loss, role_loss, shape_loss
 from training.segmenter.network import build
@@ -22,7 +23,6 @@ log = logging.getLogger(__name__)
 ROUND = 100  # steps at one learning rate
 WARM_UP_STEPS = 400
 REPORT_STEPS = 500
-LEAST_HALVED = 1000  # numbers in a weight
 
 
 def load(model: Any, weights: Path) -> None:
@@ -77,23 +77,11 @@ def _learn(model: Any, feed: Iterator[Any]) -> dict[str, float]:
 
 
 def export(weights: Path, file: Path) -> None:
+    """The file gives each output with its channels first, and the layers as chances."""
     keras.config.set_dtype_policy("float32")
-    model = build()
+    model, graph = build(), Graph()
     load(model, weights)
-    pictures = keras.Input((None, None, 3), dtype="uint8", name="pictures")
-    layers, *others = model(keras.ops.cast(pictures, "float32"))
-    served = keras.Model(pictures, [keras.ops.sigmoid(layers), *others])
-    served(np.zeros((1, 64, 64, 3), np.uint8))
-    served.export(file, format="onnx", verbose=False)
-    onnx.save(_halved(onnx.load(file)), file)
-
-
-def _halved(model: onnx.ModelProto) -> onnx.ModelProto:
-    """With its kernels stored as float16, which ONNX Runtime casts once as it loads."""
-    for weight in model.graph.initializer:
-        if weight.data_type == onnx.TensorProto.FLOAT and np.prod(weight.dims) > LEAST_HALVED:
-            name, half = weight.name, onnx.numpy_helper.to_array(weight).astype(np.float16)
-            weight.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}_half"))
-            cast = onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT)
-            model.graph.node.insert(0, cast)
-    return model
+    names = graph.body(model, model.layers[1:])
+    logits, *others = (names[id(output)] for output in model.outputs)
+    outputs = dict.fromkeys([graph.node("Sigmoid", [logits]), *others], (None,) * 4)
+    onnx.save(graph.model("segmenter", (None, None, None, 3), outputs), file)

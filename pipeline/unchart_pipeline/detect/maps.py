@@ -55,8 +55,10 @@ class Maps:
             cells = np.ascontiguousarray(self.layers[..., COARSE_LAYERS.index(layer)])
             return np.asarray(cv2.resize(cells, (columns * CELL, rows * CELL)), np.float32)
         first = len(COARSE_LAYERS) + FINE_LAYERS.index(layer) * CELL**2
-        split = self.layers[..., first : first + CELL**2].reshape(rows, columns, CELL, CELL)
-        return split.transpose(0, 2, 1, 3).reshape(rows * CELL, columns * CELL)
+        chances = np.empty((rows * CELL, columns * CELL), np.float32)
+        for channel, (row, column) in enumerate(np.ndindex(CELL, CELL), first):
+            chances[row::CELL, column::CELL] = self.layers[..., channel]
+        return chances
 
     def look(self, pixels: Pixels) -> tuple[float, ...]:
         step = 1 + len(pixels[0]) // 400
@@ -86,10 +88,11 @@ def segment(pictures: Sequence[Picture], scales: Sequence[float]) -> Iterator[tu
     scaled = [on_light_paper(resized(*pair)) for pair in zip(pictures, scales, strict=True)]
     for index, outputs in run_each(SEGMENTER, [_padded(picture) for picture in scaled], GPU_PIXELS):
         height, width = (side + -side % ROLE_CELL + 2 * MARGIN for side in scaled[index].shape[:2])
-        layers, roles, looks, shapes = (
-            output[MARGIN // cell : height // cell, MARGIN // cell : width // cell]
+        inner = (
+            output[:, MARGIN // cell : height // cell, MARGIN // cell : width // cell]
             for output, cell in zip(outputs, (CELL, ROLE_CELL, CELL, ROLE_CELL), strict=True)
         )
+        layers, roles, looks, shapes = (np.moveaxis(output, 0, 2) for output in inner)
         yield index, Maps(1 / scales[index], layers, roles, looks, shapes)
 
 

@@ -57,8 +57,19 @@ def distances(these: Sequence[Appearance], those: Sequence[Appearance]) -> Float
 
 def lab(pixels: Picture | Floats) -> Floats:
     """CIELAB of any array whose last dimension is RGB from 0 to 255."""
-    flat = np.asarray(pixels, np.float32).reshape(1, -1, 3) / 255
+    flat = np.divide(pixels, 255, dtype=np.float32).reshape(1, -1, 3)
     return np.asarray(cv2.cvtColor(flat, cv2.COLOR_RGB2Lab), np.float32).reshape(pixels.shape)
+
+
+def inks_on(paper: Floats, pixels: Picture) -> Floats:
+    """How each pixel of a picture differs from the paper, in CIELAB."""
+    row = np.tile(paper.astype(np.float32), (pixels.shape[1], 1))  # NumPy is slow along threes
+    return lab(pixels) - row
+
+
+def delta_e(inks: Floats) -> Floats:
+    """The length of each colour difference, far faster than `np.linalg.norm`."""
+    return np.asarray(np.sqrt(np.square(inks) @ np.ones(3, inks.dtype)))
 
 
 def _quantile(ordered: Floats, share: float) -> Floats:
@@ -73,9 +84,15 @@ def sampled(picture: NDArray[Any], points: Floats) -> NDArray[Any]:
     return np.asarray(picture[cells[..., 1], cells[..., 0]])
 
 
+def sampled_grid(picture: NDArray[Any], xs: Floats, ys: Floats) -> NDArray[Any]:
+    """The pixels at which these columns and rows cross."""
+    return picture.take(ys.astype(int), 0, mode="clip").take(xs.astype(int), 1, mode="clip")
+
+
 def page_colour(picture: Picture) -> Floats:
     """The usual CIELAB colour of the picture's top and bottom rows."""
-    return lab(np.median(np.concatenate([picture[0], picture[-1]]), axis=0, keepdims=True))
+    rows = np.sort(np.concatenate([picture[0], picture[-1]]), axis=0, kind="stable")
+    return lab(_quantile(rows, 0.5)[None])
 
 
 def paper_colour(picture: Picture, box: Box, marks: Sequence[Box] = ()) -> Floats:
@@ -142,7 +159,7 @@ def _grain(pixels: Picture, clear: np.ndarray) -> Floats:
 def ink_of(pixels: Picture, paper: Floats, look: Look | None) -> Appearance:
     """A stroke or marker by the pixels that differ most from the paper."""
     colours = lab(pixels.reshape(-1, 3))
-    contrast = np.linalg.norm(colours - paper, axis=1)
+    contrast = delta_e(colours - paper)
     strong = colours[contrast >= 0.8 * _quantile(np.sort(contrast), 0.92)]
     return ink_with(_quantile(np.sort(strong, axis=0), 0.5), look)
 

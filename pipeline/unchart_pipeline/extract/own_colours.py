@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart_pipeline.extract.appearance import lab, lab_of_ink, sampled
+from unchart_pipeline.extract.appearance import delta_e, lab, lab_of_ink, sampled
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.colours import owners_of
 from unchart_pipeline.extract.lines.leftovers import INK
@@ -31,13 +31,13 @@ def lines_off_colour(
         k.text.text: lab_of_ink(i) - panel.paper
         for k, i in zip(panel.keys, key_inks(panel), strict=True)
     }
-    inked, drawn = np.einsum("ijk,ijk->ij", inks, inks) > INK**2, []
+    inked, drawn = delta_e(inks) > INK, []
     for name, path in paths:
         mask = np.zeros(inked.shape, np.uint8)
         cv2.polylines(mask, [np.round((path - 0.5) * 8).astype(np.int32)], False, 1, shift=3)
         under = inks[(mask > 0) & inked]
         if len(under):
-            strong = np.linalg.norm(under, axis=1)
+            strong = delta_e(under)
             usual = np.median(under[strong >= np.median(strong)], axis=0)
             drawn.append((keyed.get(name or "", usual), mask))
     if not drawn:
@@ -49,7 +49,8 @@ def lines_off_colour(
     for (_, mask), fellows in zip(
         drawn, np.linalg.norm(colours[:, None] - colours, axis=2) < INK, strict=True
     ):
-        own = np.append(fellows, False)[owners].astype(np.uint8)
+        own = np.zeros_like(mask)
+        own[inked] = np.append(fellows, False)[owners[inked]]
         on_ink = cv2.dilate(own, np.ones((3, 3))) + near_any  # it may run under another line
         astray.append(1 - on_ink[mask > 0].mean() / 2)
         alike = np.max(

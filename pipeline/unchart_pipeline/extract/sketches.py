@@ -6,7 +6,7 @@ from itertools import combinations, groupby
 import numpy as np
 from scipy.ndimage import median_filter
 
-from unchart_pipeline.extract.appearance import lab, sampled
+from unchart_pipeline.extract.appearance import delta_e, lab, sampled
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.guides import parted_from_guides
 from unchart_pipeline.extract.lines.names import key_inks, line_names, whole_lines
@@ -69,7 +69,7 @@ def _shading(panel: Panel, line: Trace) -> Shading | None:
     if roomy.sum() < 20:
         return None
     paper = lab(sampled(panel.picture, np.array([[xs[0], ys.min()], [xs[-1], ys.min()]])))
-    apart = np.linalg.norm(lab(sampled(panel.picture, points))[:, :, None] - paper, axis=3)
+    apart = delta_e(lab(sampled(panel.picture, points))[:, :, None] - paper)
     filled = median_filter((apart.min(axis=2) > 10).all(axis=1).astype(int), 3, mode="mirror")
     runs = [bool(state) for state, _ in groupby(filled)]
     return SHADINGS.get(tuple(runs))

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart_pipeline.detect.record import Mark, Text, sure_marks
-from unchart_pipeline.extract.appearance import lab, sampled
+from unchart_pipeline.extract.appearance import delta_e, lab, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.panels import Panel
@@ -162,7 +162,7 @@ def _against_ink(panel: Panel, charts: Sequence[Chart]) -> Misfit:
 
 
 def _ink_and_furniture(panel: Panel, inks: Floats, corner: Floats) -> tuple[Mask, Mask]:
-    ink = (np.einsum("ijk,ijk->ij", inks, inks) > (1.5 * INK) ** 2).astype(np.uint8)
+    ink = (delta_e(inks) > 1.5 * INK).astype(np.uint8)
     other = _grid(ink)
     for text in panel.found.texts:
         _fill(other, text.box.grown(0.2 * text.height), corner, panel.found.pixel)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Text
-from unchart_pipeline.extract.appearance import LATTICE, lab, sampled
+from unchart_pipeline.extract.appearance import LATTICE, delta_e, lab, sampled
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.geometry import Box, Floats, Picture
 
@@ -71,6 +71,6 @@ def _band(picture: Picture, labels: list[Text], dimension: int) -> ColourBar | N
 def _fills(picture: Picture, plot: Box, bar: ColourBar) -> bool:
     """White paper may be one of the colours, but it is no heat map where one colour prevails."""
     colours = lab(sampled(picture, plot[:2] + LATTICE * (plot.width, plot.height)))
-    apart = np.linalg.norm(colours[:, None] - bar.colours[::2], axis=2).min(axis=1)
+    apart = delta_e(colours[:, None] - bar.colours[::2]).min(axis=1)
     usual = np.linalg.norm(colours - np.median(colours, axis=0), axis=1) < 2
     return bool((apart < OFF_THE_BAR).mean() > FILLED and usual.mean() < 0.6)

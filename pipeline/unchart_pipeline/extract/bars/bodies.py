@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from unchart_pipeline.detect.record import Mark, sure_marks
-from unchart_pipeline.extract.appearance import lab
+from unchart_pipeline.extract.appearance import delta_e, lab
 from unchart_pipeline.extract.axes.categories import label_places
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.edges import edge_near
@@ -99,7 +99,7 @@ def _extent(panel: Panel, span: Point, dimension: int, seed: Box | None) -> Box 
     colours = lab(lines)
     rim = colours[:, [0, -1]]
     beside = rim[np.arange(len(rim)), np.linalg.norm(rim - panel.paper, axis=2).argmin(axis=1)]
-    inked = np.linalg.norm(colours - beside[:, None], axis=2) > INK
+    inked = delta_e(colours - beside[:, None]) > INK
     walled = inked[:, margin : 3 * margin].any(axis=1) & inked[:, -3 * margin : -margin].any(axis=1)
     rows = np.flatnonzero(walled) + (left, top)[dimension]
     runs = [

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from unchart_pipeline.detect.record import Mark
-from unchart_pipeline.extract.appearance import lab
+from unchart_pipeline.extract.appearance import delta_e, lab
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.categories import label_places
 from unchart_pipeline.extract.axes.grid import window
@@ -126,11 +126,7 @@ def _sides(panel: Panel, dimension: int, baseline: float) -> tuple[dict[int, Sid
 
 def _steps(inks: Floats, axis: int) -> Floats:
     """From 0 to 1, how plainly the colour changes at each pixel."""
-    return np.asarray(np.minimum(_size(np.gradient(inks, axis=axis)) * 2 / EDGE, 1))
-
-
-def _size(colours: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("...k,...k->...", colours, colours)))
+    return np.asarray(np.minimum(delta_e(np.gradient(inks, axis=axis)) * 2 / EDGE, 1))
 
 
 def _foot(sides: Iterable[Side]) -> Foot:
@@ -138,7 +134,7 @@ def _foot(sides: Iterable[Side]) -> Foot:
     for side in sides:
         rows = np.arange(len(side.inks))[: 3 * NEAR_THE_FOOT]
         weights = np.exp(-rows / NEAR_THE_FOOT) * (rows > 1)
-        inked = _size(side.inks[rows] - _barest(side.inks)[rows, None]) > INK
+        inked = delta_e(side.inks[rows] - _barest(side.inks)[rows, None]) > INK
         filled = np.maximum(side.found[rows], 0.8 * inked)
         walls, filled = weights @ (np.array([side.walls[rows], filled]) * (1 - side.lettered[rows]))
         usual = np.tensordot(weights, side.inks[rows], 1) / weights.sum()  # in which hatching blurs
@@ -202,7 +198,7 @@ def _end(side: Side, ground: Floats, low: float, high: float) -> tuple[float, fl
     inset = min(0.22 * (high - low), 2.5)
     own = np.s_[:, round(low + inset) : max(round(high - inset), round(low + inset) + 1)]
     over, rows = side.inks[own] - ground[:, None], np.arange(len(ground))
-    inked, lettered = _size(over) > INK, side.lettered[own].mean(axis=1) > 0.5
+    inked, lettered = delta_e(over) > INK, side.lettered[own].mean(axis=1) > 0.5
     found = side.found[own].mean(axis=1)
     flanks = np.abs(np.linspace(-1, 1, inked.shape[1])) > 0.35
     filled = np.minimum(3 * uniform_filter1d(inked[:, flanks].mean(axis=1), 3), 1)
@@ -217,7 +213,7 @@ def _end(side: Side, ground: Floats, low: float, high: float) -> tuple[float, fl
     lids = np.minimum(level, maximum_filter1d(inked.mean(axis=1), 5, origin=1)) > 0.8
     before, after = (rows - 3).clip(0), (rows + 3).clip(max=rows[-1])
     colours = np.median(over, axis=1)
-    change = np.minimum(_size(colours[before] - colours[after]) / INK, 3) * (rows > 3)
+    change = np.minimum(delta_e(colours[before] - colours[after]) / INK, 3) * (rows > 3)
     closing = 1.5 * steps.mean(axis=1) + change + 3 * (found[before] - found[after]).clip(0)
     merits = np.where(lids, gains + closing - 3 * lettered, np.cumsum(filled - 0.75) - 8)
     best = int(merits.argmax())

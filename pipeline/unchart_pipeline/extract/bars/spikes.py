@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import find_objects, label
 
-from unchart_pipeline.extract.appearance import fill_in
+from unchart_pipeline.extract.appearance import delta_e, fill_in
 from unchart_pipeline.extract.bars.columns import Column, Segment
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.leftovers import inks_in
@@ -20,7 +20,7 @@ def find_spikes(panel: Panel, baseline: float) -> list[Column]:
     """Upright ones. Grid lines are fainter, and they and the frame run on to the plot's edge."""
     pixel = panel.found.pixel
     inks, (left, top) = inks_in(panel, panel.plot.grown(panel.text_height / 2))
-    ink = np.linalg.norm(inks, axis=2)
+    ink = delta_e(inks)
     thin = cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones((1, WIDEST)))
     foot, inner = (baseline - top) / pixel, panel.plot.grown(-2 * pixel)
     near = thin[max(round(foot) - 8, 0) : round(foot) + 8]

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, distances, lab, typical
+from unchart_pipeline.extract.appearance import (
+    COLOUR_STEP,
+    Appearance,
+    delta_e,
+    distances,
+    lab,
+    typical,
+)
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.columns import Column, Segment
 from unchart_pipeline.extract.bars.edges import edge_near
@@ -82,7 +89,7 @@ def _fills_in_order(panel: Panel, columns: Sequence[Column], baseline: float) ->
                 before[k, [other for other in chosen[i + 1 :] if other >= 0]] += 1
     fills = [typical(own) if own else key for key, own in zip(keys, members, strict=True)]
     colours = np.array([fill.colour[:3] for fill in fills]) * COLOUR_STEP
-    apart = np.linalg.norm(colours[:, None] - colours, axis=2)[np.triu_indices(len(keys), 1)]
+    apart = delta_e(colours[:, None] - colours)[np.triu_indices(len(keys), 1)]
     if apart.min() < SAME_COLOUR or max(fill.colour[3] for fill in fills) > EVEN:
         return []
     listed = np.sign(np.arange(len(keys)) - np.arange(len(keys))[:, None])
@@ -134,8 +141,8 @@ def _divided(
 def _shares(colours: Floats, fills: Sequence[Appearance], paper: Floats) -> Floats:
     """For each line across the stack, the share of its pixels that has each fill's colour."""
     models = np.array([fill.colour[:3] for fill in fills], np.float32) * COLOUR_STEP
-    apart = np.linalg.norm(colours[:, :, None] - models, axis=3)
-    bare = np.linalg.norm(colours - paper, axis=2)[..., None] + 3 < apart
+    apart = delta_e(colours[:, :, None] - models)
+    bare = delta_e(colours - paper)[..., None] + 3 < apart
     return np.asarray(
         ((apart < SAME_COLOUR) & ~bare & (apart == apart.min(axis=2, keepdims=True))).mean(axis=1)
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.appearance import (
+    delta_e,
     lab,
     sampled,
 )
@@ -135,6 +136,6 @@ def _radii(panel: Panel, centres: Floats) -> Floats:
     )
     rays = np.stack([np.cos(turns), np.sin(turns)], axis=1)[:, None] * steps[:, None]
     colours = lab(sampled(panel.picture, centres[:, None, None] + rays))
-    changed = np.linalg.norm(colours - colours[:, :, :1], axis=3) > 18
+    changed = delta_e(colours - colours[:, :, :1]) > 18
     changed[..., -1] = True
     return np.asarray(np.percentile(steps[changed.argmax(axis=2)], 35, axis=1))

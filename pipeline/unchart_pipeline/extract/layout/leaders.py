@@ -7,7 +7,7 @@ import numpy as np
 
 from unchart_pipeline.detect.maps import blobs
 from unchart_pipeline.detect.record import Text
-from unchart_pipeline.extract.appearance import lab, sampled
+from unchart_pipeline.extract.appearance import delta_e, inks_on, sampled_grid
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.printed import nearest_pairs
@@ -54,10 +54,8 @@ def _other_strokes(panel: Panel, lines: Sequence[Floats]) -> list[Floats]:
     pixel, height = panel.found.pixel, panel.text_height
     area = panel.plot.grown(3 * height)
     xs, ys = (np.arange(*area.span(d), pixel) for d in (0, 1))
-    grid = np.stack(np.meshgrid(xs, ys), axis=-1)
-    ink = (np.linalg.norm(lab(sampled(panel.picture, grid)) - panel.paper, axis=2) > INK).astype(
-        np.uint8
-    )
+    pixels = sampled_grid(panel.picture, xs, ys)
+    ink = (delta_e(inks_on(panel.paper, pixels)) > INK).astype(np.uint8)
     drawn = np.zeros_like(ink)
     cv2.polylines(
         drawn, [np.round((line - area[:2]) / pixel).astype(np.int32) for line in lines], False, 1
@@ -73,5 +71,5 @@ def _other_strokes(panel: Panel, lines: Sequence[Floats]) -> list[Floats]:
             1.2 * height < length < LONGEST * height
             and apart[blob].min() < 1.2 * height < apart[blob].max()
         ):
-            strokes.append(grid[blob])
+            strokes.append(np.column_stack([xs[blob[1]], ys[blob[0]]]))
     return strokes

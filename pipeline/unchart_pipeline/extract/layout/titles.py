@@ -9,7 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from unchart_pipeline.detect.record import Text
-from unchart_pipeline.extract.appearance import lab
+from unchart_pipeline.extract.appearance import delta_e, lab
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.wrapping import in_reading_order, joined
 from unchart_pipeline.geometry import Box, Floats, Picture
@@ -145,7 +145,7 @@ def _style(picture: Picture, line: Text) -> tuple[float, Floats]:
     """The width of its strokes, and their colour."""
     pixels = window(picture, line.box.grown(0.2 * line.height))[0]
     colours = lab(resized(pixels, 2))
-    contrast = np.linalg.norm(colours - np.median(colours[[0, -1]], axis=(0, 1)), axis=2)
+    contrast = delta_e(colours - np.median(colours[[0, -1]], axis=(0, 1)))
     full = np.percentile(contrast, 97)
     strokes = np.count_nonzero(np.diff(contrast > full / 2, axis=1)) / 2
     return float(contrast.sum() / (full * strokes + 1)), colours[contrast >= full].mean(axis=0)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from unchart_pipeline.detect.record import Mark
-from unchart_pipeline.extract.appearance import lab, sampled
+from unchart_pipeline.extract.appearance import delta_e, lab, sampled
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.leftovers import inks_in
 from unchart_pipeline.extract.lines.solid_markers import FOUND_IN_INK, is_free
@@ -23,7 +23,7 @@ def with_bubbles(panel: Panel) -> Panel:
     """The panel with a marker as large as each bubble, in place of the network's guesses at it."""
     pixel = panel.found.pixel
     inks, corner = inks_in(panel, panel.plot.grown(panel.text_height))
-    contrast = np.linalg.norm(inks, axis=2)
+    contrast = delta_e(inks)
     deepest = cv2.distanceTransform(
         np.pad(contrast > INK, 1).astype(np.uint8), cv2.DIST_L2, 5
     ).max()

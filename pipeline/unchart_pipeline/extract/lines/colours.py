@@ -10,7 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unchart_pipeline.detect.strands import with_tips
-from unchart_pipeline.extract.appearance import Appearance, ink_with, lab_of_ink, sampled
+from unchart_pipeline.extract.appearance import (
+    Appearance,
+    delta_e,
+    ink_with,
+    lab_of_ink,
+    sampled_grid,
+)
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.leftovers import INK, among_inks, inks_in, lettering
@@ -36,8 +42,8 @@ HIDDEN = 8  # a longer gap may be where another line covers this one
 def lines_by_colour(panel: Panel) -> list[Trace]:
     pixel = panel.found.pixel
     inks, corner = inks_in(panel, panel.plot.grown(panel.text_height / 2))
-    grid = np.stack(np.meshgrid(*map(np.arange, inks.shape[1::-1])), axis=-1) + corner / pixel + 0.5
-    seen = sampled(panel.found.stencil("line", grown=1), grid) > 0
+    xs, ys = (np.arange(inks.shape[1 - d]) + corner[d] / pixel + 0.5 for d in (0, 1))
+    seen = sampled_grid(panel.found.stencil("line", grown=1), xs, ys) > 0
     cores = _cores(panel, inks, corner, seen)
     colours = _colours(panel, inks[cores])
     if not colours:
@@ -55,7 +61,7 @@ def lines_by_colour(panel: Panel) -> list[Trace]:
 
 def _cores(panel: Panel, inks: Floats, corner: Floats, seen: Mask) -> Mask:
     """The middles of strokes, whose colour is least diluted, less rules, texts and fills."""
-    contrast = np.sqrt(np.einsum("ijk,ijk->ij", inks, inks))
+    contrast = delta_e(inks)
     across = (cv2.dilate(contrast, np.ones(shape)) for shape in ((3, 1), (1, 3)))
     ink = (contrast > 0.6 * INK).astype(np.uint8)
     other = np.zeros_like(ink)

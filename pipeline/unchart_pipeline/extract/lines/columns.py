@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from unchart_pipeline.doubts import Code
-from unchart_pipeline.extract.appearance import distances, ink_along, lab_of_ink, sampled
+from unchart_pipeline.extract.appearance import delta_e, distances, ink_along, lab_of_ink, sampled
 from unchart_pipeline.extract.axes.categories import label_places
 from unchart_pipeline.extract.axes.sequences import counter_of
 from unchart_pipeline.extract.layout.panels import Panel
@@ -114,11 +114,11 @@ def _worths(panel: Panel, strands: Sequence[Trace]) -> tuple[Floats, Floats, Flo
     """For each pixel and key, what a line gains there; the pixel's contrast; and their corner."""
     pixel, keyed = panel.found.pixel, key_inks(panel)
     inks, corner = inks_in(panel, panel.plot.grown(panel.text_height / 2))
-    contrast = np.sqrt(np.einsum("ijk,ijk->ij", inks, inks))
+    contrast = delta_e(inks)
     owners = np.full(contrast.shape, -1)
     colours = np.array([lab_of_ink(ink) - panel.paper for ink in keyed])
     owners[contrast > 0.6 * INK] = owners_of(inks[contrast > 0.6 * INK], colours)
-    alike = np.linalg.norm(colours[:, None] - colours, axis=2) < INK
+    alike = delta_e(colours[:, None] - colours) < INK
     likeness = 1 - distances(keyed, [strand.ink for strand in strands]) / (1.5 * UNLIKE)
     grid = np.stack(np.meshgrid(*map(np.arange, inks.shape[1::-1])), axis=-1) + corner / pixel + 0.5
     seen = sampled(panel.found.stencil("line", grown=1), grid) > 0

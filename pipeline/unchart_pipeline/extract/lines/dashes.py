@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from unchart_pipeline.extract.appearance import lab, sampled
+from unchart_pipeline.extract.appearance import delta_e, lab, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Floats
@@ -23,7 +23,7 @@ def dashes(panel: Panel, points: Floats) -> tuple[float, float]:
     across = way[:, ::-1] * (1, -1) / np.maximum(np.linalg.norm(way, axis=1, keepdims=True), 1e-9)
     beside = np.linspace(-1.5, 1.5, 7)[:, None] * panel.found.pixel
     colours = lab(sampled(panel.picture, path[:, None] + across[:, None] * beside))
-    contrast = np.linalg.norm(colours - panel.paper, axis=2).max(axis=1)
+    contrast = delta_e(colours - panel.paper).max(axis=1)
     inked = contrast > 0.45 * np.percentile(contrast, 75)
     breaks = int((np.diff(inked.astype(int)) < 0).sum())
     return float(inked.mean()), len(places) * step / breaks if breaks >= 2 else 0
@@ -34,7 +34,7 @@ def key_dashes(panel: Panel, key: Box) -> tuple[float, float]:
     pixels, _, top = window(panel.picture, key)
     if not pixels.size:
         return 1, 0
-    inked = np.linalg.norm(lab(pixels) - panel.paper, axis=2).mean(axis=1)
+    inked = delta_e(lab(pixels) - panel.paper).mean(axis=1)
     y = top + 0.5 + float(np.median(np.flatnonzero(inked >= 0.9 * inked.max())))
     return dashes(panel, np.array([(key.left + 1, y), (key.right - 1, y)]))
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from unchart_pipeline.detect.maps import blobs
-from unchart_pipeline.extract.appearance import lab
+from unchart_pipeline.extract.appearance import delta_e, inks_on
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Floats
@@ -28,7 +28,7 @@ def has_loose_points(panel: Panel, radius: float) -> bool:
     """Whether some blot is as large as the markers, which have this radius."""
     pixel = panel.found.pixel
     inks, corner = inks_in(panel, panel.plot.grown(-5 * pixel))
-    ink = (np.einsum("ijk,ijk->ij", inks, inks) > INK**2).astype(np.uint8)
+    ink = (delta_e(inks) > INK).astype(np.uint8)
     taken = ink * 0
     for shape in ((1, RULE), (RULE, 1)):
         taken |= cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape)).astype(np.uint8)
@@ -59,4 +59,4 @@ def _inks_in(panel: Panel, area: Box) -> tuple[Floats, Floats]:
     if min(size) < 1:
         return np.zeros((1, 1, 3), np.float32), np.zeros(2)
     small = np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
-    return (lab(small) - panel.paper).astype(np.float32), np.array([left, top], float)
+    return inks_on(panel.paper, small), np.array([left, top], float)

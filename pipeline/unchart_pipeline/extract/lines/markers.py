@@ -6,6 +6,7 @@ import numpy as np
 
 from unchart_pipeline.extract.appearance import (
     Appearance,
+    delta_e,
     distances,
     ink_along,
     lab,
@@ -108,7 +109,7 @@ def with_bumps(panel: Panel, line: Trace, markers: Floats) -> Floats:
     span = max(float(np.linalg.norm(ink - panel.paper)), 1)
 
     def inked(centres: Floats) -> Floats:
-        apart = np.linalg.norm(lab(sampled(panel.picture, centres[:, None] + disc)) - ink, axis=2)
+        apart = delta_e(lab(sampled(panel.picture, centres[:, None] + disc)) - ink)
         return np.asarray(np.clip(1 - apart / (0.7 * span), 0, 1).mean(axis=1))
 
     swell, usual = inked(path), float(np.median(inked(markers)))

@@ -11,7 +11,7 @@ import numpy as np
 
 from unchart_pipeline.detect.maps import blobs
 from unchart_pipeline.detect.record import Text
-from unchart_pipeline.extract.appearance import Appearance, ink_along, sampled
+from unchart_pipeline.extract.appearance import Appearance, delta_e, ink_along, sampled
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.legends import NAME
 from unchart_pipeline.extract.layout.panels import Panel
@@ -42,7 +42,7 @@ def find_slopes(panel: Panel) -> list[Trace]:
     near = [marked[np.abs(marked - x) < 1.5 * panel.text_height] for x in xs]
     xs = np.array([np.median(own) if len(own) > 1 else x for x, own in zip(xs, near, strict=True)])
     inks, corner = inks_in(panel, panel.plot.grown(2 * panel.text_height))
-    contrast = cv2.GaussianBlur(np.linalg.norm(inks, axis=2), (0, 0), 0.7)
+    contrast = cv2.GaussianBlur(delta_e(inks), (0, 0), 0.7)
     columns = (xs - corner[0]) / pixel
     steps = [_strokes(contrast, *pair) for pair in pairwise(columns)]
     if max(map(len, steps)) > MAX_LINES:

@@ -8,7 +8,7 @@ import numpy as np
 
 from unchart_pipeline.detect.maps import blobs
 from unchart_pipeline.detect.record import Mark
-from unchart_pipeline.extract.appearance import lab, sampled
+from unchart_pipeline.extract.appearance import delta_e, inks_on, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Floats
@@ -31,19 +31,9 @@ def with_solid_markers(panel: Panel) -> Panel:
     step = panel.found.pixel / ZOOM
     corner = np.array(panel.plot.grown(panel.text_height)[:2]).clip(0).astype(int)
     pixels = window(panel.picture, panel.plot.grown(panel.text_height))[0]
-    colours = lab(
-        np.asarray(
-            cv2.resize(
-                pixels,
-                None,
-                fx=1 / step,
-                fy=1 / step,
-                interpolation=cv2.INTER_AREA if step > 1 else cv2.INTER_LINEAR,
-            ),
-            np.uint8,
-        )
-    )
-    contrast = np.linalg.norm(colours - panel.paper, axis=2)
+    method = cv2.INTER_AREA if step > 1 else cv2.INTER_LINEAR
+    zoomed = cv2.resize(pixels, None, fx=1 / step, fy=1 / step, interpolation=method)
+    contrast = delta_e(inks_on(panel.paper, np.asarray(zoomed, np.uint8)))
     least = max(INK, 0.45 * float(np.percentile(sampled(contrast, (centres - corner) / step), 25)))
     depth = cv2.GaussianBlur(
         cv2.distanceTransform((contrast > least).astype(np.uint8), cv2.DIST_L2, 5), (0, 0), 0.8

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from unchart_pipeline.extract.appearance import lab, lab_of_ink, sampled
+from unchart_pipeline.extract.appearance import delta_e, inks_on, lab_of_ink, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.traces import Trace
@@ -74,10 +74,10 @@ def _ink(panel: Panel, pieces: Sequence[Trace]) -> tuple[Mask, Floats]:
     if not pixels.size:
         return np.zeros((1, 1), np.uint8), corner
     own = lab_of_ink(pieces[0].ink) - panel.paper
-    colours = lab(pixels) - panel.paper.astype(np.float32)
-    strength = colours @ (own / max(float(own @ own), 1)).astype(np.float32)
-    off = np.einsum("ijk,ijk->ij", colours, colours) - strength**2 * (own @ own)
-    mask = ((strength > 0.4) & (off < 0.15 * (own @ own))).astype(np.uint8)
+    inks = panel.once(("inks", panel.plot), lambda: inks_on(panel.paper, pixels))
+    share = inks @ (own / max(float(own @ own), 1)).astype(np.float32)
+    off = delta_e(inks) ** 2 - share**2 * float(own @ own)
+    mask = ((share > 0.4) & (off < 0.15 * (own @ own))).astype(np.uint8)
     rows, columns = mask.mean(axis=1) > RULED, mask.mean(axis=0) > 0.9
     beyond = np.roll(mask, 2, axis=0) & np.roll(mask, -2, axis=0)  # where the line crosses one
     mask[rows], mask[:, columns] = beyond[rows], 0
@@ -85,7 +85,8 @@ def _ink(panel: Panel, pieces: Sequence[Trace]) -> tuple[Mask, Floats]:
         window(mask, Box(*(np.array(box) - np.tile(corner, 2))))[0][:] = 0
     labels = cv2.connectedComponents(cv2.dilate(mask, np.ones((3, 3))))[1]
     touched = sampled(labels, np.concatenate([line.points for line in pieces]) - corner)
-    return mask * np.isin(labels, touched), corner
+    kept = np.isin(np.arange(labels.max() + 1), touched)
+    return mask * kept.take(labels), corner
 
 
 def _covered(ink: Mask, lines: Sequence[Floats], reach: float) -> float:

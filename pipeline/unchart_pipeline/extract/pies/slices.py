@@ -8,7 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
-from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_of, lab, sampled
+from unchart_pipeline.extract.appearance import (
+    COLOUR_STEP,
+    Appearance,
+    delta_e,
+    fill_of,
+    lab,
+    sampled,
+)
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.peaks import find_peaks
@@ -155,9 +162,7 @@ def _by_area(
             for s in slices
         ]
     )
-    unlike = np.array(
-        [np.linalg.norm(colours - s.fill.colour[:3] * COLOUR_STEP, axis=2) for s in slices]
-    )
+    unlike = np.array([delta_e(colours - s.fill.colour[:3] * COLOUR_STEP) for s in slices])
     owner = np.where(
         unlike.min(axis=0) < COLOUR_STEP, (unlike + 20 * off).argmin(axis=0), off.argmin(axis=0)
     )
@@ -165,7 +170,7 @@ def _by_area(
         sampled(np.asarray(op(mask, np.ones((5, 5))), np.uint8), points / panel.found.pixel) > 0
         for op in (cv2.dilate, cv2.erode)
     )
-    from_paper = np.linalg.norm(colours - paper_around(panel), axis=2)
+    from_paper = delta_e(colours - paper_around(panel))
     inked = np.take_along_axis(unlike, owner[None], axis=0)[0] < from_paper
     areas = np.bincount(owner[(near & inked) | (core & (from_paper > 4))], minlength=len(slices))
     return [

@@ -5,7 +5,7 @@ import numpy as np
 
 from unchart_pipeline.detect.maps import blobs
 from unchart_pipeline.detect.patches import colour_steps
-from unchart_pipeline.extract.appearance import fill_of, lab, sampled
+from unchart_pipeline.extract.appearance import delta_e, fill_of, lab, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.pies.discs import TURN, Disc, paper_around
@@ -21,7 +21,7 @@ def find_wedges(panel: Panel, disc: Disc) -> list[Slice] | None:
     """Clockwise from twelve o'clock. None unless each slice is one patch of even colour."""
     pixels, left, top = window(panel.picture, panel.plot.grown(6 * panel.found.pixel))
     corner, stencil = np.array([left, top]) + 0.5, panel.found.stencil("pie")
-    inked = np.linalg.norm(lab(pixels) - paper_around(panel), axis=2) > 5
+    inked = delta_e(lab(pixels) - paper_around(panel)) > 5
     wedges = []
     for rows, columns in blobs(
         inked & (colour_steps(pixels) == 0), LEAST_SHARE * panel.plot.area, 4
