@@ -78,6 +78,8 @@ class Box(NamedTuple):
         )
 
     def shared_area(self, other: "Box") -> float:
+        if self[0] >= other[2] or other[0] >= self[2]:  # as for most pairs
+            return 0
         return max(self.overlap(other, 0), 0) * max(self.overlap(other, 1), 0)
 
     def gap(self, other: "Box") -> float:

@@ -56,7 +56,7 @@ def test_a_batch_stays_within_its_pixels(monkeypatch, shapes):
     monkeypatch.setattr(batching, "batched", lambda: True)
     inputs = [np.full((32, 32 * (1 + i % 2), 3), 10 * i, np.uint8) for i in range(21)]
     done = dict(batching.run_each(SEGMENTER, inputs, 16 * 32 * 32))
-    assert [done[i][0].shape[1] for i in range(21)] == [16 * (1 + i % 2) for i in range(21)]
+    assert [done[i][0].shape[2] for i in range(21)] == [16 * (1 + i % 2) for i in range(21)]
     assert [shape[0] for shape in shapes[SEGMENTER]] == [16, 4, 4, 4]
 
 

@@ -156,6 +156,8 @@ def _level_labels(panel: Panel, ticks: Ticks, side: Side) -> None:
     staggered = crowded and lines == 1 and widest < 2 * pitch - font.size and dice.chance(0.15)
     if (crowded and (widest > 4 * font.size or dice.chance(0.6))) or dice.chance(0.06):
         angle = dice.weighted({45: 6, 90: 6, dice.uniform(15, 80): 3.5, -45: 1.2, -90: 0.7})
+        if crowded and lines == 1 and pitch > 3 * font.size and dice.chance(0.3):
+            angle = float(np.degrees(np.arcsin(dice.uniform(1.3, 2) * font.size / pitch)))
     angle = 0 if staggered else angle
     needed = widest + 0.1 * font.size
     if angle:

@@ -132,7 +132,11 @@ def error_bars(layout: Layout, bars: list[Bar]) -> list[Bar]:
     size = dice.uniform(0.3, 0.6) if dice.chance(0.15) else size  # as long as a box's whiskers
     starred, dotted = dice.one_of(0, 0.3, 0.8), dice.chance(0.1)
     errors = [(bar.end - bar.start) * size * dice.uniform(0.3, 2) for bar in bars]
+    counted = layout.upright and dice.chance(0.15) and dice.one_of("n={}", "n = {}", "({})", "N={}")
     for bar, error in zip(bars, errors, strict=True):
+        if counted and (box := layout.box(bar)).width > 3 * look.em < box.height:
+            ink, at = lettering_on(bar.paint.colour, look.font), (box.centre[0], box.bottom - 4)
+            scene.text(counted.format(dice.randint(3, 40)), at, ink, "other", (0.5, 1))
         for end in [bar.end + error, bar.end - error][: 1 + both]:
             layout.whisker(bar.middle, (bar.end, end), cap * bar.width, stroke, bar.ties)
         for _ in range(5 * dotted):

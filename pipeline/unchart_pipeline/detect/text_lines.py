@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -19,6 +20,7 @@ LONG = 2.5  # cores this many times longer than high show their direction by the
 SHORT = 2.5  # heights; the length of two digits, or of one with its tick mark
 SQUARE_ON = 7  # degrees; text this near to level or upright is taken to be exactly so
 SHORT_SQUARE_ON = 22  # the same for a short text, whose direction the network only estimates
+SLIGHT = 15  # degrees
 LETTER_GAP = 0.2  # heights between the pieces of one label; neighbouring labels come very close
 WORD_GAP = 0.8  # the same for the words of a longer text
 PROSE = ("title", "axis_title", "series_label", "other")
@@ -73,7 +75,21 @@ def find_lines(maps: Maps) -> list[TextLine]:
         if chance[blob].max() >= LEAST_CHANCE
         for pixels in _parted(blob, chance)
     ]
-    return _in_step(_mended(maps, _like_neighbours(maps, pieces)))
+    return _in_step(_mended(maps, _leaning_alike(maps, _like_neighbours(maps, pieces))))
+
+
+def _leaning_alike(
+    maps: Maps, pieces: list[tuple[Pixels, TextLine]]
+) -> list[tuple[Pixels, TextLine]]:
+    """Some programs turn tick labels only just enough to part them, so that some pass for level."""
+    ticks = [ROLES[line.roles.argmax()] == "x_tick" for _, line in pieces]
+    slants = [line.angle for _, line in compress(pieces, ticks) if 0 < abs(line.angle) < SLIGHT]
+    if len(slants) < max(2, sum(ticks) / 3):
+        return pieces
+    return [
+        (pixels, _line(maps, pixels, line.block, float(np.median(slants))) if tick else line)
+        for (pixels, line), tick in zip(pieces, ticks, strict=True)
+    ]
 
 
 def _like_neighbours(

@@ -77,12 +77,13 @@ def _namesakes(rows: Sequence[Row], others: Sequence[Row]) -> Iterator[list[int]
     for i, row in enumerate(others):
         places[_name(row)].append(i)
     edges = np.array([_edges(row) for row in others])
-    for row in rows:
+
+    def same_bin(row: Row) -> list[int]:
         low, high = _edges(row)
-        alike = np.flatnonzero(
-            np.abs(edges - (low, high)).max(axis=1) < SAME_EDGE * (high - low)
-        ).tolist()
-        yield places.get(_name(row)) or [i for i in alike if others[i].series == row.series]
+        alike = np.abs(edges - (low, high)).max(axis=1) < SAME_EDGE * (high - low)
+        return [i for i in np.flatnonzero(alike).tolist() if others[i].series == row.series]
+
+    return (places.get(_name(row)) or same_bin(row) for row in rows)
 
 
 def _name(row: Row) -> str:

@@ -1,7 +1,6 @@
 """Reads points that have a key of their own and stand over bars, such as an earlier year's."""
 
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
@@ -26,16 +25,19 @@ def read(panel: Panel, bars: Chart) -> Outcome | None:
     categories: dict[tuple[str | None, str | None], list[Box]] = {}
     for row in bars.rows:
         categories.setdefault((row.group, row.label), []).extend([row.box] if row.box else [])
-    rows = []
-    for key, ((group, label), boxes) in product(keys, categories.items()):
-        if spot := _spot_like(panel, key, Box.union(boxes).centre[1 - dimension], dimension):
-            value, uncertainty = measure(axis.scale, spot[dimension], 1.5 * panel.found.pixel)
-            box = Box(*spot, *spot).grown(3 * panel.found.pixel)
-            row = Row(series=key.text.text, label=label, group=group, value=value, box=box)
-            rows.append(
-                replace(row, uncertainty=uncertainty, unit=axis.symbol, value_title=axis.title)
-            )
-    if len(rows) < max(3, len(categories) / 2):
+    rows: list[Row] = []
+    for key in keys:
+        own = []
+        for (group, label), boxes in categories.items():
+            if spot := _spot_like(panel, key, Box.union(boxes).centre[1 - dimension], dimension):
+                value, uncertainty = measure(axis.scale, spot[dimension], 1.5 * panel.found.pixel)
+                box = Box(*spot, *spot).grown(3 * panel.found.pixel)
+                row = Row(series=key.text.text, label=label, group=group, value=value, box=box)
+                own.append(
+                    replace(row, uncertainty=uncertainty, unit=axis.symbol, value_title=axis.title)
+                )
+        rows += own if len(own) >= max(3, len(categories) / 2) else []
+    if not rows:
         return None
     chart = replace(panel.empty_chart("scatter"), rows=tuple(rows))
     return Outcome(chart, (Doubt(Code.BY_KEY_COLOUR),))

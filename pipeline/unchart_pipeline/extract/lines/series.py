@@ -25,7 +25,6 @@ from unchart_pipeline.extract.lines.markers import markers_by_line, with_bumps
 from unchart_pipeline.extract.lines.names import key_inks, line_names, whole_lines
 from unchart_pipeline.extract.lines.pieces import (
     end_to_end,
-    spikes_joined,
 )
 from unchart_pipeline.extract.lines.rows import counts_years, is_continuous
 from unchart_pipeline.extract.lines.slopes import find_slopes, names_at_ends
@@ -62,9 +61,9 @@ def series_by_colour(panel: Panel) -> Found:
         panel.finding(markers=()),
         keys=panel.keys if len(panel.keys) != 1 or len(lines) == 1 else (),
     )
-    guides = [line for line in lines if len(lines) > 1 and is_guide(panel, line)]
-    lines = _parted_from_notes(panel, [a for a in lines if all(a is not b for b in guides)])[0]
-    series, doubts = _completed(panel, *_traced(panel, lines, guides)) if lines else ([], [])
+    lines, guides = _parted_from_dashes(panel, lines)
+    lines = _parted_from_notes(panel, lines)[0]
+    series, doubts = _completed(panel, *_named(panel, lines, guides)) if lines else ([], [])
     strands = [s for s in inked_strands(panel) if not _lies_on(panel, s, guides)]
     return series, doubts + (
         unexplained(panel, [s.line for s in series], strands, []) if series else []
@@ -82,7 +81,7 @@ def series_of_slopes(panel: Panel) -> Found:
         ]
         doubts = illegible(names)
     else:
-        series, doubts = _traced(panel, lines, [])
+        series, doubts = _named(panel, lines, [])
     doubts += unexplained(panel, lines, inked_strands(panel), [])
     return [one._replace(markers=corners[id(one.line)]) for one in series], doubts
 
@@ -102,32 +101,44 @@ def find_series(panel: Panel) -> Found:
     """Trace the strokes, name the lines, prefer chains of markers where a legend has some, and
     check the result against all that the network saw."""
     panel = with_alike_markers(panel, on_lines=True)
-    strands = inked_strands(panel)
-    strands = [s for s in strands if not is_an_edge(panel, s.points)] or strands
-    strands, guides = parted_from_guides(panel, strands)
-    lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
-    lines = with_spikes(panel, uncrossed(panel, lines))
-    lines = spikes_joined(panel, lines) if len(panel.keys) == 1 else lines
-    if len(panel.keys) == 1 < len(lines):
+    strands, guides = _strands_and_guides(panel)
+    traced = _lines_of(panel, strands)
+    if len(panel.keys) == 1 < len(traced):
         panel = replace(panel, keys=())
-    dashed = [len(lines) > 1 and is_guide(panel, line) for line in lines]
-    guides += compress(lines, dashed)
-    lines = [line for line, guide in zip(lines, dashed, strict=True) if not guide]
-    lines, notes = _parted_from_notes(panel, lines if panel.keys else spikes_joined(panel, lines))
-    longest = [to_its_ends(panel, line) for line in end_to_end(panel, lines)]
+    traced, dashed = _parted_from_dashes(panel, traced)
+    traced, notes = _parted_from_notes(panel, traced)
+    longest = [to_its_ends(panel, line) for line in end_to_end(panel, traced)]
     lines = handed_over(panel, [off_the_grid(panel, line) for line in longest])
 
-    series, doubts = _traced(panel, lines, guides) if lines else ([], [])
-    if chains := marker_chains(panel):
-        series, doubts = _with_chains(panel, series, chains, doubts)
+    series, doubts = _named(panel, lines, guides + dashed)
+    series, doubts = _with_chains(panel, series, doubts)
     if len(series) == 1:
         series = [one._replace(markers=with_bumps(panel, one.line, one.markers)) for one in series]
     series, doubts = _completed(panel, series, doubts)
     if not series:
         return [], doubts
+
     on_grid = [a for a, b in zip(longest, lines, strict=True) if a.length > b.length]
-    data = [strand for strand in strands if not _lies_on(panel, strand, notes + guides)]
+    data = [strand for strand in strands if not _lies_on(panel, strand, notes + guides + dashed)]
     return series, doubts + unexplained(panel, [one.line for one in series], data, on_grid)
+
+
+def _strands_and_guides(panel: Panel) -> tuple[list[Trace], list[Trace]]:
+    strands = inked_strands(panel)
+    inner = [strand for strand in strands if not is_an_edge(panel, strand.points)]
+    return parted_from_guides(panel, inner or strands)
+
+
+def _lines_of(panel: Panel, strands: list[Trace]) -> list[Trace]:
+    """Each followed through its crossings and gaps, and out to the tips of its spikes."""
+    lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
+    return with_spikes(panel, uncrossed(panel, lines))
+
+
+def _parted_from_dashes(panel: Panel, lines: list[Trace]) -> tuple[list[Trace], list[Trace]]:
+    """A dashed guide shows as one only once its dashes are joined."""
+    dashed = [len(lines) > 1 and is_guide(panel, line) for line in lines]
+    return list(compress(lines, np.logical_not(dashed))), list(compress(lines, dashed))
 
 
 def _lies_on(panel: Panel, strand: Trace, others: Sequence[Trace]) -> bool:
@@ -163,10 +174,12 @@ def _joins_two_markers(panel: Panel, line: Trace) -> bool:
     return all(any(end.contains(marker.centre) for marker in markers) for end in ends)
 
 
-def _traced(
+def _named(
     panel: Panel, lines: list[Trace], guides: list[Trace]
 ) -> tuple[list[Series], list[Doubt]]:
     """Guides take part in the naming, so that their remarks go to no line."""
+    if not lines:
+        return [], []
     names, doubts = line_names(panel, lines + guides, key_inks(panel))
     for i, guide in enumerate(guides, len(lines)):
         ends_on_line = (
@@ -196,9 +209,11 @@ def _traced(
 
 
 def _with_chains(
-    panel: Panel, series: list[Series], chains: Sequence[Floats], doubts: list[Doubt]
+    panel: Panel, series: list[Series], doubts: list[Doubt]
 ) -> tuple[list[Series], list[Doubt]]:
     """A chain of markers replaces its key's traced line, unless that is much the longer."""
+    if not (chains := marker_chains(panel)):
+        return series, doubts
     traced, chosen, chained = {one.name: one for one in series}, [], 0
     for key, ink, chain in zip(panel.keys, key_inks(panel), chains, strict=True):
         one = traced.get(key.text.text)

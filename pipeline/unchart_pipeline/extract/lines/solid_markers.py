@@ -67,9 +67,10 @@ def with_solid_markers(panel: Panel) -> Panel:
         ]
     marks = list(panel.found.markers)
     for place in thick:
-        gaps = np.linalg.norm(np.array([mark.box.centre for mark in marks]) - place, axis=1)
+        gaps = np.hypot(*(centres - place).T)
         if gaps.min() > max(APART * radius * step, 2 * panel.found.pixel) and is_free(panel, place):
             marks.append(Mark(Box.around([place]), (), FOUND_IN_INK))
+            centres = np.vstack([centres, place])
     return replace(panel, found=replace(panel.found, markers=tuple(marks)))
 
 
