@@ -18,12 +18,12 @@ from scipy.special import expit
 
 from benchmarks.regress import RUN, Scored, Tried, load_run
 from unchart_pipeline.extract.evidence import Evidence
-from unchart_pipeline.extract.judge import MODELS
+from unchart_pipeline.extract.judge import BARRING, MODELS
 from unchart_pipeline.geometry import Floats
 
 FOLDS = 8
 FULL_SHARE = 60  # images; a maker with more counts as this many, since corpora have many makers
-THRESHOLDS = (0.8, 0.85, 0.9, 0.93, 0.95)
+THRESHOLDS = (0.85, 0.9, 0.92, 0.95, 0.97)
 JUDGE_SHRINK, CHOOSER_SHRINK = 0.7, 0.7  # the penalty on each squared weight
 CLEAR_LEAD = 0.3  # a greater one mostly comes of a misread name, which no evidence shows
 ALONE = 0.1  # what a reading's own worth teaches the chooser, beside its rivals'
@@ -108,10 +108,7 @@ def report(title: str, usual: Sequence[Tried], chosen: Sequence[Tried], chances:
     right = np.array([tried.scores["whole"] for tried in chosen])
     bins = np.array_split(np.argsort(chances), 5)
     gap = np.mean([abs(chances[own].mean() - right[own].mean()) for own in bins])
-    clear = chances * [
-        not {"ANY DOUBT", "ANOTHER WAY", "ANOTHER KIND", "LOOKS DIFFER"} & set(t.evidence)
-        for t in chosen
-    ]
+    clear = chances * [not BARRING & tried.evidence.keys() for tried in chosen]
     curve = (
         f"{level}: {100 * np.mean(clear >= level):.0f}/{100 * right[clear >= level].mean():.0f}"
         for level in THRESHOLDS

@@ -1,4 +1,4 @@
-"""A failed check as data, and the one table that words it for an editor."""
+"""A failed check or a caution as data, and the one table that words it for an editor."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -116,6 +116,13 @@ class Code(Enum):
     UNUSED_TEXTS = "The plot has texts that are not in the table."
     COARSE = "The scale is coarse: check a few of the values."
     UNREAD_NUMBERS = "The figure has numbers, but no table was read from it."
+
+
+CAUTIONS = {
+    Code.TWO_AXES, Code.SLANTED_LABELS, Code.BY_PRINT, Code.UNPRINTED, Code.DOWNWARDS,
+    Code.STACKED_AREAS, Code.BY_KEY_COLOUR, Code.COUNTED_DOTS, Code.BY_LABELS, Code.RADAR,
+}  # fmt: skip
+"""These say only that a less usual method was used, so other evidence can outweigh them."""
 
 
 @dataclass(frozen=True)

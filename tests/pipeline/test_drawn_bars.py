@@ -65,6 +65,14 @@ def slanted(axes):
     axes.set_xticks(range(5), NAMES, rotation=45, ha="right")
 
 
+LONG = [name + " saplings in parks"[:n] for name, n in zip(NAMES, (9, 18, 18, 18, 0), strict=True)]
+
+
+def barely_slanted(axes):
+    plain(axes)
+    axes.set_xticks(range(5), LONG, rotation=8, ha="right", rotation_mode="anchor", size=7)
+
+
 def wrapped(axes):
     axes.bar([f"{name}\nsaplings" for name in NAMES], FIRST)
 
@@ -106,6 +114,7 @@ BARS = {
     "printed values of another measure": (counts_over_shares, ONE),
     "close legend": (close_entries, TWO),
     "slanted labels": (slanted, ONE),
+    "barely slanted": (barely_slanted, {(None, n): v for n, v in zip(LONG, FIRST, strict=True)}),
     "wrapped labels": (wrapped, {(None, f"{name} saplings"): v for (_, name), v in ONE.items()}),
     "currency": (ticks_as(100, lambda v: f"${v:,.0f}"), scaled(ONE, 100)),
     "decimal comma": (ticks_as(0.01, lambda v: f"{v:.1f}".replace(".", ",")), scaled(ONE, 0.01)),

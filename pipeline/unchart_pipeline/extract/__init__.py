@@ -87,7 +87,7 @@ def attempts(picture: Picture, detection: Detection) -> Iterator[Attempt]:
 
 
 def _as_rival(attempt: Attempt, another_kind: bool) -> Attempt:
-    """However well it fits, it was one guess of several, so a person must see it."""
+    """It was one guess of several, which an editor must be told if it goes to review."""
     reading = attempt.reading
     if not reading.reasons:
         doubt = Doubt(Code.UNSURE_KIND if another_kind else Code.SECOND_TRY)

@@ -46,9 +46,13 @@ def contenders(looks: Iterable[Iterator[Attempt]]) -> list[Attempt]:
         [first, *(() if settled else rivals)] for first, rivals in zip(usual, made, strict=True)
     ]
     if len(tried) == 1:
-        return tried[0]
-    second = [replace(own, evidence=own.evidence | {"second look": 1}) for own in tried[1]]
+        return tried[0][:1] + _marked(tried[0][1:], "UNCONFIRMED RIVAL")
+    second = _marked(tried[1], "second look")
     return _compared(tried[0], second) + _compared(second, tried[0])
+
+
+def _marked(attempts: Sequence[Attempt], name: str) -> list[Attempt]:
+    return [replace(own, evidence=own.evidence | {name: 1}) for own in attempts]
 
 
 def _compared(attempts: Sequence[Attempt], others: Sequence[Attempt]) -> list[Attempt]:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Text, sure_marks
-from unchart_pipeline.doubts import Doubt
+from unchart_pipeline.doubts import CAUTIONS, Doubt
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.verify import Misfit
@@ -82,6 +82,7 @@ def with_rows(
             "all printed": printed == 1,
             "length": math.log1p(len(rows)) / 2,
             "ANY DOUBT": bool(doubts),
+            "FAILED CHECK": any(doubt.code not in CAUTIONS for doubt in doubts),
             "KINDS OF DOUBT": math.log1p(len(sizes)),
             "UNSURE OF THE KIND": math.sqrt(1 - score),
             "SERIES": math.log(len({row.series for row in rows})),

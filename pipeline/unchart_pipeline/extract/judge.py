@@ -15,9 +15,11 @@ from unchart_pipeline.result import Reading
 
 MODELS = Path(__file__).parents[1] / "models"
 
-SURE = {"read": 0.9, "no_table": 0.95, "not_a_chart": 0.8}
-"""The confidence below which a reading goes to review, though no check failed. A wrong number does
-more harm than wrong words, and those more than none."""
+SURE = {"read": 0.92, "no_table": 0.95, "not_a_chart": 0.8}
+"""The confidence below which a reading goes to review. A wrong number does more harm than wrong
+words, and those more than none."""
+BARRING = {"FAILED CHECK", "LOOKS DIFFER", "ANOTHER KIND", "UNCONFIRMED RIVAL"}
+BARRED = 0.9  # the most confidence that a table with such evidence gets
 MAX_REASONS = 2
 WORDED = {
     "UNSURE OF THE KIND": Code.UNSURE_KIND,
@@ -67,9 +69,14 @@ def weighed(model: str, evidence: Evidence) -> Evidence:
 
 
 def judged(reading: Reading, evidence: Evidence) -> Reading:
-    """A reading that is not sure enough goes to review, with what weighed most against it."""
+    """A reading that is not sure enough goes to review, with its doubts, or else with what weighed
+    most against it."""
     weights = weighed("judge", evidence)
     chance = round(min(0.5 + math.tanh(sum(weights.values()) / 2) / 2, 0.999), 3)
+    if "rows" in evidence:
+        chance = min(chance, BARRED) if BARRING & evidence.keys() else chance
+        if chance >= SURE["read"]:
+            return replace(reading, status="read", confidence=chance, reasons=(), spots=())
     if chance >= SURE.get(reading.status, 0):
         return replace(reading, confidence=chance)
     against = sorted((weight, name) for name, weight in weights.items() if weight < 0)
