@@ -36,8 +36,8 @@ class Code(Enum):
     # Texts
     ILLEGIBLE = "Check the spelling of {names}, which is hard to read."
     OTHER_SCRIPT = (
-        "Check texts such as {names}: the default OCR is less sure outside Latin script. Others, "
-        "such as Cyrillic, may need --ocr tesseract --language CODE."
+        "Check texts such as {names}: the default OCR is less sure outside Latin script. If they "
+        "are wrong, the script needs --ocr tesseract --language CODE."
     )
     LOST_SUBSCRIPT = "The name {names} may have lost a subscript."
     REPEATED_LABEL = "More than one value has the label {names}."
@@ -118,11 +118,9 @@ class Code(Enum):
     UNREAD_NUMBERS = "The figure has numbers, but no table was read from it."
 
 
-CAUTIONS = {
-    Code.TWO_AXES, Code.SLANTED_LABELS, Code.BY_PRINT, Code.UNPRINTED, Code.DOWNWARDS,
-    Code.STACKED_AREAS, Code.BY_KEY_COLOUR, Code.COUNTED_DOTS, Code.BY_LABELS, Code.RADAR,
-}  # fmt: skip
-"""These say only that a less usual method was used, so other evidence can outweigh them."""
+CAUTIONS = {Code.BY_PRINT, Code.UNPRINTED, Code.BY_LABELS}
+"""These say only what the values rest on, so other evidence can outweigh them. A guess that drawing
+the table back cannot test, such as which axis a series is on, is no caution."""
 
 
 @dataclass(frozen=True)

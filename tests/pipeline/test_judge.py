@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.drawn import FIRST, NAMES, SECOND, drawn, read
+from tests.support.drawn import FIRST, NAMES, SECOND, YEARS, drawn, read
 from tests.support.readings import labelled, reading
 from unchart_pipeline.extract import judge
 
@@ -11,7 +11,7 @@ DOUBTED = replace(reading(labelled({"Oak": 3})), status="needs_review", reasons=
 
 @pytest.fixture
 def weights(monkeypatch):
-    monkeypatch.setattr(judge, "_weights", lambda _: {"rows": 4, "UNEXPLAINED INK": -1})
+    monkeypatch.setattr(judge, "_weights", lambda _: {"rows": 4, "UNUSED NAMES": -1})
 
 
 def test_a_caution_gives_way_to_a_high_confidence(weights):
@@ -20,7 +20,7 @@ def test_a_caution_gives_way_to_a_high_confidence(weights):
 
 
 def test_a_caution_is_the_reason_where_confidence_is_low(weights):
-    judged = judge.judged(DOUBTED, {"rows": 1, "ANY DOUBT": 1, "UNEXPLAINED INK": 4})
+    judged = judge.judged(DOUBTED, {"rows": 1, "ANY DOUBT": 1, "UNUSED NAMES": 4})
     assert judged == replace(DOUBTED, confidence=0.5)
 
 
@@ -32,11 +32,9 @@ def test_a_failed_check_keeps_confidence_under_the_threshold(weights, barring):
 
 
 def test_low_confidence_alone_is_given_its_heaviest_cause(weights):
-    judged = judge.judged(reading(labelled({"Oak": 3})), {"rows": 1, "UNEXPLAINED INK": 3})
+    judged = judge.judged(reading(labelled({"Oak": 3})), {"rows": 1, "UNUSED NAMES": 3})
     assert judged.status == "needs_review"
-    assert judged.reasons == (
-        "Something is drawn in the plot that the table does not account for.",
-    )
+    assert judged.reasons == ("The plot has texts that are not in the table.",)
 
 
 @pytest.mark.parametrize(
@@ -49,3 +47,25 @@ def test_the_status_is_a_threshold_on_confidence(last, status):
     result = read(drawn(draw))
     assert result.status == status
     assert (result.confidence >= judge.SURE["read"]) == (status == "read")
+
+
+def right_axis_first(axes):
+    other = axes.twinx()
+    lines = other.plot(YEARS, [v / 10 for v in SECOND], "o-", color="C1", label="Price")
+    lines += axes.plot(YEARS, FIRST, "s-", label="Exports")
+    axes.set_ylabel("Tonnes")
+    other.set_ylabel("Dollars per kg")
+    axes.legend(handles=lines, loc="upper center", bbox_to_anchor=(0.5, -0.1), ncols=2)
+
+
+def opaque_areas(axes):
+    axes.fill_between(YEARS, [v + 50 for v in FIRST], label="Revenue")
+    axes.fill_between(YEARS, [v / 2 for v in SECOND], label="Costs")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+
+@pytest.mark.parametrize("draw", [right_axis_first, opaque_areas])
+def test_a_guess_that_the_ink_cannot_test_goes_to_review_however_well_it_fits(weights, draw):
+    result = read(drawn(draw))
+    assert result.charts[0].rows
+    assert (result.status, result.confidence) == ("needs_review", judge.BARRED)

@@ -134,6 +134,7 @@ def test_a_multiplier_on_the_top_tick_alone_holds_for_the_axis():
         ("Share of all trees", "other", 50, True),
         ("Share of all trees", "other", 300, False),
         ("Source: city tree office", "other", 50, False),
+        ("Źródło: urząd miasta", "title", 50, False),
         ("Total: 5,560", "title", 50, False),
         ("$66,172", "title", 50, False),
     ],
@@ -141,6 +142,11 @@ def test_a_multiplier_on_the_top_tick_alone_holds_for_the_axis():
 def test_what_stands_under_a_title(words, role, left, is_subtitle):
     texts = [text("Trees planted", "title", 50, 20, 14), text(words, role, left, 45)]
     assert heading(None, texts, PLOT) == ("Trees planted", words if is_subtitle else None)
+
+
+def test_a_line_well_below_a_title_is_no_part_of_it():
+    texts = [text("Trees planted", "title", 50, 10, 14), text("Zone 3", "title", 50, 50, 13)]
+    assert heading(None, texts, PLOT) == ("Trees planted", "Zone 3")
 
 
 @pytest.mark.parametrize(("top", "is_subtitle"), [(75, True), (85, False)])

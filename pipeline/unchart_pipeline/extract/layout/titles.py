@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -21,9 +21,10 @@ HEADING = re.compile(r"(1[89]|20)\d\d|[^%]*[^\W\d]{3}[^%]*")
 HEADING_ROLES = ("title", "other", "value_label", "series_label", "group_label")
 NO_TITLE = re.compile(
     r"(?:(?:total|gesamt|sum)\w*:? ?)?[$€£]?\d+(?:[.,]\d+)+ ?[%$€£]?$"
-    r"|(?:sources?|quellen?|fuentes?|font[ei]s?|notes?) ?:",
+    r"|(?:sources?|quellen?|fuentes?|font[ei]s?|notes?|[źżz]r[óo]d[łl]o|zdroj|bron|источник) ?:",
     re.IGNORECASE,
 )  # an amount, or a credit
+LINE_GAP = 1.6  # heights of the title, between two of its lines
 SUBTITLE_GAP = 4  # heights of the title
 SUBTITLE = 0.8  # of the height of a title's first line; smaller lines are no part of it
 LIGHTER = 0.77  # of the weight of its strokes; the same
@@ -110,7 +111,8 @@ def heading(picture: Picture, texts: Sequence[Text], plot: Box) -> tuple[str | N
         or (tallest and max(t.box.overlap(tallest.box, d) for d in (0, 1)) > 0)
     ]
     lines = [line for text in in_reading_order(above) for line in text.lines or (text,)]
-    main = list(takewhile(lambda line: _is_set_alike(picture, lines[0], line), lines))
+    wrapped = takewhile(lambda pair: _runs_on(picture, lines[0], *pair), pairwise(lines))
+    main = lines[:1] + [line for _, line in wrapped]
     rest = lines[len(main) :] or [text for text in texts if main and _is_under(main, text, plot)]
     title, subtitle = (reduce(joined, own).text if own else None for own in (main, rest))
     return title, subtitle
@@ -130,7 +132,10 @@ def _is_under(title: Sequence[Text], text: Text, plot: Box) -> bool:
     )
 
 
-def _is_set_alike(picture: Picture, first: Text, line: Text) -> bool:
+def _runs_on(picture: Picture, first: Text, before: Text, line: Text) -> bool:
+    """Whether a line follows closely, and is set like the title's first."""
+    if line.box.top - before.box.bottom > LINE_GAP * first.height and not line.edited:
+        return False
     if line.box.overlap(first.box, 1) > 0 or len(line.text) < 8:
         return line.height > SUBTITLE * first.height
     (weight, colour), (own_weight, own_colour) = (_style(picture, text) for text in (first, line))
