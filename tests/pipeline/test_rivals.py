@@ -15,6 +15,8 @@ from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract import attempts, extract_one, lay_out
 from unchart_pipeline.extract.bars.baseline import find_baseline
 from unchart_pipeline.extract.bars.even_row import Foot
+from unchart_pipeline.extract.layout.false_keys import with_fewer_keys
+from unchart_pipeline.extract.layout.legends import Key
 from unchart_pipeline.extract.lines.slopes import find_slopes
 from unchart_pipeline.extract.ways import WAYS
 from unchart_pipeline.geometry import Box
@@ -60,6 +62,21 @@ def test_printed_values_alone_give_a_table(draw):
     assert rows_by("printed values", "bar", *detected(drawn(draw))) == TWO
 
 
+def test_buttons_beside_a_chart_are_left_out_of_its_legend():
+    picture, detection = detected(drawn(grouped))
+    [panel] = lay_out(picture, detection)
+    model = panel.keys[0]
+    buttons = tuple(
+        Key(
+            replace(model.text, text=name, box=Box(20, y, 50, y + 9)),
+            Mark(Box(5, y, 14, y + 9), (), 1),
+        )
+        for name, y in (("Save", -90), ("Print", -75))
+    )
+    assert with_fewer_keys(replace(panel, keys=buttons + panel.keys)).keys == panel.keys
+    assert with_fewer_keys(panel).keys == ()
+
+
 def test_a_baseline_is_found_among_bars_on_whole_pixels():
     [panel] = lay_out(*detected(drawn(plain)))
     marks = [Mark(Box(*map(round, bar.box)), (), 1) for bar in panel.found.bars]
@@ -72,6 +89,14 @@ def test_a_mesh_between_two_columns_is_no_slope_chart():
             axes.plot(["Then", "Now"], [start, end], "k", lw=1)
 
     assert find_slopes(lay_out(*detected(drawn(draw)))[0]) == []
+
+
+def test_loose_finds_are_left_out_of_the_sure_bars():
+    picture, detection = detected(drawn(plain))
+    first = min(bar.box for bar in detection.bars)
+    loose = Mark(Box(first.left, first.top - 40, first.right, first.top), (), 0.8)
+    misled = replace(detection, bars=(*detection.bars, loose))
+    assert rows_by("sure bars", "bar", picture, misled) == near(ONE)
 
 
 def test_jagged_lines_are_traced_by_their_colours():

@@ -81,7 +81,7 @@ def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
     feet = [edge_near(panel.picture, stack[0].box, dimension, baseline, reach) for stack in stacks]
     baseline = float(np.median([foot for foot in feet if foot is not None] or [baseline]))
     columns = [_column(panel, stack, dimension, baseline) for stack in stacks]
-    columns = [column for column in columns if column.segments]
+    columns = _halves_joined(panel, [column for column in columns if column.segments])
     in_pieces = sum(len(column.segments) > 1 for column in columns) / max(len(columns), 1)
     steps = [
         np.linalg.norm((a.fill.colour - b.fill.colour)[:3])
@@ -94,6 +94,38 @@ def find_columns(panel: Panel, dimension: int) -> tuple[list[Column], float]:
     if plain or (grouped and not panel.axis(1 - dimension).scale and labels > 1):
         columns = [_as_one(panel, column, dimension, baseline) for column in columns]
     return columns, baseline
+
+
+def _halves_joined(panel: Panel, columns: list[Column]) -> list[Column]:
+    """A grid line drawn over the middle of each bar makes two equal bars of it."""
+
+    def halves(a: Column, b: Column) -> bool:
+        return (
+            b.span[0] - a.span[1] < TOUCHING * panel.found.pixel
+            and len(a.segments) == len(b.segments)
+            and all(
+                abs(s.end - t.end) < 1.5 * panel.found.pixel
+                and s.fill.distance(t.fill) < 2 * SAME_FILL
+                for s, t in zip(a.segments, b.segments, strict=True)
+            )
+        )
+
+    paired = np.array([halves(*pair) for pair in pairwise(columns)], bool)
+    touching = sum(
+        b.span[0] - a.span[1] < TOUCHING * panel.found.pixel for a, b in pairwise(columns)
+    )
+    if (
+        (paired[1:] & paired[:-1]).any()
+        or 2 * paired.sum() < max(0.6 * len(columns), 4)
+        or touching == len(columns) - 1
+    ):
+        return columns
+    whole = columns[:1]
+    for column, joins in zip(columns[1:], paired, strict=True):
+        whole.append(
+            replace(column, span=(whole.pop().span[0], column.span[1])) if joins else column
+        )
+    return whole
 
 
 def _as_one(panel: Panel, column: Column, dimension: int, baseline: float) -> Column:

@@ -61,7 +61,12 @@ def edge_near(
         other = max(
             returns, key=lambda i: back[i] / (1 + abs((places[i] + places[main]) / 2 - guess))
         )
-        middle = (middle + _ramp(changes, int(other))) / 2
+        if not _runs_on(
+            picture, box, dimension, (places[other] + places[main]) / 2, colours, first
+        ):
+            middle = (middle + _ramp(changes, int(other))) / 2
+        elif steps[other] > steps[main]:
+            middle = _ramp(changes, int(other))
     return float(first + 1 + middle)
 
 
@@ -70,3 +75,23 @@ def _ramp(changes: Floats, peak: int) -> float:
     along = changes @ changes[peak]
     steps = hill(along, peak, 3, 0.04)
     return float(np.average(steps, weights=along[steps]))
+
+
+def _runs_on(
+    picture: Picture, box: Box, dimension: int, place: float, colours: Floats, first: int
+) -> bool:
+    """Whether a faint line at this place carries on beside the box, as a grid line does."""
+    index = int(np.clip(place - first, 0, len(colours) - 1))
+    if min(np.linalg.norm(colours[index] - colours[end]) for end in (0, -1)) > 90:
+        return False
+    low, high = box.span(1 - dimension)
+    for side in ((low - 6, low - 3), (high + 3, high + 6)):
+        beside = box.with_span(1 - dimension, *side).with_span(
+            dimension, first, first + len(colours)
+        )
+        others = profile(picture, beside, dimension)[0]
+        if len(others) == len(colours) and np.linalg.norm(
+            others[index] - colours[index]
+        ) < OUTLINE < np.linalg.norm(others[index] - others[0]):
+            return True
+    return False

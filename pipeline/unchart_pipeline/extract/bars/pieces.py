@@ -31,6 +31,20 @@ def fill_of_mark(panel: Panel, mark: Mark) -> Appearance:
     return panel.once(mark, lambda: fill_in(panel.picture, mark.box, mark.look, panel.found.texts))
 
 
+def with_sure_bars(panel: Panel) -> Panel | None:
+    """Only the even patches that are as wide as most, and none of the network's loose finds."""
+    sure = [bar for bar in panel.found.bars if bar.confidence >= PATCH]
+    if not sure:
+        return None
+    shares = []
+    for dimension in (0, 1):
+        width = usual_width([bar.box for bar in sure], dimension)
+        slack = 0.15 * width + panel.found.pixel
+        shares.append([bar for bar in sure if abs(bar.box.size(1 - dimension) - width) < slack])
+    kept = max(shares, key=lambda bars: sum(bar.box.area**0.5 for bar in bars))
+    return panel.finding(bars=tuple(kept)) if len(kept) < len(panel.found.bars) else None
+
+
 def whole_bars(panel: Panel, dimension: int, baseline: float) -> list[Mark]:
     """Join bars that a line split lengthwise, part those that ran together, drop the rest."""
     across = 1 - dimension

@@ -9,7 +9,7 @@ import numpy as np
 
 from unchart_pipeline.detect.record import Detection, Mark, Text
 from unchart_pipeline.extract.bars.edges import profile
-from unchart_pipeline.extract.layout.swatches import KEY_REACH, is_bare, is_one_fill
+from unchart_pipeline.extract.layout.swatches import KEY_REACH, inked_swatch, is_bare, is_one_fill
 from unchart_pipeline.extract.layout.wrapping import LINE_GAP, is_off_centre, joined
 from unchart_pipeline.geometry import Box, Picture
 
@@ -166,6 +166,11 @@ def _apart(
     start = sorted(line.box.left for line in text.lines)[len(text.lines) // 2]
     own = [line for line in text.lines if abs(line.box.left - start) < text.height]
     keys = _beside(text.box.with_span(0, start, text.box.right), swatches, text.height)
+    tall = any(key.height > 1.7 * text.height and is_one_fill(picture, key) for key in keys)
+    if len(keys) < len(own) and text.role == "legend_entry" and not tall:
+        inked = [key for line in own if (key := inked_swatch(picture, line, texts))]
+        clear = all(a.bottom < b.top for a, b in pairwise(inked))
+        keys = inked if len(inked) > max(len(keys), 1) and clear else keys
     if not keys:
         return [text]
     own = [

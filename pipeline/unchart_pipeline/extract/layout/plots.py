@@ -40,7 +40,7 @@ def find_plots(picture: Picture, detection: Detection, kind: Kind) -> list[Box]:
         for mark in detection.bars + detection.boxes
         if mark.confidence >= 0.7 and page.shared_area(mark.box) > 0.99 * mark.box.area
     ]
-    plots = [Box.union([p, *(m for m in marks if m.shared_area(p) > 0.2 * m.area)]) for p in plots]
+    plots = [_around_its_marks(plot, marks, detection.pixel, len(plots) == 1) for plot in plots]
     plots = [_along_its_labels(plots[0], detection.texts)] if len(plots) == 1 else plots
     while pair := next((p for p in combinations(plots, 2) if _one_plot(*p, detection)), None):
         plots = [plot for plot in plots if plot not in pair] + [Box.union(pair)]
@@ -64,6 +64,24 @@ def kinds_in(plot: Box, detection: Detection) -> list[Kind]:
         "scatter": len(sure(detection.markers)) > 4,
     }
     return [kind for kind, there in shown.items() if there]
+
+
+def _around_its_marks(plot: Box, marks: Sequence[Box], pixel: float, alone: bool) -> Box:
+    """A plot without a frame may end short of its last bars, which are in step with the others."""
+    inside = [mark for mark in marks if mark.shared_area(plot) > 0.2 * mark.area]
+
+    def in_step(a: Box, b: Box) -> bool:
+        upright = abs(a.bottom - b.bottom) + abs(a.width - b.width) < 3 * pixel
+        lying = abs(a.left - b.left) + abs(a.height - b.height) < 3 * pixel
+        return (upright and a.gap(plot) < 3 * a.width) or (lying and a.gap(plot) < 3 * a.height)
+
+    beyond = [
+        m
+        for m in marks
+        if alone and m not in inside and sum(in_step(m, o) for o in inside[:30]) > 1
+    ]
+    whole = Box.union([plot, *inside, *beyond])
+    return _around_its_marks(whole, marks, pixel, alone) if beyond and whole != plot else whole
 
 
 def _along_its_labels(plot: Box, texts: Sequence[Text]) -> Box:

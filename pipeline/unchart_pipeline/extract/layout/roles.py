@@ -12,8 +12,9 @@ from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.heads import SMALL_PERCENT, with_heads, with_tail
 from unchart_pipeline.extract.layout.legends import IN_LINE, Key
-from unchart_pipeline.extract.layout.missed_ticks import (
+from unchart_pipeline.extract.layout.progressions import (
     numbers_line_by_line,
+    with_progressions,
     with_row_of_words,
     with_staggered,
 )
@@ -126,9 +127,11 @@ def settled_roles(texts: Sequence[Text], keys: Sequence[Key], plots: Sequence[Bo
         for i, text in enumerate(texts)
         if not text.edited and not any(text.box == key.text.box for key in keys)
     ]
+    texts = with_progressions(texts, free, plots)
     texts = [replace(t, role="axis_title") if _is_side_title(t, texts) else t for t in texts]
     for plot in plots:
         texts = with_staggered(with_row_of_words(texts, free, plot), free, plot)
+        texts = [replace(t, role="other") if _is_remark(t, texts, plot) else t for t in texts]
         below = [i for i in free if _under(texts[i], plot) and not texts[i].angle]
         top = min((texts[i].box.top for i in below), default=0)
         row = [i for i in below if texts[i].box.top < top + IN_LINE * texts[i].height]
@@ -167,6 +170,27 @@ def _is_side_title(text: Text, texts: Sequence[Text]) -> bool:
         return False
     others = [t for t in texts if t.role == "y_tick" and t is not text]
     return len(others) > 1 and all(not t.angle and t.box.overlap(text.box, 0) < 0 for t in others)
+
+
+def _is_remark(text: Text, texts: Sequence[Text], plot: Box) -> bool:
+    """A title inside the plot that is set like the remarks there is one more of them. So is a
+    word over the scale, beside the real title."""
+    if text.role != "title" or text.edited or PANEL_CAPTION.match(text.text):
+        return False
+    if text.box.top < plot.top:
+        over = abs(text.box.centre[0] - plot.left) < 2 * text.height and text.text.isalpha()
+        beside = (t for t in texts if t.role == "title" and t.box.overlap(text.box, 1) > 0)
+        return over and any(
+            t.box.left - text.box.right > 4 * t.height < plot.right - t.box.right for t in beside
+        )
+    return plot.contains(text.box.centre) and any(
+        other.role in ("other", "series_label")
+        and other.text.count(" ") > (other.role != "other")
+        and plot.contains(other.box.centre)
+        and other.box.gap(text.box) > 2 * text.height
+        and abs(other.height / text.height - 1) < 0.1
+        for other in texts
+    )
 
 
 def _under(text: Text, plot: Box, reach: float = 4) -> bool:

@@ -25,6 +25,7 @@ from unchart_pipeline.extract.lines.markers import markers_by_line, with_bumps
 from unchart_pipeline.extract.lines.names import key_inks, line_names, whole_lines
 from unchart_pipeline.extract.lines.pieces import (
     end_to_end,
+    spikes_joined,
 )
 from unchart_pipeline.extract.lines.rows import counts_years, is_continuous
 from unchart_pipeline.extract.lines.slopes import find_slopes, names_at_ends
@@ -106,6 +107,7 @@ def find_series(panel: Panel) -> Found:
     if len(panel.keys) == 1 < len(traced):
         panel = replace(panel, keys=())
     traced, dashed = _parted_from_dashes(panel, traced)
+    traced = traced if panel.keys else spikes_joined(panel, traced)
     traced, notes = _parted_from_notes(panel, traced)
     longest = [to_its_ends(panel, line) for line in end_to_end(panel, traced)]
     lines = handed_over(panel, [off_the_grid(panel, line) for line in longest])
@@ -132,7 +134,8 @@ def _strands_and_guides(panel: Panel) -> tuple[list[Trace], list[Trace]]:
 def _lines_of(panel: Panel, strands: list[Trace]) -> list[Trace]:
     """Each followed through its crossings and gaps, and out to the tips of its spikes."""
     lines = whole_lines(trace_lines(panel, strands), LONGEST_GAP * panel.plot.width)
-    return with_spikes(panel, uncrossed(panel, lines))
+    lines = with_spikes(panel, uncrossed(panel, lines))
+    return spikes_joined(panel, lines) if len(panel.keys) == 1 else lines
 
 
 def _parted_from_dashes(panel: Panel, lines: list[Trace]) -> tuple[list[Trace], list[Trace]]:

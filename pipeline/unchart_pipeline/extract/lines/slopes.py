@@ -42,7 +42,7 @@ def find_slopes(panel: Panel) -> list[Trace]:
     near = [marked[np.abs(marked - x) < 1.5 * panel.text_height] for x in xs]
     xs = np.array([np.median(own) if len(own) > 1 else x for x, own in zip(xs, near, strict=True)])
     inks, corner = inks_in(panel, panel.plot.grown(2 * panel.text_height))
-    contrast = cv2.GaussianBlur(delta_e(inks), (0, 0), 0.7)
+    contrast = np.asarray(cv2.GaussianBlur(delta_e(inks), (0, 0), 0.7), np.float32)
     columns = (xs - corner[0]) / pixel
     steps = [_strokes(contrast, *pair) for pair in pairwise(columns)]
     if max(map(len, steps)) > MAX_LINES:

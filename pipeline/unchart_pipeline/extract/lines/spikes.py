@@ -86,7 +86,7 @@ def _ink(panel: Panel, pieces: Sequence[Trace]) -> tuple[Mask, Floats]:
     labels = cv2.connectedComponents(cv2.dilate(mask, np.ones((3, 3))))[1]
     touched = sampled(labels, np.concatenate([line.points for line in pieces]) - corner)
     kept = np.isin(np.arange(labels.max() + 1), touched)
-    return mask * kept.take(labels), corner
+    return mask * kept.take(labels.astype(np.intp)), corner
 
 
 def _covered(ink: Mask, lines: Sequence[Floats], reach: float) -> float:

@@ -66,7 +66,7 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
             points = np.concatenate(
                 [markers, line.points[sharp], _hidden_ends(panel, line, markers)]
             )
-            return points[np.argsort(points[:, 0], kind="stable")]
+            return _without_gaps(panel, line, points[np.argsort(points[:, 0], kind="stable")])
     points = sharpened(line.points, corners(line.points, REDRAW * pixel), pixel)
     exact, scale = Trace(points, line.ink), panel.x.scale
     assert scale
@@ -179,6 +179,36 @@ def _straight(points: Floats) -> tuple[Floats, Floats]:
     """A point on the line that fits a stretch, less its ends, and that line's direction."""
     inner = points[len(points) // 6 : len(points) - len(points) // 6]
     return inner.mean(axis=0), np.linalg.svd(inner - inner.mean(axis=0), full_matrices=False)[2][0]
+
+
+def _without_gaps(panel: Panel, line: Trace, points: Floats) -> Floats:
+    """Evenly spaced markers, with the line's own place where a text or a bend shows that one
+    is missing from their row."""
+    steps, pixel = np.diff(points[:, 0]), panel.found.pixel
+    pitch = float(np.percentile(steps, 35))
+    if len(points) < 4 or pitch < 4 * pixel:
+        return points
+    pitch = float(np.ptp(points[:, 0]) / np.round(steps / pitch).sum())
+    counts = np.round(steps / pitch)
+    if (
+        (np.abs(steps / pitch - counts) > 0.22).mean() > 0.15
+        or (counts == 1).mean() < 0.6
+        or counts.max() > 5
+    ):
+        return points
+    xs = [
+        x + step * k / count
+        for x, step, count in zip(points[:, 0], steps, counts.astype(int), strict=False)
+        for k in range(1, count)
+    ]
+    places = [_vertex(line, x, pixel) for x in xs]
+    hidden = [
+        p
+        for p in places
+        if _is_lettered(panel, p) or abs(np.interp(p[0], *points.T) - p[1]) > 1.5 * pixel
+    ]
+    both = np.concatenate([points, np.reshape(hidden, (-1, 2))])
+    return both[np.argsort(both[:, 0])]
 
 
 def _is_lettered(panel: Panel, point: Floats) -> bool:

@@ -20,6 +20,7 @@ from unchart_pipeline.extract.bars.series import (
 from unchart_pipeline.extract.layout.leaders import leader_tips
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.titles import PANEL_LETTER
+from unchart_pipeline.extract.layout.wrapping import joined
 from unchart_pipeline.extract.outcome import doubt_of_texts
 from unchart_pipeline.extract.pies.discs import TURN, Disc
 from unchart_pipeline.extract.pies.slices import Slice
@@ -38,6 +39,31 @@ HIDDEN_SHARE = 1.2  # percent; a slice this small may not show at all
 LABEL_COST = 2.2  # radians and the like; a dearer pairing is no pairing
 WRAPPED_GAP = 1.5  # text heights between the lines of one label
 UNSURE_REACH = 1.45  # radii within which a text of another role may be a slice's label
+
+
+def with_shares_under_names(panel: Panel) -> Panel | None:
+    """Where a leader runs between a name and its share, that share is nearer the next name."""
+    lines = [line for text in panel.found.texts for line in text.lines or (text,)]
+    shares = [line for line in lines if PERCENTAGE.fullmatch(line.text)]
+    names = [line for line in lines if line not in shares]
+    costs = np.array(
+        [
+            [
+                (share.box.top - name.box.bottom) / name.height
+                if share.box.top > name.box.bottom and share.box.overlap(name.box, 0) > 0
+                else np.inf
+                for name in names
+            ]
+            for share in shares
+        ]
+    )
+    pairs = [(names[j], shares[i]) for i, j in nearest_pairs(costs, 3)]
+    if len(pairs) < max(2, 0.7 * len(shares)):
+        return None
+    used = {line for pair in pairs for line in pair}
+    texts = [text for text in panel.found.texts if not used & {text, *text.lines}]
+    labels = (replace(joined(*pair), role="slice_label") for pair in pairs)
+    return replace(panel.finding(texts=(*texts, *labels)), keys=())
 
 
 def are_bullets(panel: Panel, disc: Disc, count: int) -> bool:
