@@ -418,11 +418,13 @@ def print_point_values(panel: Panel, points: Floats, series: int, colour: Colour
     font = tinted(font, colour, look) if look.manner == "editorial" else font
     radius = panel.scene.shapes[-1].size / 2
     show, gap = words.value_format(dice), radius + font.size * dice.uniform(0.3, 0.8)
-    if radius > 6 and dice.chance(0.5):  # within large markers
+    if radius > 6 and dice.chance(0.5):  # within large markers, which may be hollow
         font = lettering_on(colour, replace(font, size=max(8, round(radius))))
         for i, (x, y) in enumerate(points):
             text, ties = str(round(99 - 99 * y / panel.height)), Ties(None, series, i)
-            panel.scene.text(text, (x, y), font, "value_label", ties=ties, if_free=True)
+            panel.scene.text(
+                text, (x, y), font, "value_label", ties=ties, halo=colour, if_free=True
+            )
         return
     framed = dice.chance(0.12)
     halo, under = look.plot if dice.chance(0.3) else None, dice.one_of(0, 0, 0.3, 1)
