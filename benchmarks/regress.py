@@ -3,6 +3,7 @@
     python -m benchmarks.regress SET... --save     # before the change
     python -m benchmarks.regress SET...            # after it
     python -m benchmarks.regress SET... --off lines.ends.to_its_ends bars.tips.to_its_tip
+    python -m benchmarks.regress SET... --worn --save   # on copies that no rule was tuned on
 
 Detections are kept by image and networks, so a second run only extracts.
 """
@@ -16,7 +17,8 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
-from PIL import Image, ImageDraw
+import numpy as np
+from PIL import Image, ImageDraw, ImageOps
 
 from benchmarks import steps
 from benchmarks.score import MEASURES, score_image, summary
@@ -38,6 +40,7 @@ from unchart_pipeline.runtime import MODELS
 KEPT = Path("build/regress")
 RUN = KEPT / "run.json"
 MOVED = 0.02  # of f1; a smaller change is not listed
+WORN_SIDE = 700  # pixels; a smaller picture is hardly shrunk
 TILE, COLUMNS, MAX_TILES = (660, 460), 3, 12
 
 Scores = dict[str, float]
@@ -66,10 +69,11 @@ class Case:
     example: Example
     picture: Picture
     detection: Detection
+    worn: bool = False
 
     @property
     def name(self) -> str:
-        return f"{self.example.image.parent.name}/{self.example.image.stem}"
+        return f"{self.example.image.parent.name}{'-worn' * self.worn}/{self.example.image.stem}"
 
     def scores(self, reading: Reading) -> Scores:
         return score_image(self.example.truth, as_record(reading), strict=False)
@@ -86,11 +90,24 @@ def detections_folder() -> Path:
     return KEPT / hashlib.sha256(networks).hexdigest()[:12]
 
 
-def cases(chosen: Sequence[Example], again: bool = False) -> Iterator[Case]:
+def worn_copy(picture: Picture) -> bytes:
+    """At another size, with another margin and as a JPEG, so that the networks err in new ways."""
+    dice = np.random.default_rng(picture.sum())
+    image = ImageOps.expand(Image.fromarray(picture), dice.integers(24), tuple(picture[0, 0]))
+    least = np.clip(WORN_SIDE / max(image.size), 0.55, 1)
+    copy = io.BytesIO()
+    ImageOps.scale(image, least * dice.uniform(0.85, 1.3)).save(
+        copy, "JPEG", quality=int(dice.integers(55, 90))
+    )
+    return copy.getvalue()
+
+
+def cases(chosen: Sequence[Example], again: bool = False, worn: bool = False) -> Iterator[Case]:
     detections_folder().mkdir(parents=True, exist_ok=True)
     for example in chosen:
         image = example.image.read_bytes()
         try:
+            image = worn_copy(load_picture(image)) if worn else image
             picture = load_picture(image)
         except UnreadableImageError as error:
             print(f"{example.image} is left out: {error}")
@@ -101,7 +118,7 @@ def cases(chosen: Sequence[Example], again: bool = False) -> Iterator[Case]:
             blank = found.is_no_chart
             [detection] = [Detection(found)] if blank else detect([picture], [found], Options())
             kept.write_bytes(encode_detection(detection))
-        yield Case(example, picture, decode_detection(kept.read_bytes()))
+        yield Case(example, picture, decode_detection(kept.read_bytes()), worn)
 
 
 def movement(before: Scores, after: Scores) -> str | None:
@@ -193,6 +210,7 @@ def main() -> None:
     parser.add_argument("--kinds", nargs="+", help="only images of these true kinds")
     parser.add_argument("--images", type=int, help="only so many of each set")
     parser.add_argument("--detect", action="store_true", help="detect anew, after a change there")
+    parser.add_argument("--worn", action="store_true", help="read a worn copy of each image")
     parser.add_argument("--off", nargs="+", metavar="STEP", help="weigh these functions of extract")
     args = parser.parse_args()
     chosen = []
@@ -200,9 +218,9 @@ def main() -> None:
         own = [e for e in examples(folder) if not args.kinds or e.truth["kind"] in args.kinds]
         chosen += own[: args.images]
     if args.off:
-        weigh(cases(chosen, args.detect), args.off)
+        weigh(cases(chosen, args.detect, args.worn), args.off)
     else:
-        compare(cases(chosen, args.detect), args.run, args.save)
+        compare(cases(chosen, args.detect, args.worn), args.run, args.save)
 
 
 if __name__ == "__main__":

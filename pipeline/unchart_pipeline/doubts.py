@@ -68,7 +68,7 @@ class Code(Enum):
     ABSENT_BARS = "Some categories lack a bar of some series: check that those are zero or absent."
     TWO_FILLS = "The bar for {names} is of two colours, so a series may be missing."
     UNUSED_BAR = "Something that looks like a bar is not in the table."
-
+    BARE_PLACE = "No bar stands at {names}, so the table has no row there."
     GAP_IN_BARS = "There is a gap among the bars: check that none is missing."
     UNEVEN_BINS = "The bins differ in width: check that none were joined."
     NARROW_BIN = "The bin at {names} is too narrow to name."
@@ -80,6 +80,7 @@ class Code(Enum):
     HIDDEN_LINE = "The line for {names} is partly hidden by another."
     NAMED_GUIDE = "The dashed line called {names} was taken for a guide."
     LOOSE_LINE = "Parts of a line could not be joined to any series."
+    RUNS_ON = "A line runs on beyond its marked points, and the table ends at those."
     LOOSE_MARKERS = "Some marked points lie on no line."
     BROKEN_LINE = "A line is hidden or broken for a stretch."
     DOWNWARDS = "The lines seem to run down the page: check that each was followed to its end."
@@ -118,7 +119,7 @@ class Code(Enum):
     UNREAD_NUMBERS = "The figure has numbers, but no table was read from it."
 
 
-CAUTIONS = {Code.BY_PRINT, Code.UNPRINTED, Code.BY_LABELS}
+CAUTIONS = {Code.BARE_PLACE, Code.RUNS_ON, Code.BY_PRINT, Code.UNPRINTED, Code.BY_LABELS}
 """These say only what the values rest on, so other evidence can outweigh them. A guess that drawing
 the table back cannot test, such as which axis a series is on, is no caution."""
 

@@ -27,6 +27,8 @@ OVERLAY_SUFFIX = ".overlay.png"
 Image = tuple[tuple[LocalFile, Place | None, str | None], bytes | Failure]
 """Its file, its place in a book and that book's language, then its content."""
 
+ENDED = {"needs_review": "to review", "no_table": "with no table", "not_a_chart": "with no chart"}
+
 
 def run(arguments: Namespace) -> Exit:
     paths: list[Path] = arguments.paths
@@ -44,7 +46,7 @@ def run(arguments: Namespace) -> Exit:
     others = seen.pop("passed over", 0)
     types = Counter({kind: seen.pop(kind) for kind in set(BY_SUFFIX.values()) & seen.keys()})
     if others or seen.total() != 1 or seen["failed"]:
-        parts = "".join(f", {n:,} {status.replace('_', ' ')}" for status, n in seen.most_common())
+        parts = "".join(f", {n:,} {ENDED.get(own, own)}" for own, n in seen.most_common())
         passed_over = f" Passed over {count(others, 'other file')}." if others else ""
         say(f"{count(seen.total(), 'figure')}{parts}.{passed_over}{advice(types)}")
     return Exit.SOME_FAILED if seen["failed"] else Exit.DONE

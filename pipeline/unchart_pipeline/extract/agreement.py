@@ -17,7 +17,7 @@ from unchart_pipeline.result import Chart, Reading, Row
 
 TOLERANCE = 0.015  # of a bar's value, or of the span of lines and points
 FAR = 2.0  # tolerances; no row may lie further from the other table
-SOME = 0.04  # of the rows may lie over one tolerance from it
+NEAR, SOME = 1.35, 0.04  # only this share of the rows may lie over so many tolerances from it
 BIN = re.compile(r"(-?[\d.]+)-(-?[\d.]+)")
 SAME_EDGE = 0.06  # of a bin's width
 STEPS = 400  # along a line
@@ -34,12 +34,13 @@ def agreement(reading: Reading, other: Reading) -> tuple[Evidence, list[Doubt]]:
             if chart:
                 rows += chart.rows
                 gaps = np.append(gaps, _gaps(chart, rival) if rival else [np.inf] * len(chart.rows))
-    differ = gaps.max() > FAR or np.mean(gaps > 1) > SOME
+    differ = gaps.max() > FAR or np.mean(gaps > NEAR) > SOME
     evidence: Evidence = {
         "LOOKS DIFFER": bool(differ),
         "LOOKS DIFFER IN NAMES": bool(np.isinf(gaps).any()),
         "LOOKS DIFFER OFTEN": 2 * math.sqrt(np.mean(gaps > 1)),
         "LOOKS DIFFER A LITTLE": 3 * gaps.clip(0, 1).mean(),
+        "LOOKS DIFFER AT WORST": math.log1p(gaps[np.isfinite(gaps)].max(initial=0).clip(0, 10)),
         "DOUBT IN THE OTHER LOOK": bool(other.reasons),
     }
     apart = (row for row, gap in zip(rows, gaps, strict=True) if differ and gap > 1)

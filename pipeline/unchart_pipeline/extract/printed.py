@@ -52,11 +52,13 @@ def nearest_pairs(costs: Floats, limit: float) -> list[tuple[int, int]]:
     return [(int(row), int(column)) for row, column in pairs if costs[row, column] < limit]
 
 
-def _agreeing(row: Row, printed: Printed, slack: float, signed: bool) -> Number | None:
+def _agreeing(row: Row, printed: Printed, slack: float, signed: bool, largest: float) -> Number | None:
+    """A number that is as coarse as the whole chart is not taken for a rounded one."""
     for number in printed.numbers:
         # The side of the baseline gives the sign where the label leaves it out.
         value = -number.value if row.value < 0 < number.value and signed else number.value
-        if abs(value - row.value) <= AGREEMENT * row.uncertainty + number.step / 2 + slack:
+        rounding = number.step / 2 * (printed.numbers[0].step < 0.7 * largest)
+        if abs(value - row.value) <= AGREEMENT * row.uncertainty + rounding + slack:
             return replace(number, value=value)
     return None
 
@@ -72,9 +74,7 @@ def with_printed(
     slack, signed = DRAWING_ERROR * largest, min(row.value for row in rows) < -0.05 * largest
     agreeing = [
         [
-            _agreeing(row, p, slack, signed)
-            if gap < 2 * REACH and p.numbers[0].step < 0.7 * largest
-            else None
+            _agreeing(row, p, slack, signed, largest) if gap < 2 * REACH else None
             for p, gap in zip(printed, near, strict=True)
         ]
         for row, near in zip(rows, gaps, strict=True)

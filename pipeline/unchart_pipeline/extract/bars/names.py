@@ -17,6 +17,7 @@ from unchart_pipeline.extract.bars.columns import Column, Segment
 from unchart_pipeline.extract.bars.grouping import side_by_side
 from unchart_pipeline.extract.bars.lattice import in_their_places
 from unchart_pipeline.extract.bars.series import UNLIKE, direct_keys, key_fills, name_series
+from unchart_pipeline.extract.bars.slivers import is_bare
 from unchart_pipeline.extract.layout.legends import NAME, Key
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.wrapping import lines_apart
@@ -87,9 +88,7 @@ def named_bars(
                 axis, (categories, more, spare) = other, named
         more += _missing_category(panel, extents, spare) if dimension and not histogram else []
         if not histogram:
-            beside = (axis.labels[i] for i in spare)
-            idle = (t for t in beside if t.angle or t.box.overlap(panel.plot, 1 - dimension) > 0)
-            more += doubt_of_texts(Code.UNUSED_LABEL, idle)
+            more += _unused_labels(panel, axis, spare, columns)
     bars = [
         Bar(column, segment, category, name)
         for part, category, names in zip(parts, categories, series, strict=True)
@@ -106,6 +105,19 @@ def named_bars(
     order = list(dict.fromkeys(bar.series for bar in bars))
     in_rows = max(len(part) for part in parts) > 1
     return sorted(bars, key=lambda bar: order.index(bar.series) * in_rows), doubts + more
+
+
+def _unused_labels(
+    panel: Panel, axis: Axis, spare: Sequence[int], columns: Sequence[Column]
+) -> list[Doubt]:
+    """A label at a bare place is no sign that a bar was lost."""
+    labels, across = axis.labels, axis.dimension
+    idle = [i for i in spare if labels[i].angle or labels[i].box.overlap(panel.plot, across) > 0]
+    bare = [i for i in idle if is_bare(panel, axis, i, columns)]
+    return [
+        *doubt_of_texts(Code.UNUSED_LABEL, (labels[i] for i in idle if i not in bare)),
+        *doubt_of_texts(Code.BARE_PLACE, (labels[i] for i in bare)),
+    ]
 
 
 def _name_of_stack(panel: Panel, column: Column, dimension: int, keys: Sequence[Key]) -> str | None:

@@ -5,8 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, lab
+from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, delta_e, lab
+from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.categories import label_places
+from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.bars.columns import Column, Segment
 from unchart_pipeline.extract.bars.edges import profile
 from unchart_pipeline.extract.layout.panels import Panel
@@ -14,6 +16,7 @@ from unchart_pipeline.extract.printed import printed_values
 from unchart_pipeline.geometry import Box, Point
 
 LONGEST = 6  # segmenter pixels; the network finds longer bars
+PLAIN = 8  # CIELAB distance
 LEAST_LENGTH = 0.3  # pixels of ink
 
 
@@ -43,6 +46,24 @@ def with_slivers(
                 )
             )
     return sorted(found, key=lambda column: column.middle)
+
+
+def is_bare(panel: Panel, axis: Axis, label: int, columns: Sequence[Column]) -> bool:
+    """Whether nothing but the axis and the grid is drawn where a label's bars would start."""
+    places = label_places(axis, np.array([column.middle for column in columns]))
+    steps = np.diff(np.sort(places))
+    if len(steps) < 2 or np.ptp(steps) > 0.35 * np.median(steps):
+        return False
+    first = max((c.segments[0] for c in columns), key=lambda s: abs(s.end - s.start))
+    along = 1 - axis.dimension
+    way, half = np.sign(first.end - first.start), 0.45 * np.median(steps)
+    reach = sorted((first.start, first.start + way * 2 * LONGEST * panel.found.pixel))
+    strip = _strip((places[label] - half, places[label] + half), (reach[0], reach[1]), along)
+    colours = lab(window(panel.picture, strip)[0])
+    if min(colours.shape[:2]) < 3:
+        return False
+    low, high = np.percentile(colours, (12, 88), axis=along)  # less a tick or a grid line
+    return bool(delta_e(high - low).max() < PLAIN)
 
 
 def _empty_places(

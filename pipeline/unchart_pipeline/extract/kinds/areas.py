@@ -101,10 +101,16 @@ def _points_of(panel: Panel, edge: Trace) -> Floats:
 
 
 def _shared_places(panel: Panel, edges: Sequence[Trace]) -> Floats:
-    """Where any of the edges has a point."""
+    """Where any of the edges has a point. One just beside a place that more edges share is the
+    same corner, rounded off."""
     xs = np.sort(np.concatenate([_points_of(panel, edge)[:, 0] for edge in edges]))
     runs = np.split(xs, np.flatnonzero(np.diff(xs) > 3 * panel.found.pixel) + 1)
-    return np.array([run.mean() for run in runs if len(run)])
+    runs = [run for run in runs if len(run)]
+    places, counts = np.array([run.mean() for run in runs]), np.array(list(map(len, runs)))
+    if len(places) < 3:
+        return places
+    near = np.abs(places[:, None] - places) < 0.3 * np.median(np.diff(places))
+    return np.asarray(places[counts >= (near * counts).max(axis=1)])
 
 
 def _own_height(top: Row, under: Row) -> Row:

@@ -39,6 +39,7 @@ from unchart_pipeline.result import NAMELESS, Chart, Row
 
 OVER_BARS = 0.35  # of the plot's width, which a line over bars must cover to be data
 BENDS = 0.04  # of the plot's height, by which a line may stray from its points' polygon
+OVERSHOOT = 0.05  # of the same, by which it may run on beyond them
 
 
 def read_by_colour(panel: Panel) -> Outcome | None:
@@ -82,6 +83,8 @@ def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
             more.append(Doubt(Code.BEND, box=Box.around(points)))
         if not is_continuous(panel.x) and _runs_on(one.line, points):
             more.append(Doubt(Code.LOOSE_LINE, box=Box.around(one.line.points)))
+        if len(one.markers) and _overshoot(one.line, points) > OVERSHOOT * panel.plot.height:
+            more.append(Doubt(Code.RUNS_ON, box=Box.around(one.line.points)))
         if len(one.markers) and _doubles_up(panel, points):
             more.append(Doubt(Code.DOUBLED_POINT, box=Box.around(points)))
         rows += with_error_bars(panel, found, axis)
@@ -174,6 +177,12 @@ def _runs_on(line: Trace, points: Floats) -> bool:
         return False
     beyond = max(points[0, 0] - line.points[0, 0], line.points[-1, 0] - points[-1, 0])
     return bool(beyond > max(0.8 * np.median(np.diff(points[:, 0])), 0.03 * np.ptp(points[:, 0])))
+
+
+def _overshoot(line: Trace, points: Floats) -> float:
+    """How far an end of the line lies from all of its points."""
+    gaps = np.linalg.norm(line.points[[0, -1], None] - points, axis=2)
+    return float(gaps.min(axis=1).max()) if len(points) else 0
 
 
 def _doubles_up(panel: Panel, points: Floats) -> bool:

@@ -93,7 +93,9 @@ def read(panel: Panel, by_labels: bool = False) -> Outcome:
                     box=label.text.box,
                 )
             )
-        elif label.text.role in ("slice_label", "legend_entry"):
+        elif label.text.role == "legend_entry" or (
+            label.text.role == "slice_label" and not _is_complete(rows)
+        ):
             doubts += doubt_of_texts(Code.UNUSED_LABEL, [label.text])
     doubts += doubt_of_texts(
         Code.UNUSED_VALUE, (n.text for n in spare_numbers if n.text.role == "value_label")
@@ -109,6 +111,12 @@ def read(panel: Panel, by_labels: bool = False) -> Outcome:
     return Outcome(
         replace(chart, rows=tuple(rows)), (*doubts, *more, *illegible(used), *repeated(rows))
     )
+
+
+def _is_complete(rows: Sequence[Row]) -> bool:
+    """Named slices whose printed shares leave no room for another."""
+    stated = all(row.label and row.basis == "printed" and row.unit == "%" for row in rows)
+    return stated and abs(sum(row.value for row in rows) - 100) < 0.1
 
 
 def _gauge(

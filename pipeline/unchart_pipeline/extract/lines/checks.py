@@ -10,11 +10,10 @@ from unchart_pipeline.extract.lines.traces import (
     UNLIKE,
     Trace,
 )
-from unchart_pipeline.extract.lines.vertices import ON_LINE
+from unchart_pipeline.extract.lines.vertices import ON_LINE, SURE_MARKER
 from unchart_pipeline.geometry import Box, Floats
 
 LOOSE = 0.04  # share of the ink that may belong to no line
-SURE_MARKER = 0.5
 ARROW = 0.25  # of the plot's width
 
 

@@ -23,6 +23,7 @@ from unchart_pipeline.extract.lines.traces import Trace, corners
 from unchart_pipeline.geometry import Box, Floats
 
 ON_LINE = 3.0  # segmenter pixels from a line to its own markers
+SURE_MARKER = 0.5
 REDRAW = 1.35  # segmenter pixels by which the reported points may miss a line between them
 STRAYING = 0.03  # of the plot's height
 STRAIGHT = 12  # segmenter pixels; a shorter stretch may be the rounding of a corner
@@ -66,7 +67,8 @@ def data_points(panel: Panel, line: Trace, markers: Floats) -> Floats:
             points = np.concatenate(
                 [markers, line.points[sharp], _hidden_ends(panel, line, markers)]
             )
-            return _without_gaps(panel, line, points[np.argsort(points[:, 0], kind="stable")])
+            points = _without_gaps(panel, line, points[np.argsort(points[:, 0], kind="stable")])
+            return _with_shared_ends(panel, points)
     points = sharpened(line.points, corners(line.points, REDRAW * pixel), pixel)
     exact, scale = Trace(points, line.ink), panel.x.scale
     assert scale
@@ -90,8 +92,29 @@ def _runs_straight(panel: Panel, markers: Floats, x: float) -> bool:
     i = int(np.searchsorted(markers[:, 0], x))
     if not 0 < i < len(markers):
         return False
-    chord = np.linspace(markers[i - 1], markers[i], 40) / panel.found.pixel
+    return _are_joined(panel, markers[i - 1], markers[i])
+
+
+def _are_joined(panel: Panel, start: Floats, end: Floats) -> bool:
+    chord = np.linspace(start, end, 40) / panel.found.pixel
     return bool(sampled(panel.found.stencil("line", grown=1), chord).all())
+
+
+def _with_shared_ends(panel: Panel, points: Floats) -> Floats:
+    """Lines that start or end at one point show one marker there, and one trace reaches it."""
+    every = np.array([m.box.centre for m in panel.found.markers if m.confidence > SURE_MARKER])
+    pixel, pitch = panel.found.pixel, np.median(np.diff(points[:, 0]))
+    for way in (1, -1) if len(every) else ():
+        along, end = way * every[:, 0], points[::way][0]
+        shared = [
+            marker
+            for marker in every[along < along.min() + ON_LINE * pixel]
+            if pixel < way * (end[0] - marker[0]) < 1.3 * pitch
+            and np.linalg.norm(end - marker) > STRAIGHT * pixel
+            and _are_joined(panel, end, marker)
+        ]
+        points = np.vstack([*shared[:1], *points[::way]])[::way]
+    return points
 
 
 def _is_missing(panel: Panel, line: Trace, x: float, pitch: float) -> bool:

@@ -20,7 +20,7 @@ FIRST_AMOUNT = re.compile(r"(\d[\d.,]*) ?(?:\(\0\)|[;,] \0) ?(?=\D)")  # with it
 COUNT = re.compile(r"\(?\b[nN] ?= ?(?=\d[\d.,]*\)?\W*$)")  # Wheat (n=120)
 EARLIER_SHARE = re.compile(r"(?<=\d) ?\([\d.,]+\) ?%")  # 34.5 (33.8)%
 AFTER_COMMA = re.compile(r"(?<=\d), ?(\d{1,3}(?:\.\d\d?)?)(?= ?%)")
-JOINTS = " ,;:=|/–-"
+JOINTS = " ,;:=|/–-•·"
 
 
 @dataclass(frozen=True)
