@@ -50,6 +50,8 @@ def like_its_fellows(text: str, fellows: Sequence[str]) -> str:
         alike = [unit for unit in units if unit.strip() == text[1:].strip()]
         if len(alike) > (text[0] != "O" or len(text) > 3):
             return LIKE_DIGITS[text[0]] + alike[0]
+    if re.match(r"[1l|] [a-z]", text) and sum(other[:2] == "I " for other in fellows) > 1:
+        return "I" + text[1:]
     if re.fullmatch(r"(1[89]|20)\d\d[1-9]", text):  # a year with the number of a footnote
         years = [int(other) for other in fellows if re.fullmatch(r"\d{4}", other)]
         if len(years) > 3 and sum(abs(year - int(text[:4])) < 3 for year in years) > 1:

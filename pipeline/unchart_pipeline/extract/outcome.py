@@ -11,6 +11,7 @@ from unchart_pipeline.result import Chart, Row
 from unchart_pipeline.rounding import rounded, rounded_up
 
 LEGIBLE = 0.62  # the least OCR confidence of a name that is published unseen
+LEGIBLE_ACCENTS = 0.8  # the same among names with accents, which are the first thing to be lost
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,10 @@ def doubt_of_rows(code: Code, rows: Iterable[Row]) -> list[Doubt]:
 
 
 def illegible(texts: Iterable[Text]) -> list[Doubt]:
-    return doubt_of_texts(Code.ILLEGIBLE, (text for text in texts if text.confidence < LEGIBLE))
+    listed = list(texts)
+    accented = any(c.isalpha() and not c.isascii() for text in listed for c in text.text)
+    least = LEGIBLE_ACCENTS if accented else LEGIBLE
+    return doubt_of_texts(Code.ILLEGIBLE, (text for text in listed if text.confidence < least))
 
 
 def repeated(rows: Sequence[Row]) -> list[Doubt]:

@@ -8,6 +8,7 @@ from unchart_pipeline.geometry import Box, Floats, Picture
 
 LEAST_CONTRAST = 10.0  # RGB distance between neighbouring pixels
 STRONG = 0.3  # of the strongest step nearby; weaker ones are grid lines or ringing
+HEAVY = 50.0  # grey levels by which a heavy outline is darker than both fills
 OUTLINE = 14.0  # RGB distance by which an outline departs from both fills
 
 
@@ -68,6 +69,17 @@ def edge_near(
         elif steps[other] > steps[main]:
             middle = _ramp(changes, int(other))
     return float(first + 1 + middle)
+
+
+def outline_width(picture: Picture, box: Box, dimension: int, reach: float) -> float:
+    """How wide the dark stroke is down the sides of a bar, in pixels."""
+    widths = []
+    for side in box.span(1 - dimension):
+        across = box.with_span(1 - dimension, side - reach, side + reach)
+        light = profile(picture, across, 1 - dimension)[0].mean(axis=1)
+        contrast = min(light[0], light[-1]) - light.min() if len(light) > 2 else 0
+        widths.append((light < light.min() + contrast / 2).sum() if contrast > HEAVY else 0)
+    return float(max(widths))
 
 
 def _ramp(changes: Floats, peak: int) -> float:

@@ -24,6 +24,7 @@ POWERED = re.compile(r"\d[eE][-+−]?\d|[⁰¹²³⁴⁵⁶⁷⁸⁹]")
 SIGNED = re.compile(r"^[-+−]")
 PANEL_NAME = re.compile(r"\([a-h]\)( |$)")
 ARROWS = " ↑→⟶»"  # which way an axis grows
+POWER = re.compile(r"[x×*·]? ?[1lI][^\W1-9] ?[-−+]?\d{1,2}")
 
 
 def with_axes(panels: Sequence[Panel]) -> list[Panel]:
@@ -148,13 +149,21 @@ def _with_own_axes(panel: Panel) -> Panel:
     stray = (
         text
         for text in panel.texts("other", "title", "series_label")
-        if text not in applied and (axis_note(text.text) or NO_NOTE).factor != 1
+        if text not in applied
+        and ((axis_note(text.text) or NO_NOTE).factor != 1 or _is_like_a_power(text, plot))
     )
     askew = [Doubt(Code.ASKEW)] * _slopes(axes[0].labels)
     doubts = (*panel.doubts, *doubt_of_texts(Code.STRAY_MULTIPLIER, stray), *askew)
     panel = replace(panel, doubts=doubts)
     texts = (_unless_tick(text, panel, axes) for text in panel.found.texts)
     return replace(panel.finding(texts=tuple(texts)), x=axes[0], y=axes[1], second_y=axes[2])
+
+
+def _is_like_a_power(text: Text, plot: Box) -> bool:
+    """Such as `107` for `1e7` or `10⁷`, at the far end of an axis."""
+    ends = (Box(x, y, x, y) for x, y in ((plot.left, plot.top), (plot.right, plot.bottom)))
+    near = min(map(text.box.gap, ends)) < 3 * text.height and not plot.contains(text.box.centre)
+    return near and not text.edited and bool(POWER.fullmatch(text.text))
 
 
 def _slopes(labels: Sequence[Text]) -> bool:

@@ -108,7 +108,7 @@ def heading(picture: Picture, texts: Sequence[Text], plot: Box) -> tuple[str | N
         for t in above
         if t is tallest
         or t.edited
-        or (tallest and max(t.box.overlap(tallest.box, d) for d in (0, 1)) > 0)
+        or (tallest and _is_in_line(t, tallest))
     ]
     lines = [line for text in in_reading_order(above) for line in text.lines or (text,)]
     wrapped = takewhile(lambda pair: _runs_on(picture, lines[0], *pair), pairwise(lines))
@@ -116,6 +116,12 @@ def heading(picture: Picture, texts: Sequence[Text], plot: Box) -> tuple[str | N
     rest = lines[len(main) :] or [text for text in texts if main and _is_under(main, text, plot)]
     title, subtitle = (reduce(joined, own).text if own else None for own in (main, rest))
     return title, subtitle
+
+
+def _is_in_line(text: Text, title: Text) -> bool:
+    """Over or under a title, or close beside it. A remark or a logo stands further off."""
+    beside = text.box.overlap(title.box, 1) > 0 and text.box.gap(title.box) < LINE_GAP * title.height
+    return beside or text.box.overlap(title.box, 0) > 0
 
 
 def _is_under(title: Sequence[Text], text: Text, plot: Box) -> bool:

@@ -15,6 +15,10 @@ def blended_from(colours: Floats, keys: Floats, paper: Floats) -> list[tuple[int
     """For each colour the keys that show in it, if most are the keys' own or their blends."""
     if not 2 <= len(keys) <= MAX_AREAS or len(colours) < len(keys):
         return None
+    faded = (paper + share * (keys - paper) for share in np.arange(0.5, 1.01, 0.025))
+    for apart in (np.abs(colours[:, None] - own).max(axis=2) for own in faded):
+        if max(apart.min(axis=axis).max() for axis in (0, 1)) < SAME_COLOUR:
+            return None  # each colour is one key's, and all are paler alike
     groups = [own for n in range(len(keys)) for own in combinations(range(len(keys)), n + 1)]
 
     def misses(through: float, way: int) -> Floats:
