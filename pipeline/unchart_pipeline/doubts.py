@@ -111,6 +111,7 @@ class Code(Enum):
     SECOND_TRY = "The usual reading did not fit the picture, so this is a second try: check it."
     LOOKS_DIFFER = "Read again at another size, the table came out differently at {names}."
     UNSURE_NAMES = "Check the names and labels: some are small, faint or oddly placed."
+    FAINT_NAMES = "Of the names, {names} could be read least clearly."
     UNSURE_MARKS = "Some marks are small or faint: check that each is in the table."
     UNEXPLAINED_INK = "Something is drawn in the plot that the table does not account for."
     UNINKED_LINES = "Drawn back from the table, a line leaves its ink for a stretch."

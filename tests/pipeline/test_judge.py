@@ -5,6 +5,7 @@ import pytest
 from tests.support.drawn import FIRST, NAMES, SECOND, YEARS, drawn, read
 from tests.support.readings import labelled, reading
 from unchart_pipeline.extract import judge
+from unchart_pipeline.result import Reading
 
 DOUBTED = replace(reading(labelled({"Oak": 3})), status="needs_review", reasons=("Check it.",))
 
@@ -69,3 +70,10 @@ def test_a_guess_that_the_ink_cannot_test_goes_to_review_however_well_it_fits(we
     result = read(drawn(draw))
     assert result.charts[0].rows
     assert (result.status, result.confidence) == ("needs_review", judge.BARRED)
+
+
+@pytest.mark.parametrize(("kind", "status"), [("line", "no_table"), ("venn", "needs_review")])
+def test_a_kind_that_no_mark_confirms_must_be_surer(monkeypatch, kind, status):
+    monkeypatch.setattr(judge, "_weights", lambda _: {"no rows, no_table": 3.3})
+    judged = judge.judged(Reading(kind=kind, status="no_table"), {"no rows, no_table": 1})
+    assert (judged.status, judged.confidence) == (status, 0.964)

@@ -18,6 +18,7 @@ from unchart_pipeline.extract.axes.reading import SUFFIXED
 from unchart_pipeline.extract.bars.pyramids import halves_joined
 from unchart_pipeline.extract.choosing import Attempt, contenders, merit
 from unchart_pipeline.extract.evidence import with_rows, without_rows
+from unchart_pipeline.extract.faint_names import with_faint_names
 from unchart_pipeline.extract.judge import judged
 from unchart_pipeline.extract.kinds import read_panel
 from unchart_pipeline.extract.layout.figure import Figure
@@ -58,7 +59,7 @@ def extract_one(picture: Picture, detection: Detection) -> Reading:
 def extract_with_look(picture: Picture, detection: Detection) -> tuple[Reading, Detection]:
     """The reading, and the one look that it came from, which an editor's fixes then change."""
     best = max(all_attempts(picture, detection), key=merit)
-    return judged(best.reading, best.evidence), best.look
+    return with_faint_names(judged(best.reading, best.evidence), best.look, picture), best.look
 
 
 def all_attempts(picture: Picture, detection: Detection) -> list[Attempt]:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from unchart_pipeline.doubts import Code, Doubt
 from unchart_pipeline.extract.evidence import Evidence
+from unchart_pipeline.kinds import WITHOUT_NUMBERS
 from unchart_pipeline.result import Reading
 
 MODELS = Path(__file__).parents[1] / "models"
@@ -18,6 +19,7 @@ MODELS = Path(__file__).parents[1] / "models"
 SURE = {"read": 0.92, "no_table": 0.95, "not_a_chart": 0.8}
 """The confidence below which a reading goes to review. A wrong number does more harm than wrong
 words, and those more than none."""
+SURE_OF_KIND = 0.98  # the same for a table, map or Venn diagram, whose kind no mark confirms
 BARRING = {"FAILED CHECK", "LOOKS DIFFER", "ANOTHER KIND", "UNCONFIRMED RIVAL"}
 BARRED = 0.9  # the most confidence that a table with such evidence gets
 MAX_REASONS = 2
@@ -55,6 +57,7 @@ WORDED = {
     "NO ROWS, PRINTED VALUES": Code.UNREAD_NUMBERS,
     "NO ROWS, BUT IN THE OTHER LOOK": Code.UNREAD_NUMBERS,
     "LOOKS DIFFER A LITTLE": Code.COARSE,
+    "LOOKS DIFFER AT WORST": Code.COARSE,
 }
 
 
@@ -77,7 +80,8 @@ def judged(reading: Reading, evidence: Evidence) -> Reading:
         chance = min(chance, BARRED) if BARRING & evidence.keys() else chance
         if chance >= SURE["read"]:
             return replace(reading, status="read", confidence=chance, reasons=(), spots=())
-    if chance >= SURE.get(reading.status, 0):
+    unconfirmed = reading.status == "no_table" and reading.kind in WITHOUT_NUMBERS
+    if chance >= (SURE_OF_KIND if unconfirmed else SURE.get(reading.status, 0)):
         return replace(reading, confidence=chance)
     against = sorted((weight, name) for name, weight in weights.items() if weight < 0)
     codes = dict.fromkeys(WORDED[name] for _, name in against if name in WORDED)

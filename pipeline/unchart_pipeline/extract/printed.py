@@ -52,7 +52,9 @@ def nearest_pairs(costs: Floats, limit: float) -> list[tuple[int, int]]:
     return [(int(row), int(column)) for row, column in pairs if costs[row, column] < limit]
 
 
-def _agreeing(row: Row, printed: Printed, slack: float, signed: bool, largest: float) -> Number | None:
+def _agreeing(
+    row: Row, printed: Printed, slack: float, signed: bool, largest: float
+) -> Number | None:
     """A number that is as coarse as the whole chart is not taken for a rounded one."""
     for number in printed.numbers:
         # The side of the baseline gives the sign where the label leaves it out.

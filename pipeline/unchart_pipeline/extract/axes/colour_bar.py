@@ -53,13 +53,13 @@ def _band(picture: Picture, labels: list[Text], dimension: int) -> ColourBar | N
     inner = colours[middles[0] + 3 : middles[-1] - 3]
     if len(inner) < 10:
         return None
-    steps = np.linalg.norm(np.diff(inner, axis=0), axis=2)
-    ranges = np.linalg.norm(np.ptp(inner, axis=0), axis=1)
+    steps = delta_e(np.diff(inner, axis=0))
+    ranges = delta_e(np.ptp(inner, axis=0))
     smooth = np.flatnonzero((steps.max(axis=0) < JUMP) & (ranges > LEAST_RANGE))
     if len(smooth) < 3:
         return None
     own = colours[:, smooth[min(len(smooth) // 2, 3)]]
-    jumps = np.flatnonzero(np.linalg.norm(np.diff(own, axis=0), axis=1) >= JUMP / 3)
+    jumps = np.flatnonzero(delta_e(np.diff(own, axis=0)) >= JUMP / 3)
     reach = middles[1] - middles[0]
     low = max([middles[0] - reach, 0, *(jumps[jumps < middles[0] + 3] + 1)])
     high = min([middles[-1] + reach, len(own), *(jumps[jumps >= middles[-1] - 3] + 1)])
@@ -72,5 +72,5 @@ def _fills(picture: Picture, plot: Box, bar: ColourBar) -> bool:
     """White paper may be one of the colours, but it is no heat map where one colour prevails."""
     colours = lab(sampled(picture, plot[:2] + LATTICE * (plot.width, plot.height)))
     apart = delta_e(colours[:, None] - bar.colours[::2]).min(axis=1)
-    usual = np.linalg.norm(colours - np.median(colours, axis=0), axis=1) < 2
+    usual = delta_e(colours - np.median(colours, axis=0)) < 2
     return bool((apart < OFF_THE_BAR).mean() > FILLED and usual.mean() < 0.6)

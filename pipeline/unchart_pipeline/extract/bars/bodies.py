@@ -98,7 +98,7 @@ def _extent(panel: Panel, span: Point, dimension: int, seed: Box | None) -> Box 
         return None
     colours = lab(lines)
     rim = colours[:, [0, -1]]
-    beside = rim[np.arange(len(rim)), np.linalg.norm(rim - panel.paper, axis=2).argmin(axis=1)]
+    beside = rim[np.arange(len(rim)), delta_e(rim - panel.paper).argmin(axis=1)]
     inked = delta_e(colours - beside[:, None]) > INK
     walled = inked[:, margin : 3 * margin].any(axis=1) & inked[:, -3 * margin : -margin].any(axis=1)
     rows = np.flatnonzero(walled) + (left, top)[dimension]

@@ -14,13 +14,14 @@ from unchart_pipeline.extract.appearance import (
     sampled,
 )
 from unchart_pipeline.extract.bars.baseline import find_baseline
-from unchart_pipeline.extract.bars.edges import edge_near, outline_width, profile
+from unchart_pipeline.extract.bars.edges import edge_near, profile
 from unchart_pipeline.extract.bars.pieces import (
     SURE,
     TOUCHING,
     between_outlines,
     fill_of_mark,
     is_blank,
+    usual_outline,
     whole_bars,
 )
 from unchart_pipeline.extract.layout.panels import Panel
@@ -218,8 +219,8 @@ def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) ->
             fill, length = fill_of_mark(panel, mark), abs(far - near)
             far = _short_of_the_grid(panel, mark, dimension, way) or far
             reach = max(min(EDGE_REACH * pixel, abs(far - reached) * 0.6), 1)
-            if reach >= EDGE_REACH * pixel:  # a heavy outline ends a bar at its middle too
-                reach = max(reach, outline_width(panel.picture, mark.box, dimension, 4 * reach))
+            if 2 * EDGE_REACH * pixel < 2 * (outline := usual_outline(panel, dimension)) < length:
+                reach = outline  # a heavy one ends a bar at its middle too
             end = edge_near(panel.picture, mark.box, dimension, far, reach)
             gap = (near - reached) * way
             segment = Segment(

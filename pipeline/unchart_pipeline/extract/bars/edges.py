@@ -8,6 +8,7 @@ from unchart_pipeline.geometry import Box, Floats, Picture
 
 LEAST_CONTRAST = 10.0  # RGB distance between neighbouring pixels
 STRONG = 0.3  # of the strongest step nearby; weaker ones are grid lines or ringing
+WIDEST = 8.8  # segmenter pixels, for an outline
 HEAVY = 50.0  # grey levels by which a heavy outline is darker than both fills
 OUTLINE = 14.0  # RGB distance by which an outline departs from both fills
 
@@ -71,15 +72,15 @@ def edge_near(
     return float(first + 1 + middle)
 
 
-def outline_width(picture: Picture, box: Box, dimension: int, reach: float) -> float:
-    """How wide the dark stroke is down the sides of a bar, in pixels."""
-    widths = []
+def outline_width(picture: Picture, box: Box, dimension: int, pixel: float) -> float:
+    """How wide the dark stroke is down both sides of a bar, in pixels."""
+    widths, reach = [], WIDEST * pixel
     for side in box.span(1 - dimension):
         across = box.with_span(1 - dimension, side - reach, side + reach)
         light = profile(picture, across, 1 - dimension)[0].mean(axis=1)
         contrast = min(light[0], light[-1]) - light.min() if len(light) > 2 else 0
         widths.append((light < light.min() + contrast / 2).sum() if contrast > HEAVY else 0)
-    return float(max(widths))
+    return float(min(widths))
 
 
 def _ramp(changes: Floats, peak: int) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from unchart_pipeline.detect.record import Mark
 from unchart_pipeline.extract.appearance import COLOUR_STEP, Appearance, fill_in
 from unchart_pipeline.extract.axes.grid import window
-from unchart_pipeline.extract.bars.edges import edge_near
+from unchart_pipeline.extract.bars.edges import edge_near, outline_width
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box
 
@@ -137,6 +137,13 @@ def _parted(mark: Mark, across: int, width: float, groups: Sequence[float]) -> l
     count = round(ratio) if abs(ratio - round(ratio)) < 0.2 else 1
     edges = np.linspace(*mark.box.span(across), max(count, 1) + 1)
     return [replace(mark, box=mark.box.with_span(across, a, b)) for a, b in pairwise(edges)]
+
+
+def usual_outline(panel: Panel, dimension: int) -> float:
+    """The width of the bars' dark outlines, in pixels."""
+    boxes = (bar.box for bar in panel.found.bars[:9])
+    widths = (outline_width(panel.picture, box, dimension, panel.found.pixel) for box in boxes)
+    return panel.once(("outline", dimension), lambda: float(np.median([*widths] or [0])))
 
 
 def is_drawn(panel: Panel, mark: Mark) -> bool:

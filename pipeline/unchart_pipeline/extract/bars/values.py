@@ -15,7 +15,7 @@ from unchart_pipeline.extract.axes.sides import on_the_right, pull_of_name
 from unchart_pipeline.extract.bars.columns import Segment
 from unchart_pipeline.extract.bars.edges import profile
 from unchart_pipeline.extract.bars.names import Bar
-from unchart_pipeline.extract.bars.pieces import TOUCHING
+from unchart_pipeline.extract.bars.pieces import TOUCHING, usual_outline
 from unchart_pipeline.extract.bars.whiskers import error_bars
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.spacing import words_of
@@ -47,7 +47,8 @@ def anchored_scale(
         return None
     sunk = (scale.position(0) - baseline) * (1 if axis.dimension else -1)
     least = FLOOR * panel.found.pixel + 2 * (scale.error - 0.5)
-    if 0 in axis.values and least < sunk < 3 * panel.text_height and axis.ruled:
+    aloft = 0 in axis.values and least < sunk < 3 * panel.text_height and axis.ruled
+    if aloft and sunk > 0.7 * usual_outline(panel, axis.dimension):  # which lifts the fills
         return scale.shifted(baseline - scale.position(0))  # solids stand a little way back
     if axis.ruled:
         # Screen renderers end a fill at its coordinate, and put a thin line in the pixel after it.

@@ -103,13 +103,7 @@ def heading(picture: Picture, texts: Sequence[Text], plot: Box) -> tuple[str | N
     titles = [t for t in titles if t.edited or not NO_TITLE.match(t.text)]
     above = [text for text in titles if text.box.top < plot.top + 0.2 * plot.height] or titles[:1]
     tallest = max(above, key=lambda text: text.height, default=None)
-    above = [
-        t
-        for t in above
-        if t is tallest
-        or t.edited
-        or (tallest and _is_in_line(t, tallest))
-    ]
+    above = [t for t in above if t is tallest or t.edited or (tallest and _is_in_line(t, tallest))]
     lines = [line for text in in_reading_order(above) for line in text.lines or (text,)]
     wrapped = takewhile(lambda pair: _runs_on(picture, lines[0], *pair), pairwise(lines))
     main = lines[:1] + [line for _, line in wrapped]
@@ -120,7 +114,9 @@ def heading(picture: Picture, texts: Sequence[Text], plot: Box) -> tuple[str | N
 
 def _is_in_line(text: Text, title: Text) -> bool:
     """Over or under a title, or close beside it. A remark or a logo stands further off."""
-    beside = text.box.overlap(title.box, 1) > 0 and text.box.gap(title.box) < LINE_GAP * title.height
+    beside = (
+        text.box.overlap(title.box, 1) > 0 and text.box.gap(title.box) < LINE_GAP * title.height
+    )
     return beside or text.box.overlap(title.box, 0) > 0
 
 
