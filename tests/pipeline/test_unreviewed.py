@@ -128,3 +128,14 @@ def test_a_table_under_review_names_its_faintest_name_and_shows_where():
     assert result.reasons[-1].startswith('Of the names, "Maple"')
     [maple] = (text for text in look.texts if text.text == "Maple")
     assert result.spots[-1].contains(maple.box.centre)
+
+
+def test_many_lines_that_only_their_dashes_name_go_to_review():
+    def draw(axes):
+        for step, (name, dashes) in enumerate(zip(NAMES, ("-", "--", "-.", ":"), strict=False)):
+            axes.plot(DECADE, 4 * step + np.linspace(1, 3, 10), dashes, color="k", label=name)
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    result = read(drawn(draw))
+    assert result.status == "needs_review"
+    assert any("keys look alike" in reason for reason in result.reasons)

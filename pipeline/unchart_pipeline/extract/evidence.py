@@ -18,7 +18,7 @@ from unchart_pipeline.result import NAMELESS, Chart, Kind, Reading
 FAMILIES: dict[Kind, str] = {"line": "LINES", "area": "LINES", "scatter": "POINTS"}
 SHARES = (
     "unexplained", "uninked", "changing", "uneven", "loose_strokes", "loose_bars", "loose_points",
-    "astray", "left_over", "unoutlined", "spare_outlines", "jitter", "unmarked", "one_colour",
+    "astray", "left_over", "unoutlined", "spare_outlines",
 )  # fmt: skip
 
 

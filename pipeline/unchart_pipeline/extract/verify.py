@@ -10,16 +10,13 @@ from itertools import groupby
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 
 from unchart_pipeline.detect.record import Mark, Text, sure_marks
-from unchart_pipeline.extract.appearance import delta_e, lab, lab_of_ink, sampled
+from unchart_pipeline.extract.appearance import delta_e, lab, sampled
 from unchart_pipeline.extract.axes.grid import window
 from unchart_pipeline.extract.axes.numbers import readings_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.leftovers import INK, among_inks, inks_in
-from unchart_pipeline.extract.lines.names import key_inks
-from unchart_pipeline.extract.lines.vertices import SURE_MARKER
 from unchart_pipeline.extract.own_colours import bars_off_colour, lines_off_colour
 from unchart_pipeline.geometry import Box, Floats
 from unchart_pipeline.kinds import BARS
@@ -30,7 +27,6 @@ Mask = NDArray[np.uint8]
 # Lengths are in segmenter pixels.
 NEAR = 9  # the width within which a drawn line explains ink
 GRID = 25  # a thin, level or upright stroke this long is a grid line
-SAME_INK = 25  # CIELAB distance
 NAMING = ("legend_entry", "series_label", "slice_label", "group_label")
 
 
@@ -50,12 +46,6 @@ class Misfit:
     """The share of the lines that runs off their own colours, or of the bars that show no end."""
     left_over: float = 0
     """The share of the marks' own colours that no row accounts for."""
-    jitter: float = 0
-    """The share of a line's points that lie close to the one before."""
-    unmarked: float = 0
-    """The share of the points with no marker, on lines that have markers."""
-    one_colour: float = 0
-    """The share of the keys of lines or points that only a dash or a shape tells from another."""
     unused_names: int = 0
     unused_numbers: int = 0
     """Texts in the plot that the table does not hold."""
@@ -93,8 +83,6 @@ def misfit(panel: Panel, charts: Sequence[Chart]) -> Misfit:
     unoutlined, spare_outlines = unmatched(bars, panel.found.outlines) if bars else (0, 0)
     return replace(
         _against_ink(panel, charts),
-        **_of_points(panel, charts),
-        one_colour=_one_colour(panel) if charts[0].kind in ("line", "scatter") else 0,
         unoutlined=unoutlined,
         spare_outlines=spare_outlines,
         unused_names=len(idle) - numbers,
@@ -102,25 +90,6 @@ def misfit(panel: Panel, charts: Sequence[Chart]) -> Misfit:
         unused_labels=sum(not is_used(text) for text in words) / max(len(words), 2),
         uneven=max(map(_unevenness, charts)),
     )
-
-
-def _of_points(panel: Panel, charts: Sequence[Chart]) -> dict[str, float]:
-    boxes = [r.box for chart in charts if chart.kind == "line" for r in chart.rows if r.box]
-    points = np.array([box.centre for box in boxes]).reshape(-1, 2) / panel.found.pixel
-    if len(points) < 2:
-        return {}
-    markers = [m.box.centre for m in panel.found.markers if m.confidence > SURE_MARKER]
-    gaps = KDTree(np.divide(markers, panel.found.pixel)).query(points)[0] if markers else [0]
-    return {
-        "jitter": float(np.mean(np.linalg.norm(np.diff(points, axis=0), axis=1) < NEAR)),
-        "unmarked": float(np.mean(np.greater(gaps, NEAR / 2))) * (len(markers) > 3),
-    }
-
-
-def _one_colour(panel: Panel) -> float:
-    inks = np.array([lab_of_ink(ink) for ink in key_inks(panel)]).reshape(-1, 3)
-    fellows = (delta_e(inks[:, None] - inks) < SAME_INK).sum(axis=1) - 1
-    return float(np.log1p(fellows).mean()) / 2 if len(inks) else 0
 
 
 def unmatched(bars: Sequence[Box], outlines: Sequence[Mark]) -> tuple[float, float]:

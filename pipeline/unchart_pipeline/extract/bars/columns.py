@@ -201,7 +201,8 @@ def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) ->
     pixel = panel.found.pixel
     largest = max(stack, key=lambda mark: mark.box.area).box
     segments: list[Segment] = []
-    feet = baseline, baseline
+    feet, outline = (baseline, baseline), usual_outline(panel, dimension)
+    heavy = outline > EDGE_REACH * pixel
     if middle := _astride(panel, stack, dimension, baseline):
         stack = [m for m in stack if m.box.shared_area(middle.box) < 0.5 * m.box.area]
         reach = EDGE_REACH * pixel
@@ -219,8 +220,10 @@ def _column(panel: Panel, stack: list[Mark], dimension: int, baseline: float) ->
             fill, length = fill_of_mark(panel, mark), abs(far - near)
             far = _short_of_the_grid(panel, mark, dimension, way) or far
             reach = max(min(EDGE_REACH * pixel, abs(far - reached) * 0.6), 1)
-            if 2 * EDGE_REACH * pixel < 2 * (outline := usual_outline(panel, dimension)) < length:
-                reach = outline  # a heavy one ends a bar at its middle too
+            if heavy and length > 2 * outline:  # it ends the bar at its middle, as a thin one does
+                reach = outline
+            elif heavy and run and length < 1.3 * outline and abs(far - reached) < outline:
+                continue  # the outline itself
             end = edge_near(panel.picture, mark.box, dimension, far, reach)
             gap = (near - reached) * way
             segment = Segment(

@@ -28,6 +28,7 @@ LABEL_REACH = 5.0  # text heights, with penalties, from a line to its name
 CLEAR_LEAD = 0.6  # text heights by which a name must be nearer its own line than any other
 PIECE = 1.0  # appearance distance within which a stretch further along is the same line
 DASH_WEIGHT = 0.7
+MAX_DASHED = 2  # lines of one colour that their dashes alone may name unseen
 LONE_REACH = 3.0  # the same, for a name that no other line could claim
 POINT = re.compile(
     r"[^()]{0,3} ?\((?=.*\d).*[,;=].*|[\w²]{0,2} ?[=<>] ?[-\d.,]+\D*"
@@ -101,9 +102,16 @@ def _by_legend(
     doubts += doubt_of_texts(
         Code.UNLIKE_KEY, (panel.keys[order[i]].text for i in names if costs[i, order[i]] > UNLIKE)
     )
-    if margin < 3 * NARROW_WIN:
+    if margin < 3 * NARROW_WIN or _by_dashes_alone(panel, keys):
         doubts.append(keys_alike(panel.keys))
     return names, doubts
+
+
+def _by_dashes_alone(panel: Panel, keys: Sequence[Appearance]) -> bool:
+    """Keys are too short to tell many patterns of dashes apart."""
+    plain = [Appearance(key.colour) for key in keys]
+    fellows = (distances(plain, plain) < PIECE).sum(axis=1)
+    return bool(fellows.max() > MAX_DASHED and len(panel.found.markers) < 2 * len(keys))
 
 
 def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], list[Doubt]]:
