@@ -1,6 +1,6 @@
-"""Fits the chooser and the judge to the evidence in a run that `benchmarks.regress --save` kept.
+"""Fits the judge, and on request the chooser, to the evidence in a run that `benchmarks.regress --save` kept.
 
-It prints how well each does on makers that it has not seen, and writes their weights.
+It prints how well they do on makers that they have not seen, and writes their weights.
 """
 
 import argparse
@@ -21,10 +21,11 @@ from unchart_pipeline.extract.evidence import Evidence
 from unchart_pipeline.extract.judge import BARRING, MODELS
 from unchart_pipeline.geometry import Floats
 
+WRONG_TRUTHS = Path(__file__).with_name("wrong_truths.txt")
 FOLDS = 8
 FULL_SHARE = 60  # images; a maker with more counts as this many, since corpora have many makers
-THRESHOLDS = (0.85, 0.9, 0.92, 0.95, 0.97)
-JUDGE_SHRINK, CHOOSER_SHRINK = 0.7, 0.7  # the penalty on each squared weight
+THRESHOLDS = (0.9, 0.92, 0.93, 0.94, 0.95, 0.97)
+JUDGE_SHRINK, CHOOSER_SHRINK = 1.5, 0.7  # the penalty on each squared weight
 CLEAR_LEAD = 0.3  # a greater one mostly comes of a misread name, which no evidence shows
 ALONE = 0.1  # what a reading's own worth teaches the chooser, beside its rivals'
 
@@ -67,15 +68,17 @@ def judging_lessons(tried: Sequence[Tried]) -> list[Lesson]:
 
 
 def fit(lessons: Sequence[Lesson], shrink: float) -> Evidence:
-    """A logistic regression. A doubt, whose name is in capitals, never speaks for a reading."""
+    """A logistic regression. A doubt, whose name is in capitals, never speaks for a reading.
+    The base rates, of readings with rows and with none, are hardly shrunk."""
     names = sorted({name for lesson in lessons for name in lesson.evidence})
     evidence = np.array([[own.get(name, 0) for name in names] for own, _, _ in lessons])
     targets, shares = np.array([lesson[1:] for lesson in lessons], float).T
+    penalties = shrink * np.array([0.05 if n.startswith(("rows", "no rows")) else 1 for n in names])
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         odds = evidence @ weights
-        value = shares @ (np.logaddexp(0, odds) - targets * odds) + shrink * weights @ weights / 2
-        return float(value), evidence.T @ (shares * (expit(odds) - targets)) + shrink * weights
+        value = shares @ (np.logaddexp(0, odds) - targets * odds) + penalties @ weights**2 / 2
+        return float(value), evidence.T @ (shares * (expit(odds) - targets)) + penalties * weights
 
     bounds = [(None, 0 if name.isupper() else None) for name in names]
     weights = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds).x.round(3)
@@ -114,12 +117,13 @@ def report(title: str, usual: Sequence[Tried], chosen: Sequence[Tried], chances:
         for level in THRESHOLDS
         if clear.max() >= level
     )
-    print(f"{title:12} f1 {before:.1f} > {after:.1f}; off by {100 * gap:4.1f}; read/trust", *curve)
+    print(f"{title:14} f1 {before:.1f} > {after:.1f}; off by {100 * gap:4.1f}; read/trust", *curve)
 
 
-def refit(run: dict[str, Scored]) -> dict[str, Tried]:
-    """Gives the reading that is chosen for each image, by a chooser that never saw its maker."""
-    choosers = fit_by_folds("chooser", run, lambda n: choosing_lessons(run[n]), CHOOSER_SHRINK)
+def refit(run: dict[str, Scored], with_chooser: bool) -> None:
+    choosers = dict.fromkeys(run, json.loads((MODELS / "chooser.json").read_bytes()))
+    if with_chooser:
+        choosers = fit_by_folds("chooser", run, lambda n: choosing_lessons(run[n]), CHOOSER_SHRINK)
     usual = {name: image.attempts[0] for name, image in run.items()}
     chosen = {n: max(run[n].attempts, key=partial(odds, own)) for n, own in choosers.items()}
 
@@ -133,13 +137,16 @@ def refit(run: dict[str, Scored]) -> dict[str, Tried]:
         chances = expit([odds(judges[name], chosen[name]) for name in names])
         chances *= ["rows" in chosen[name].evidence for name in names]
         report(title, [usual[name] for name in names], [chosen[name] for name in names], chances)
-    return chosen
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.judge", description=__doc__)
     parser.add_argument("--run", type=Path, default=RUN)
-    refit(load_run(parser.parse_args().run))
+    parser.add_argument("--chooser", action="store_true", help="refit the chooser first")
+    args = parser.parse_args()
+    wrong = set(WRONG_TRUTHS.read_text().splitlines())
+    run = load_run(args.run).items()
+    refit({n: image for n, image in run if n.replace("-worn/", "/") not in wrong}, args.chooser)
 
 
 if __name__ == "__main__":

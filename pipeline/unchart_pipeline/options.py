@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-READER_VERSION = 7
+READER_VERSION = 8
 """Raise this with any change to models or rules that should make stored readings stale."""
 
 OcrEngine = Literal["ppocr", "tesseract"]

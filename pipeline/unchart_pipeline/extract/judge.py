@@ -16,7 +16,7 @@ from unchart_pipeline.result import Reading
 
 MODELS = Path(__file__).parents[1] / "models"
 
-SURE = {"read": 0.92, "no_table": 0.95, "not_a_chart": 0.8}
+SURE = {"read": 0.94, "no_table": 0.95, "not_a_chart": 0.8}
 """The confidence below which a reading goes to review. A wrong number does more harm than wrong
 words, and those more than none."""
 SURE_OF_KIND = 0.98  # the same for a table, map or Venn diagram, whose kind no mark confirms
