@@ -48,6 +48,7 @@ class Code(Enum):
     # Series
     UNUSED_KEY = "Nothing was found for {names} of the legend."
     KEYS_ALIKE = "Two of the legend's keys look alike, so their series may be swapped."
+    BY_DASHES = "Only their dashes tell some lines apart: check that each has the right name."
     UNLIKE_KEY = "The marks of {names} look unlike their key in the legend."
     UNNAMED_SERIES = "No name was found for {size:g} of the series."
     REPEATED_NAME = "More than one line is called {names}."

@@ -138,4 +138,4 @@ def test_many_lines_that_only_their_dashes_name_go_to_review():
 
     result = read(drawn(draw))
     assert result.status == "needs_review"
-    assert any("keys look alike" in reason for reason in result.reasons)
+    assert any("Only their dashes" in reason for reason in result.reasons)

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from unchart_pipeline.detect.record import Detection, Text, sure_marks
 from unchart_pipeline.doubts import CAUTIONS, Doubt
@@ -103,6 +104,7 @@ def with_rows(
             * (reading.kind == "box"),
             "TURNED NAMES": _mean(bool(text.angle) for text in named),
             "DOUBLED PLACES": (reading.kind == "line") * 3 * math.sqrt(1 - len(places) / len(rows)),
+            "CLOSE POINTS": max(map(_closeness, reading.charts)),
             "RAGGED LINES": max(map(_raggedness, reading.charts)),
             "UNSURE OF ROLES": 2 * math.sqrt(_mean(bool(t.runner_up) for t in named)),
             "UNSURE OF MARKS": 2 * math.sqrt(_mean(mark.confidence < 0.7 for mark in marks)),
@@ -143,6 +145,14 @@ def _raggedness(chart: Chart) -> float:
         spans[row.series] += [row.box.centre[0]] if row.box else []
     ends = np.array([(min(xs), max(xs)) for xs in spans.values() if xs]).reshape(-1, 2)
     return 3 * math.sqrt(np.ptp(ends, axis=0).max() / max(np.ptp(ends), 1)) if len(ends) else 0
+
+
+def _closeness(chart: Chart) -> float:
+    """The more points lie close to another, the likelier that one lies under another."""
+    boxes = [row.box for row in chart.rows if row.box and chart.kind == "scatter"]
+    if not boxes:
+        return 0
+    return math.log1p(len(KDTree([box.centre for box in boxes]).query_pairs(2 * boxes[0].width)))
 
 
 def _rival(detection: Detection, read: Collection[Kind]) -> float:

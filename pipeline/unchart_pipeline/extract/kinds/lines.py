@@ -14,7 +14,7 @@ from unchart_pipeline.extract.lines.columns import series_by_columns
 from unchart_pipeline.extract.lines.downwards import runs_downwards, turned_over
 from unchart_pipeline.extract.lines.guides import is_an_edge
 from unchart_pipeline.extract.lines.knots import find_knots, fitted_to
-from unchart_pipeline.extract.lines.names import ink_in
+from unchart_pipeline.extract.lines.names import by_dashes_alone, ink_in
 from unchart_pipeline.extract.lines.printed_scale import with_printed_scale, with_values_apart
 from unchart_pipeline.extract.lines.rows import (
     is_continuous,
@@ -250,4 +250,6 @@ def _doubts(panel: Panel, rows: Sequence[Row]) -> list[Doubt]:
     doubts = repeated(rows) if not is_continuous(panel.x) else []
     if panel.second_y.scale and panel.second_y.values != panel.y.values:
         doubts.append(panel.second_y.doubt(Code.TWO_AXES))
+    if by_dashes_alone(panel):
+        doubts.append(Doubt(Code.BY_DASHES, box=Box.union(key.swatch.box for key in panel.keys)))
     return doubts + too_flat(rows)

@@ -102,16 +102,18 @@ def _by_legend(
     doubts += doubt_of_texts(
         Code.UNLIKE_KEY, (panel.keys[order[i]].text for i in names if costs[i, order[i]] > UNLIKE)
     )
-    if margin < 3 * NARROW_WIN or _by_dashes_alone(panel, keys):
+    if margin < 3 * NARROW_WIN:
         doubts.append(keys_alike(panel.keys))
     return names, doubts
 
 
-def _by_dashes_alone(panel: Panel, keys: Sequence[Appearance]) -> bool:
+def by_dashes_alone(panel: Panel) -> bool:
     """Keys are too short to tell many patterns of dashes apart."""
-    plain = [Appearance(key.colour) for key in keys]
+    plain = [Appearance(key.colour) for key in key_inks(panel)]
+    if len(plain) <= MAX_DASHED:
+        return False
     fellows = (distances(plain, plain) < PIECE).sum(axis=1)
-    return bool(fellows.max() > MAX_DASHED and len(panel.found.markers) < 2 * len(keys))
+    return bool(fellows.max() > MAX_DASHED and len(panel.found.markers) < 2 * len(plain))
 
 
 def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], list[Doubt]]:
