@@ -1,4 +1,4 @@
-"""Fits the judge, and on request the chooser, to the evidence in a run that `benchmarks.regress --save` kept.
+"""Fits the judge, and on request the chooser, to a run that `benchmarks.regress --save` kept.
 
 It prints how well they do on makers that they have not seen, and writes their weights.
 """

@@ -81,6 +81,7 @@ class Code(Enum):
     HIDDEN_LINE = "The line for {names} is partly hidden by another."
     NAMED_GUIDE = "The dashed line called {names} was taken for a guide."
     LOOSE_LINE = "Parts of a line could not be joined to any series."
+    LOOSE_COLOUR = "A line of another colour is not in the table."
     RUNS_ON = "A line runs on beyond its marked points, and the table ends at those."
     LOOSE_MARKERS = "Some marked points lie on no line."
     BROKEN_LINE = "A line is hidden or broken for a stretch."

@@ -139,3 +139,38 @@ def test_many_lines_that_only_their_dashes_name_go_to_review():
     result = read(drawn(draw))
     assert result.status == "needs_review"
     assert any("Only their dashes" in reason for reason in result.reasons)
+
+
+def jagged(count):
+    return 24 + np.random.default_rng(3).normal(0, 2.5, count)
+
+
+def test_a_jagged_line_keeps_its_steep_ends():
+    values = np.r_[31, 19, jagged(146), 19, 30]
+    rows = read(drawn(lambda axes: axes.plot(values, color="k", linewidth=0.8))).charts[0].rows
+    assert (rows[0].value, rows[-1].value) == pytest.approx((31, 30), abs=1.2)
+
+
+def test_a_thin_line_behind_a_jagged_one_is_in_the_table_or_goes_to_review():
+    def draw(axes):
+        axes.plot(jagged(100), color="k", linewidth=0.8)
+        axes.plot(24 + 0.4 * np.sin(np.arange(100) / 9), color="r", linewidth=0.6)
+
+    result = read(drawn(draw))
+    series = {row.series for row in result.charts[0].rows}
+    assert len(series) == 2 or any("another colour" in reason for reason in result.reasons)
+
+
+@pytest.mark.parametrize("both", [True, False])
+def test_hatching_makes_up_no_end_of_an_error_bar(both):
+    def draw(axes):
+        axes.bar(NAMES, FIRST, color="white", edgecolor="k", hatch="xxxx")
+        for x, value in enumerate(FIRST):
+            axes.plot([x, x], [value - 9 * both, value + 9], color="k")
+            axes.hlines([value + 9, value - 9][: 1 + both], x - 0.1, x + 0.1, color="k")
+
+    rows = read(drawn(draw)).charts[0].rows
+    assert [row.high for row in rows] == pytest.approx(np.add(FIRST, 9), abs=0.7)
+    lengths = [row.value - row.low for row in rows if row.low is not None]
+    assert lengths == pytest.approx([9] * len(lengths), abs=0.7)
+    assert len(lengths) >= 4 if both else not lengths

@@ -15,8 +15,8 @@ from unchart_pipeline.extract.axes.sides import on_the_right, pull_of_name
 from unchart_pipeline.extract.bars.columns import Segment
 from unchart_pipeline.extract.bars.edges import profile
 from unchart_pipeline.extract.bars.names import Bar
-from unchart_pipeline.extract.bars.pieces import TOUCHING, usual_outline
-from unchart_pipeline.extract.bars.whiskers import error_bars
+from unchart_pipeline.extract.bars.pieces import HATCHED, TOUCHING, usual_outline
+from unchart_pipeline.extract.bars.whiskers import error_bars, mirrored_cap
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.layout.spacing import words_of
 from unchart_pipeline.extract.layout.wrapping import joined
@@ -300,7 +300,12 @@ def with_error_bars(
         for bar in bars
     ]
     result = []
-    for row, ends in zip(rows, error_bars(panel, tips, dimension), strict=True):
+    found = error_bars(panel, tips, dimension)
+    for bar, row, tip, ends in zip(bars, rows, tips, found, strict=True):
+        if bar.segment.fill.colour[3] > HATCHED:
+            way = bar.segment.end - bar.segment.start
+            ends = [end for end in ends if (end - bar.segment.end) * way > 0]
+            ends += filter(None, [mirrored_cap(panel, tip, dimension, end) for end in ends])
         values = [measure(scale, end, panel.found.pixel)[0] for end in ends]
         low, high = (
             next((v for v in values if (v - row.value) * way > 0), None) for way in (-1, 1)

@@ -129,6 +129,22 @@ def _is_marked(
     return bool(cells.size and cells.any(axis=dimension).mean() > 0.1)
 
 
+def mirrored_cap(panel: Panel, tip: Point, dimension: int, outer: float) -> float | None:
+    """A whisker cannot be followed through hatching, but its cap shows where symmetry puts it."""
+    pixel, expected = panel.found.pixel, 2 * tip[dimension] - outer
+    reach = min(4 * THICKEST * pixel, 0.7 * abs(outer - tip[dimension]))
+    around = Box(*tip, *tip).grown(2 * THICKEST * pixel)
+    pixels, left, top = window(
+        panel.picture, around.with_span(dimension, expected - reach, expected + reach)
+    )
+    if not pixels.size:
+        return None
+    light = np.percentile(pixels.mean(axis=2), 85, axis=dimension)  # a cap has no gaps
+    place = (left, top)[dimension] + 0.5 + float(light.argmin())
+    plain = np.median(light) - light.min() > LEAST_CONTRAST / 2
+    return place if plain and abs(place - expected) < THICKEST * pixel else None
+
+
 def error_bars(panel: Panel, starts: Sequence[Point], dimension: int) -> list[list[float]]:
     """The ends of the error bar through each point, if the network saw some on many of them."""
     stencil = panel.found.stencil("whisker")

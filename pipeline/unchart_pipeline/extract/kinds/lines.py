@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from unchart_pipeline.doubts import Code, Doubt
+from unchart_pipeline.extract.appearance import lab_of_ink
 from unchart_pipeline.extract.axes.axis import Axis
 from unchart_pipeline.extract.axes.sides import on_the_right, pull_of_name
 from unchart_pipeline.extract.bars.pieces import fill_of_mark, is_blank
@@ -14,6 +15,7 @@ from unchart_pipeline.extract.lines.columns import series_by_columns
 from unchart_pipeline.extract.lines.downwards import runs_downwards, turned_over
 from unchart_pipeline.extract.lines.guides import is_an_edge
 from unchart_pipeline.extract.lines.knots import find_knots, fitted_to
+from unchart_pipeline.extract.lines.leftovers import has_loose_line
 from unchart_pipeline.extract.lines.names import by_dashes_alone, ink_in
 from unchart_pipeline.extract.lines.printed_scale import with_printed_scale, with_values_apart
 from unchart_pipeline.extract.lines.rows import (
@@ -93,6 +95,9 @@ def read(panel: Panel, find: Callable[[Panel], Found] = find_series) -> Outcome:
         return Outcome(chart, (Doubt(Code.NO_VALUES),))
     rows, more = _with_printed(panel, rows)
     doubts += more + _doubts(panel, rows)
+    inks = np.array([lab_of_ink(one.line.ink) for one in series])
+    if not panel.found.bars and has_loose_line(panel, inks):
+        doubts.append(Doubt(Code.LOOSE_COLOUR))
     return Outcome(replace(chart, rows=tuple(rows)), tuple(doubts))
 
 

@@ -10,6 +10,9 @@ from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.geometry import Box, Floats
 
 INK = 18  # CIELAB distance from the paper
+COLOURED = 25  # the same, in hue alone
+LIKE_HUE = 0.7  # the cosine between two hues
+THIN = 8  # segmenter pixels
 RULE = 25  # segmenter pixels
 SPECK = 13  # segmenter pixels of area
 
@@ -41,6 +44,24 @@ def has_loose_points(panel: Panel, radius: float) -> bool:
         window(taken, among_inks(box, corner, pixel))[0][:] = 1
     least = max(1.3 * radius / pixel, 5) - 1
     return any(np.ptp(blob, axis=1).min() >= least for blob in blobs(ink & ~taken, SPECK))
+
+
+def has_loose_line(panel: Panel, known: Floats) -> bool:
+    """Whether a thin stroke winds across the plot in a colour that is none of these lines'."""
+    pixel = panel.found.pixel
+    inks, corner = inks_in(panel, panel.plot.grown(-3 * pixel))
+    ink = np.hypot(inks[..., 1], inks[..., 2]) > COLOURED
+    hues, theirs = inks[ink][:, 1:], (known - panel.paper)[:, 1:]
+    lengths = np.linalg.norm(hues, axis=1)[:, None] * np.linalg.norm(theirs, axis=1).clip(COLOURED)
+    ink[ink] = (hues @ theirs.T / lengths).max(axis=1) < LIKE_HUE
+    for box in lettering(panel):
+        window(ink, among_inks(box, corner, pixel))[0][:] = False
+    depths = ink.sum(axis=0)
+    xs = np.flatnonzero((depths > 0) & (depths < THIN))
+    if len(xs) < max(len(depths) / 2, 8):
+        return False
+    ys = np.arange(len(ink)) @ ink[:, xs] / depths[xs]
+    return bool(np.percentile(np.abs(ys - np.polyval(np.polyfit(xs, ys, 1), xs)), 70) > 1.5)
 
 
 def inks_in(panel: Panel, area: Box) -> tuple[Floats, Floats]:

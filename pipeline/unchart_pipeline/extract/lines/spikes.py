@@ -114,4 +114,10 @@ def _through_extremes(ink: Mask, half: float, least: float) -> Floats:
             )
         ]
     )
-    return points[np.argsort(points[:, 0], kind="stable")]
+    tips = sorted(points[: len(peaks) + len(troughs)].tolist())
+    # A steep first or last stroke ends where it is furthest from the next peak or trough.
+    ends = [
+        (xs[i] + 0.5, max(tops[i] + half, bottoms[i] - half, key=lambda y: abs(y - tips[i][1])))
+        for i in ((0, -1) if tips else ())
+    ]
+    return np.array([*ends[:1], *points[np.argsort(points[:, 0], kind="stable")], *ends[1:]])
