@@ -93,7 +93,7 @@ def detections_folder() -> Path:
 def worn_copy(picture: Picture) -> bytes:
     """At another size, with another margin and as a JPEG, so that the networks err in new ways."""
     dice = np.random.default_rng(picture.sum())
-    image = ImageOps.expand(Image.fromarray(picture), dice.integers(24), tuple(picture[0, 0]))
+    image = ImageOps.expand(Image.fromarray(picture), int(dice.integers(24)), tuple(picture[0, 0]))
     least = np.clip(WORN_SIDE / max(image.size), 0.55, 1)
     copy = io.BytesIO()
     ImageOps.scale(image, least * dice.uniform(0.85, 1.3)).save(

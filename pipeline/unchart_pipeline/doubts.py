@@ -110,11 +110,14 @@ class Code(Enum):
 
     # No check failed, but the judge is not sure enough
     UNSURE_KIND = "It is not certain what kind of figure this is."
+    UNSURE_TABLE = "No check failed, but charts like this one are often misread."
     SECOND_TRY = "The usual reading did not fit the picture, so this is a second try: check it."
     LOOKS_DIFFER = "Read again at another size, the table came out differently at {names}."
     UNSURE_NAMES = "Check the names and labels: some are small, faint or oddly placed."
     FAINT_NAMES = "Of the names, {names} could be read least clearly."
-    UNSURE_MARKS = "Some marks are small or faint: check that each is in the table."
+    UNSURE_MARKS = "Some marks were hard to make out: check that each is in the table."
+    CLOSE_POINTS = "Some points lie close together: check that none hides another."
+    LOOKS_NEAR = "Read again at another size, some values came out a little differently."
     UNEXPLAINED_INK = "Something is drawn in the plot that the table does not account for."
     UNINKED_LINES = "Drawn back from the table, a line leaves its ink for a stretch."
     UNUSED_TEXTS = "The plot has texts that are not in the table."

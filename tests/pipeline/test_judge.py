@@ -77,3 +77,9 @@ def test_a_kind_that_no_mark_confirms_must_be_surer(monkeypatch, kind, status):
     monkeypatch.setattr(judge, "_weights", lambda _: {"no rows, no_table": 3.3})
     judged = judge.judged(Reading(kind=kind, status="no_table"), {"no rows, no_table": 1})
     assert (judged.status, judged.confidence) == (status, 0.964)
+
+
+def test_a_slight_weight_is_given_as_no_reason(monkeypatch):
+    monkeypatch.setattr(judge, "_weights", lambda _: {"rows": 2, "COARSE": -0.05})
+    judged = judge.judged(reading(labelled({"Oak": 3})), {"rows": 1, "COARSE": 1})
+    assert judged.reasons == ("No check failed, but charts like this one are often misread.",)

@@ -23,6 +23,7 @@ SURE_OF_KIND = 0.98  # the same for a table, map or Venn diagram, whose kind no 
 BARRING = {"FAILED CHECK", "LOOKS DIFFER", "ANOTHER KIND", "UNCONFIRMED RIVAL"}
 BARRED = 0.9  # the most confidence that a table with such evidence gets
 MAX_REASONS = 2
+SLIGHT = 0.1  # a weight that is no reason
 WORDED = {
     "UNSURE OF THE KIND": Code.UNSURE_KIND,
     "UNSURE OF A NAME": Code.UNSURE_NAMES,
@@ -36,7 +37,7 @@ WORDED = {
     "STRAY BOXES": Code.UNSURE_KIND,
     "RAGGED LINES": Code.UNSURE_MARKS,
     "DOUBLED PLACES": Code.UNSURE_MARKS,
-    "CLOSE POINTS": Code.CROWDED_POINTS,
+    "CLOSE POINTS": Code.CLOSE_POINTS,
     "UNUSED LABELS": Code.UNUSED_TEXTS,
     "UNSURE OF ROLES": Code.UNSURE_NAMES,
     "SMALL TEXT": Code.UNSURE_NAMES,
@@ -57,8 +58,8 @@ WORDED = {
     "NO ROWS, NUMBERED AXES": Code.UNREAD_NUMBERS,
     "NO ROWS, PRINTED VALUES": Code.UNREAD_NUMBERS,
     "NO ROWS, BUT IN THE OTHER LOOK": Code.UNREAD_NUMBERS,
-    "LOOKS DIFFER A LITTLE": Code.COARSE,
-    "LOOKS DIFFER AT WORST": Code.COARSE,
+    "LOOKS DIFFER A LITTLE": Code.LOOKS_NEAR,
+    "LOOKS DIFFER AT WORST": Code.LOOKS_NEAR,
 }
 
 
@@ -84,7 +85,8 @@ def judged(reading: Reading, evidence: Evidence) -> Reading:
     unconfirmed = reading.status == "no_table" and reading.kind in WITHOUT_NUMBERS
     if chance >= (SURE_OF_KIND if unconfirmed else SURE.get(reading.status, 0)):
         return replace(reading, confidence=chance)
-    against = sorted((weight, name) for name, weight in weights.items() if weight < 0)
+    against = sorted((weight, name) for name, weight in weights.items() if weight < -SLIGHT)
     codes = dict.fromkeys(WORDED[name] for _, name in against if name in WORDED)
-    reasons = tuple(str(Doubt(code)) for code in codes or [Code.UNSURE_KIND])[:MAX_REASONS]
+    otherwise = Code.UNSURE_TABLE if "rows" in evidence else Code.UNSURE_KIND
+    reasons = tuple(str(Doubt(code)) for code in codes or [otherwise])[:MAX_REASONS]
     return replace(reading, status="needs_review", confidence=chance, reasons=reasons, sketches=())

@@ -55,7 +55,7 @@ def has_loose_line(panel: Panel, known: Floats) -> bool:
     lengths = np.linalg.norm(hues, axis=1)[:, None] * np.linalg.norm(theirs, axis=1).clip(COLOURED)
     ink[ink] = (hues @ theirs.T / lengths).max(axis=1) < LIKE_HUE
     for box in lettering(panel):
-        window(ink, among_inks(box, corner, pixel))[0][:] = False
+        window(ink.view(np.uint8), among_inks(box, corner, pixel))[0][:] = 0
     depths = ink.sum(axis=0)
     xs = np.flatnonzero((depths > 0) & (depths < THIN))
     if len(xs) < max(len(depths) / 2, 8):

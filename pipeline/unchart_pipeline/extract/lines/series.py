@@ -11,7 +11,7 @@ from unchart_pipeline.doubts import Code, Doubt, doubt_of
 from unchart_pipeline.extract.layout.panels import Panel
 from unchart_pipeline.extract.lines.alike_markers import with_alike_markers
 from unchart_pipeline.extract.lines.chains import marker_chains
-from unchart_pipeline.extract.lines.checks import SURE_MARKER, unexplained
+from unchart_pipeline.extract.lines.checks import unexplained
 from unchart_pipeline.extract.lines.colours import lines_by_colour
 from unchart_pipeline.extract.lines.crossings import uncrossed
 from unchart_pipeline.extract.lines.ends import handed_over, off_the_grid, to_its_ends
@@ -37,7 +37,7 @@ from unchart_pipeline.extract.lines.traces import (
     polyline,
     trace_lines,
 )
-from unchart_pipeline.extract.lines.vertices import ON_LINE
+from unchart_pipeline.extract.lines.vertices import ON_LINE, SURE_MARKER
 from unchart_pipeline.extract.outcome import doubt_of_texts, illegible
 from unchart_pipeline.geometry import Box, Floats
 
