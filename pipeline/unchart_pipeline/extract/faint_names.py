@@ -15,6 +15,8 @@ FAINT = 0.9  # OCR confidence; below it, about one name in five is misspelt
 
 def with_faint_names(reading: Reading, look: Detection, picture: Picture) -> Reading:
     """The reason that names them replaces the one that speaks of all names."""
+    if reading.status != "needs_review":
+        return reading
     rows = (row for chart in reading.charts for row in chart.rows)
     names = {name for row in rows for name in (row.series, row.label, row.group)}
     faint = [
@@ -23,7 +25,7 @@ def with_faint_names(reading: Reading, look: Detection, picture: Picture) -> Rea
         if text.confidence < FAINT and text.text in names
         and not any(f'"{text.text}"' in reason for reason in reading.reasons)
     ]  # fmt: skip
-    if reading.status != "needs_review" or not faint:
+    if not faint:
         return reading
     [doubt] = doubt_of_texts(Code.FAINT_NAMES, faint)
     spots = dict(zip_longest(reading.reasons, reading.spots))

@@ -109,11 +109,10 @@ def _by_legend(
 
 def by_dashes_alone(panel: Panel) -> bool:
     """Keys are too short to tell many patterns of dashes apart."""
-    plain = [Appearance(key.colour) for key in key_inks(panel)]
-    if len(plain) <= MAX_DASHED:
+    if len(panel.keys) <= MAX_DASHED or len(panel.found.markers) >= 2 * len(panel.keys):
         return False
-    fellows = (distances(plain, plain) < PIECE).sum(axis=1)
-    return bool(fellows.max() > MAX_DASHED and len(panel.found.markers) < 2 * len(plain))
+    plain = [Appearance(key.colour) for key in key_inks(panel)]
+    return bool((distances(plain, plain) < PIECE).sum(axis=1).max() > MAX_DASHED)
 
 
 def _by_labels(panel: Panel, lines: Sequence[Trace]) -> tuple[dict[int, str], list[Doubt]]:
